@@ -1,0 +1,78 @@
+//! Sets of elements, of any width.
+
+use super::Element;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BitSet {
+    words: Vec<u64>,
+}
+
+impl BitSet {
+    pub fn empty(size: u32) -> Self {
+        BitSet { words: vec![0; size.div_ceil(64) as usize] }
+    }
+
+    pub fn full(size: u32) -> Self {
+        let word = |index: u32| u64::MAX >> (64 - (size - index * 64).min(64));
+        BitSet { words: (0..size.div_ceil(64)).map(word).collect() }
+    }
+
+    pub fn from_words(words: &[u64]) -> Self {
+        BitSet { words: words.to_vec() }
+    }
+
+    #[inline]
+    pub fn contains(&self, element: Element) -> bool {
+        self.words[element as usize / 64] >> (element % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn insert(&mut self, element: Element) {
+        self.words[element as usize / 64] |= 1 << (element % 64);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, element: Element) {
+        self.words[element as usize / 64] &= !(1 << (element % 64));
+    }
+
+    pub fn len(&self) -> u32 {
+        self.words.iter().map(|word| word.count_ones()).sum()
+    }
+
+    pub fn is_subset(&self, other: &BitSet) -> bool {
+        self.words.iter().zip(&other.words).all(|(mine, theirs)| mine & !theirs == 0)
+    }
+
+    pub fn without(&self, other: &BitSet) -> BitSet {
+        let words = self.words.iter().zip(&other.words).map(|(mine, theirs)| mine & !theirs);
+        BitSet { words: words.collect() }
+    }
+
+    pub fn first_shared(&self, other: &BitSet) -> Option<Element> {
+        let shared = self.words.iter().zip(&other.words).map(|(mine, theirs)| mine & theirs);
+        (0..)
+            .zip(shared)
+            .find_map(|(index, word)| (word != 0).then(|| index * 64 + word.trailing_zeros()))
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Element> + '_ {
+        (0..)
+            .zip(&self.words)
+            .flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+    }
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,43 @@
+//! Mirrors: the same labels, read with numbers, rows and columns in each other's roles.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Axis {
+    Number,
+    Row,
+    Column,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mirror {
+    /// What the rule's numbers, rows and columns stand for on the real board.
+    pub axes: [Axis; 3],
+    /// False if the rule sees a Latin square. Always so once numbers have moved.
+    pub blocks: bool,
+}
+
+impl Mirror {
+    pub const NONE: Mirror = Mirror { axes: [Axis::Number, Axis::Row, Axis::Column], blocks: true };
+
+    pub fn swapping(self, a: Axis, b: Axis) -> Mirror {
+        let swap = |axis| match axis {
+            _ if axis == a => b,
+            _ if axis == b => a,
+            _ => axis,
+        };
+        let axes = self.axes.map(swap);
+        Mirror { axes, blocks: self.blocks && axes[0] == Axis::Number }
+    }
+
+    pub fn without_blocks(self) -> Mirror {
+        Mirror { blocks: false, ..self }
+    }
+}
+
+impl Mirror {
+    pub const INDICES: usize = 18;
+
+    /// A number below [`Mirror::INDICES`] that no other mirror has.
+    pub fn index(self) -> usize {
+        (self.axes[0] as usize * 3 + self.axes[1] as usize) * 2 + usize::from(self.blocks)
+    }
+}

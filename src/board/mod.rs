@@ -1,0 +1,98 @@
+//! The board as data: sorts with sizes, function tables and relations, and the state on it.
+
+mod bitset;
+mod mirror;
+mod place;
+mod signature;
+mod state;
+mod sudoku;
+mod table;
+
+pub use bitset::{BitSet, ones};
+pub use mirror::{Axis, Mirror};
+pub use place::Place;
+pub use signature::{Family, Function, Mark, Relation, Sort};
+pub use state::{Contradiction, State};
+pub use sudoku::Shape;
+pub use table::Table;
+
+use std::ops::Range;
+
+/// A member of a sort, numbered from 0.
+pub type Element = u32;
+/// A member of [`Sort::Label`].
+pub type Label = Element;
+/// A member of [`Sort::Slot`].
+pub type Slot = Element;
+
+/// One interpretation of the language's sorts, functions and relations.
+///
+/// The boards of one shape under different mirrors number their labels and slots alike,
+/// so one [`State`] serves them all.
+pub struct Board {
+    pub shape: Shape,
+    pub mirror: Mirror,
+    /// By sort: what each element is called.
+    places: Vec<Vec<Place>>,
+    functions: Vec<FunctionTable>,
+    /// By relation: the rights of each left, and the lefts of each right.
+    relations: Vec<[Table; 2]>,
+    families: Vec<Range<Element>>,
+    /// By label: its position in each of its slots, in the order of [`Board::slots_of`].
+    positions: Table,
+}
+
+struct FunctionTable {
+    /// The size of the second argument's sort; 1 for a function of one argument.
+    stride: u32,
+    values: Vec<Element>,
+}
+
+impl Board {
+    pub fn size(&self, sort: Sort) -> u32 {
+        self.places[sort as usize].len() as u32
+    }
+
+    pub fn place(&self, sort: Sort, element: Element) -> Place {
+        self.places[sort as usize][element as usize]
+    }
+
+    /// Applies a function; `second` is 0 if it takes one argument.
+    #[inline]
+    pub fn apply(&self, function: Function, first: Element, second: Element) -> Element {
+        let table = &self.functions[function as usize];
+        table.values[(first * table.stride + second) as usize]
+    }
+
+    /// False for the functions about blocks on a board that has none.
+    pub fn defines(&self, function: Function) -> bool {
+        !self.functions[function as usize].values.is_empty()
+    }
+
+    /// For each left argument, the right arguments related to it.
+    pub fn rights(&self, relation: Relation) -> &Table {
+        &self.relations[relation as usize][0]
+    }
+
+    /// For each right argument, the left arguments related to it.
+    pub fn lefts(&self, relation: Relation) -> &Table {
+        &self.relations[relation as usize][1]
+    }
+
+    pub fn family(&self, family: Family) -> Range<Element> {
+        self.families[family as usize].clone()
+    }
+
+    pub fn members(&self, slot: Slot) -> &[Label] {
+        self.lefts(Relation::InSlot).row(slot)
+    }
+
+    pub fn slots_of(&self, label: Label) -> &[Slot] {
+        self.rights(Relation::InSlot).row(label)
+    }
+
+    /// The label for a number in a cell.
+    pub fn label(&self, number: Element, cell: Element) -> Label {
+        self.apply(Function::Label, number, cell)
+    }
+}

@@ -1,0 +1,147 @@
+//! Which labels are candidates, values and givens.
+
+use super::{BitSet, Board, Label, Mark, Slot, Sort};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Why a state cannot lead to a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contradiction {
+    EmptySlot(Slot),
+    /// The second label was asserted although the first, a value, excludes it.
+    Clash(Label, Label),
+    AssertedEliminated(Label),
+    EliminatedValue(Label),
+}
+
+/// The methods that take a board need the one that is not mirrored.
+#[derive(Debug)]
+pub struct State {
+    marks: [BitSet; 3],
+    /// For candidates and for values, by slot: a bit for each member.
+    masks: [Vec<u64>; 2],
+    /// The slots that have one candidate left and no value.
+    lone: BitSet,
+    /// 0 until someone asks for it, and again after each change.
+    revision: AtomicU64,
+}
+
+impl State {
+    /// The state in which every label is a candidate.
+    pub fn blank(board: &Board) -> State {
+        let (labels, slots) = (board.size(Sort::Label), board.size(Sort::Slot));
+        let full = (0..slots).map(|slot| u64::MAX >> (64 - board.members(slot).len()));
+        State {
+            marks: [BitSet::full(labels), BitSet::empty(labels), BitSet::empty(labels)],
+            masks: [full.collect(), vec![0; slots as usize]],
+            lone: BitSet::empty(slots),
+            revision: AtomicU64::new(0),
+        }
+    }
+
+    #[inline]
+    pub fn marked(&self, mark: Mark) -> &BitSet {
+        &self.marks[mark as usize]
+    }
+
+    #[inline]
+    pub fn is(&self, mark: Mark, label: Label) -> bool {
+        self.marked(mark).contains(label)
+    }
+
+    #[inline]
+    pub fn is_open(&self, label: Label) -> bool {
+        self.is(Mark::Candidate, label) && !self.is(Mark::Value, label)
+    }
+
+    /// The candidates that are not values.
+    pub fn open(&self) -> BitSet {
+        self.marked(Mark::Candidate).without(self.marked(Mark::Value))
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.marked(Mark::Candidate) == self.marked(Mark::Value)
+    }
+
+    /// Which members of the slot bear the mark, which must not be [`Mark::Given`].
+    #[inline]
+    pub fn mask(&self, mark: Mark, slot: Slot) -> u64 {
+        self.masks[mark as usize][slot as usize]
+    }
+
+    /// The slot must have a candidate.
+    #[inline]
+    pub fn first_candidate(&self, board: &Board, slot: Slot) -> Label {
+        board.members(slot)[self.mask(Mark::Candidate, slot).trailing_zeros() as usize]
+    }
+
+    pub fn lone_slots(&self) -> &BitSet {
+        &self.lone
+    }
+
+    /// A number that only states with the same marks share, for keying caches.
+    pub fn revision(&self) -> u64 {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        if self.revision.load(Relaxed) == 0 {
+            self.revision.store(NEXT.fetch_add(1, Relaxed), Relaxed);
+        }
+        self.revision.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn eliminate(&mut self, board: &Board, label: Label) -> Result<(), Contradiction> {
+        if !self.is(Mark::Candidate, label) {
+            return Ok(());
+        }
+        if self.is(Mark::Value, label) {
+            return Err(Contradiction::EliminatedValue(label));
+        }
+        *self.revision.get_mut() = 0;
+        self.marks[Mark::Candidate as usize].remove(label);
+        let mut outcome = Ok(());
+        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions.row(label)) {
+            let [candidates, values] = &mut self.masks;
+            let left = &mut candidates[slot as usize];
+            *left &= !(1 << position);
+            if *left == 0 {
+                self.lone.remove(slot);
+                outcome = outcome.and(Err(Contradiction::EmptySlot(slot)));
+            } else if *left & (*left - 1) == 0 && values[slot as usize] == 0 {
+                self.lone.insert(slot);
+            }
+        }
+        outcome
+    }
+
+    /// Makes a candidate a value. Propagating it is the business of a rule.
+    #[inline]
+    pub fn set_value(&mut self, board: &Board, label: Label) {
+        *self.revision.get_mut() = 0;
+        self.marks[Mark::Value as usize].insert(label);
+        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions.row(label)) {
+            self.masks[Mark::Value as usize][slot as usize] |= 1 << position;
+            self.lone.remove(slot);
+        }
+    }
+
+    pub fn set_given(&mut self, label: Label) {
+        *self.revision.get_mut() = 0;
+        self.marks[Mark::Given as usize].insert(label);
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> State {
+        State {
+            marks: self.marks.clone(),
+            masks: self.masks.clone(),
+            lone: self.lone.clone(),
+            revision: AtomicU64::new(self.revision.load(Relaxed)),
+        }
+    }
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &State) -> bool {
+        self.marks == other.marks
+    }
+}

@@ -1,0 +1,82 @@
+//! A relation stored by rows.
+
+use super::Element;
+
+/// Above this many words, a table keeps only its sparse form.
+const DENSE_WORDS: usize = 1 << 18;
+
+/// For each key, a list of elements; also as a bitset while that is small.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Table {
+    starts: Vec<u32>,
+    entries: Vec<Element>,
+    width: usize,
+    dense: Vec<u64>,
+}
+
+impl Table {
+    /// Builds a table whose entries are all below `size`.
+    pub fn new<Row>(size: u32, rows: impl IntoIterator<Item = Row>) -> Self
+    where
+        Row: IntoIterator<Item = Element>,
+    {
+        let width = size.div_ceil(64) as usize;
+        let mut table = Table { starts: vec![0], width, ..Table::default() };
+        for row in rows {
+            table.entries.extend(row);
+            table.starts.push(table.entries.len() as u32);
+        }
+        if table.keys() as usize * width <= DENSE_WORDS {
+            let mut dense = vec![0; table.keys() as usize * width];
+            for key in 0..table.keys() {
+                for &entry in table.row(key) {
+                    dense[key as usize * width + entry as usize / 64] |= 1 << (entry % 64);
+                }
+            }
+            table.dense = dense;
+        }
+        table
+    }
+
+    pub fn keys(&self) -> u32 {
+        self.starts.len() as u32 - 1
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub fn row(&self, key: Element) -> &[Element] {
+        let key = key as usize;
+        &self.entries[self.starts[key] as usize..self.starts[key + 1] as usize]
+    }
+
+    #[inline]
+    pub fn dense_row(&self, key: Element) -> Option<&[u64]> {
+        self.dense.get(key as usize * self.width..(key as usize + 1) * self.width)
+    }
+
+    #[inline]
+    pub fn contains(&self, key: Element, entry: Element) -> bool {
+        match self.dense_row(key) {
+            Some(words) => words[entry as usize / 64] >> (entry % 64) & 1 == 1,
+            None => self.row(key).contains(&entry),
+        }
+    }
+
+    pub fn is_subset(&self, other: &Table) -> bool {
+        (0..self.keys()).all(|key| self.row(key).iter().all(|&entry| other.contains(key, entry)))
+    }
+
+    /// The converse relation, of a table whose entries are all below `size`.
+    pub fn transposed(&self, size: u32) -> Table {
+        let mut rows = vec![Vec::new(); size as usize];
+        for key in 0..self.keys() {
+            for &entry in self.row(key) {
+                rows[entry as usize].push(key);
+            }
+        }
+        Table::new(self.keys(), rows)
+    }
+}

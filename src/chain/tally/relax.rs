@@ -1,0 +1,67 @@
+//! Bounds the length of a walk from below, by taking every possible step at once, in rounds,
+//! and ignoring whatever earlier steps forbid. If no end ever appears, no chain exists.
+
+use super::layout::{Layout, add_to, zeroed};
+use super::ordered::Stacks;
+use super::scan::{Previous, Viewpoint};
+use super::shape::Walk;
+use super::{NEVER, by_width};
+use multiversion::multiversion;
+
+pub fn saturate(layout: &Layout, walk: &Walk, target: usize, stacks: &mut Stacks) -> i64 {
+    by_width!(layout, rounds(layout, walk, target, stacks))
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn rounds<const W: usize>(layout: &Layout, walk: &Walk, target: usize, stacks: &mut Stacks) -> i64 {
+    let width = layout.width::<W>();
+    let frame = walk.relations.len() * width;
+    let marks = layout.label_of.len().div_ceil(64);
+    zeroed(&mut stacks.folds, 2 * frame + marks + walk.moves[1].len() * width);
+    let (folds, rest) = stacks.folds.split_at_mut(frame);
+    let (recent, rest) = rest.split_at_mut(frame);
+    let (reached, settled) = rest.split_at_mut(marks);
+    // If only the previous step enables the next, an `r` has nothing new to offer in later rounds.
+    let enabling = walk.moves[1]
+        .iter()
+        .flat_map(|step| [step.entry, step.excuse, step.only_right.unwrap_or_default()]);
+    let is_memoryless = enabling.into_iter().all(|zone| zone.earlier == 0);
+    for length in 1.. {
+        stacks.choices.clear();
+        let view = Viewpoint {
+            layout,
+            target,
+            folds,
+            previous: Previous::AnyOf(if is_memoryless { recent } else { folds }),
+        };
+        let moves = &walk.moves[usize::from(length > 1)];
+        for (number, step) in moves.iter().enumerate() {
+            let settled =
+                if length > 1 { &settled[number * width..] } else { layout.row::<W>(0, 0) };
+            view.scan::<W>(step, number, settled, &mut stacks.choices);
+        }
+        if stacks.choices.iter().any(|choice| moves[choice.step].is_end) {
+            return length;
+        }
+        recent.fill(0);
+        let mut has_grown = false;
+        for choice in &stacks.choices {
+            let (right, guard) = (choice.right as usize, choice.guard as usize);
+            if length > 1 && !is_memoryless && !moves[choice.step].spares_left {
+                settled[choice.step * width + guard / 64] |= 1 << (guard % 64);
+            }
+            if reached[right / 64] >> (right % 64) & 1 == 0 {
+                reached[right / 64] |= 1 << (right % 64);
+                has_grown = true;
+                let sets = if is_memoryless { &mut *recent } else { &mut *folds };
+                (1..walk.relations.len()).for_each(|relation| {
+                    add_to(&mut sets[relation * width..][..width], layout.row::<W>(relation, right))
+                });
+            }
+        }
+        if !has_grown {
+            break;
+        }
+    }
+    NEVER
+}

@@ -1,0 +1,360 @@
+//! Recognises, from its lowered clauses alone, a chain that walks from slot to slot.
+
+use super::zone::{RelationId, Relations, Zone};
+use crate::board::{BitSet, Mark, Relation, Sort, Table};
+use crate::chain::plan::LoweredClause;
+use crate::plan::*;
+
+pub struct Walk {
+    /// The moves for the first step, and those for later ones.
+    pub(super) moves: [Vec<Move>; 2],
+    pub(super) relations: Vec<Table>,
+    /// The sets of slots that moves are confined to.
+    pub(super) slot_sets: Vec<BitSet>,
+    /// The relations that some zone applies to every earlier step.
+    pub(super) folded: Vec<RelationId>,
+    /// Whether the search must choose each `l` as it goes, rather than all of them at the end.
+    pub(super) is_explicit: bool,
+    pub(super) commuting: Option<Commuting>,
+    pub(super) saturates: bool,
+}
+
+/// One clause: `l` is an open label of `v`, and every candidate of `v` is `r` or is excused.
+#[derive(Default)]
+pub(super) struct Move {
+    pub clause: u8,
+    pub is_end: bool,
+    /// The registers and places of v, l and, if there is one, r.
+    pub fields: Vec<(Var, Field)>,
+    pub slots: usize,
+    pub entry: Zone,
+    pub not_left: Zone,
+    pub only_right: Option<Zone>,
+    pub not_right: Zone,
+    pub excuse: Zone,
+    /// Whether `l` needs no excuse, and might lack one.
+    pub spares_left: bool,
+    pub left_is_not_right: bool,
+    pub new_left: bool,
+    pub new_slot: bool,
+    /// The conjuncts that fit none of the above.
+    pub residue: Option<Test>,
+}
+
+/// Steps commute when each may enter by any excused label, and all that they forbid is a repeated
+/// or excused `r`, under a symmetric relation.
+pub(super) struct Commuting {
+    pub excuse: Zone,
+    pub slots: usize,
+}
+
+impl Move {
+    pub fn has_right(&self) -> bool {
+        self.fields.len() == 3
+    }
+
+    pub fn zones(&self) -> [Zone; 5] {
+        [
+            self.entry,
+            self.excuse,
+            self.not_left,
+            self.not_right,
+            self.only_right.unwrap_or_default(),
+        ]
+    }
+}
+
+struct Reader<'r, 'b> {
+    compiler: &'r mut Compiler<'b>,
+    relations: Relations<'b>,
+    slot_sets: Vec<BitSet>,
+    /// The variables that stay the same along a chain.
+    fixed: [Var; 2],
+    /// Where earlier steps keep their v, l and r.
+    roles: [Field; 3],
+}
+
+/// The conjuncts of one clause, sorted by what they say.
+#[derive(Default)]
+struct Parts {
+    /// For l and for r: in v, a candidate, not a value.
+    basics: [[bool; 3]; 2],
+    /// For l and for r: a zone that it must lie in, and pieces of one that it must not.
+    inside: [Option<Prop>; 2],
+    outside: [Vec<Prop>; 2],
+    excuse: Option<Zone>,
+    slots: Vec<Prop>,
+    residue: Vec<Prop>,
+}
+
+impl Walk {
+    pub(in crate::chain) fn recognise(
+        compiler: &mut Compiler,
+        parameters: &[Var],
+        trail: Var,
+        clauses: [&[LoweredClause]; 2],
+    ) -> Option<Walk> {
+        let &[target] = parameters else { return None };
+        if !compiler.rewrites.has(Rewrite::Tally)
+            || compiler.build.vars[target.0] != Holds::Element(Sort::Label)
+        {
+            return None;
+        }
+        let a_step = clauses.iter().copied().flatten().find(|clause| !clause.head.is_end)?;
+        role_assignments(a_step).into_iter().find_map(|fields| {
+            let roles = <[_; 3]>::try_from(fields).ok()?.map(|(_, field)| field);
+            let relations = Relations::new(compiler, target);
+            Reader { compiler, relations, slot_sets: Vec::new(), fixed: [target, trail], roles }
+                .walk(clauses)
+        })
+    }
+}
+
+/// The ways to read a clause's fields as v and l, or as v, l and r.
+fn role_assignments(clause: &LoweredClause) -> Vec<Vec<(Var, Field)>> {
+    let of_sort = |sort| {
+        clause
+            .head
+            .fields
+            .iter()
+            .copied()
+            .filter(move |(_, field)| field.sort == sort && !field.is_set)
+    };
+    let (slots, labels): (Vec<_>, Vec<_>) =
+        (of_sort(Sort::Slot).collect(), of_sort(Sort::Label).collect());
+    match (&slots[..], &labels[..]) {
+        _ if clause.head.cost != 1 || slots.len() + labels.len() != clause.head.fields.len() => {
+            Vec::new()
+        }
+        (&[v], &[l]) => vec![vec![v, l]],
+        (&[v], &[a, b]) => vec![vec![v, a, b], vec![v, b, a]],
+        _ => Vec::new(),
+    }
+}
+
+impl Reader<'_, '_> {
+    fn walk(mut self, clauses: [&[LoweredClause]; 2]) -> Option<Walk> {
+        let mut read_all = |clauses: &[LoweredClause]| -> Option<Vec<Move>> {
+            clauses.iter().map(|clause| self.read(clause)).collect()
+        };
+        let moves = [read_all(clauses[0])?, read_all(clauses[1])?];
+        let all = || moves.iter().flatten();
+        let mut folded: Vec<RelationId> =
+            all().flat_map(Move::zones).map(|zone| zone.earlier).filter(|&id| id != 0).collect();
+        folded.sort_unstable();
+        folded.dedup();
+        let is_explicit = all().any(|step| step.residue.is_some() || step.new_slot)
+            || moves[1].iter().any(|step| step.new_left != moves[1][0].new_left);
+        let rewrites = self.compiler.rewrites;
+        let commuting =
+            self.commuting(&moves).filter(|_| !is_explicit && rewrites.has(Rewrite::Commute));
+        let saturates = rewrites.has(Rewrite::Saturate);
+        Some(Walk {
+            moves,
+            relations: self.relations.tables,
+            slot_sets: self.slot_sets,
+            folded,
+            is_explicit,
+            commuting,
+            saturates,
+        })
+    }
+
+    fn commuting(&self, [first, later]: &[Vec<Move>; 2]) -> Option<Commuting> {
+        let &Move { excuse, slots, .. } = later.first()?;
+        let fits = |step: &Move, excuse: Zone, is_first: bool| {
+            let forbids_repeats =
+                self.relations.adds_identity(step.not_right.target, excuse.target)
+                    && (is_first
+                        || self.relations.adds_identity(step.not_right.earlier, excuse.earlier));
+            (step.entry, step.excuse, step.slots) == (excuse, excuse, slots)
+                && (step.not_left, step.only_right, step.new_left) == (Zone::default(), None, false)
+                && if step.is_end {
+                    !step.has_right()
+                } else {
+                    step.not_right.previous == 0 && forbids_repeats
+                }
+        };
+        let is_pair = |moves: &[Move]| matches!(moves, [a, b] if a.is_end != b.is_end);
+        let commutes = is_pair(first)
+            && is_pair(later)
+            && excuse.previous == 0
+            && self.relations.is_symmetric(excuse.earlier)
+            && first.iter().all(|step| fits(step, Zone { earlier: 0, ..excuse }, true))
+            && later.iter().all(|step| fits(step, excuse, false));
+        commutes.then_some(Commuting { excuse, slots })
+    }
+
+    fn read(&mut self, clause: &LoweredClause) -> Option<Move> {
+        let roles = self.roles;
+        let keeps_roles = |fields: &Vec<(Var, Field)>| {
+            clause.head.is_end || fields.iter().map(|(_, field)| field).eq(&roles)
+        };
+        role_assignments(clause).into_iter().filter(keeps_roles).find_map(|fields| {
+            let mut step = Move {
+                clause: clause.head.clause,
+                is_end: clause.head.is_end,
+                fields,
+                ..Move::default()
+            };
+            let mut parts = Parts::default();
+            for conjunct in &clause.conjuncts {
+                if self.sort_conjunct(conjunct, &mut step, &mut parts).is_none() {
+                    parts.residue.push(conjunct.clone());
+                }
+            }
+            self.assemble(step, parts)
+        })
+    }
+
+    fn sort_conjunct(&mut self, conjunct: &Prop, step: &mut Move, parts: &mut Parts) -> Option<()> {
+        let vars: Vec<Var> = step.fields.iter().map(|(var, _)| *var).collect();
+        let (v, labels) = (vars[0], &vars[1..]);
+        let side = |term: &Term| labels.iter().position(|&label| *term == Term::Var(label));
+        let mut own = conjunct.free_vars();
+        own.retain(|var| !self.fixed.contains(var));
+        match conjunct {
+            Prop::Atom(true, Atom::Related(Relation::InSlot, x, slot)) if *slot == Term::Var(v) => {
+                parts.basics[side(x)?][0] = true
+            }
+            Prop::Atom(true, Atom::Marked(Mark::Candidate, x)) => parts.basics[side(x)?][1] = true,
+            Prop::Atom(false, Atom::Marked(Mark::Value, x)) => parts.basics[side(x)?][2] = true,
+            Prop::Atom(false, Atom::Equal(a, b)) if side(a).is_some() && side(b).is_some() => {
+                step.left_is_not_right = true
+            }
+            _ if self.is_new(conjunct, v, self.roles[0]) => step.new_slot = true,
+            _ if self.is_new(conjunct, labels[0], self.roles[1]) => step.new_left = true,
+            _ if conjunct.is_static() && conjunct.free_vars() == [v] => {
+                parts.slots.push(conjunct.clone())
+            }
+            Prop::Exists(false, block) if own.contains(&v) => {
+                return self.read_survivors(block, step, parts);
+            }
+            _ => {
+                let &[x] = &own[..] else { return None };
+                let (side, open) = (side(&Term::Var(x))?, assuming_open(conjunct, x));
+                let is_rare = probability(&self.compiler.build, &open) < 0.5;
+                match open.signed(is_rare) {
+                    piece if !self.relations.admits(&piece, x, self.roles[2]) => return None,
+                    piece if !is_rare => parts.outside[side].push(piece),
+                    _ if parts.inside[side].is_some() => return None,
+                    piece => parts.inside[side] = Some(piece),
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Whether the conjunct says that x differs from this field of every earlier step.
+    fn is_new(&self, conjunct: &Prop, x: Var, field: Field) -> bool {
+        let Prop::Exists(false, Block { vars, conjuncts }) = conjunct else { return false };
+        let ([step], [Prop::Atom(true, Atom::MadeBy(_, u64::MAX)), Prop::Atom(true, atom)]) =
+            (&vars[..], &conjuncts[..])
+        else {
+            return false;
+        };
+        equated(atom, x)
+            == Some(&Term::Field(
+                StepRef { trail: self.fixed[1], at: At::Var(*step), back: 0 },
+                field,
+            ))
+    }
+
+    /// Reads "no candidate x of v is other than r, and unexcused".
+    fn read_survivors(&mut self, block: &Block, step: &mut Move, parts: &mut Parts) -> Option<()> {
+        let &[x] = &block.vars[..] else { return None };
+        let in_slot = Prop::Atom(
+            true,
+            Atom::Related(Relation::InSlot, Term::Var(x), Term::Var(step.fields[0].0)),
+        );
+        let is = |mark| Prop::Atom(true, Atom::Marked(mark, Term::Var(x)));
+        if !block.conjuncts.contains(&in_slot) {
+            return None;
+        } else if block.conjuncts.contains(&is(Mark::Value)) {
+            // A slot with an open label has no value.
+            return Some(());
+        } else if parts.excuse.is_some() || !block.conjuncts.contains(&is(Mark::Candidate)) {
+            return None;
+        }
+        let mut spared = [false; 3];
+        let mut pieces = Vec::new();
+        for conjunct in block.conjuncts.iter().filter(|conjunct| **conjunct != in_slot) {
+            let other =
+                if let Prop::Atom(false, atom) = conjunct { equated(atom, x) } else { None };
+            match step.fields.iter().position(|(var, _)| other == Some(&Term::Var(*var))) {
+                Some(role) => spared[role] = true,
+                None => pieces.push(assuming_open(conjunct, x).negated()),
+            }
+        }
+        parts.excuse = Some(
+            self.relations
+                .zone(pieces, x, self.roles[2])
+                .filter(|_| spared[2] == step.has_right())?,
+        );
+        step.spares_left = spared[1];
+        Some(())
+    }
+
+    fn assemble(&mut self, mut step: Move, parts: Parts) -> Option<Move> {
+        let Parts {
+            basics,
+            inside: [entry, only_right],
+            outside: [not_left, not_right],
+            excuse,
+            slots,
+            residue,
+        } = parts;
+        let (vars, right): (Vec<Var>, _) =
+            (step.fields.iter().map(|(var, _)| *var).collect(), self.roles[2]);
+        if basics[..vars.len() - 1]
+            .iter()
+            .any(|[in_slot, is_candidate, _]| !(*in_slot && *is_candidate))
+        {
+            return None;
+        }
+        step.excuse = excuse?;
+        step.entry = self.relations.zone(vec![entry?], vars[1], right)?;
+        step.not_left = self.relations.zone(not_left, vars[1], right)?;
+        if let Some(&r) = vars.get(2) {
+            step.not_right = self.relations.zone(not_right, r, right)?;
+            if let Some(only) = only_right {
+                step.only_right = Some(self.relations.zone(vec![only], r, right)?);
+            }
+        }
+        // The kernels see open labels only. In a propagated state, what is linked to one is no value.
+        let links = self.compiler.build.board.rights(Relation::Linked);
+        let Zone { target, previous, earlier } = step.entry;
+        if !basics[0][2]
+            && ![target, previous, earlier]
+                .iter()
+                .all(|&id| self.relations.tables[id].is_subset(links))
+        {
+            return None;
+        }
+        step.spares_left &= !self.relations.zone_includes(step.excuse, step.entry);
+        let slots = self.relations.constant_set(vars[0], &Prop::and(slots))?;
+        step.slots =
+            self.slot_sets.iter().position(|known| *known == slots).unwrap_or(self.slot_sets.len());
+        if step.slots == self.slot_sets.len() {
+            self.slot_sets.push(slots);
+        }
+        if !residue.is_empty() {
+            let outer = self.compiler.bound.len();
+            self.compiler.bound.extend(&vars);
+            step.residue = Some(self.compiler.tests(residue));
+            self.compiler.bound.truncate(outer);
+        }
+        Some(step)
+    }
+}
+
+fn assuming_open(prop: &Prop, x: Var) -> Prop {
+    match prop {
+        Prop::Atom(sign, Atom::Marked(mark, label)) if *label == Term::Var(x) => {
+            Prop::truth(*sign == (*mark == Mark::Candidate))
+        }
+        Prop::And(parts) => Prop::and(parts.iter().map(|part| assuming_open(part, x))),
+        Prop::Or(parts) => Prop::or(parts.iter().map(|part| assuming_open(part, x))),
+        _ => prop.clone(),
+    }
+}

@@ -1,0 +1,186 @@
+//! Zones: sets of labels given by fixed relations to the target and to the earlier steps.
+
+use crate::board::{BitSet, Sort, State, Table};
+use crate::exec::{Machine, Memory, World};
+use crate::logic::Fuel;
+use crate::plan::*;
+
+/// A position in [`Relations::tables`]. The first is the empty relation.
+pub type RelationId = usize;
+
+/// Tabulating a relation may take this many loop turns per label, and list this many labels.
+const TURNS_PER_LABEL: u64 = 20_000;
+const MAX_PAIRS: usize = 1 << 23;
+
+/// The labels related to the target, to the previous `r`, or to any earlier `r`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Zone {
+    pub target: RelationId,
+    pub previous: RelationId,
+    pub earlier: RelationId,
+}
+
+/// Relations are told apart by their tables, so how one is worded makes no difference.
+pub struct Relations<'b> {
+    pub tables: Vec<Table>,
+    known: Vec<(Prop, RelationId)>,
+    build: Builder<'b>,
+    rewrites: Rewrites,
+    target: Var,
+    /// A relation is a formula over these two.
+    member: Var,
+    key: Var,
+}
+
+impl<'b> Relations<'b> {
+    pub fn new(compiler: &Compiler<'b>, target: Var) -> Self {
+        let mut build = compiler.build.clone();
+        let labels = build.board.size(Sort::Label);
+        let [member, key] = [(); 2].map(|()| build.fresh(Holds::Element(Sort::Label)));
+        let tables = vec![Table::new(labels, (0..labels).map(|_| []))];
+        Relations {
+            tables,
+            known: vec![(Prop::FALSE, 0)],
+            build,
+            rewrites: compiler.rewrites,
+            target,
+            member,
+            key,
+        }
+    }
+
+    /// The open labels x that satisfy one of the `pieces`, if those make a zone.
+    pub fn zone(&mut self, pieces: Vec<Prop>, x: Var, right: Field) -> Option<Zone> {
+        let mut parts: [Vec<Prop>; 3] = Default::default();
+        for piece in Prop::or(pieces).into_disjuncts() {
+            let (part, relation) = self.classify(piece, x, right)?;
+            parts[part].push(relation);
+        }
+        let [target, previous, earlier] = parts.map(|part| self.intern(Prop::or(part)));
+        Some(Zone { target: target?, previous: previous?, earlier: earlier? })
+    }
+
+    /// Whether a piece can be part of a zone.
+    pub fn admits(&mut self, piece: &Prop, x: Var, right: Field) -> bool {
+        piece
+            .clone()
+            .into_disjuncts()
+            .into_iter()
+            .all(|piece| self.classify(piece, x, right).is_some())
+    }
+
+    /// Which part of a zone the piece belongs to, and its relation.
+    fn classify(&mut self, piece: Prop, x: Var, right: Field) -> Option<(usize, Prop)> {
+        let (step, body) = match piece {
+            Prop::Exists(true, Block { vars, mut conjuncts })
+                if matches!(self.build.vars[vars[0].0], Holds::Step(_)) && vars.len() == 1 =>
+            {
+                conjuncts.retain(|conjunct| {
+                    !matches!(conjunct, Prop::Atom(true, Atom::MadeBy(_, u64::MAX)))
+                });
+                (Some(vars[0]), Prop::and(conjuncts))
+            }
+            piece => (None, piece),
+        };
+        let mut leaves = Vec::new();
+        let reads_more = body.any_atom(&mut |atom| {
+            atom.terms().for_each(|term| term.collect_leaves(&mut leaves));
+            !matches!(atom, Atom::Equal(..) | Atom::Related(..) | Atom::Is(..))
+        });
+        let free = body.free_vars();
+        leaves.retain(|leaf| !matches!(leaf, Term::Var(var) if *var == x || !free.contains(var)));
+        let part = match (&leaves[..], step) {
+            _ if reads_more => return None,
+            ([], None) => 0,
+            ([Term::Var(var)], None) if *var == self.target => 0,
+            ([Term::Field(StepRef { at: At::Last, back: 0, .. }, field)], None)
+                if *field == right =>
+            {
+                1
+            }
+            ([Term::Field(StepRef { at: At::Var(at), back: 0, .. }, field)], Some(step))
+                if *field == right && *at == step =>
+            {
+                2
+            }
+            _ => return None,
+        };
+        let mut substitution = vec![(Term::Var(x), Term::Var(self.member))];
+        substitution.extend(leaves.pop().map(|leaf| (leaf, Term::Var(self.key))));
+        Some((part, self.build.substitute(&body, &mut substitution).ok()?))
+    }
+
+    fn intern(&mut self, relation: Prop) -> Option<RelationId> {
+        if let Some((_, id)) = self.known.iter().find(|(known, _)| *known == relation) {
+            return Some(*id);
+        }
+        let labels = self.build.board.size(Sort::Label);
+        let mut rows: Vec<Vec<u32>> = Vec::new();
+        let mut pairs = 0;
+        self.evaluate(self.member, &relation, labels, |row| {
+            rows.push(row.iter().collect());
+            pairs += row.len() as usize;
+            pairs <= MAX_PAIRS
+        })?;
+        let table = Table::new(labels, rows);
+        let id = self.tables.iter().position(|known| *known == table).unwrap_or(self.tables.len());
+        if id == self.tables.len() {
+            self.tables.push(table);
+        }
+        self.known.push((relation, id));
+        Some(id)
+    }
+
+    /// The values of x that satisfy a formula about nothing else.
+    pub fn constant_set(&self, x: Var, prop: &Prop) -> Option<BitSet> {
+        let mut set = None;
+        self.evaluate(x, prop, 1, |row| set.replace(row).is_none())?;
+        set
+    }
+
+    fn evaluate(
+        &self,
+        x: Var,
+        prop: &Prop,
+        keys: u32,
+        mut visit: impl FnMut(BitSet) -> bool,
+    ) -> Option<()> {
+        let board = self.build.board;
+        let mut compiler = Compiler::new(self.build.clone(), self.rewrites);
+        let set = compiler.set(x, &prop.clone().into_conjuncts());
+        let mut memory = Memory::new(&compiler.frame(), board);
+        let (state, fuel) =
+            (State::blank(board), Fuel::new(TURNS_PER_LABEL * u64::from(board.size(Sort::Label))));
+        let mut machine = Machine::new(World { board, state: &state, fuel: &fuel }, &mut memory);
+        let mut row = |key| {
+            machine.memory.elements[self.key.0] = key;
+            visit(BitSet::from_words(&machine.set_words(&set))) && !fuel.is_out()
+        };
+        (0..keys).all(&mut row).then_some(())
+    }
+
+    pub fn includes(&self, outer: RelationId, inner: RelationId) -> bool {
+        outer == inner || self.tables[inner].is_subset(&self.tables[outer])
+    }
+
+    pub fn zone_includes(&self, outer: Zone, inner: Zone) -> bool {
+        self.includes(outer.target, inner.target)
+            && self.includes(outer.earlier, inner.earlier)
+            && (self.includes(outer.earlier, inner.previous)
+                || self.includes(outer.previous, inner.previous))
+    }
+
+    /// Whether `wider` relates each label to itself and to what `narrower` does, and to no more.
+    pub fn adds_identity(&self, wider: RelationId, narrower: RelationId) -> bool {
+        let (table, inner) = (&self.tables[wider], &self.tables[narrower]);
+        self.includes(wider, narrower)
+            && table.pairs() == inner.pairs() + table.keys() as usize
+            && (0..table.keys())
+                .all(|label| table.contains(label, label) && !inner.contains(label, label))
+    }
+
+    pub fn is_symmetric(&self, relation: RelationId) -> bool {
+        let table = &self.tables[relation];
+        (0..table.keys()).all(|a| table.row(a).iter().all(|&b| table.contains(b, a)))
+    }
+}

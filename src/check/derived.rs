@@ -1,0 +1,182 @@
+//! Checks rules that are made from others: by fixing their indices, or by a mirror.
+
+use super::Checker;
+use super::body::{Body, Role};
+use super::names::ModuleId;
+use super::rules::attribute;
+use crate::board::{Axis, Mirror};
+use crate::logic::{Count, Interval, Listed, MAX_LEVEL, Rule, RuleId};
+use crate::syntax::ast::{DerivedRule, Item, Name};
+use crate::syntax::{Code, Diagnostic};
+use std::collections::HashSet;
+
+/// Stands in for a derived rule until its base is known.
+pub fn placeholder(rule: &DerivedRule, item: &Item) -> Rule {
+    Rule {
+        name: rule.name.clone(),
+        doc: item.doc.clone(),
+        span: item.span,
+        body: Default::default(),
+        mirror: Mirror::NONE,
+        fixed: Vec::new(),
+        level: Count::Literal(1),
+    }
+}
+
+impl Checker {
+    pub(super) fn derive_rules(
+        &mut self,
+        scope: &[ModuleId],
+        rules: Vec<(RuleId, &DerivedRule, &Item)>,
+    ) {
+        let mut waiting: HashSet<RuleId> = rules.iter().map(|(id, ..)| *id).collect();
+        let mut pending = Vec::new();
+        for (id, rule, item) in rules {
+            // `rule whip = whip with …` means the whip that this one shadows.
+            let scope = if rule.base.text == rule.name.text && scope.len() > 1 {
+                &scope[1..]
+            } else {
+                scope
+            };
+            match self.find_listed(scope, &rule.base) {
+                Ok(Listed::Rule(base)) => pending.push((id, base, rule, item)),
+                failure => {
+                    let message = format!(
+                        "`{}` is a theory, and only a rule can be derived from",
+                        rule.base.text
+                    );
+                    let theory = Diagnostic::new(Code::SortMismatch, rule.base.span, message)
+                        .help("name one of its rules");
+                    self.diagnostics.extend(
+                        failure.map_or_else(|error| error.map(|error| *error), |_| Some(theory)),
+                    );
+                    waiting.remove(&id);
+                }
+            }
+        }
+        loop {
+            let before = pending.len();
+            pending.retain(|&(id, base, rule, item)| {
+                let is_ready = !waiting.contains(&base);
+                if is_ready {
+                    self.derive(scope, id, base, rule, item);
+                    waiting.remove(&id);
+                }
+                !is_ready
+            });
+            if pending.len() == before {
+                break;
+            }
+        }
+        for (_, _, rule, _) in pending {
+            let message = format!("`{}` is derived from a circle of derived rules", rule.name.text);
+            let diagnostic = Diagnostic::new(Code::RecursiveDefinition, rule.base.span, message);
+            self.diagnostics.push(diagnostic.help("write one of them out"));
+        }
+    }
+
+    fn derive(
+        &mut self,
+        scope: &[ModuleId],
+        id: RuleId,
+        base: RuleId,
+        rule: &DerivedRule,
+        item: &Item,
+    ) {
+        let mut derived =
+            Rule { name: rule.name.clone(), span: item.span, ..self.program[base].clone() };
+        if !item.doc.is_empty() {
+            derived.doc = item.doc.clone();
+        }
+        let mut body = Body::new(self, scope, Role::Condition);
+        if let Some(level) = attribute(item, "level").and_then(|level| body.declared_level(level)) {
+            derived.level = level;
+        }
+        let fixed: Option<Vec<i64>> =
+            rule.indices.iter().map(|index| Some(body.count(index)?.evaluate(&|_| 0))).collect();
+        let report = body.finish().2;
+        self.diagnostics.extend(report);
+        if let Some(fixed) = fixed.filter(|fixed| !fixed.is_empty()) {
+            let intervals: Vec<Interval> =
+                fixed.iter().map(|&index| Interval { low: index, high: index }).collect();
+            let span = rule.base.span.to(rule.indices[fixed.len() - 1].span);
+            self.diagnostics.extend(self.misfit_indices(base, &intervals, span, true));
+            derived.fixed = fixed;
+        }
+        derived.mirror = self.mirror(derived.mirror, base, rule);
+        self.block_uses[id.0] = self.block_uses[base.0].filter(|_| derived.mirror.blocks);
+        self.program.rules[id.0] = derived;
+    }
+
+    /// Says why the intervals select no instance of the rule, if so.
+    pub(super) fn misfit_indices(
+        &self,
+        id: RuleId,
+        intervals: &[Interval],
+        span: crate::syntax::Span,
+        need_all: bool,
+    ) -> Option<Diagnostic> {
+        let rule = &self.program[id];
+        let free = if rule.fixed.is_empty() { rule.body.indices.len() } else { 0 };
+        let name = &rule.name.text;
+        let (code, message) = if rule.body.targets.is_empty() || intervals.is_empty() {
+            return None;
+        } else if intervals.len() > free || need_all && intervals.len() < free {
+            (
+                Code::WrongArity,
+                format!("`{name}` has {free} {}", if free == 1 { "index" } else { "indices" }),
+            )
+        } else if self
+            .program
+            .members_of(id, intervals, MAX_LEVEL as u32)
+            .is_ok_and(|members| members.is_empty())
+        {
+            (Code::BadIndex, format!("`{name}` has no instance with these indices"))
+        } else {
+            return None;
+        };
+        Some(
+            Diagnostic::new(code, span, message)
+                .related(rule.name.span, "declared here")
+                .help("see the indices in its declaration"),
+        )
+    }
+
+    fn mirror(&mut self, mut mirror: Mirror, base: RuleId, rule: &DerivedRule) -> Mirror {
+        if rule.without_blocks {
+            mirror = mirror.without_blocks();
+        }
+        for (a, b) in &rule.swaps {
+            let (Some(first), Some(second)) = (self.axis(a), self.axis(b)) else { continue };
+            let swapped = mirror.swapping(first, second);
+            if let Some(blocks) =
+                self.block_uses[base.0].filter(|_| mirror.blocks && !swapped.blocks)
+            {
+                let message = format!(
+                    "`{}` depends on blocks, which have no mirror image once numbers move",
+                    rule.base.text
+                );
+                let diagnostic = Diagnostic::new(Code::BadMirror, a.span.to(b.span), message)
+                    .related(blocks, "this involves blocks")
+                    .help("add `without blocks` to drop the block alternatives first");
+                self.diagnostics.push(diagnostic);
+            }
+            mirror = swapped;
+        }
+        mirror
+    }
+
+    fn axis(&mut self, name: &Name) -> Option<Axis> {
+        let axis = Mirror::NONE.axes.into_iter().find(|axis| format!("{axis:?}") == name.text);
+        if axis.is_none() {
+            let diagnostic = Diagnostic::new(
+                Code::BadMirror,
+                name.span,
+                format!("`{}` cannot be swapped", name.text),
+            );
+            self.diagnostics
+                .push(diagnostic.help("a mirror swaps two of `Number`, `Row` and `Column`"));
+        }
+        axis
+    }
+}

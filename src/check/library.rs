@@ -1,0 +1,46 @@
+//! The rule library, built into the binary and read by the ordinary parser.
+
+use super::Checker;
+use super::names::ModuleId;
+use crate::logic::Listed;
+use crate::syntax;
+
+pub const LIBRARY: ModuleId = ModuleId(0);
+
+macro_rules! rule_files {
+    ($($name:literal),* $(,)?) => {
+        [$((concat!("rules/", $name), include_str!(concat!("../../rules/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = &rule_files![
+    "prelude.rules",
+    "singles.rules",
+    "interactions.rules",
+    "subsets.rules",
+    "whips.rules",
+    "theories.rules",
+];
+
+impl Checker {
+    /// A checker that holds the library, whose files share one scope.
+    pub fn with_library() -> Checker {
+        let mut checker = Checker::default();
+        let mut items = Vec::new();
+        for &(name, text) in FILES {
+            let file = checker.program.sources.add(name, text);
+            items.extend(syntax::parse_file(
+                &checker.program.sources,
+                file,
+                &mut checker.diagnostics,
+            ));
+        }
+        checker.check_module(items, Vec::new());
+        checker
+    }
+
+    /// A rule or theory that the library is known to define.
+    pub fn library_name(&self, name: &str) -> Listed {
+        self.modules[LIBRARY.0].listed[name].0
+    }
+}

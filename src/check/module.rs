@@ -1,0 +1,182 @@
+//! Checks the items of one file, in an order that lets each refer to any other.
+
+use super::Checker;
+use super::body::{Body, Role};
+use super::graph::Facts;
+use super::names::{Module, ModuleId, Signature, duplicate};
+use crate::logic::{ChainId, Formula, Listed, Predicate, PredicateId, RuleId, TheoryId};
+use crate::syntax::ast::{self, Item, ItemKind, Name};
+use crate::syntax::{Code, Diagnostic};
+
+impl Checker {
+    pub(super) fn check_module(&mut self, items: Vec<Item>, mut scope: Vec<ModuleId>) -> ModuleId {
+        let module = ModuleId(self.modules.len());
+        scope.insert(0, module);
+        self.modules.push(Module { scope: scope.clone(), ..Module::default() });
+        let first_predicate = self.program.predicates.len();
+        let first_chain = self.program.chains.len();
+        let first_theory = self.program.theories.len();
+
+        let mut predicates = Vec::new();
+        let mut others = Vec::new();
+        for item in items {
+            self.check_attribute_names(&item);
+            match item.kind {
+                ItemKind::Broken(name) => drop(self.modules[module.0].broken.insert(name.text)),
+                ItemKind::Predicate(predicate) => {
+                    let known =
+                        self.modules[module.0].predicates.get(&predicate.name.text).cloned();
+                    let id = self.declare_predicate(
+                        &scope,
+                        None,
+                        &predicate,
+                        &known.unwrap_or_default(),
+                    );
+                    self.modules[module.0]
+                        .predicates
+                        .entry(predicate.name.text.clone())
+                        .or_default()
+                        .push(id);
+                    predicates.push((id, predicate));
+                }
+                ItemKind::Chain(chain) => self.declare_chain(module, chain, item.doc, item.span),
+                _ => others.push(item),
+            }
+        }
+        for (id, predicate) in &predicates {
+            self.define_predicate(&scope, None, *id, predicate);
+        }
+        let chains: Vec<ChainId> = (first_chain..self.program.chains.len()).map(ChainId).collect();
+        chains.iter().for_each(|&chain| self.define_chain(chain));
+        self.analyse_predicates(first_predicate);
+        chains.iter().for_each(|&chain| self.analyse_chain(chain));
+
+        self.define_rules(module, &others);
+        for item in &others {
+            if let ItemKind::Theory(theory) = &item.kind {
+                let id = self.declare_theory(theory, item);
+                self.declare_listed(module, &theory.name, Listed::Theory(id));
+            }
+        }
+        self.define_theories_and_tests(&scope, TheoryId(first_theory), others);
+        module
+    }
+
+    fn define_rules(&mut self, module: ModuleId, items: &[Item]) {
+        let scope = self.modules[module.0].scope.clone();
+        let first_rule = self.program.rules.len();
+        let mut derived = Vec::new();
+        for item in items {
+            let id = RuleId(self.program.rules.len());
+            let (rule, blocks) = match &item.kind {
+                ItemKind::Rule(rule) => self.check_rule(&scope, rule, item),
+                ItemKind::DerivedRule(rule) => {
+                    derived.push((id, rule, item));
+                    (super::derived::placeholder(rule, item), None)
+                }
+                _ => continue,
+            };
+            self.declare_listed(module, &rule.name, Listed::Rule(id));
+            self.program.rules.push(rule);
+            self.block_uses.push(blocks);
+        }
+        self.modules[module.0].rules = (first_rule..self.program.rules.len()).map(RuleId).collect();
+        self.derive_rules(&scope, derived);
+    }
+
+    fn declare_listed(&mut self, module: ModuleId, name: &Name, listed: Listed) {
+        let names = &mut self.modules[module.0].listed;
+        match names.get(&name.text) {
+            Some(&(_, first)) => {
+                let (first, second) = (first.min(name.span), first.max(name.span));
+                self.diagnostics.push(duplicate(&Name { span: second, ..name.clone() }, first));
+            }
+            None => drop(names.insert(name.text.clone(), (listed, name.span))),
+        }
+    }
+
+    /// Records a predicate's signature, which must differ from those of its `namesakes`.
+    pub(super) fn declare_predicate(
+        &mut self,
+        scope: &[ModuleId],
+        chain: Option<ChainId>,
+        predicate: &ast::Predicate,
+        namesakes: &[PredicateId],
+    ) -> PredicateId {
+        let signature = self.signature(scope, chain, predicate);
+        if let Some(&twin) = namesakes.iter().find(|other| self.signatures[other.0] == signature) {
+            let twice = duplicate(&predicate.name, self.program[twin].name.span);
+            self.diagnostics
+                .push(twice.help("predicates of one name must differ in their parameters' sorts"));
+        }
+        let name = predicate.name.clone();
+        self.program.predicates.push(Predicate {
+            body: Formula::truth(name.span),
+            name,
+            variables: Vec::new(),
+        });
+        self.signatures.push(signature);
+        self.predicate_facts.push(Facts::default());
+        PredicateId(self.signatures.len() - 1)
+    }
+
+    pub(super) fn signature(
+        &self,
+        scope: &[ModuleId],
+        chain: Option<ChainId>,
+        predicate: &ast::Predicate,
+    ) -> Signature {
+        let mut draft = Body::new(self, scope, Role::Definition).inside(chain);
+        let parameters = draft.parameters(&predicate.indices, &predicate.parameters).0;
+        Signature { indices: predicate.indices.len(), parameters }
+    }
+
+    pub(super) fn define_predicate(
+        &mut self,
+        scope: &[ModuleId],
+        chain: Option<ChainId>,
+        id: PredicateId,
+        predicate: &ast::Predicate,
+    ) {
+        let mut body = Body::new(self, scope, Role::Definition).inside(chain);
+        let (_, mut conjuncts) = body.parameters(&predicate.indices, &predicate.parameters);
+        let formula = body.block(&predicate.body);
+        let (variables, facts, report) = body.finish();
+        let defined = &mut self.program.predicates[id.0];
+        defined.variables = variables;
+        defined.body = if conjuncts.is_empty() {
+            formula
+        } else {
+            let span = formula.span;
+            conjuncts.push(formula);
+            crate::logic::FormulaKind::And(conjuncts).at(span)
+        };
+        self.predicate_facts[id.0] = facts;
+        self.diagnostics.extend(report);
+    }
+
+    fn check_attribute_names(&mut self, item: &Item) {
+        let (what, allowed): (_, &[&str]) = match item.kind {
+            ItemKind::Rule(_) => ("a rule", &["level", "shows", "assumes", "keeps"]),
+            ItemKind::DerivedRule(_) => ("a derived rule", &["level"]),
+            ItemKind::Theory(_) => ("a theory", &["confluent"]),
+            _ => ("this item", &[]),
+        };
+        for (position, attribute) in item.attributes.iter().enumerate() {
+            let name = &attribute.name;
+            if let Some(first) =
+                item.attributes[..position].iter().find(|a| a.name.text == name.text)
+            {
+                self.diagnostics.push(duplicate(name, first.name.span).help("remove one of them"));
+            } else if !allowed.contains(&name.text.as_str()) {
+                let help = match allowed {
+                    [] => "only rules and theories take attributes".to_owned(),
+                    _ => format!("it takes `@{}`", allowed.join("`, `@")),
+                };
+                let message = format!("{what} has no attribute `@{}`", name.text);
+                self.diagnostics
+                    .push(Diagnostic::new(Code::BadAttribute, name.span, message).help(help));
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! `sudolog match`
+
+use super::arguments::Match;
+use super::solve::{step_json, warn_unless_unique};
+use super::{Exit, Failure, Output, puzzle, rules, tell};
+use crate::board::State;
+use crate::engine::{Engine, MAX_MATCHES, Workspace};
+use crate::logic::Fuel;
+use crate::notation::{self, step_text};
+use serde_json::json;
+
+pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure> {
+    let options = &arguments.rules;
+    let mut checker = rules::load(&options.files)?;
+    let entries = rules::entries(&mut checker, "the list", Some(&arguments.list))?;
+    let engine = rules::engine(&checker, &entries, options)?;
+    let Some(state) = consistent_state(&engine, &arguments.puzzle, "steps", output)? else {
+        return Ok(Exit::Negative);
+    };
+    if options.assume_unique {
+        warn_unless_unique(&engine, &state);
+    }
+    let fuel = Fuel::new(options.budget());
+    let (steps, is_complete) = if arguments.reference {
+        engine.reference_matches(&state, &fuel)
+    } else {
+        engine
+            .matches(&state, &fuel, &mut Workspace::default())
+            .map_err(|fault| rules::faulty(&engine, fault))?
+    };
+    if output.is_json() {
+        let steps: Vec<_> = steps.iter().map(|step| step_json(&engine, step)).collect();
+        output.line(json!({ "steps": steps, "complete": is_complete }))?;
+    } else if steps.is_empty() && is_complete {
+        tell("no instance in this state");
+    } else {
+        steps.iter().try_for_each(|step| output.line(step_text(&engine, step)))?;
+    }
+    Ok(completeness(is_complete))
+}
+
+/// The state of a PUZZLE argument. If it contradicts itself, says so with an empty `list`.
+pub(super) fn consistent_state(
+    engine: &Engine,
+    argument: &str,
+    list: &str,
+    output: &mut Output,
+) -> Result<Option<State>, Failure> {
+    let (state, loaded) = engine.load(&puzzle::read(argument)?);
+    let Err(contradiction) = loaded else { return Ok(Some(state)) };
+    let message =
+        format!("contradiction: {}", notation::explain(engine.board(), &state, contradiction));
+    if output.is_json() {
+        output.line(json!({ list: [], "status": "contradiction", "message": message }))?;
+    }
+    tell(message);
+    Ok(None)
+}
+
+pub(super) fn completeness(is_complete: bool) -> Exit {
+    if is_complete {
+        return Exit::Success;
+    }
+    tell(format_args!(
+        "limit: the list stops at {MAX_MATCHES} results, at level 64 or at the work budget; see --max-level and --budget"
+    ));
+    Exit::Undecided
+}

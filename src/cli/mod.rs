@@ -1,0 +1,72 @@
+//! The command line: a thin shell that reads files, calls the stages, and prints.
+
+mod arguments;
+mod check;
+mod decode;
+mod failure;
+mod matches;
+mod puzzle;
+mod rate;
+mod report;
+mod rules;
+mod solve;
+
+use arguments::{Arguments, Command, Format};
+use clap::Parser;
+use failure::{Exit, Failure};
+use std::io::{BufWriter, Write};
+use std::process::ExitCode;
+
+/// Formulas may nest deeply, and every stage recurses over them.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Where a command's results go.
+struct Output {
+    format: Format,
+    sink: BufWriter<std::io::Stdout>,
+}
+
+impl Output {
+    fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+
+    fn text(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
+        Ok(write!(self.sink, "{text}")?)
+    }
+
+    fn line(&mut self, line: impl std::fmt::Display) -> Result<(), Failure> {
+        Ok(writeln!(self.sink, "{line}")?)
+    }
+}
+
+/// Writes to standard error, whose being closed is no reason to stop.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(arguments));
+    match worker.map(|worker| worker.join()) {
+        Ok(Ok(exit)) => ExitCode::from(exit as u8),
+        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Err(error) => {
+            tell(format_args!("error: cannot start a thread: {error}"));
+            ExitCode::from(Exit::CannotRun as u8)
+        }
+    }
+}
+
+fn run(Arguments { format, command }: Arguments) -> Exit {
+    let mut output = Output { format, sink: BufWriter::new(std::io::stdout()) };
+    let out = &mut output;
+    let result = match command {
+        Command::Check(arguments) => check::run(arguments, out),
+        Command::Solve(arguments) => solve::run(arguments, out),
+        Command::Match(arguments) => matches::run(arguments, out),
+        Command::Rate(arguments) => rate::run(arguments, out),
+    };
+    let flushed = result.and_then(|exit| Ok(out.sink.flush().map(|()| exit)?));
+    flushed.unwrap_or_else(|failure| failure.announce(out))
+}

@@ -1,0 +1,45 @@
+//! Reads a PUZZLE argument: the puzzle's text, a file, or standard input.
+
+use super::Failure;
+use super::rules::read_text;
+use crate::engine::Setup;
+use crate::input::{self, Mistake};
+use crate::syntax::{Code, Diagnostic, Sources, Span};
+
+pub fn read(argument: &str) -> Result<Setup, Failure> {
+    let (name, text) = match argument {
+        "-" => ("standard input", read_text(Ok(std::io::stdin()), "standard input")),
+        _ if is_text(argument) => {
+            ("the puzzle", Ok(argument.replace("\r\n", "\n").replace('\r', "\n")))
+        }
+        path => (path, read_text(std::fs::File::open(path), path)),
+    };
+    let text = text.map_err(Failure::Message)?;
+    input::read_one(&text).map_err(|mistake| {
+        let mut sources = Sources::default();
+        let file = sources.add(name, text);
+        Failure::of(&sources, &[located(&sources, sources.whole(file), mistake)])
+    })
+}
+
+/// Whether the argument is a puzzle itself, or a try at one, rather than a path.
+pub fn is_text(argument: &str) -> bool {
+    let cells = argument.chars().filter(|c| c.is_ascii_digit() || ".*_-".contains(*c)).count();
+    !std::path::Path::new(argument).exists()
+        && (cells * 2 > argument.len() && !argument.contains('/')
+            || cells > 60
+            || argument.contains('\n'))
+}
+
+/// Places a mistake in the text that `span` covers.
+pub fn located(sources: &Sources, span: Span, mistake: Mistake) -> Diagnostic {
+    let text = sources.slice(span);
+    let line = input::lines(text).nth(mistake.line - 1).unwrap_or(&text[..0]);
+    let start = line.as_ptr() as usize - text.as_ptr() as usize;
+    let columns = if mistake.columns.is_empty() { 0..line.len() } else { mistake.columns };
+    Diagnostic::new(
+        Code::BadPuzzle,
+        span.part(start + columns.start..start + columns.end),
+        mistake.message,
+    )
+}

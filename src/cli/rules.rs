@@ -1,0 +1,120 @@
+//! Loads rule files, and makes an engine for the rules that the options select.
+
+use super::arguments::Rules;
+use super::{Failure, report, tell};
+use crate::check::{Checker, Files};
+use crate::engine::{Engine, Fault};
+use crate::input::SHAPE;
+use crate::logic::{Entry, Listed, MAX_LEVEL, Selection};
+use crate::plan::Rewrites;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// For a rule file, or a file with one puzzle.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> Result<(PathBuf, String), String> {
+        let text = read_text(std::fs::File::open(path), &path.display().to_string())?;
+        Ok((path.canonicalize().unwrap_or_else(|_| path.to_owned()), text))
+    }
+}
+
+/// The text without a byte-order mark, and with every line ending as LF.
+pub fn read_text(source: std::io::Result<impl Read>, name: &str) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    source
+        .and_then(|source| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| cannot_read(name, &error))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(format!("`{name}` is larger than {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    let text = super::decode::whole(&bytes);
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+pub fn cannot_read(name: &str, error: &std::io::Error) -> String {
+    let reason = error.to_string();
+    format!(
+        "cannot read `{name}`: {}",
+        reason.split(" (os error").next().unwrap_or_default().to_lowercase()
+    )
+}
+
+/// The library and the files, with whatever mistakes those have.
+pub fn load_leniently(files: &[PathBuf]) -> (Checker, Vec<String>) {
+    let mut checker = Checker::with_library();
+    let unreadable = files.iter().filter_map(|file| checker.load(file, &Disk).err()).collect();
+    (checker, unreadable)
+}
+
+pub fn load(files: &[PathBuf]) -> Result<Checker, Failure> {
+    let (checker, unreadable) = load_leniently(files);
+    if let Some(message) = unreadable.into_iter().next() {
+        return Err(Failure::Message(message));
+    } else if checker.has_errors() {
+        return Err(Failure::of(&checker.program.sources, &checker.diagnostics));
+    } else if !checker.diagnostics.is_empty() {
+        tell(report::render(&checker.program.sources, &checker.diagnostics).trim_end());
+    }
+    Ok(checker)
+}
+
+/// Without a list: the loaded files' rules, then `default`.
+pub fn entries(
+    checker: &mut Checker,
+    origin: &str,
+    list: Option<&str>,
+) -> Result<Vec<Entry>, Failure> {
+    let Some(list) = list else {
+        let listed =
+            checker.loaded_rules().into_iter().map(Listed::Rule).chain([checker.default_theory()]);
+        return Ok(listed.map(Entry::whole).collect());
+    };
+    match checker.entries(origin, list) {
+        Ok(entries) if entries.is_empty() => {
+            Err(Failure::Message(format!("{origin} names no rule or theory")))
+        }
+        Ok(entries) => Ok(entries),
+        Err(diagnostics) => Err(Failure::of(&checker.program.sources, &diagnostics)),
+    }
+}
+
+pub fn engine<'c>(
+    checker: &'c Checker,
+    entries: &[Entry],
+    options: &Rules,
+) -> Result<Engine<'c>, Failure> {
+    let program = &checker.program;
+    let needs_uniqueness = |entry: &&Entry| {
+        let rules = program.listed_rules(std::slice::from_ref(entry));
+        !rules.is_empty() && rules.iter().all(|(rule, _)| program[*rule].body.assumes_unique)
+    };
+    for entry in entries.iter().filter(needs_uniqueness).filter(|_| !options.assume_unique) {
+        tell(format_args!(
+            "warning: `{}` runs only under --assume-unique",
+            program.listed_name(entry.listed).text
+        ));
+    }
+    let max_level = options.max_level.unwrap_or(MAX_LEVEL as u32);
+    let selection = program
+        .select(entries, max_level, options.assume_unique)
+        .map_err(|error| Failure::of(&program.sources, &[*error]))?;
+    Ok(engine_for(checker, selection, options))
+}
+
+pub fn engine_for<'c>(checker: &'c Checker, selection: Selection, options: &Rules) -> Engine<'c> {
+    Engine::new(
+        &checker.program,
+        checker.propagation(),
+        selection,
+        SHAPE,
+        Rewrites::without(&options.without),
+    )
+}
+
+pub fn faulty(engine: &Engine, fault: Fault) -> Failure {
+    Failure::of(&engine.program.sources, &[*fault])
+}

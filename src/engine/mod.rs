@@ -1,0 +1,215 @@
+//! Runs the rules of a selection on states. Plans are made on first use and shared by all
+//! threads; what a thread changes lives in its [`Workspace`].
+
+mod ground;
+mod matches;
+mod plan;
+mod run;
+mod setup;
+
+pub use matches::{Found, MAX_MATCHES};
+pub use setup::Setup;
+
+use crate::board::{BitSet, Board, Contradiction, Label, Mark, Mirror, Shape, Sort, State, Table};
+use crate::chain::{ChainPlan, Search};
+use crate::exec::{Memory, World};
+use crate::logic::{ChainId, Conclusions, Fuel, Instance, Member, Program, RuleId, Selection};
+use crate::plan::{PlanError, Rewrites};
+use crate::syntax::{Code, Diagnostic};
+use plan::RulePlan;
+use std::sync::OnceLock;
+
+/// A rule that cannot be planned for this board.
+pub type Fault = Box<Diagnostic>;
+
+pub struct Engine<'p> {
+    pub program: &'p Program,
+    pub selection: Selection,
+    pub rewrites: Rewrites,
+    shape: Shape,
+    /// By mirror.
+    boards: Vec<OnceLock<Board>>,
+    /// By member of the selection.
+    plans: Vec<OnceLock<Result<RulePlan, PlanError>>>,
+    /// By chain and mirror.
+    chains: Vec<OnceLock<Result<Box<ChainPlan>, PlanError>>>,
+    /// By label: what the propagation rule eliminates once it is a value.
+    propagation: Table,
+    blank: State,
+    leading_singles: OnceLock<(usize, BitSet)>,
+}
+
+#[derive(Default)]
+pub struct Workspace {
+    memories: Vec<Option<Memory>>,
+    /// By chain and mirror. A search is taken out while in use, since chain calls can nest.
+    searches: Vec<Vec<Search>>,
+}
+
+impl Workspace {
+    /// Whether some search has met the greatest length allowed since this was last asked.
+    pub fn take_overflow(&mut self) -> bool {
+        self.searches
+            .iter_mut()
+            .flatten()
+            .fold(false, |any, search| any | std::mem::take(&mut search.overflowed))
+    }
+}
+
+impl<'p> Engine<'p> {
+    pub fn new(
+        program: &'p Program,
+        propagation: RuleId,
+        selection: Selection,
+        shape: Shape,
+        rewrites: Rewrites,
+    ) -> Self {
+        fn empty<T>(count: usize) -> Vec<OnceLock<T>> {
+            (0..count).map(|_| OnceLock::new()).collect()
+        }
+        let boards = empty(Mirror::INDICES);
+        let board = boards[Mirror::NONE.index()].get_or_init(|| Board::sudoku(shape, Mirror::NONE));
+        Engine {
+            program,
+            rewrites,
+            shape,
+            plans: empty(selection.members.len()),
+            chains: empty(program.chains.len() * Mirror::INDICES),
+            propagation: ground::propagation(program, propagation, board)
+                .expect("the library's rule eliminates around a value"),
+            blank: State::blank(board),
+            leading_singles: OnceLock::new(),
+            selection,
+            boards,
+        }
+    }
+
+    pub fn board(&self) -> &Board {
+        self.mirrored(Mirror::NONE)
+    }
+
+    pub fn mirrored(&self, mirror: Mirror) -> &Board {
+        self.boards[mirror.index()].get_or_init(|| Board::sudoku(self.shape, mirror))
+    }
+
+    pub fn member(&self, member: usize) -> &Member {
+        &self.selection.members[member]
+    }
+
+    /// Makes a label a value, and propagates it.
+    pub fn assert(&self, state: &mut State, label: Label) -> Result<(), Contradiction> {
+        let (board, excluded) = (self.board(), self.propagation.row(label));
+        if !state.is(Mark::Candidate, label) {
+            let rival = excluded.iter().find(|&&other| state.is(Mark::Value, other));
+            return Err(rival.map_or(Contradiction::AssertedEliminated(label), |&rival| {
+                Contradiction::Clash(rival, label)
+            }));
+        }
+        state.set_value(board, label);
+        excluded.iter().try_for_each(|&other| state.eliminate(board, other))
+    }
+
+    pub fn apply(&self, state: &mut State, conclusions: &Conclusions) -> Result<(), Contradiction> {
+        conclusions.iter().try_for_each(|(asserts, label)| match asserts {
+            true => self.assert(state, label),
+            false => state.eliminate(self.board(), label),
+        })
+    }
+
+    /// How many of the first members are singles of one level, and the slots that they cover.
+    pub fn leading_singles(&self) -> &(usize, BitSet) {
+        self.leading_singles.get_or_init(|| {
+            let mut leading = (0, BitSet::empty(self.board().size(Sort::Slot)));
+            for member in (0..self.plans.len())
+                .take_while(|&member| self.member(member).level == self.member(0).level)
+            {
+                let Ok(RulePlan { single: Some(single), .. }) = self.plan(member) else { break };
+                single.slots.iter().for_each(|slot| leading.1.insert(slot));
+                leading.0 += 1;
+            }
+            leading
+        })
+    }
+
+    /// Asserts the last candidate of any of these slots until none is left; true if there was one.
+    pub fn close_singles(&self, state: &mut State, slots: &BitSet) -> Result<bool, Contradiction> {
+        let mut any = false;
+        while let Some(slot) = state.lone_slots().first_shared(slots) {
+            self.assert(state, state.first_candidate(self.board(), slot))?;
+            any = true;
+        }
+        Ok(any)
+    }
+
+    /// The instance of a member whose conclusions come first.
+    pub fn first(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Option<Instance>, Fault> {
+        let plan = self.plan(member)?;
+        if let Some(single) = &plan.single {
+            return Ok(single.first(self.board(), state));
+        }
+        let mut least = run::Least { best: None, is_sorted: plan.targeted };
+        self.run(member, state, fuel, workspace, &mut least)?;
+        Ok(least.best)
+    }
+
+    /// Plans a member now rather than on first use.
+    pub fn prepare(&self, member: usize) -> Result<(), Fault> {
+        self.plan(member).map(|_| ())
+    }
+
+    fn plan(&self, member: usize) -> Result<&RulePlan, Fault> {
+        let selected = self.member(member);
+        let rule = &self.program[selected.rule];
+        let make = || {
+            let plan = RulePlan::new(
+                self.program,
+                &rule.body,
+                &selected.indices,
+                self.mirrored(rule.mirror),
+                self.rewrites,
+            )?;
+            plan.chains().try_for_each(|chain| self.chain_plan(chain, rule.mirror).map(|_| ()))?;
+            Ok(plan)
+        };
+        self.plans[member].get_or_init(make).as_ref().map_err(|error| match error {
+            PlanError::OffBoard(span) => {
+                let message = format!("this board has no `{}`", self.program.sources.slice(*span));
+                Box::new(
+                    Diagnostic::new(Code::UnknownName, *span, message)
+                        .help(format!("count from 1 to {}", self.shape.side())),
+                )
+            }
+            PlanError::TooLarge => {
+                let message = format!(
+                    "`{}` is too large once its predicates and indices are written out",
+                    self.program.member_name(selected)
+                );
+                Box::new(
+                    Diagnostic::new(Code::TooLarge, rule.name.span, message)
+                        .help("look for predicates that call each other many times over"),
+                )
+            }
+        })
+    }
+
+    fn chain_plan(&self, chain: ChainId, mirror: Mirror) -> Result<&ChainPlan, PlanError> {
+        let make = || {
+            ChainPlan::new(self.program, chain, self.mirrored(mirror), self.rewrites).map(Box::new)
+        };
+        self.chains[chain_index(chain, mirror)].get_or_init(make).as_deref().map_err(Clone::clone)
+    }
+
+    fn world<'w>(&'w self, member: usize, state: &'w State, fuel: &'w Fuel) -> World<'w> {
+        World { board: self.mirrored(self.program[self.member(member).rule].mirror), state, fuel }
+    }
+}
+
+fn chain_index(chain: ChainId, mirror: Mirror) -> usize {
+    chain.0 * Mirror::INDICES + mirror.index()
+}

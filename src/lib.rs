@@ -1,0 +1,29 @@
+//! A declarative rule language for Sudoku, and its interpreter.
+//!
+//! Each module is a stage that imports only from the stages before it; `docs/architecture.md`
+//! maps them. Only `cli` does I/O.
+
+mod board;
+mod syntax;
+
+mod logic;
+
+mod check;
+mod reference;
+
+mod plan;
+
+mod exec;
+
+mod chain;
+
+mod engine;
+
+mod input;
+mod notation;
+mod solve;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::main;

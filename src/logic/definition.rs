@@ -1,0 +1,142 @@
+//! Predicates, rules, chains, theories and tests.
+
+use super::*;
+use crate::board::{Mirror, Sort};
+use crate::syntax::{Span, ast};
+use std::sync::Arc;
+
+pub struct Predicate {
+    pub name: ast::Name,
+    /// The parameters come first: those of an enclosing chain, the indices, then the others.
+    pub variables: Vec<Variable>,
+    pub body: Formula,
+}
+
+#[derive(Clone)]
+pub struct Rule {
+    pub name: ast::Name,
+    pub doc: String,
+    pub span: Span,
+    pub body: Arc<RuleBody>,
+    pub mirror: Mirror,
+    /// The indices that a derived rule such as `x-wing = fish[2]` has fixed: all or none.
+    pub fixed: Vec<i64>,
+    pub level: Count,
+}
+
+#[derive(Default)]
+pub struct RuleBody {
+    /// The indices come first.
+    pub variables: Vec<Variable>,
+    pub indices: Vec<Binder>,
+    pub pattern: Pattern,
+    pub targets: Vec<Target>,
+    pub shows: Vec<Piece>,
+    pub assumes_unique: bool,
+    pub keeps_one: bool,
+}
+
+/// Variables, and what their values must satisfy.
+#[derive(Default)]
+pub struct Pattern {
+    pub binders: Vec<Binder>,
+    pub chains: Vec<ChainCall>,
+    pub conjuncts: Vec<Formula>,
+}
+
+pub struct ChainCall {
+    pub chain: ChainId,
+    pub length: Count,
+    pub arguments: Vec<Argument>,
+    pub partial: bool,
+    pub trail: VarId,
+    /// Whether anything but printing reads the trail.
+    pub named: bool,
+}
+
+pub struct Target {
+    pub pattern: Pattern,
+    pub actions: Vec<Action>,
+}
+
+pub struct Action {
+    pub asserts: bool,
+    pub label: Term,
+}
+
+/// A part of the way a step prints.
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Elements(Collection, Sort),
+    /// What they hold prints relative to the elements before them; `None` is a dot.
+    Braces(Vec<Option<(Collection, Sort)>>),
+    Trail(VarId),
+    Text(String),
+}
+
+pub struct Chain {
+    pub name: ast::Name,
+    pub doc: String,
+    pub span: Span,
+    pub parameters: Vec<Variable>,
+    pub fields: Vec<Variable>,
+    /// In terms of the parameters.
+    pub start: Vec<(FieldId, Argument)>,
+    pub clauses: Vec<Clause>,
+}
+
+pub struct Clause {
+    pub is_end: bool,
+    /// The chain's parameters come first, then the indices.
+    pub variables: Vec<Variable>,
+    pub indices: Vec<Binder>,
+    pub pattern: Pattern,
+    /// The field that each binder of the pattern fills.
+    pub fields: Vec<FieldId>,
+    pub cost: Count,
+    pub shows: Vec<Piece>,
+}
+
+pub struct Theory {
+    pub name: ast::Name,
+    pub doc: String,
+    pub span: Span,
+    pub entries: Vec<Entry>,
+    pub confluent: bool,
+}
+
+pub struct Test {
+    pub title: ast::Name,
+    pub state: ast::Name,
+    pub expectations: Vec<Expectation>,
+}
+
+pub struct Expectation {
+    pub entries: Vec<Entry>,
+    pub exact: bool,
+    pub conclusions: Vec<ast::Conclusion>,
+    pub span: Span,
+}
+
+/// Calls `visit` on every choice of values for the indices, until it returns false.
+/// The indices are consecutive variables, and a range may depend on the ones before it.
+pub fn for_each_index_tuple(indices: &[Binder], visit: &mut impl FnMut(&[i64]) -> bool) {
+    fn extend(
+        indices: &[Binder],
+        chosen: &mut Vec<i64>,
+        visit: &mut impl FnMut(&[i64]) -> bool,
+    ) -> bool {
+        let Some(Binder { range: Range::Indices(low, high), .. }) = indices.get(chosen.len())
+        else {
+            return visit(chosen);
+        };
+        let index = |variable: VarId| chosen[variable.0 - indices[0].variable.0];
+        (low.evaluate(&index)..=high.evaluate(&index)).all(|value| {
+            chosen.push(value);
+            let go_on = extend(indices, chosen, visit);
+            chosen.pop();
+            go_on
+        })
+    }
+    extend(indices, &mut Vec::new(), visit);
+}

@@ -1,0 +1,69 @@
+//! An instance of a rule: the values of its variables, and what it concludes.
+
+use crate::board::{Element, Label, Mark, State};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value {
+    #[default]
+    Nothing,
+    Element(Element),
+    /// In ascending order.
+    Set(Vec<Element>),
+    Index(i64),
+    /// A position in a history.
+    Step(usize),
+    Trail(History),
+}
+
+/// One chain as it was found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct History {
+    pub arguments: Vec<Value>,
+    /// The start, then the steps.
+    pub steps: Vec<PastStep>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PastStep {
+    /// `None` for the start.
+    pub clause: Option<usize>,
+    /// By field of the chain.
+    pub fields: Vec<Value>,
+}
+
+/// What a step changes. The derived order is the one in which ties between instances break.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Conclusions {
+    pub values: Vec<Label>,
+    pub eliminations: Vec<Label>,
+}
+
+impl Conclusions {
+    /// Adds a conclusion, unless the state has it already.
+    pub fn add(&mut self, state: &State, asserts: bool, label: Label) {
+        let (list, is_news) = match asserts {
+            true => (&mut self.values, !state.is(Mark::Value, label)),
+            false => (&mut self.eliminations, state.is(Mark::Candidate, label)),
+        };
+        if let (true, Err(position)) = (is_news, list.binary_search(&label)) {
+            list.insert(position, label);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty() && self.eliminations.is_empty()
+    }
+
+    /// Each conclusion as whether it asserts, and its label.
+    pub fn iter(&self) -> impl Iterator<Item = (bool, Label)> + '_ {
+        let values = self.values.iter().map(|&label| (true, label));
+        values.chain(self.eliminations.iter().map(|&label| (false, label)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Instance {
+    pub conclusions: Conclusions,
+    /// By variable of the rule.
+    pub binding: Vec<Value>,
+}

@@ -1,0 +1,53 @@
+//! States as grids.
+
+use crate::board::{Board, Family, Mark, State, ones};
+
+/// The values of all cells on one line, with a dot for each open cell.
+pub fn line(board: &Board, state: &State) -> String {
+    let digit = |slot| {
+        ones(state.mask(Mark::Value, slot))
+            .next()
+            .map_or('.', |position| char::from(b'1' + position as u8))
+    };
+    board.family(Family::Rc).map(digit).collect()
+}
+
+/// The candidates of each cell, which reads back as the same candidates.
+pub fn pencil_marks(board: &Board, state: &State) -> String {
+    space(board, state, Family::Rc)
+}
+
+/// The slots of one family, each with the positions that it still has, counted from 1.
+pub fn space(board: &Board, state: &State, family: Family) -> String {
+    let entry = |slot| {
+        ones(state.mask(Mark::Candidate, slot))
+            .map(|position| (position + 1).to_string())
+            .collect::<String>()
+    };
+    let entries: Vec<String> = board
+        .family(family)
+        .map(entry)
+        .map(|entry| if entry.is_empty() { "?".to_owned() } else { entry })
+        .collect();
+    let side = board.shape.side() as usize;
+    let (height, width) = (board.shape.block_height as usize, board.shape.block_width as usize);
+    let widths: Vec<usize> = (0..side)
+        .map(|column| entries[column..].iter().step_by(side).map(String::len).max().unwrap_or(1))
+        .collect();
+    let dashes =
+        widths.chunks(width).map(|stack| "-".repeat(stack.iter().sum::<usize>() + width + 1));
+    let border = format!("+{}+\n", dashes.collect::<Vec<_>>().join("+"));
+    let mut text = border.clone();
+    for band in entries.chunks(side * height) {
+        for row in band.chunks(side) {
+            let padded: Vec<String> =
+                row.iter().zip(&widths).map(|(entry, &width)| format!("{entry:width$}")).collect();
+            text += &format!(
+                "| {} |\n",
+                padded.chunks(width).map(|stack| stack.join(" ")).collect::<Vec<_>>().join(" | ")
+            );
+        }
+        text += &border;
+    }
+    text
+}

@@ -1,0 +1,126 @@
+//! One step: `name: pattern ==> conclusions`.
+
+use super::cell_and_digit;
+use crate::board::{Board, Label, Place, Sort};
+use crate::engine::{Engine, Found};
+use crate::logic::{Chain, Collection, History, Kind, Piece, Program, Value, Variable};
+use crate::reference::Scope;
+
+pub fn conclusion(board: &Board, asserts: bool, label: Label) -> String {
+    let (cell, digit) = cell_and_digit(board, label);
+    format!("{cell}{}{digit}", if asserts { '=' } else { '≠' })
+}
+
+pub fn step_text(engine: &Engine, Found { member, instance }: &Found) -> String {
+    let (program, member) = (engine.program, engine.member(*member));
+    let rule = &program[member.rule];
+    let printer = Printer { program, board: engine.mirrored(rule.mirror) };
+    let scope = Scope::new(&rule.body.variables, instance.binding.clone(), None);
+    let pattern = printer.pieces(&rule.body.shows, &rule.body.variables, &scope);
+    let head = program.member_name(member) + if pattern.is_empty() { "" } else { ": " } + &pattern;
+    let conclusions: Vec<_> = instance
+        .conclusions
+        .iter()
+        .map(|(asserts, label)| conclusion(engine.board(), asserts, label))
+        .collect();
+    if conclusions.is_empty() { pattern } else { format!("{head} ==> {}", conclusions.join(", ")) }
+}
+
+struct Printer<'a> {
+    program: &'a Program,
+    /// As the rule's mirror shows it, so that its elements have their real names.
+    board: &'a Board,
+}
+
+impl Printer<'_> {
+    fn pieces(&self, pieces: &[Piece], variables: &[Variable], scope: &Scope) -> String {
+        let mut words: Vec<String> = Vec::new();
+        // What the braces that come next attach to.
+        let mut head: Option<Place> = None;
+        for piece in pieces {
+            let text = match piece {
+                Piece::Text(text) => text.clone(),
+                Piece::Trail(trail) => match (variables[trail.0].kind, &scope.values[trail.0]) {
+                    (Kind::Trail(chain), Value::Trail(history)) => {
+                        self.chain(&self.program[chain], history)
+                    }
+                    _ => String::new(),
+                },
+                Piece::Elements(collection, sort) => {
+                    let places = self.places(collection, *sort, scope);
+                    head = Some(if let [only] = places[..] { only } else { Place::default() });
+                    words.push(places.iter().map(Place::to_string).collect::<Vec<_>>().join(" "));
+                    continue;
+                }
+                Piece::Braces(items) => {
+                    let item = |item: &Option<(Collection, Sort)>| match item {
+                        None => vec![".".to_owned()],
+                        Some((collection, sort)) => {
+                            let places = self.places(collection, *sort, scope).into_iter();
+                            places
+                                .map(|place| place.within(head.unwrap_or_default()).to_string())
+                                .collect()
+                        }
+                    };
+                    let braces = format!(
+                        "{{{}}}",
+                        items.iter().flat_map(item).collect::<Vec<_>>().join(" ")
+                    );
+                    match words.last_mut().filter(|_| head.is_some()) {
+                        Some(word) => word.push_str(&braces),
+                        None => words.push(braces),
+                    }
+                    head = head.or(Some(Place::default()));
+                    continue;
+                }
+            };
+            head = None;
+            words.extend((!text.is_empty()).then_some(text));
+        }
+        words.join(" ")
+    }
+
+    fn places(&self, collection: &Collection, sort: Sort, scope: &Scope) -> Vec<Place> {
+        let elements = match collection {
+            Collection::List(terms) => {
+                terms.iter().filter_map(|term| scope.element(self.board, term)).collect()
+            }
+            _ => scope.members(self.board, collection),
+        };
+        elements.into_iter().map(|element| self.board.place(sort, element)).collect()
+    }
+
+    /// A chain without steps prints as its arguments.
+    fn chain(&self, chain: &Chain, history: &History) -> String {
+        let step = |(position, step): (usize, &crate::logic::PastStep)| {
+            let clause = &chain.clauses[step.clause?];
+            let earlier = History {
+                arguments: history.arguments.clone(),
+                steps: history.steps[..position].to_vec(),
+            };
+            let mut scope =
+                Scope::new(&clause.variables, history.arguments.clone(), Some(&earlier));
+            for (field, binder) in clause.fields.iter().zip(&clause.pattern.binders) {
+                scope.values[binder.variable.0] = step.fields[field.0].clone();
+            }
+            Some(self.pieces(&clause.shows, &clause.variables, &scope))
+        };
+        let argument = |(parameter, value): (&Variable, &Value)| match (parameter.kind, value) {
+            (Kind::Element(sort), Value::Element(element)) => {
+                Some(self.board.place(sort, *element).to_string())
+            }
+            _ => None,
+        };
+        let steps: Vec<String> = history.steps.iter().enumerate().filter_map(step).collect();
+        if steps.is_empty() {
+            return chain
+                .parameters
+                .iter()
+                .zip(&history.arguments)
+                .filter_map(argument)
+                .collect::<Vec<_>>()
+                .join(" ");
+        }
+        steps.join(" - ")
+    }
+}

@@ -1,0 +1,151 @@
+//! Compiles formulas into tests, and blocks of variables into nested loops.
+
+use super::cover::Conjunct;
+use super::ops::*;
+use super::prop::*;
+use super::{Builder, Rewrites};
+
+pub struct Compiler<'b> {
+    pub build: Builder<'b>,
+    pub rewrites: Rewrites,
+    /// The variables that have values where the operation being compiled will run.
+    pub bound: Vec<Var>,
+    pub(super) memos: usize,
+}
+
+impl<'b> Compiler<'b> {
+    pub fn new(build: Builder<'b>, rewrites: Rewrites) -> Self {
+        Compiler { build, rewrites, bound: Vec::new(), memos: 0 }
+    }
+
+    pub fn frame(self) -> Frame {
+        Frame { vars: self.build.vars, memos: self.memos }
+    }
+
+    pub fn with_bound<T>(&mut self, var: Var, compile: impl FnOnce(&mut Self) -> T) -> T {
+        self.bound.push(var);
+        let compiled = compile(self);
+        self.bound.pop();
+        compiled
+    }
+
+    /// Leaves the variables bound, for what runs inside the loops.
+    pub fn loops(&mut self, vars: &[Var], props: &[Prop]) -> Loops {
+        let mut conjuncts = self.conjuncts(vars, props);
+        let order = self.order(vars, &conjuncts).0;
+        let guard = self.tests(take_ready(&mut conjuncts, &order));
+        let mut generators = Vec::new();
+        for (index, &var) in order.iter().enumerate() {
+            generators.push(self.generator(var, take_ready(&mut conjuncts, &order[index + 1..])));
+            self.bound.push(var);
+        }
+        Loops { guard, generators }
+    }
+
+    pub fn generator(&mut self, var: Var, conjuncts: Vec<Prop>) -> Generator {
+        match self.build.vars[var.0] {
+            Holds::Element(_) => Generator::Elements(var, self.set(var, &conjuncts)),
+            Holds::Set(sort, size) => {
+                Generator::Subsets(self.subsets(var, sort, size.unwrap_or(0), conjuncts))
+            }
+            Holds::Step(trail) => Generator::Steps {
+                var,
+                trail,
+                test: self.with_bound(var, |this| this.tests(conjuncts)),
+            },
+            Holds::Trail => unreachable!("trails are bound by chain calls"),
+        }
+    }
+
+    /// All of them, the cheap ones first.
+    pub fn tests(&mut self, mut props: Vec<Prop>) -> Test {
+        props.retain(|prop| !matches!(prop, Prop::Atom(true, Atom::MadeBy(_, u64::MAX))));
+        props.sort_by_key(Prop::has_quantifier);
+        Test::all(props.iter().map(|prop| self.test(prop)).collect())
+    }
+
+    pub fn test(&mut self, prop: &Prop) -> Test {
+        let (sign, test) = match prop {
+            Prop::Atom(sign, atom) => return Test::Atom(atom.clone()).signed(*sign),
+            Prop::And(parts) => return self.tests(parts.clone()),
+            Prop::Or(parts) => {
+                let mut parts: Vec<&Prop> = parts.iter().collect();
+                parts.sort_by_key(|part| part.has_quantifier());
+                return Test::Any(parts.into_iter().map(|part| self.test(part)).collect());
+            }
+            Prop::Exists(sign, block) => {
+                let conjuncts = self.conjuncts(&block.vars, &block.conjuncts);
+                (*sign, self.exists(block.vars.clone(), conjuncts))
+            }
+            Prop::Count(sign, block, min, max) => {
+                let conjuncts = self.conjuncts(&block.vars, &block.conjuncts);
+                let order = self.order(&block.vars, &conjuncts).0;
+                (*sign, Test::Count(Box::new(self.tally(&order, conjuncts)), *min, *max))
+            }
+        };
+        match self.memo(prop, None) {
+            Some(memo) => Test::Memo(memo, Box::new(test)).signed(sign),
+            None => test.signed(sign),
+        }
+    }
+
+    pub(super) fn exists(&mut self, mut vars: Vec<Var>, mut conjuncts: Vec<Conjunct>) -> Test {
+        let ready = take_ready(&mut conjuncts, &vars);
+        let mut tests = if ready.is_empty() { Vec::new() } else { vec![self.tests(ready)] };
+        while let Some(&seed) = vars.first() {
+            let (group, mut own) = take_connected(seed, &mut vars, &mut conjuncts);
+            let order = self.order(&group, &own).0;
+            let generator = self.generator(order[0], take_ready(&mut own, &order[1..]));
+            tests.push(match generator {
+                Generator::Elements(_, set) if order.len() == 1 => Test::NonEmpty(set),
+                _ => Test::Exists(
+                    Box::new(generator),
+                    Box::new(
+                        self.with_bound(order[0], |this| this.exists(order[1..].to_vec(), own)),
+                    ),
+                ),
+            });
+        }
+        Test::all(tests)
+    }
+
+    fn tally(&mut self, order: &[Var], mut conjuncts: Vec<Conjunct>) -> Tally {
+        let Some((&var, rest)) = order.split_first() else {
+            return Tally::OneIf(Test::All(Vec::new()));
+        };
+        match self.generator(var, take_ready(&mut conjuncts, rest)) {
+            Generator::Elements(_, set) if rest.is_empty() => Tally::Size(set),
+            generator => Tally::Sum(
+                generator,
+                Box::new(self.with_bound(var, |this| this.tally(rest, conjuncts))),
+            ),
+        }
+    }
+}
+
+/// Removes the conjuncts that need none of the `unbound` variables.
+pub fn take_ready(conjuncts: &mut Vec<Conjunct>, unbound: &[Var]) -> Vec<Prop> {
+    let ready = conjuncts.extract_if(.., |conjunct| !conjunct.mentions_any(unbound));
+    ready.filter(|conjunct| conjunct.is_useful(unbound)).map(|conjunct| conjunct.prop).collect()
+}
+
+/// Removes the variables that conjuncts tie to `seed`, and those conjuncts.
+fn take_connected(
+    seed: Var,
+    vars: &mut Vec<Var>,
+    conjuncts: &mut Vec<Conjunct>,
+) -> (Vec<Var>, Vec<Conjunct>) {
+    vars.retain(|&var| var != seed);
+    let (mut group, mut own) = (vec![seed], Vec::new());
+    loop {
+        let touching: Vec<Conjunct> =
+            conjuncts.extract_if(.., |conjunct| conjunct.mentions_any(&group)).collect();
+        if touching.is_empty() {
+            return (group, own);
+        }
+        group.extend(
+            vars.extract_if(.., |var| touching.iter().any(|conjunct| conjunct.free.contains(var))),
+        );
+        own.extend(touching);
+    }
+}

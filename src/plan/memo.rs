@@ -1,0 +1,75 @@
+//! Decides which subformulas get a table of their results, filled on demand.
+//!
+//! One mechanism does three jobs: it precomputes what does not depend on the state, tabulates
+//! predicates once per state, and lifts out of a loop what does not depend on its variable.
+
+use super::ops::{Key, Memo};
+use super::prop::*;
+use super::{Compiler, Rewrite};
+
+const MAX_TABLE_WORDS: usize = 1 << 15;
+
+impl Compiler<'_> {
+    /// A memo for the truth of `prop`, or for the set of the values of `x` that satisfy it.
+    pub fn memo(&mut self, prop: &Prop, x: Option<Var>) -> Option<Memo> {
+        let reads_registers = prop.any_atom(&mut |atom| {
+            matches!(atom, Atom::Member(..) | Atom::MadeBy(..) | Atom::SameStep(..))
+        });
+        if reads_registers || !self.rewrites.has(Rewrite::Memos) {
+            return None;
+        }
+        let mut inner: Vec<Var> = x.into_iter().collect();
+        prop.collect_bound_vars(&mut inner);
+        let (mut known, mut leaves) = (Vec::new(), Vec::new());
+        prop.any_atom(&mut |atom| {
+            atom.terms().for_each(|term| collect_known(term, &inner, &mut known));
+            false
+        });
+        known.iter().for_each(|term| term.collect_leaves(&mut leaves));
+        let key = [self.key(known), self.key(leaves)].into_iter().rev().min_by_key(Key::rows)?;
+
+        let width = x.map_or(1, |x| {
+            self.build.board.size(Term::Var(x).sort(&self.build.vars)).div_ceil(64) as usize
+        });
+        let is_static = prop.is_static();
+        let is_asked_again =
+            self.bound.iter().any(|&var| key.terms.iter().all(|(term, _)| *term != Term::Var(var)));
+        let is_costly =
+            prop.has_quantifier() || matches!(prop, Prop::Atom(..)) || prop.children().len() > 2;
+        if key.rows().saturating_mul(width + 1) > MAX_TABLE_WORDS
+            || !is_static && !(is_asked_again && is_costly)
+        {
+            return None;
+        }
+        self.memos += 1;
+        Some(Memo { table: self.memos - 1, key, is_static })
+    }
+
+    fn key(&self, terms: Vec<Term>) -> Key {
+        Key::of(terms, &self.build)
+    }
+}
+
+impl Key {
+    pub fn of(terms: Vec<Term>, build: &super::Builder) -> Key {
+        let sized = |term: Term| {
+            let size = build.board.size(term.sort(&build.vars));
+            (term, size)
+        };
+        Key { terms: terms.into_iter().map(sized).collect() }
+    }
+}
+
+/// Adds the largest subterms that mention none of the `inner` variables.
+fn collect_known(term: &Term, inner: &[Var], known: &mut Vec<Term>) {
+    match term {
+        Term::Constant(..) => {}
+        _ if !term.mentions_any(inner) => {
+            known.extend((!known.contains(term)).then(|| term.clone()))
+        }
+        Term::Apply(_, arguments) => {
+            arguments.iter().for_each(|argument| collect_known(argument, inner, known))
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,40 @@
+//! The optimisations, each of which can be switched off without changing any conclusion.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Rewrite {
+    /// Bind variables in the order that looks cheapest
+    Reorder,
+    /// Compute a variable's values as one bitset
+    Bitsets,
+    /// Remember the results of subformulas
+    Memos,
+    /// Derive a bound on a count from "all of these are among those"
+    Covers,
+    /// Keep what earlier steps contribute as a growing set
+    Folds,
+    /// Run rules shaped like a single from the slots that changed
+    Singles,
+    /// Search chains that walk from slot to slot by counting survivors
+    Tally,
+    /// Enumerate steps that commute as sets
+    Commute,
+    /// Skip targets for which even a relaxed chain has no end
+    Saturate,
+    /// Rate under a confluent theory without starting again after each step
+    Sweep,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rewrites {
+    off: u32,
+}
+
+impl Rewrites {
+    pub fn without(off: &[Rewrite]) -> Rewrites {
+        Rewrites { off: off.iter().fold(0, |bits, &rewrite| bits | 1 << rewrite as u32) }
+    }
+
+    pub fn has(self, rewrite: Rewrite) -> bool {
+        self.off >> rewrite as u32 & 1 == 0
+    }
+}

@@ -1,0 +1,191 @@
+//! Finds instances by trying every value of every variable.
+//! Each `visit` returns whether to go on, and so does each function that takes one.
+
+use super::{Reference, Scope};
+use crate::board::Element;
+use crate::logic::*;
+
+type Visit<'v> = &'v mut dyn FnMut(&mut Scope) -> bool;
+
+impl Reference<'_> {
+    /// Every instance of a rule that changes the state.
+    pub fn instances(&self, rule: &RuleBody, indices: &[i64]) -> Vec<Instance> {
+        let mut scope =
+            Scope::new(&rule.variables, indices.iter().copied().map(Value::Index).collect(), None);
+        let mut instances = Vec::new();
+        self.for_each_match(&rule.pattern, &mut scope, &mut |scope| {
+            let mut step = Instance { conclusions: Conclusions::default(), binding: Vec::new() };
+            for target in &rule.targets {
+                self.for_each_match(&target.pattern, scope, &mut |scope| {
+                    for action in &target.actions {
+                        let label = scope.element(self.board, &action.label);
+                        label.into_iter().for_each(|label| {
+                            step.conclusions.add(self.state, action.asserts, label)
+                        });
+                    }
+                    if step.binding.is_empty() && !step.conclusions.is_empty() {
+                        step.binding = scope.values.clone();
+                    }
+                    if rule.keeps_one && !step.conclusions.is_empty() {
+                        let (conclusions, binding) = (
+                            std::mem::take(&mut step.conclusions),
+                            std::mem::take(&mut step.binding),
+                        );
+                        instances.push(Instance { conclusions, binding });
+                    }
+                    true
+                });
+            }
+            instances.extend((!step.conclusions.is_empty()).then_some(step));
+            true
+        });
+        instances
+    }
+
+    pub fn for_each_match(&self, pattern: &Pattern, scope: &mut Scope, visit: Visit) -> bool {
+        let reads_chain =
+            |conjunct: &&Formula| pattern.chains.iter().any(|call| conjunct.mentions(call.trail));
+        let (late, early): (Vec<_>, Vec<_>) =
+            pattern.conjuncts.iter().flat_map(Formula::conjuncts).partition(reads_chain);
+        self.for_each_binding(&pattern.binders, &early, scope, &mut |scope| {
+            self.for_each_trail(&pattern.chains, scope, &mut |scope| {
+                !late.iter().all(|conjunct| self.holds(conjunct, scope)) || visit(scope)
+            })
+        })
+    }
+
+    /// Tests each conjunct as soon as its variables have values.
+    pub fn for_each_binding(
+        &self,
+        binders: &[Binder],
+        conjuncts: &[&Formula],
+        scope: &mut Scope,
+        visit: Visit,
+    ) -> bool {
+        let mut stages = vec![Vec::new(); binders.len() + 1];
+        for &conjunct in conjuncts {
+            let needs = |binder: &Binder| {
+                conjunct.mentions(binder.variable) || matches!(binder.range, Range::Indices(..))
+            };
+            stages[binders.iter().rposition(needs).map_or(0, |last| last + 1)].push(conjunct);
+        }
+        self.bind(binders, &stages, scope, visit)
+    }
+
+    fn bind(
+        &self,
+        binders: &[Binder],
+        stages: &[Vec<&Formula>],
+        scope: &mut Scope,
+        visit: Visit,
+    ) -> bool {
+        if !stages[0].iter().all(|conjunct| self.holds(conjunct, scope)) {
+            return true;
+        }
+        let Some((binder, rest)) = binders.split_first() else { return visit(scope) };
+        let values: Box<dyn Iterator<Item = Value>> = match &binder.range {
+            Range::Elements(within) => {
+                Box::new(scope.members(self.board, within).into_iter().map(Value::Element))
+            }
+            Range::Subsets(size, within) => Box::new(
+                subsets(scope.members(self.board, within), scope.count(size)).map(Value::Set),
+            ),
+            Range::Steps(trail) => {
+                Box::new((1..scope.history(*trail).steps.len()).map(Value::Step))
+            }
+            Range::Indices(low, high) => {
+                Box::new((scope.count(low)..=scope.count(high)).map(Value::Index))
+            }
+        };
+        values.into_iter().all(|value| {
+            scope.values[binder.variable.0] = value;
+            self.fuel.burn(1) && self.bind(rest, &stages[1..], scope, visit)
+        })
+    }
+
+    fn for_each_trail(&self, calls: &[ChainCall], scope: &mut Scope, visit: Visit) -> bool {
+        let Some((call, rest)) = calls.split_first() else { return visit(scope) };
+        let chain = &self.program[call.chain];
+        let arguments: Vec<Value> =
+            call.arguments.iter().map(|argument| scope.argument(self.board, argument)).collect();
+        if arguments.contains(&Value::Nothing) {
+            return true;
+        }
+        let mut fields = vec![Value::Nothing; chain.fields.len()];
+        for (field, value) in &chain.start {
+            fields[field.0] =
+                Scope::new(&chain.parameters, arguments.clone(), None).argument(self.board, value);
+        }
+        let start = History { arguments, steps: vec![PastStep { clause: None, fields }] };
+        let mut go_on = true;
+        self.extend(call, &start, scope.count(&call.length), &mut |history| {
+            scope.values[call.trail.0] = Value::Trail(history.clone());
+            go_on = self.for_each_trail(rest, scope, visit);
+            // If nothing reads the steps, one chain is as good as all.
+            go_on && call.named
+        });
+        go_on
+    }
+
+    /// Visits the chains that continue `history` at a total cost of exactly `length`.
+    fn extend(
+        &self,
+        call: &ChainCall,
+        history: &History,
+        length: i64,
+        visit: &mut dyn FnMut(&History) -> bool,
+    ) -> bool {
+        if length == 0 && call.partial {
+            return visit(history);
+        }
+        let chain = &self.program[call.chain];
+        chain.clauses.iter().enumerate().all(|(index, clause)| {
+            let mut scope = Scope::new(&clause.variables, history.arguments.clone(), Some(history));
+            self.for_each_binding(&clause.indices, &[], &mut scope, &mut |scope| {
+                let cost = scope.count(&clause.cost);
+                let fits = if clause.is_end {
+                    cost == length && !call.partial
+                } else {
+                    cost < length + i64::from(call.partial)
+                };
+                cost < 1
+                    || !fits
+                    || self.for_each_match(&clause.pattern, scope, &mut |scope| {
+                        let mut fields = vec![Value::Nothing; chain.fields.len()];
+                        for (field, binder) in clause.fields.iter().zip(&clause.pattern.binders) {
+                            fields[field.0] = scope.values[binder.variable.0].clone();
+                        }
+                        let mut longer = history.clone();
+                        longer.steps.push(PastStep { clause: Some(index), fields });
+                        if clause.is_end {
+                            visit(&longer)
+                        } else {
+                            self.extend(call, &longer, length - cost, visit)
+                        }
+                    })
+            })
+        })
+    }
+}
+
+fn subsets(members: Vec<Element>, size: i64) -> impl Iterator<Item = Vec<Element>> {
+    let count = members.len();
+    let first = usize::try_from(size)
+        .ok()
+        .filter(|&size| size <= count)
+        .map(|size| (0..size).collect::<Vec<_>>());
+    let next = move |chosen: &Vec<usize>| {
+        let movable =
+            (0..chosen.len()).rfind(|&place| chosen[place] + chosen.len() - place < count)?;
+        Some(
+            chosen[..movable]
+                .iter()
+                .copied()
+                .chain(chosen[movable] + 1..)
+                .take(chosen.len())
+                .collect(),
+        )
+    };
+    std::iter::successors(first, next)
+        .map(move |chosen| chosen.into_iter().map(|place| members[place]).collect())
+}

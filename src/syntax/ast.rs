@@ -1,0 +1,281 @@
+//! The syntax tree: a rule file as written, before names and sorts are known.
+
+use super::Span;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+pub struct Item {
+    pub kind: ItemKind,
+    pub attributes: Vec<Attribute>,
+    pub doc: String,
+    pub span: Span,
+}
+
+pub enum ItemKind {
+    Import(Name),
+    Predicate(Predicate),
+    Rule(Rule),
+    DerivedRule(DerivedRule),
+    Chain(Chain),
+    Theory(Theory),
+    Test(Test),
+    /// Did not parse. Its name is kept so that its uses are not reported as well.
+    Broken(Name),
+}
+
+pub struct Attribute {
+    pub name: Name,
+    pub argument: Option<Count>,
+    /// What `@shows` holds.
+    pub pieces: Vec<Piece>,
+}
+
+pub enum Piece {
+    Term(Expr),
+    /// `None` stands for a dot.
+    Braces(Vec<Option<Expr>>),
+    Text(String),
+}
+
+pub struct Predicate {
+    pub name: Name,
+    pub indices: Vec<Index>,
+    pub parameters: Vec<Binder>,
+    pub body: Block,
+}
+
+pub struct Block {
+    pub definitions: Vec<Assignment>,
+    pub formula: Expr,
+}
+
+pub struct Assignment {
+    pub name: Name,
+    pub value: Expr,
+}
+
+pub struct Rule {
+    pub name: Name,
+    pub indices: Vec<Index>,
+    pub parameters: Vec<Binder>,
+    pub definitions: Vec<Assignment>,
+    pub condition: Option<Expr>,
+    pub targets: Vec<Target>,
+}
+
+/// A bare `=> action` is a target without variables.
+pub struct Target {
+    pub binders: Vec<Binder>,
+    pub condition: Option<Expr>,
+    pub action: Expr,
+}
+
+pub struct DerivedRule {
+    pub name: Name,
+    pub base: Name,
+    pub indices: Vec<Count>,
+    pub swaps: Vec<(Name, Name)>,
+    pub without_blocks: bool,
+}
+
+pub struct Chain {
+    pub name: Name,
+    pub base: Option<Name>,
+    pub parameters: Vec<Binder>,
+    pub starts: Vec<Assignment>,
+    pub predicates: Vec<Predicate>,
+    pub always: Vec<Block>,
+    pub clauses: Vec<Clause>,
+}
+
+pub struct Clause {
+    pub is_end: bool,
+    pub keyword: Span,
+    pub name: Option<Name>,
+    pub head: ClauseHead,
+    pub body: Block,
+}
+
+pub enum ClauseHead {
+    Fields(Box<Fields>),
+    /// `step and { … }`, or the same with the name of one step clause.
+    Refines(Name),
+}
+
+pub struct Fields {
+    pub indices: Vec<Index>,
+    pub binders: Vec<Binder>,
+    pub cost: Option<Count>,
+    pub shows: Option<Link>,
+}
+
+/// `holder{left right}`; only `shows` may leave out the right one.
+pub struct Link {
+    pub holder: Expr,
+    pub left: Expr,
+    pub right: Option<Expr>,
+}
+
+pub struct Theory {
+    pub name: Name,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub name: Name,
+    pub intervals: Vec<Interval>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Interval {
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Interval {
+    pub const ANY: Interval = Interval { low: i64::MIN, high: i64::MAX };
+}
+
+pub struct Test {
+    pub title: Name,
+    pub state: Name,
+    pub expectations: Vec<Expectation>,
+}
+
+pub struct Expectation {
+    pub entries: Vec<Entry>,
+    /// Whether anything beyond the listed conclusions is a failure.
+    pub exact: bool,
+    pub conclusions: Vec<Conclusion>,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub struct Conclusion {
+    pub cell: Name,
+    pub asserts: bool,
+    pub number: i64,
+}
+
+pub struct Query {
+    pub binders: Vec<Binder>,
+    pub formula: Expr,
+}
+
+pub struct Index {
+    pub name: Name,
+    pub low: Option<Count>,
+    pub high: Option<Count>,
+}
+
+pub struct Binder {
+    pub names: Vec<Name>,
+    pub domain: Domain,
+}
+
+pub enum Domain {
+    Sort(Name),
+    In(Expr),
+    Subsets(Count, Expr),
+}
+
+pub struct Count {
+    pub kind: CountKind,
+    pub span: Span,
+}
+
+pub enum CountKind {
+    Numeral(i64),
+    Name(String),
+    Operation(Operator, Box<Count>, Box<Count>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Plus,
+    Minus,
+    Times,
+}
+
+/// A term or a formula.
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+pub enum ExprKind {
+    Name(String),
+    Numeral(i64),
+    Call(Call),
+    Field(Box<Expr>, Name),
+    List(Vec<Expr>),
+    Compare(Comparison, Box<Expr>, Box<Expr>),
+    Is(Box<Expr>, Name),
+    /// A call with `partial` or `as`, which only a chain takes.
+    ChainCall {
+        partial: bool,
+        call: Box<Expr>,
+        alias: Option<Name>,
+    },
+    Not(Box<Expr>),
+    /// The span is that of the first connective.
+    Connective(Connective, Span, Vec<Expr>),
+    Quantified(Box<Quantified>),
+    Picture(Vec<Link>),
+}
+
+pub struct Call {
+    pub name: Name,
+    pub indices: Vec<Count>,
+    pub arguments: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    In,
+    NotIn,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Connective {
+    And,
+    Or,
+    Implies,
+    Iff,
+}
+
+pub struct Quantified {
+    pub quantifier: Quantifier<Count>,
+    pub keyword: Span,
+    pub indices: Vec<Index>,
+    pub binders: Vec<Binder>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum Quantifier<Count> {
+    ForAll,
+    Exists,
+    Exactly(Count),
+    AtLeast(Count),
+    AtMost(Count),
+}
+
+impl<Count> Quantifier<Count> {
+    pub fn map<Other>(&self, convert: impl FnOnce(&Count) -> Other) -> Quantifier<Other> {
+        match self {
+            Quantifier::ForAll => Quantifier::ForAll,
+            Quantifier::Exists => Quantifier::Exists,
+            Quantifier::Exactly(count) => Quantifier::Exactly(convert(count)),
+            Quantifier::AtLeast(count) => Quantifier::AtLeast(convert(count)),
+            Quantifier::AtMost(count) => Quantifier::AtMost(convert(count)),
+        }
+    }
+}

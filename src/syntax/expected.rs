@@ -1,0 +1,147 @@
+//! Words a parse error as a rule's author would put it.
+
+use super::split::Token;
+use super::{Code, Diagnostic, Rule, Span};
+use logos::Logos;
+use pest::error::{Error, ErrorVariant, InputLocation};
+
+pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    let rules = match &error.variant {
+        ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
+        ErrorVariant::CustomError { .. } => &[],
+    };
+    let mut tokens = Token::lexer(&text[at..]).spanned();
+    let next = tokens.find(|(token, _)| *token != Ok(Token::Comment));
+    let Some(range) = next.map(|(_, range)| at + range.start..at + range.end) else {
+        let last = text.char_indices().next_back().map_or(0, |(start, _)| start);
+        let message = format!("expected {}, but the text ends here", alternatives(rules));
+        return Diagnostic::new(Code::Syntax, span.part(last..text.len()), message)
+            .label("something is missing after this")
+            .help(general_help(rules));
+    };
+    let end = text.ceil_char_boundary(range.end);
+    let found = text[range.start..end].lines().next().unwrap_or_default();
+    let shown: String =
+        found.chars().take(40).map(|c| if c.is_control() { '?' } else { c }).collect();
+    let message = format!("expected {}, found `{shown}`", alternatives(rules));
+    Diagnostic::new(Code::Syntax, span.part(range.start..end), message)
+        .label("not expected here")
+        .help(help_for(found, rules).unwrap_or_else(|| general_help(rules).to_owned()))
+}
+
+fn alternatives(rules: &[Rule]) -> String {
+    let mut phrases: Vec<String> = Vec::new();
+    for phrase in rules.iter().filter_map(|&rule| phrase(rule, rules)) {
+        if !phrases.contains(&phrase) {
+            phrases.push(phrase);
+        }
+    }
+    match phrases.split_last() {
+        None => "something else".to_owned(),
+        Some((only, [])) => only.clone(),
+        Some((last, others)) => format!("{} or {last}", others.join(", ")),
+    }
+}
+
+fn phrase(rule: Rule, all: &[Rule]) -> Option<String> {
+    use Rule::*;
+    let after_formula = all.contains(&and) && all.contains(&or);
+    let words = match rule {
+        // After a whole formula these are possible, but seldom what was meant.
+        comparison | kw_is | kw_as if after_formula => return None,
+        and | or | implies | iff if after_formula => "a connective such as `and`",
+        formula | implication | disjunction | conjunction | negation | quantified | quantifier
+        | picture | atom | not | kw_partial => "a formula",
+        term | call | list | link if all.contains(&not) => "a formula",
+        open_paren | open_bracket if all.contains(&not) => "a formula",
+        term | call | list | link => "a term",
+        name | callee | assignment | swap | derivation => "a name",
+        numeral => "a numeral",
+        interval => "an index or a range such as `2..4`",
+        count | product | subsets => "a count",
+        plus | times => return None,
+        minus if all.contains(&plus) => return None,
+        binders | binder => "a variable, as in `n: Number`",
+        index => "an index, as in `k in 2..4`",
+        entries | entry => "the name of a rule or theory",
+        conclusion => "a conclusion such as `r1c2 != 5`",
+        string => "text in double quotes",
+        comparison => "a comparison",
+        parameters | open_paren | fields => "`(`",
+        indices | counts | open_bracket => "`[`",
+        block | rule_body | braces | open_brace => "`{`",
+        close_paren => "`)`",
+        close_bracket => "`]`",
+        close_brace => "`}`",
+        consequence | then => "`=>`",
+        member_of => "`in`",
+        and | refinement => "`and`",
+        iff => "`<->`",
+        equals => "`=`",
+        not_equals => "`!=`",
+        minus => "`-`",
+        dots => "`..`",
+        dot => "`.`",
+        comma => "`,`",
+        colon => "`:`",
+        definition => "`let`",
+        clause => "`step`, `end`",
+        cost => "`costs`",
+        shown => "`shows`",
+        expectation => "`expect`",
+        without_blocks => "`without blocks`",
+        import => "`use`",
+        attribute => return None,
+        EOI => "the next item",
+        keyword => {
+            let word = format!("{keyword:?}");
+            return Some(format!("`{}`", word.trim_start_matches("kw_").replace('_', "-")));
+        }
+    };
+    Some(words.to_owned())
+}
+
+/// Advice for habits from other languages, and for keywords used as names.
+fn help_for(found: &str, rules: &[Rule]) -> Option<String> {
+    let spelling = match found {
+        "&&" | "&" => "and",
+        "||" | "|" => "or",
+        "!" | "~" => "not",
+        "==" => "=",
+        "<>" => "!=",
+        "#" | "/" => return Some("a comment starts with `//`".to_owned()),
+        ";" => return Some("leave out the `;`: conditions are joined by `and`".to_owned()),
+        "<" | ">" => {
+            return Some("sorts have no order; use `!=`, or a set such as `2 of Row`".to_owned());
+        }
+        "=>" if rules.contains(&Rule::close_brace) => {
+            return Some("`=>` starts a rule's action; inside a formula, write `->`".to_owned());
+        }
+        "target" | "rule" | "chain" | "theory" | "partial" | "where"
+            if rules.contains(&Rule::binders) || rules.contains(&Rule::name) =>
+        {
+            return Some(format!("`{found}` is a keyword, so it cannot be a name"));
+        }
+        _ => return None,
+    };
+    Some(format!("write `{spelling}`"))
+}
+
+fn general_help(rules: &[Rule]) -> &'static str {
+    let expects = |rule| rules.contains(&rule);
+    if expects(Rule::kw_rule) || expects(Rule::rule_item) || expects(Rule::EOI) {
+        "a file is a list of items such as `rule name(x: Label) { condition => action }`"
+    } else if expects(Rule::then) || expects(Rule::consequence) {
+        "a rule reads `condition => action`, and the parts of a condition are joined by `and`"
+    } else if expects(Rule::colon) {
+        "give each variable a sort, as in `n: Number`, or a range, as in `x in v`"
+    } else if expects(Rule::close_brace)
+        || expects(Rule::close_paren)
+        || expects(Rule::close_bracket)
+    {
+        "check that the brackets pair up, and that no `and` or `,` is missing"
+    } else {
+        "write one of the expected things here"
+    }
+}

@@ -1,0 +1,177 @@
+//! Builds the syntax tree of formulas, terms, counts and binders.
+
+use super::Rule;
+use super::ast::*;
+use super::node::Node;
+
+pub fn formula(mut node: Node) -> Expr {
+    let connective = match node.rule {
+        Rule::formula => Connective::Iff,
+        Rule::implication => Connective::Implies,
+        Rule::disjunction => Connective::Or,
+        Rule::conjunction => Connective::And,
+        Rule::negation => return negation(node),
+        Rule::quantified => return quantified(node),
+        Rule::picture => {
+            let span = node.span;
+            let links = node.filter(|child| child.rule == Rule::link).map(link).collect();
+            return Expr { kind: ExprKind::Picture(links), span };
+        }
+        _ => return atom(node),
+    };
+    let mut operands = vec![formula(node.child())];
+    let mut operators = Vec::new();
+    while let Some(operator) = node.next() {
+        operators.push(operator.span);
+        operands.push(formula(node.child()));
+    }
+    let join = |operator, operands: Vec<Expr>| Expr {
+        span: operands[0].span.to(operands[operands.len() - 1].span),
+        kind: ExprKind::Connective(connective, operator, operands),
+    };
+    if let (Connective::And | Connective::Or, Some(&first)) = (connective, operators.first()) {
+        return join(first, operands);
+    }
+    let last = operands.pop().expect("one operand was parsed");
+    operands
+        .into_iter()
+        .zip(operators)
+        .rfold(last, |right, (left, operator)| join(operator, vec![left, right]))
+}
+
+fn negation(mut node: Node) -> Expr {
+    let nots = node.take_all(Rule::not, |not| not.span);
+    let whole = node.span;
+    nots.into_iter().rfold(formula(node.child()), |inner, not| {
+        let end = if node.text.ends_with(')') { whole } else { inner.span };
+        Expr { span: not.to(end), kind: ExprKind::Not(Box::new(inner)) }
+    })
+}
+
+fn quantified(mut node: Node) -> Expr {
+    let mut head = node.child();
+    let keyword = head.child();
+    let quantifier = match keyword.rule {
+        Rule::kw_forall => Quantifier::ForAll,
+        Rule::kw_exists => Quantifier::Exists,
+        Rule::kw_exactly => Quantifier::Exactly(count(head.child())),
+        Rule::kw_at_least => Quantifier::AtLeast(count(head.child())),
+        _ => Quantifier::AtMost(count(head.child())),
+    };
+    let quantified = Quantified {
+        quantifier,
+        keyword: keyword.span,
+        indices: indices(&mut node),
+        binders: node.next_if(Rule::binders).map(binders).unwrap_or_default(),
+        body: formula(node.child()),
+    };
+    Expr { kind: ExprKind::Quantified(Box::new(quantified)), span: node.span }
+}
+
+fn atom(mut node: Node) -> Expr {
+    let partial = node.next_if(Rule::kw_partial).is_some();
+    let mut atom = term(node.child());
+    let mut alias = None;
+    if let Some(mut comparison) = node.next_if(Rule::comparison) {
+        let comparison = match comparison.child().rule {
+            Rule::equals => Comparison::Equal,
+            Rule::not_equals => Comparison::NotEqual,
+            Rule::member_of => Comparison::In,
+            _ => Comparison::NotIn,
+        };
+        let right = Box::new(term(node.child()));
+        let span = atom.span.to(right.span);
+        atom = Expr { span, kind: ExprKind::Compare(comparison, Box::new(atom), right) };
+    } else if node.next_if(Rule::kw_is).is_some() {
+        let family = node.child().name();
+        atom = Expr { span: atom.span.to(family.span), kind: ExprKind::Is(Box::new(atom), family) };
+    } else if node.next_if(Rule::kw_as).is_some() {
+        alias = Some(node.child().name());
+    }
+    if !partial && alias.is_none() {
+        return atom;
+    }
+    let span = node.span.to(alias.as_ref().map_or(atom.span, |alias| alias.span));
+    Expr { span, kind: ExprKind::ChainCall { partial, call: Box::new(atom), alias } }
+}
+
+pub fn term(mut node: Node) -> Expr {
+    let mut head = node.child();
+    let span = head.span;
+    let kind = match head.rule {
+        Rule::call => ExprKind::Call(Call {
+            name: head.child().name(),
+            indices: counts(&mut head),
+            arguments: head.map(term).collect(),
+        }),
+        Rule::list => ExprKind::List(head.map(term).collect()),
+        Rule::numeral => ExprKind::Numeral(head.numeral()),
+        _ => ExprKind::Name(head.name().text),
+    };
+    node.fold(Expr { kind, span }, |owner, field| Expr {
+        span: span.to(field.span),
+        kind: ExprKind::Field(Box::new(owner), field.name()),
+    })
+}
+
+pub fn link(mut node: Node) -> Link {
+    node.next_if(Rule::kw_shows);
+    Link {
+        holder: term(node.child()),
+        left: term(node.child()),
+        right: node.next_if(Rule::term).map(term),
+    }
+}
+
+pub fn count(mut node: Node) -> Count {
+    let span = node.span;
+    match node.rule {
+        Rule::numeral => return Count { span, kind: CountKind::Numeral(node.numeral()) },
+        Rule::name => return Count { span, kind: CountKind::Name(node.name().text) },
+        _ => {}
+    }
+    let mut left = count(node.child());
+    while let Some(operator) = node.next() {
+        let operator = match operator.rule {
+            Rule::plus => Operator::Plus,
+            Rule::minus => Operator::Minus,
+            _ => Operator::Times,
+        };
+        let right = count(node.child());
+        let span = left.span.to(right.span);
+        left =
+            Count { span, kind: CountKind::Operation(operator, Box::new(left), Box::new(right)) };
+    }
+    left
+}
+
+/// The `[…]` of a call, if it comes next.
+pub fn counts(parent: &mut Node) -> Vec<Count> {
+    parent.next_if(Rule::counts).map(|node| node.map(count).collect()).unwrap_or_default()
+}
+
+/// The `[k in 1..4]` of a declaration, if it comes next.
+pub fn indices(parent: &mut Node) -> Vec<Index> {
+    let index = |mut node: Node| Index {
+        name: node.child().name(),
+        low: node.next_if(Rule::member_of).map(|_| count(node.child())),
+        high: node.nth(1).map(count),
+    };
+    parent.next_if(Rule::indices).map(|node| node.map(index).collect()).unwrap_or_default()
+}
+
+pub fn binders(node: Node) -> Vec<Binder> {
+    node.map(binder).collect()
+}
+
+fn binder(mut node: Node) -> Binder {
+    let mut names = node.take_all(Rule::name, Node::name);
+    let domain = match node.next() {
+        Some(mut subsets) if subsets.rule == Rule::subsets => {
+            Domain::Subsets(count(subsets.child()), term(subsets.skip_one()))
+        }
+        Some(_) => Domain::In(term(node.child())),
+        None => Domain::Sort(names.pop().expect("the last name is the sort")),
+    };
+    Binder { names, domain }
+}

@@ -1,0 +1,187 @@
+//! Builds the syntax tree of the items of a file.
+
+use super::Rule;
+use super::ast::{self, *};
+use super::formulas::{binders, count, counts, formula, indices, link, term};
+use super::node::Node;
+
+pub fn item(mut node: Node, doc: String) -> Item {
+    let attributes = node.take_all(Rule::attribute, attribute);
+    let mut item = node.child();
+    let kind = match item.rule {
+        Rule::import => ItemKind::Import(item.skip_one().string()),
+        Rule::predicate => ItemKind::Predicate(predicate(item)),
+        Rule::rule_item => rule(item),
+        Rule::chain => ItemKind::Chain(chain(item)),
+        Rule::theory => ItemKind::Theory(Theory {
+            name: item.skip_one().name(),
+            entries: entries(item.child()),
+        }),
+        _ => ItemKind::Test(Test {
+            title: item.skip_one().string(),
+            state: item.skip_one().string(),
+            expectations: item.map(expectation).collect(),
+        }),
+    };
+    Item { kind, attributes, doc, span: node.span }
+}
+
+fn attribute(mut node: Node) -> Attribute {
+    Attribute {
+        name: node.child().name(),
+        argument: node.next_if(Rule::count).map(count),
+        pieces: node.map(piece).collect(),
+    }
+}
+
+fn piece(node: Node) -> Piece {
+    match node.rule {
+        Rule::term => Piece::Term(term(node)),
+        Rule::braces => Piece::Braces(
+            node.map(|inner| (inner.rule == Rule::term).then(|| term(inner))).collect(),
+        ),
+        Rule::minus => Piece::Text("-".to_owned()),
+        _ => Piece::Text(node.string().text),
+    }
+}
+
+fn parameters(mut node: Node) -> Vec<Binder> {
+    node.next().map(binders).unwrap_or_default()
+}
+
+fn assignment(mut node: Node) -> Assignment {
+    Assignment { name: node.child().name(), value: term(node.skip_one()) }
+}
+
+fn definitions(parent: &mut Node) -> Vec<Assignment> {
+    parent.take_all(Rule::definition, |mut node| assignment(node.skip_one()))
+}
+
+fn block(mut node: Node) -> Block {
+    Block { definitions: definitions(&mut node), formula: formula(node.child()) }
+}
+
+fn predicate(mut node: Node) -> Predicate {
+    Predicate {
+        name: node.skip_one().name(),
+        indices: indices(&mut node),
+        parameters: parameters(node.child()),
+        body: block(node.child()),
+    }
+}
+
+fn rule(mut node: Node) -> ItemKind {
+    let name = node.skip_one().name();
+    if node.next_if(Rule::equals).is_some() {
+        return ItemKind::DerivedRule(derived_rule(name, node.child()));
+    }
+    let indices = indices(&mut node);
+    let parameters = parameters(node.child());
+    let mut body = node.child();
+    ItemKind::Rule(ast::Rule {
+        name,
+        indices,
+        parameters,
+        definitions: definitions(&mut body),
+        condition: body.next_if(Rule::formula).map(formula),
+        targets: body.map(target).collect(),
+    })
+}
+
+fn target(mut node: Node) -> Target {
+    if node.rule == Rule::consequence {
+        return Target { binders: Vec::new(), condition: None, action: formula(node.skip_one()) };
+    }
+    Target {
+        binders: binders(node.skip_one()),
+        condition: node.next_if(Rule::kw_where).map(|_| formula(node.child())),
+        action: formula(node.child().skip_one()),
+    }
+}
+
+fn derived_rule(name: Name, mut node: Node) -> DerivedRule {
+    let (base, indices) = (node.child().name(), counts(&mut node));
+    let mut rule = DerivedRule { name, base, indices, swaps: Vec::new(), without_blocks: false };
+    for mut part in node {
+        match part.rule {
+            Rule::swap => rule.swaps.push((part.child().name(), part.skip_one().name())),
+            Rule::without_blocks => rule.without_blocks = true,
+            _ => {}
+        }
+    }
+    rule
+}
+
+fn chain(mut node: Node) -> Chain {
+    let mut chain = Chain {
+        name: node.skip_one().name(),
+        base: node.next_if(Rule::kw_extends).map(|_| node.child().name()),
+        parameters: node.next_if(Rule::parameters).map(parameters).unwrap_or_default(),
+        starts: Vec::new(),
+        predicates: Vec::new(),
+        always: Vec::new(),
+        clauses: Vec::new(),
+    };
+    for mut member in node {
+        match member.rule {
+            Rule::start => chain.starts.extend(member.skip(1).map(assignment)),
+            Rule::predicate => chain.predicates.push(predicate(member)),
+            Rule::always => chain.always.push(block(member.skip_one())),
+            _ => chain.clauses.push(clause(member)),
+        }
+    }
+    chain
+}
+
+fn clause(mut node: Node) -> Clause {
+    let keyword = node.child();
+    let name = node.next_if(Rule::name).map(Node::name);
+    let mut head = node.child();
+    let head = match head.rule {
+        Rule::refinement => ClauseHead::Refines(head.child().name()),
+        _ => ClauseHead::Fields(Box::new(fields(head))),
+    };
+    let is_end = keyword.rule == Rule::kw_end;
+    Clause { is_end, keyword: keyword.span, name, head, body: block(node.child()) }
+}
+
+fn fields(mut node: Node) -> Fields {
+    let indices = indices(&mut node);
+    let mut fields = Fields { indices, binders: parameters(node.child()), cost: None, shows: None };
+    for mut option in node {
+        match option.rule {
+            Rule::cost => fields.cost = Some(count(option.skip_one())),
+            _ => fields.shows = Some(link(option)),
+        }
+    }
+    fields
+}
+
+pub fn entries(node: Node) -> Vec<Entry> {
+    let entry = |mut node: Node| Entry {
+        span: node.span.part(0..node.text.trim_end().len()),
+        name: node.child().name(),
+        intervals: node.map(interval).collect(),
+    };
+    node.map(entry).collect()
+}
+
+fn interval(mut node: Node) -> Interval {
+    let low = node.next_if(Rule::numeral).map(Node::numeral);
+    let high =
+        if node.next_if(Rule::dots).is_some() { node.next().map(Node::numeral) } else { low };
+    Interval { low: low.unwrap_or(Interval::ANY.low), high: high.unwrap_or(Interval::ANY.high) }
+}
+
+fn expectation(mut node: Node) -> Expectation {
+    let conclusion = |mut node: Node| Conclusion {
+        cell: node.child().name(),
+        asserts: node.child().rule == Rule::equals,
+        number: node.child().numeral(),
+    };
+    let span = node.span.part(0..node.text.trim_end().len());
+    let entries = entries(node.skip_one());
+    node.next_if(Rule::then);
+    let exact = node.next_if(Rule::kw_nothing).or_else(|| node.next_if(Rule::kw_exactly)).is_some();
+    Expectation { entries, exact, span, conclusions: node.map(conclusion).collect() }
+}

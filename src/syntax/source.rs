@@ -1,0 +1,58 @@
+//! The texts that were loaded, and places in them.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(pub u32);
+
+/// A range of bytes in one file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+
+    /// A part of this span, in bytes from its start.
+    pub fn part(self, range: std::ops::Range<usize>) -> Span {
+        Span { file: self.file, start: self.start + range.start, end: self.start + range.end }
+    }
+}
+
+#[derive(Default)]
+pub struct Sources {
+    files: Vec<(String, String)>,
+}
+
+impl Sources {
+    pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
+        self.files.push((name.into(), text.into()));
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    pub fn name(&self, file: FileId) -> &str {
+        &self.files[file.0 as usize].0
+    }
+
+    pub fn text(&self, file: FileId) -> &str {
+        &self.files[file.0 as usize].1
+    }
+
+    pub fn whole(&self, file: FileId) -> Span {
+        Span { file, start: 0, end: self.text(file).len() }
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text(span.file)[span.start..span.end]
+    }
+
+    /// Where a span starts; both count from 1, and the column counts characters.
+    pub fn line_and_column(&self, span: Span) -> (usize, usize) {
+        let before = &self.text(span.file)[..span.start];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+}
