@@ -9,6 +9,7 @@ mod syntax;
 mod logic;
 
 mod check;
+mod expand;
 mod reference;
 
 mod plan;

@@ -49,11 +49,9 @@ impl BitSet {
         BitSet { words: words.collect() }
     }
 
-    pub fn first_shared(&self, other: &BitSet) -> Option<Element> {
-        let shared = self.words.iter().zip(&other.words).map(|(mine, theirs)| mine & theirs);
-        (0..)
-            .zip(shared)
-            .find_map(|(index, word)| (word != 0).then(|| index * 64 + word.trailing_zeros()))
+    /// The members of both, whose sizes may differ.
+    pub fn shared<'a>(&'a self, other: &'a BitSet) -> impl Iterator<Item = Element> + 'a {
+        members(self.words.iter().zip(&other.words).map(|(mine, theirs)| mine & theirs))
     }
 
     pub fn words(&self) -> &[u64] {
@@ -61,10 +59,12 @@ impl BitSet {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Element> + '_ {
-        (0..)
-            .zip(&self.words)
-            .flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+        members(self.words.iter().copied())
     }
+}
+
+fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = Element> {
+    (0..).zip(words).flat_map(|(index, word)| ones(word).map(move |bit| index * 64 + bit))
 }
 
 /// The positions of a word's set bits, lowest first.

@@ -18,7 +18,15 @@ const FILES: &[(&str, &str)] = &rule_files![
     "singles.rules",
     "interactions.rules",
     "subsets.rules",
+    "finned-fish.rules",
+    "single-digit.rules",
+    "wings.rules",
+    "almost-locked-sets.rules",
+    "uniqueness.rules",
+    "classic-chains.rules",
     "whips.rules",
+    "modern-chains.rules",
+    "loops.rules",
     "theories.rules",
 ];
 

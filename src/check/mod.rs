@@ -21,13 +21,14 @@ mod theories;
 
 pub use load::Files;
 
-use crate::logic::{Entry, Listed, Program, RuleBody, RuleId};
+use crate::board::Mirror;
+use crate::logic::{Count, Entry, Listed, Program, Rule, RuleBody, RuleId, Test};
 use crate::syntax::{self, Diagnostic, FileId};
 use body::{Body, Role};
 use chains::ChainSource;
 use graph::Facts;
 use names::{Module, ModuleId, Signature};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 /// The library and the files loaded on top of it.
@@ -80,8 +81,8 @@ impl Checker {
         if report.is_empty() { Ok(entries) } else { Err(report) }
     }
 
-    /// Checks a query, which is a rule's body with no targets.
-    pub fn query(&mut self, text: &str) -> Result<RuleBody, Vec<Diagnostic>> {
+    /// Checks a query, and adds it to the program as a rule with no targets.
+    pub fn query(&mut self, text: &str) -> Result<RuleId, Vec<Diagnostic>> {
         let file: FileId = self.program.sources.add("the query", text);
         let query =
             syntax::parse_query(&self.program.sources, file).map_err(|error| vec![*error])?;
@@ -90,10 +91,49 @@ impl Checker {
         let pattern = body.query(&query);
         let (variables, _, mut report) = body.finish();
         report.retain(Diagnostic::is_error);
-        if report.is_empty() {
-            Ok(RuleBody { variables, pattern, ..RuleBody::default() })
-        } else {
-            Err(report)
+        if !report.is_empty() {
+            return Err(report);
         }
+        let span = self.program.sources.whole(file);
+        self.program.rules.push(Rule {
+            name: syntax::ast::Name { text: "the query".to_owned(), span },
+            doc: String::new(),
+            span,
+            body: RuleBody { variables, pattern, ..RuleBody::default() }.into(),
+            mirror: Mirror::NONE,
+            fixed: Vec::new(),
+            level: Count::Literal(0),
+        });
+        self.block_uses.push(None);
+        Ok(RuleId(self.program.rules.len() - 1))
+    }
+
+    /// The rules and theories that the command line can name, in the order of their declarations.
+    pub fn visible(&self) -> Vec<Listed> {
+        let scope = self.command_line_scope();
+        let mut seen = HashSet::new();
+        let all = self.layers(&scope).flat_map(|layer| &layer.listed);
+        let mut visible: Vec<_> =
+            all.filter(|(name, _)| seen.insert(*name)).map(|(_, entry)| *entry).collect();
+        visible.sort_by_key(|(_, span)| *span);
+        visible.into_iter().map(|(listed, _)| listed).collect()
+    }
+
+    /// The source of every chain and predicate of that name which the command line can see.
+    pub fn definitions(&self, name: &str) -> Vec<(&str, syntax::Span)> {
+        let scope = self.command_line_scope();
+        let chain = self
+            .find_chain(&scope, name)
+            .map(|chain| (&*self.program[chain].doc, self.program[chain].span));
+        let predicates =
+            self.layers(&scope).filter_map(|layer| layer.predicate_sources.get(name)).flatten();
+        chain.into_iter().chain(predicates.map(|(doc, span)| (&**doc, *span))).collect()
+    }
+
+    /// The tests of the files named on the command line.
+    pub fn loaded_tests(&self) -> impl Iterator<Item = &Test> {
+        self.loaded
+            .iter()
+            .flat_map(|module| &self.program.tests[self.modules[module.0].tests.clone()])
     }
 }

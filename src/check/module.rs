@@ -37,6 +37,11 @@ impl Checker {
                         .entry(predicate.name.text.clone())
                         .or_default()
                         .push(id);
+                    let sources = &mut self.modules[module.0].predicate_sources;
+                    sources
+                        .entry(predicate.name.text.clone())
+                        .or_default()
+                        .push((item.doc, item.span));
                     predicates.push((id, predicate));
                 }
                 ItemKind::Chain(chain) => self.declare_chain(module, chain, item.doc, item.span),
@@ -58,7 +63,9 @@ impl Checker {
                 self.declare_listed(module, &theory.name, Listed::Theory(id));
             }
         }
+        let first_test = self.program.tests.len();
         self.define_theories_and_tests(&scope, TheoryId(first_theory), others);
+        self.modules[module.0].tests = first_test..self.program.tests.len();
         module
     }
 
@@ -141,6 +148,10 @@ impl Checker {
         let mut body = Body::new(self, scope, Role::Definition).inside(chain);
         let (_, mut conjuncts) = body.parameters(&predicate.indices, &predicate.parameters);
         let formula = body.block(&predicate.body);
+        if matches!(predicate.body.formula.kind, ast::ExprKind::Name(_)) {
+            // `true` or `false`: a blank for derived chains to fill in.
+            body.uses.extend((0..body.variables.len()).map(crate::logic::VarId));
+        }
         let (variables, facts, report) = body.finish();
         let defined = &mut self.program.predicates[id.0];
         defined.variables = variables;

@@ -18,7 +18,10 @@ pub struct Module {
     pub predicates: HashMap<String, Vec<PredicateId>>,
     pub chains: HashMap<String, ChainId>,
     pub listed: HashMap<String, (Listed, Span)>,
+    /// The doc comment and the text of each predicate.
+    pub predicate_sources: HashMap<String, Vec<(String, Span)>>,
     pub rules: Vec<RuleId>,
+    pub tests: std::ops::Range<usize>,
     /// Names of items that did not parse.
     pub broken: HashSet<String>,
 }
@@ -44,7 +47,7 @@ impl Checker {
         self.loaded.iter().fold(vec![LIBRARY], |below, &module| self.layered(module, below))
     }
 
-    pub(super) fn layers<'a>(&'a self, scope: &'a [ModuleId]) -> impl Iterator<Item = &'a Module> {
+    pub(super) fn layers<'a>(&'a self, scope: &[ModuleId]) -> impl Iterator<Item = &'a Module> {
         scope.iter().map(|module| &self.modules[module.0])
     }
 

@@ -106,11 +106,6 @@ impl Body<'_> {
         }
     }
 
-    pub fn term(&mut self, expr: &Expr, sort: Sort) -> Option<Term> {
-        let typed = self.infer(expr)?;
-        self.fit(typed, sort, expr.span)
-    }
-
     pub fn fit(&mut self, typed: Typed, wanted: Sort, span: Span) -> Option<Term> {
         match typed {
             Typed::Term(term, sort) if sort == wanted => Some(term),

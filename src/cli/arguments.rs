@@ -36,6 +36,26 @@ pub enum Command {
     /// Rate every puzzle of a file by the highest level that it needs
     #[command(after_help = "Example: sudolog rate --theory B examples/collection.txt")]
     Rate(Rate),
+    /// Run the tests written in rule files
+    #[command(after_help = "Example: sudolog test examples/x-wing.rules")]
+    Test(Files),
+    /// List the values of a formula's variables that make it true in a state
+    #[command(after_help = "Example: sudolog query 'bivalue(a, 4, n)' examples/state.txt")]
+    Query(Query),
+    /// Print rules as plain first-order logic
+    #[command(
+        after_help = "Examples: sudolog expand examples/x-wing.rules\n          sudolog expand 'whip[3]'"
+    )]
+    Expand(Expand),
+    /// Print a state as pencil marks
+    #[command(after_help = "Example: sudolog show --extended examples/state.txt")]
+    Show(Show),
+    /// List the rules and theories, or print the source of one
+    #[command(after_help = "Example: sudolog list xy-wing")]
+    List(List),
+    /// Make minimal puzzles with one solution
+    #[command(after_help = "Example: sudolog generate --needs xy-wing --count 3")]
+    Generate(Generate),
 }
 
 #[derive(Args)]
@@ -71,11 +91,69 @@ pub struct Match {
 #[derive(Args)]
 pub struct Rate {
     /// A file of puzzles, or - for standard input
-    #[arg(allow_hyphen_values = true)]
     pub file: String,
     /// How many threads to use [default: one per core]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
+    #[command(flatten)]
+    pub theory: Theory,
+}
+
+#[derive(Args)]
+pub struct Query {
+    /// A formula, which may name constants and need not declare its variables
+    pub formula: String,
+    /// The puzzle's text, a file, or - for standard input
+    #[arg(allow_hyphen_values = true)]
+    pub puzzle: String,
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Args)]
+pub struct Expand {
+    /// A rule file; for a library rule, leave it out
+    pub file: String,
+    /// Rules and theories, as in 'whip[3]' [default: the file's rules]
+    pub rule: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The puzzle's text, a file, or - for standard input
+    #[arg(allow_hyphen_values = true)]
+    pub puzzle: String,
+    /// Print the rn, cn and bn spaces too
+    #[arg(long)]
+    pub extended: bool,
+}
+
+#[derive(Args)]
+pub struct List {
+    /// A rule, theory, chain or predicate
+    pub name: Option<String>,
+    /// Load a rule file; may be repeated
+    #[arg(long = "rules", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// How many puzzles to print
+    #[arg(long, short = 'n', default_value_t = 1)]
+    pub count: u64,
+    /// The same seed gives the same puzzles
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// Keep only puzzles whose path uses one of these rules, which join the theory if it lacks them
+    #[arg(long, value_name = "LIST")]
+    pub needs: Option<String>,
+    /// Print an in-file test, of the state in which the rule is first used
+    #[arg(long, requires = "needs")]
+    pub as_test: bool,
+    /// Give up after so many puzzles in a row that do not need the rule
+    #[arg(long, default_value_t = 5000, value_name = "N")]
+    pub tries: u64,
     #[command(flatten)]
     pub theory: Theory,
 }

@@ -1,6 +1,7 @@
 //! `sudolog check`
 
 use super::arguments::{Files, Rules};
+use super::test::read_test;
 use super::{Exit, Failure, Output, report, rules, tell};
 use crate::check::Checker;
 use crate::syntax::Diagnostic;
@@ -46,7 +47,7 @@ pub(super) fn run(Files { files }: Files, output: &mut Output) -> Result<Exit, F
     })
 }
 
-/// Finds the rules that are well formed, but too large to run.
+/// Finds the rules that are well formed, but too large to run, and the tests that cannot be read.
 fn planning_faults(checker: &Checker) -> Vec<Diagnostic> {
     let program = &checker.program;
     let (mut selection, mut faults) = (crate::logic::Selection::default(), Vec::new());
@@ -60,6 +61,12 @@ fn planning_faults(checker: &Checker) -> Vec<Diagnostic> {
     faults.extend(
         (0..engine.selection.members.len())
             .filter_map(|member| engine.prepare(member).err())
+            .map(|fault| *fault),
+    );
+    faults.extend(
+        checker
+            .loaded_tests()
+            .filter_map(|test| read_test(checker, engine.board(), test).err())
             .map(|fault| *fault),
     );
     faults.dedup_by_key(|fault| fault.span);

@@ -3,13 +3,19 @@
 mod arguments;
 mod check;
 mod decode;
+mod expand;
 mod failure;
+mod generate;
+mod list;
 mod matches;
 mod puzzle;
+mod query;
 mod rate;
 mod report;
 mod rules;
+mod show;
 mod solve;
+mod test;
 
 use arguments::{Arguments, Command, Format};
 use clap::Parser;
@@ -66,6 +72,12 @@ fn run(Arguments { format, command }: Arguments) -> Exit {
         Command::Solve(arguments) => solve::run(arguments, out),
         Command::Match(arguments) => matches::run(arguments, out),
         Command::Rate(arguments) => rate::run(arguments, out),
+        Command::Test(arguments) => test::run(arguments, out),
+        Command::Query(arguments) => query::run(arguments, out),
+        Command::Expand(arguments) => expand::run(arguments, out),
+        Command::Show(arguments) => show::run(arguments, out),
+        Command::List(arguments) => list::run(arguments, out),
+        Command::Generate(arguments) => generate::run(arguments, out),
     };
     let flushed = result.and_then(|exit| Ok(out.sink.flush().map(|()| exit)?));
     flushed.unwrap_or_else(|failure| failure.announce(out))

@@ -149,7 +149,7 @@ impl Single {
     }
 
     pub fn first(&self, board: &Board, state: &State) -> Option<Instance> {
-        let lone = state.lone_slots().iter().filter(|&slot| self.slots.contains(slot));
+        let lone = state.lone_slots().shared(&self.slots);
         let binding = |slot: Slot| {
             &self.bindings[slot as usize]
                 [state.mask(Mark::Candidate, slot).trailing_zeros() as usize]

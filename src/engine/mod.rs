@@ -133,8 +133,9 @@ impl<'p> Engine<'p> {
 
     /// Asserts the last candidate of any of these slots until none is left; true if there was one.
     pub fn close_singles(&self, state: &mut State, slots: &BitSet) -> Result<bool, Contradiction> {
+        let next = |state: &State| state.lone_slots().shared(slots).next();
         let mut any = false;
-        while let Some(slot) = state.lone_slots().first_shared(slots) {
+        while let Some(slot) = next(state) {
             self.assert(state, state.first_candidate(self.board(), slot))?;
             any = true;
         }

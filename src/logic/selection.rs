@@ -130,6 +130,14 @@ impl Program {
         Ok(members)
     }
 
+    /// Whether two members are one rule, perhaps under two names.
+    pub fn is_same(&self, a: &Member, b: &Member) -> bool {
+        let (first, second) = (&self[a.rule], &self[b.rule]);
+        Arc::ptr_eq(&first.body, &second.body)
+            && first.mirror == second.mirror
+            && a.indices == b.indices
+    }
+
     pub fn listed_name(&self, listed: Listed) -> &Name {
         match listed {
             Listed::Rule(rule) => &self[rule].name,

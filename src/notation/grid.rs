@@ -17,18 +17,17 @@ pub fn pencil_marks(board: &Board, state: &State) -> String {
     space(board, state, Family::Rc)
 }
 
-/// The slots of one family, each with the positions that it still has, counted from 1.
-pub fn space(board: &Board, state: &State, family: Family) -> String {
+/// For each slot of a family, the positions that it still has, counted from 1.
+pub fn entries(board: &Board, state: &State, family: Family) -> Vec<String> {
     let entry = |slot| {
-        ones(state.mask(Mark::Candidate, slot))
-            .map(|position| (position + 1).to_string())
-            .collect::<String>()
+        ones(state.mask(Mark::Candidate, slot)).map(|position| (position + 1).to_string()).collect()
     };
-    let entries: Vec<String> = board
-        .family(family)
-        .map(entry)
-        .map(|entry| if entry.is_empty() { "?".to_owned() } else { entry })
-        .collect();
+    board.family(family).map(entry).collect()
+}
+
+/// Those entries as a grid.
+pub fn space(board: &Board, state: &State, family: Family) -> String {
+    let entries = entries(board, state, family);
     let side = board.shape.side() as usize;
     let (height, width) = (board.shape.block_height as usize, board.shape.block_width as usize);
     let widths: Vec<usize> = (0..side)

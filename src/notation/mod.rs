@@ -3,7 +3,7 @@
 pub mod grid;
 mod step;
 
-pub use step::{conclusion, step_text};
+pub use step::{binding, conclusion, step_text};
 
 use crate::board::{Board, Contradiction, Element, Function, Label, Mark, Sort, State};
 

@@ -23,7 +23,29 @@ pub fn step_text(engine: &Engine, Found { member, instance }: &Found) -> String 
         .iter()
         .map(|(asserts, label)| conclusion(engine.board(), asserts, label))
         .collect();
-    if conclusions.is_empty() { pattern } else { format!("{head} ==> {}", conclusions.join(", ")) }
+    format!("{head} ==> {}", conclusions.join(", "))
+}
+
+/// The header's variables and chains, each with its value.
+pub fn binding(engine: &Engine, Found { member, instance }: &Found) -> Vec<(String, String)> {
+    let rule = &engine.program[engine.member(*member).rule];
+    let printer = Printer { program: engine.program, board: engine.mirrored(rule.mirror) };
+    let name = |sort, element: &u32| printer.board.place(sort, *element).to_string();
+    let pair = |(variable, value): (&Variable, &Value)| {
+        let text = match (variable.kind, value) {
+            (Kind::Element(sort), Value::Element(element)) => name(sort, element),
+            (Kind::Set(sort), Value::Set(members)) => format!(
+                "{{{}}}",
+                members.iter().map(|member| name(sort, member)).collect::<Vec<_>>().join(" ")
+            ),
+            (Kind::Trail(chain), Value::Trail(history)) => {
+                printer.chain(&engine.program[chain], history)
+            }
+            _ => return None,
+        };
+        Some((variable.name.clone(), text))
+    };
+    rule.body.variables.iter().zip(&instance.binding).filter_map(pair).collect()
 }
 
 struct Printer<'a> {

@@ -1,8 +1,10 @@
 //! Solves a puzzle by rules alone, simplest first.
 
+mod generate;
 mod solutions;
 mod sweep;
 
+pub use generate::Generator;
 pub use solutions::{Solutions, count_solutions};
 
 use crate::board::{Contradiction, Slot, State};

@@ -94,7 +94,6 @@ pub struct Chain {
 
 pub struct Clause {
     pub is_end: bool,
-    pub keyword: Span,
     pub name: Option<Name>,
     pub head: ClauseHead,
     pub body: Block,

@@ -142,7 +142,7 @@ fn clause(mut node: Node) -> Clause {
         _ => ClauseHead::Fields(Box::new(fields(head))),
     };
     let is_end = keyword.rule == Rule::kw_end;
-    Clause { is_end, keyword: keyword.span, name, head, body: block(node.child()) }
+    Clause { is_end, name, head, body: block(node.child()) }
 }
 
 fn fields(mut node: Node) -> Fields {

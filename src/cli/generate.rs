@@ -1,0 +1,102 @@
+//! `sudolog generate`
+
+use super::arguments::Generate;
+use super::solve::step_json;
+use super::{Exit, Failure, Output, rules, tell};
+use crate::board::State;
+use crate::engine::{Engine, Found, Setup, Workspace};
+use crate::logic::{Entry, Member};
+use crate::notation::{conclusion, grid};
+use crate::solve::{self, Generator};
+use serde_json::json;
+use std::io::Write;
+
+pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Failure> {
+    let Generate { count, seed, needs, as_test, tries, theory } = arguments;
+    let mut checker = rules::load(&theory.rules.files)?;
+    let listed = rules::entries(&mut checker, "--theory", theory.list.as_deref())?;
+    let needed: Vec<Entry> = needs
+        .as_deref()
+        .map(|needs| rules::entries(&mut checker, "--needs", Some(needs)))
+        .transpose()?
+        .unwrap_or_default();
+    let wanted = rules::engine(&checker, &needed, &theory.rules)?.selection.members;
+    let is_wanted =
+        |member: &Member| wanted.iter().any(|wanted| checker.program.is_same(wanted, member));
+    let mut engine = rules::engine(&checker, &listed, &theory.rules)?;
+    if let (Some(needs), false) = (&needs, engine.selection.members.iter().any(is_wanted)) {
+        if wanted.is_empty() {
+            return Err(Failure::Message(format!(
+                "no rule of `{needs}` can run with these options"
+            )));
+        }
+        engine = rules::engine(&checker, &[needed, listed].concat(), &theory.rules)?;
+        tell(format_args!(
+            "the paths are those of --theory '{needs},{}'",
+            theory.list.as_deref().unwrap_or("default")
+        ));
+    }
+
+    let (mut generator, mut workspace) = (Generator::new(&engine, seed), Workspace::default());
+    let (mut made, mut misses) = (0, 0);
+    while made < count {
+        let setup = generator.puzzle();
+        let mut steps = Vec::new();
+        if needs.is_some() {
+            steps = solve::solve(&engine, &mut workspace, &setup, theory.rules.budget())
+                .map_err(|fault| rules::faulty(&engine, fault))?
+                .steps;
+        }
+        let used = steps.iter().position(|step| is_wanted(engine.member(step.member)));
+        if needs.is_some() && used.is_none() {
+            misses += 1;
+            if misses >= tries {
+                tell(format_args!(
+                    "limit: none of {tries} puzzles needed it; raise --tries, or give a weaker --theory such as `basics`"
+                ));
+                return Ok(Exit::Undecided);
+            }
+            continue;
+        }
+        (made, misses) = (made + 1, 0);
+        let puzzle = grid::line(engine.board(), &engine.load(&setup).0);
+        let test = used.filter(|_| as_test).map(|used| {
+            test_text(&engine, &state_after(&engine, &setup, &steps[..used]), &steps[used])
+        });
+        if output.is_json() {
+            output.line(json!({ "puzzle": puzzle, "step": used.map(|used| step_json(&engine, &steps[used])), "test": test }))?;
+        } else {
+            output.line(test.unwrap_or(puzzle))?;
+        }
+        output.sink.flush()?;
+    }
+    Ok(Exit::Success)
+}
+
+fn state_after(engine: &Engine, setup: &Setup, steps: &[Found]) -> State {
+    let mut state = engine.load(setup).0;
+    for step in steps {
+        engine
+            .apply(&mut state, &step.instance.conclusions)
+            .expect("only a path's last step can fail");
+    }
+    state
+}
+
+fn test_text(engine: &Engine, state: &State, step: &Found) -> String {
+    let name = engine.program.member_name(engine.member(step.member));
+    let rows: String = grid::pencil_marks(engine.board(), state)
+        .lines()
+        .map(|row| format!("        {row}\n"))
+        .collect();
+    let conclusions: Vec<String> = step
+        .instance
+        .conclusions
+        .iter()
+        .map(|(asserts, label)| conclusion(engine.board(), asserts, label))
+        .collect();
+    format!(
+        "test \"{name}\" {{\n    state \"\n{rows}    \"\n    expect {name} => {}\n}}\n",
+        conclusions.join(", ")
+    )
+}

@@ -1,0 +1,55 @@
+//! `sudolog query`
+
+use super::arguments::Query;
+use super::matches::{completeness, consistent_state};
+use super::{Exit, Failure, Output, rules, tell};
+use crate::engine::{Found, Workspace};
+use crate::logic::{Entry, Fuel, Listed};
+use crate::notation::binding;
+use serde_json::{Map, Value, json};
+
+pub(super) fn run(
+    Query { formula, puzzle, rules: options }: Query,
+    output: &mut Output,
+) -> Result<Exit, Failure> {
+    let mut checker = rules::load(&options.files)?;
+    let query = checker
+        .query(&formula)
+        .map_err(|diagnostics| Failure::of(&checker.program.sources, &diagnostics))?;
+    let engine = rules::engine(&checker, &[Entry::whole(Listed::Rule(query))], &options)?;
+    let Some(state) = consistent_state(&engine, &puzzle, "bindings", output)? else {
+        return Ok(Exit::Negative);
+    };
+    let found = engine.matches(&state, &Fuel::new(options.budget()), &mut Workspace::default());
+    let (found, is_complete) = found.map_err(|fault| rules::faulty(&engine, fault))?;
+    let pattern = &checker.program[query].body.pattern;
+    if output.is_json() {
+        let object = |found: &Found| {
+            binding(&engine, found)
+                .into_iter()
+                .map(|(name, value)| (name, Value::from(value)))
+                .collect()
+        };
+        let bindings: Vec<Map<String, Value>> = found.iter().map(object).collect();
+        output.line(
+            json!({ "holds": !found.is_empty(), "bindings": bindings, "complete": is_complete }),
+        )?;
+    } else if pattern.binders.is_empty()
+        && (pattern.chains.is_empty() || found.is_empty())
+        && is_complete
+    {
+        output.line(!found.is_empty())?;
+    } else {
+        for found in &found {
+            let pairs: Vec<String> = binding(&engine, found)
+                .into_iter()
+                .map(|(name, value)| format!("{name} = {value}"))
+                .collect();
+            output.line(pairs.join(", "))?;
+        }
+        if found.is_empty() && is_complete {
+            tell("no binding makes it true in this state");
+        }
+    }
+    Ok(completeness(is_complete))
+}

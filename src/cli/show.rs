@@ -1,0 +1,52 @@
+//! `sudolog show`
+
+use super::arguments::{Rules, Show};
+use super::matches::consistent_state;
+use super::{Exit, Failure, Output, rules};
+use crate::board::{Family, Mark};
+use crate::notation::{grid, label_names};
+use serde_json::{Map, json};
+
+const SPACES: [(Family, &str); 4] = [
+    (Family::Rc, "a line for each row, an entry for each column, listing numbers"),
+    (Family::Rn, "a line for each row, an entry for each number, listing columns"),
+    (Family::Cn, "a line for each column, an entry for each number, listing rows"),
+    (
+        Family::Bn,
+        "a line for each block, an entry for each number, listing places in reading order",
+    ),
+];
+
+pub(super) fn run(Show { puzzle, extended }: Show, output: &mut Output) -> Result<Exit, Failure> {
+    let checker = rules::load(&[])?;
+    let engine = rules::engine(&checker, &[], &Rules::of(Vec::new()))?;
+    let Some(state) = consistent_state(&engine, &puzzle, "candidates", output)? else {
+        return Ok(Exit::Negative);
+    };
+    let board = engine.board();
+    if output.is_json() {
+        let spaces: Map<_, _> = SPACES
+            .iter()
+            .map(|(family, _)| {
+                (family.name().to_owned(), json!(grid::entries(board, &state, *family)))
+            })
+            .collect();
+        output.line(json!({
+            "givens": label_names(board, state.marked(Mark::Given).iter()),
+            "values": label_names(board, state.marked(Mark::Value).iter()),
+            "candidates": label_names(board, state.open().iter()),
+            "spaces": spaces,
+        }))?;
+    } else if extended {
+        for (family, legend) in SPACES {
+            output.line(format_args!(
+                "{} space: {legend}\n{}",
+                family.name(),
+                grid::space(board, &state, family)
+            ))?;
+        }
+    } else {
+        output.text(grid::pencil_marks(board, &state))?;
+    }
+    Ok(Exit::Success)
+}

@@ -1,0 +1,166 @@
+//! `sudolog test`
+
+use super::arguments::{Files, Rules};
+use super::report::printable;
+use super::{Exit, Failure, Output, puzzle, rules};
+use crate::board::{Board, Label, Sort, State};
+use crate::check::Checker;
+use crate::engine::{Engine, Setup, Workspace};
+use crate::input;
+use crate::logic::{Expectation, Fuel, Test};
+use crate::notation::{self, conclusion, grid, step_text};
+use crate::syntax::{Code, Diagnostic, Span};
+use serde_json::json;
+use std::collections::BTreeSet;
+
+type Conclusion = (bool, Label);
+
+/// One way in which a test failed.
+struct Miss {
+    span: Span,
+    message: String,
+    /// The steps that matter, and the grid.
+    details: String,
+}
+
+pub(super) fn run(Files { files }: Files, output: &mut Output) -> Result<Exit, Failure> {
+    let checker = rules::load(&files)?;
+    let sources = &checker.program.sources;
+    let place =
+        |span: Span| format!("{}:{}", sources.name(span.file), sources.line_and_column(span).0);
+    let (mut results, mut failed) = (Vec::new(), 0);
+    for test in checker.loaded_tests() {
+        let misses = run_test(&checker, test)?;
+        failed += usize::from(!misses.is_empty());
+        let failures: Vec<_> = misses.iter().map(|miss| json!({ "line": sources.line_and_column(miss.span).0, "message": miss.message })).collect();
+        let (file, line) =
+            (sources.name(test.title.span.file), sources.line_and_column(test.title.span).0);
+        results.push(json!({ "name": test.title.text, "file": file, "line": line, "passed": misses.is_empty(), "failures": failures }));
+        if !output.is_json() {
+            output.line(printable(&format!(
+                "{} {}",
+                if misses.is_empty() { "ok    " } else { "FAILED" },
+                test.title.text
+            )))?;
+            for Miss { span, message, details } in misses {
+                output.line(format_args!("  {}: {message}", place(span)))?;
+                details.lines().try_for_each(|line| output.line(format_args!("    {line}")))?;
+            }
+        }
+    }
+    let passed = results.len() - failed;
+    if output.is_json() {
+        output.line(json!({ "tests": results, "passed": passed, "failed": failed }))?;
+    } else if results.is_empty() {
+        output.line("no tests in these files")?;
+    } else {
+        output.line(format_args!("{passed} passed, {failed} failed"))?;
+    }
+    Ok(if failed == 0 { Exit::Success } else { Exit::Negative })
+}
+
+/// The state and the expected conclusions of a test, which `check` reads too.
+pub fn read_test(
+    checker: &Checker,
+    board: &Board,
+    test: &Test,
+) -> Result<(Setup, Vec<BTreeSet<Conclusion>>), Box<Diagnostic>> {
+    let sources = &checker.program.sources;
+    let setup = input::read_one(&test.state.text)
+        .map_err(|mistake| puzzle::located(sources, test.state.span, mistake))?;
+    let read = |written: &crate::syntax::ast::Conclusion| {
+        let cell = (0..board.size(Sort::Cell)).find(|&cell| {
+            notation::name(board, Sort::Cell, cell) == written.cell.text.to_lowercase()
+        });
+        match cell.filter(|_| (1..=board.size(Sort::Number).into()).contains(&written.number)) {
+            Some(cell) => Ok((written.asserts, board.label(written.number as u32 - 1, cell))),
+            None => {
+                let diagnostic = Diagnostic::new(
+                    Code::BadPuzzle,
+                    written.cell.span,
+                    "this conclusion is not about a cell and a number of the grid",
+                );
+                Err(Box::new(diagnostic.help("write it like `r1c2 != 5` or `r1c2 = 5`")))
+            }
+        }
+    };
+    let expected = test
+        .expectations
+        .iter()
+        .map(|expectation| expectation.conclusions.iter().map(read).collect());
+    Ok((setup, expected.collect::<Result<_, _>>()?))
+}
+
+fn run_test(checker: &Checker, test: &Test) -> Result<Vec<Miss>, Failure> {
+    let mut options = Rules::of(Vec::new());
+    options.assume_unique = true;
+    let loader = rules::engine(checker, &[], &options)?;
+    let (setup, expected) = match read_test(checker, loader.board(), test) {
+        Ok(read) => read,
+        Err(mistake) => {
+            return Ok(vec![Miss {
+                span: mistake.span,
+                message: mistake.message,
+                details: String::new(),
+            }]);
+        }
+    };
+    let (state, loaded) = loader.load(&setup);
+    if let Err(contradiction) = loaded {
+        let message = format!(
+            "the state contradicts itself: {}",
+            notation::explain(loader.board(), &state, contradiction)
+        );
+        return Ok(vec![Miss { span: test.state.span, message, details: String::new() }]);
+    }
+    let mut misses = Vec::new();
+    for (expectation, expected) in test.expectations.iter().zip(expected) {
+        let listed = checker.program.listed_rules(&expectation.entries);
+        options.assume_unique =
+            listed.iter().all(|(rule, _)| !checker.program[*rule].body.keeps_one);
+        misses.extend(compare(
+            &rules::engine(checker, &expectation.entries, &options)?,
+            &state,
+            expectation,
+            &expected,
+            options.budget(),
+        )?);
+    }
+    Ok(misses)
+}
+
+fn compare(
+    engine: &Engine,
+    state: &State,
+    expectation: &Expectation,
+    expected: &BTreeSet<Conclusion>,
+    budget: u64,
+) -> Result<Option<Miss>, Failure> {
+    let found = engine.matches(state, &Fuel::new(budget), &mut Workspace::default());
+    let (steps, is_complete) = found.map_err(|fault| rules::faulty(engine, fault))?;
+    let reached: BTreeSet<Conclusion> =
+        steps.iter().flat_map(|step| step.instance.conclusions.iter()).collect();
+    let mut problems = Vec::new();
+    let mut list = |what: &str, conclusions: BTreeSet<Conclusion>| {
+        let texts: Vec<String> = conclusions
+            .into_iter()
+            .map(|(asserts, label)| conclusion(engine.board(), asserts, label))
+            .collect();
+        problems.extend((!texts.is_empty()).then(|| format!("{what}: {}", texts.join(", "))));
+    };
+    list("not reached", expected - &reached);
+    if expectation.exact {
+        list("reached, but not expected", &reached - expected);
+    }
+    if !is_complete && (expectation.exact || !problems.is_empty()) {
+        problems.push("the search was cut short by a limit".to_owned());
+    }
+    let shown: String = steps.iter().take(10).map(|step| step_text(engine, step) + "\n").collect();
+    let details = if shown.is_empty() { "no instance in this state\n".to_owned() } else { shown }
+        + &grid::pencil_marks(engine.board(), state);
+    Ok((!problems.is_empty()).then(|| Miss {
+        span: expectation.span,
+        message: problems.join("; "),
+        details,
+    }))
+}

@@ -1,0 +1,269 @@
+//! Writes a rule as plain first-order logic: primitives, connectives, `forall` and `exists`.
+//!
+//! Predicates are written out, a set becomes so many distinct variables, a chain becomes its
+//! steps, and a mirror is applied to the sorts. The result is a rule file that `check` accepts.
+
+mod formulas;
+mod plain;
+mod terms;
+
+use crate::logic::*;
+use crate::syntax::{Code, Diagnostic};
+use formulas::Case;
+use plain::{Declaration, Plain, declarations};
+use std::collections::HashSet;
+use terms::{Meaning, Steps, World};
+
+const MAX_NODES: usize = 200_000;
+
+enum Refusal {
+    TooLarge,
+    /// A variable for a line under a mirror that has no sort to range over.
+    MixedUnit,
+}
+
+type Expanded<T> = Result<T, Refusal>;
+
+struct Expander<'a> {
+    program: &'a Program,
+    world: World,
+    names: HashSet<String>,
+    nodes: usize,
+}
+
+/// One rule, or one for each sequence of clauses if a chain has alternatives.
+/// `taken` are the names of the rules written so far.
+pub fn expand(
+    program: &Program,
+    member: &Member,
+    taken: &mut HashSet<String>,
+) -> Result<String, Box<Diagnostic>> {
+    let (rule, name) = (&program[member.rule], program.member_name(member));
+    let mut expander =
+        Expander { program, world: World(rule.mirror), names: HashSet::new(), nodes: 0 };
+    let bodies = expander.rule(&rule.body, &member.indices).map_err(|refusal| {
+        let (code, message, help) = match refusal {
+            Refusal::TooLarge => {
+                (Code::TooLarge, "is too large to write out", "ask for a smaller index")
+            }
+            Refusal::MixedUnit => (
+                Code::BadMirror,
+                "has a Unit variable, which no sort can stand for once numbers move",
+                "expand the rule that it mirrors",
+            ),
+        };
+        Box::new(Diagnostic::new(code, rule.name.span, format!("`{name}` {message}")).help(help))
+    })?;
+    let mut attributes = format!("@level({})\n", member.level);
+    attributes += if rule.body.assumes_unique { "@assumes(unique-solution)\n" } else { "" };
+    attributes += if rule.body.keeps_one { "@keeps(one-solution)\n" } else { "" };
+    let plain_name = name
+        .replace('-', "\0")
+        .replace(['[', ','], "-")
+        .replace(']', "")
+        .replace("-\0", "-minus-")
+        .replace('\0', "-");
+    let written = bodies.iter().map(|body| {
+        format!("{attributes}rule {}{body}\n", plain::fresh_name(&plain_name, "-case-", taken))
+    });
+    let text = written.collect::<Vec<_>>().join("\n");
+    Ok(if text.is_empty() {
+        format!("// {name} has no instance on any state.\n")
+    } else {
+        format!("// {name}\n{text}")
+    })
+}
+
+impl Expander<'_> {
+    fn spend(&mut self, nodes: usize) -> Expanded<()> {
+        self.nodes += nodes;
+        if self.nodes > MAX_NODES { Err(Refusal::TooLarge) } else { Ok(()) }
+    }
+
+    /// What follows the name of each rule.
+    fn rule(&mut self, rule: &RuleBody, indices: &[i64]) -> Expanded<Vec<String>> {
+        let mut env: Vec<Meaning> = indices.iter().copied().map(Meaning::Index).collect();
+        env.resize(rule.variables.len(), Meaning::Nothing);
+        let mut bodies = Vec::new();
+        for header in self.pattern(&rule.pattern, &rule.variables, env)? {
+            let mut targets = String::new();
+            for target in &rule.targets {
+                for case in self.pattern(&target.pattern, &rule.variables, header.env.clone())? {
+                    targets += &self.target(target, case)?;
+                }
+            }
+            let mut condition = header.conjuncts;
+            // A variable that only the dropped block alternatives spoke of must still be mentioned.
+            let idle = header
+                .declared
+                .iter()
+                .filter(|declared| !Plain::And(condition.clone()).mentions(&declared.name));
+            condition.extend(idle.map(Declaration::is_itself).collect::<Vec<_>>());
+            if !targets.is_empty() {
+                bodies.push(format!(
+                    "({}) {{\n    {}\n{targets}}}",
+                    declarations(&header.declared, 1),
+                    Plain::and(condition).layout(1)
+                ));
+            }
+        }
+        Ok(bodies)
+    }
+
+    fn target(&mut self, target: &Target, mut case: Case) -> Expanded<String> {
+        let action = |action: &Action| match self.world.term(&action.label, &case.env, None) {
+            Meaning::Term(label) if action.asserts => Some(format!("value({label})")),
+            Meaning::Term(label) => Some(format!("not candidate({label})")),
+            _ => None,
+        };
+        let actions = target.actions.iter().filter_map(action).collect::<Vec<_>>().join(" and ");
+        if actions.is_empty() {
+            return Ok(String::new());
+        } else if case.declared.is_empty() && case.conjuncts.is_empty() {
+            return Ok(format!("    => {actions}\n"));
+        }
+        if case.declared.is_empty() {
+            // `where` needs a `target`.
+            case.declared.push(Declaration {
+                name: plain::fresh_name("any", "-", &mut self.names),
+                sort: crate::board::Sort::Number,
+            });
+        }
+        let idle = case
+            .declared
+            .iter()
+            .filter(|declared| !Plain::And(case.conjuncts.clone()).mentions(&declared.name));
+        case.conjuncts.extend(idle.map(Declaration::is_itself).collect::<Vec<_>>());
+        Ok(format!(
+            "    target {}\n    where {}\n    => {actions}\n",
+            declarations(&case.declared, 2),
+            Plain::and(case.conjuncts).layout(2)
+        ))
+    }
+
+    /// The ways in which a pattern can hold, each with all its variables declared.
+    fn pattern(
+        &mut self,
+        pattern: &Pattern,
+        variables: &[Variable],
+        env: Vec<Meaning>,
+    ) -> Expanded<Vec<Case>> {
+        let mut cases = self.cases(
+            &pattern.binders,
+            variables,
+            Case::of(env),
+            None,
+            formulas::Unroll::Never,
+            "",
+        )?;
+        for call in &pattern.chains {
+            let mut longer = Vec::new();
+            for case in cases {
+                let chain = &self.program[call.chain];
+                let arguments: Vec<Meaning> = call
+                    .arguments
+                    .iter()
+                    .map(|argument| self.world.argument(argument, &case.env, None))
+                    .collect();
+                let mut start = vec![Meaning::Nothing; chain.fields.len()];
+                chain.start.iter().for_each(|(field, value)| {
+                    start[field.0] = self.world.argument(value, &arguments, None)
+                });
+                if !arguments.contains(&Meaning::Nothing) {
+                    self.unroll(
+                        call,
+                        &arguments,
+                        vec![(None, start)],
+                        terms::count(&call.length, &case.env),
+                        case,
+                        &mut longer,
+                    )?;
+                }
+            }
+            cases = longer;
+        }
+        for case in &mut cases {
+            for conjunct in &pattern.conjuncts {
+                let conjunct = self.formula(conjunct, variables, &case.env, None)?;
+                case.require(conjunct);
+            }
+        }
+        cases.retain(Case::is_possible);
+        Ok(cases)
+    }
+
+    /// Adds a case for each sequence of clauses that continues `steps` at a cost of `length`.
+    fn unroll(
+        &mut self,
+        call: &ChainCall,
+        arguments: &[Meaning],
+        steps: Steps,
+        length: i64,
+        mut so_far: Case,
+        done: &mut Vec<Case>,
+    ) -> Expanded<()> {
+        let chain = &self.program[call.chain];
+        if length == 0 && (call.partial || steps.len() > 1) {
+            so_far.env[call.trail.0] = Meaning::Trail(steps);
+            done.push(so_far);
+            return Ok(());
+        }
+        self.spend(1 + so_far.conjuncts.len() + steps.len() * steps.len())?;
+        for (index, clause) in chain.clauses.iter().enumerate() {
+            let mut env = arguments.to_vec();
+            env.resize(clause.variables.len(), Meaning::Nothing);
+            for indexed in self.cases(
+                &clause.indices,
+                &clause.variables,
+                Case::of(env),
+                Some(&steps),
+                formulas::Unroll::Never,
+                "",
+            )? {
+                let cost = terms::count(&clause.cost, &indexed.env);
+                if cost < 1
+                    || if clause.is_end {
+                        cost != length || call.partial
+                    } else {
+                        cost >= length + i64::from(call.partial)
+                    }
+                {
+                    continue;
+                }
+                let number = steps.len().to_string();
+                for mut step in self.cases(
+                    &clause.pattern.binders,
+                    &clause.variables,
+                    indexed,
+                    Some(&steps),
+                    formulas::Unroll::Never,
+                    &number,
+                )? {
+                    for conjunct in &clause.pattern.conjuncts {
+                        let conjunct =
+                            self.formula(conjunct, &clause.variables, &step.env, Some(&steps))?;
+                        step.require(conjunct);
+                    }
+                    let mut fields = vec![Meaning::Nothing; chain.fields.len()];
+                    clause.fields.iter().zip(&clause.pattern.binders).for_each(
+                        |(field, binder)| fields[field.0] = step.env[binder.variable.0].clone(),
+                    );
+                    if step.is_possible() {
+                        let mut longer = so_far.clone();
+                        longer.declared.extend(step.declared);
+                        longer.conjuncts.extend(step.conjuncts);
+                        self.unroll(
+                            call,
+                            arguments,
+                            [&steps[..], &[(Some(index), fields)]].concat(),
+                            length - cost,
+                            longer,
+                            done,
+                        )?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

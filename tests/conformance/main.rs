@@ -1,0 +1,54 @@
+//! Compares sudolog with published ratings and test cases.
+//! Run it as `cargo test --release --test conformance -- DATA_FOLDER [PART]`.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod hodoku;
+mod ratings;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+/// How one comparison came out.
+pub struct Finding {
+    name: String,
+    cases: usize,
+    differences: Vec<String>,
+    allowed: usize,
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let Some(data) = arguments.first().map(Path::new).filter(|data| data.join("cbg.tsv").exists())
+    else {
+        eprintln!("give the folder that holds cbg.tsv, theories.tsv and hodoku-reglib.txt");
+        return ExitCode::from(2);
+    };
+    type Part = fn(&Path) -> Vec<Finding>;
+    let parts: [(&str, Part); 4] = [
+        ("cbg", ratings::collection),
+        ("copies", ratings::copies),
+        ("theories", ratings::families),
+        ("hodoku", hodoku::cases),
+    ];
+    let (mut passed, mut failed) = (0, 0);
+    for (_, part) in
+        parts.into_iter().filter(|(name, _)| arguments.get(1).is_none_or(|only| only == name))
+    {
+        for Finding { name, cases, differences, allowed } in part(data) {
+            let is_ok = cases > 0 && differences.len() <= allowed;
+            *if is_ok { &mut passed } else { &mut failed } += 1;
+            println!(
+                "test {name}: {} of {cases} agree, {allowed} may differ ... {}",
+                cases - differences.len(),
+                if is_ok { "ok" } else { "FAILED" }
+            );
+            differences.iter().take(12).for_each(|difference| println!("    {difference}"));
+        }
+    }
+    println!(
+        "test result: {}. {passed} passed; {failed} failed",
+        if failed == 0 { "ok" } else { "FAILED" }
+    );
+    ExitCode::from(u8::from(failed > 0 || passed == 0))
+}
