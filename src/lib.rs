@@ -26,5 +26,8 @@ mod solve;
 
 mod cli;
 
+#[cfg(test)]
+mod properties;
+
 #[doc(hidden)]
 pub use cli::main;

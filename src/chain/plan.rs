@@ -107,6 +107,11 @@ impl ChainPlan {
         })
     }
 
+    #[cfg(test)]
+    pub fn kernel(&self) -> &'static str {
+        self.walk.as_ref().map_or("general", Walk::kernel)
+    }
+
     /// Loads the arguments, and starts the trail.
     pub(super) fn begin(&self, machine: &mut Machine, arguments: &[u64]) {
         self.parameters

@@ -1,10 +1,10 @@
 //! `sudolog match`
 
 use super::arguments::Match;
-use super::solve::{step_json, warn_unless_unique};
+use super::solve::{step_json, uniqueness_warning};
 use super::{Exit, Failure, Output, puzzle, rules, tell};
 use crate::board::State;
-use crate::engine::{Engine, MAX_MATCHES, Workspace};
+use crate::engine::{Engine, MAX_MATCHES, Setup, Workspace};
 use crate::logic::Fuel;
 use crate::notation::{self, step_text};
 use serde_json::json;
@@ -14,11 +14,12 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
     let mut checker = rules::load(&options.files)?;
     let entries = rules::entries(&mut checker, "the list", Some(&arguments.list))?;
     let engine = rules::engine(&checker, &entries, options)?;
-    let Some(state) = consistent_state(&engine, &arguments.puzzle, "steps", output)? else {
+    let setup = puzzle::read(&arguments.puzzle)?;
+    let Some(state) = consistent_state(&engine, &setup, "steps", output)? else {
         return Ok(Exit::Negative);
     };
     if options.assume_unique {
-        warn_unless_unique(&engine, &state);
+        uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
     let fuel = Fuel::new(options.budget());
     let (steps, is_complete) = if arguments.reference {
@@ -39,14 +40,14 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
     Ok(completeness(is_complete))
 }
 
-/// The state of a PUZZLE argument. If it contradicts itself, says so with an empty `list`.
+/// The state of a puzzle. If it contradicts itself, says so with an empty `list`.
 pub(super) fn consistent_state(
     engine: &Engine,
-    argument: &str,
+    setup: &Setup,
     list: &str,
     output: &mut Output,
 ) -> Result<Option<State>, Failure> {
-    let (state, loaded) = engine.load(&puzzle::read(argument)?);
+    let (state, loaded) = engine.load(setup);
     let Err(contradiction) = loaded else { return Ok(Some(state)) };
     let message =
         format!("contradiction: {}", notation::explain(engine.board(), &state, contradiction));

@@ -2,7 +2,7 @@
 
 use super::arguments::Query;
 use super::matches::{completeness, consistent_state};
-use super::{Exit, Failure, Output, rules, tell};
+use super::{Exit, Failure, Output, puzzle, rules, tell};
 use crate::engine::{Found, Workspace};
 use crate::logic::{Entry, Fuel, Listed};
 use crate::notation::binding;
@@ -17,7 +17,8 @@ pub(super) fn run(
         .query(&formula)
         .map_err(|diagnostics| Failure::of(&checker.program.sources, &diagnostics))?;
     let engine = rules::engine(&checker, &[Entry::whole(Listed::Rule(query))], &options)?;
-    let Some(state) = consistent_state(&engine, &puzzle, "bindings", output)? else {
+    let Some(state) = consistent_state(&engine, &puzzle::read(&puzzle)?, "bindings", output)?
+    else {
         return Ok(Exit::Negative);
     };
     let found = engine.matches(&state, &Fuel::new(options.budget()), &mut Workspace::default());

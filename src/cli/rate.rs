@@ -3,11 +3,11 @@
 use super::arguments::Rate;
 use super::decode::{Line, Lines};
 use super::report::printable;
-use super::solve::{NOT_UNIQUE, status_name, verdict};
+use super::solve::{status_name, uniqueness_warning, verdict};
 use super::{Exit, Failure, Output, STACK_BYTES, puzzle, rules, tell};
 use crate::engine::{Engine, Fault, Workspace};
 use crate::input::{Reader, Record};
-use crate::solve::{self, Solutions, Status};
+use crate::solve::{self, Status};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use std::io::{IsTerminal, Read, Write};
@@ -209,13 +209,11 @@ impl Rater<'_> {
                 ("invalid", None, Some(mistake.message.clone()))
             }
             Ok(setup) => {
-                if self.assume_unique
-                    && matches!(self.engine.load(setup), (state, Ok(())) if solve::count_solutions(self.engine, &state) == Solutions::Several)
-                {
-                    rated
-                        .messages
-                        .push(format!("{}:{}: warning: {NOT_UNIQUE}", self.name, record.line));
-                }
+                let warning =
+                    self.assume_unique.then(|| uniqueness_warning(self.engine, setup)).flatten();
+                rated.messages.extend(
+                    warning.map(|warning| format!("{}:{}: {warning}", self.name, record.line)),
+                );
                 match solve::rate(self.engine, workspace, setup, self.budget)? {
                     outcome if outcome.status == Status::Solved => {
                         ("solved", Some(outcome.rating), None)

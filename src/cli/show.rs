@@ -2,7 +2,7 @@
 
 use super::arguments::{Rules, Show};
 use super::matches::consistent_state;
-use super::{Exit, Failure, Output, rules};
+use super::{Exit, Failure, Output, puzzle, rules};
 use crate::board::{Family, Mark};
 use crate::notation::{grid, label_names};
 use serde_json::{Map, json};
@@ -20,7 +20,8 @@ const SPACES: [(Family, &str); 4] = [
 pub(super) fn run(Show { puzzle, extended }: Show, output: &mut Output) -> Result<Exit, Failure> {
     let checker = rules::load(&[])?;
     let engine = rules::engine(&checker, &[], &Rules::of(Vec::new()))?;
-    let Some(state) = consistent_state(&engine, &puzzle, "candidates", output)? else {
+    let Some(state) = consistent_state(&engine, &puzzle::read(&puzzle)?, "candidates", output)?
+    else {
         return Ok(Exit::Negative);
     };
     let board = engine.board();

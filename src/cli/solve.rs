@@ -2,8 +2,8 @@
 
 use super::arguments::Solve;
 use super::{Exit, Failure, Output, puzzle, rules, tell};
-use crate::board::{Sort, State};
-use crate::engine::{Engine, Found, Workspace};
+use crate::board::Sort;
+use crate::engine::{Engine, Found, Setup, Workspace};
 use crate::notation::{self, grid, label_names, step_text};
 use crate::solve::{self, Outcome, Solutions, Status};
 use serde_json::{Value, json};
@@ -13,8 +13,8 @@ pub(super) fn run(Solve { puzzle, theory }: Solve, output: &mut Output) -> Resul
     let entries = rules::entries(&mut checker, "--theory", theory.list.as_deref())?;
     let engine = rules::engine(&checker, &entries, &theory.rules)?;
     let setup = puzzle::read(&puzzle)?;
-    if let (true, (state, Ok(()))) = (theory.rules.assume_unique, engine.load(&setup)) {
-        warn_unless_unique(&engine, &state);
+    if theory.rules.assume_unique {
+        uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
     let outcome = solve::solve(&engine, &mut Workspace::default(), &setup, theory.rules.budget());
     let outcome = outcome.map_err(|fault| rules::faulty(&engine, fault))?;
@@ -49,12 +49,13 @@ pub(super) fn run(Solve { puzzle, theory }: Solve, output: &mut Output) -> Resul
     })
 }
 
-pub const NOT_UNIQUE: &str = "--assume-unique is false of this puzzle: it has several solutions, and uniqueness rules may discard them";
-
-pub fn warn_unless_unique(engine: &Engine, state: &State) {
-    if solve::count_solutions(engine, state) == Solutions::Several {
-        tell(format_args!("warning: {NOT_UNIQUE}"));
-    }
+/// Why `--assume-unique` is unsafe, if it is. A missing candidate does not count as a clue.
+pub fn uniqueness_warning(engine: &Engine, setup: &Setup) -> Option<&'static str> {
+    let (state, loaded) = engine.load(&Setup { eliminated: Vec::new(), ..setup.clone() });
+    (loaded.is_ok() && solve::count_solutions(engine, &state) == Solutions::Several).then_some(
+        "warning: --assume-unique does not hold: the puzzle's values allow several solutions, \
+         and uniqueness rules may discard them",
+    )
 }
 
 pub fn step_json(engine: &Engine, step: &Found) -> Value {

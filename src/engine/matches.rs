@@ -117,10 +117,7 @@ impl Engine<'_> {
         let mut concluded: HashMap<RuleId, HashSet<_>> = HashMap::new();
         for (member, selected) in self.selection.members.iter().enumerate() {
             let rule = &self.program[selected.rule].body;
-            let is_chain_rule = rule
-                .targets
-                .iter()
-                .any(|target| !rule.pattern.chains.is_empty() || !target.pattern.chains.is_empty());
+            let is_chain_rule = rule.calls_chains() && !rule.targets.is_empty();
             let concluded = is_chain_rule.then(|| concluded.entry(selected.rule).or_default());
             let mut collector = Collector {
                 rule,

@@ -36,6 +36,13 @@ pub struct RuleBody {
     pub keeps_one: bool,
 }
 
+impl RuleBody {
+    pub fn calls_chains(&self) -> bool {
+        let targets = self.targets.iter().map(|target| &target.pattern);
+        targets.chain([&self.pattern]).any(|pattern| !pattern.chains.is_empty())
+    }
+}
+
 /// Variables, and what their values must satisfy.
 #[derive(Default)]
 pub struct Pattern {

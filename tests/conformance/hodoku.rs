@@ -15,7 +15,8 @@ const TECHNIQUES: &[(&[&str], &str, usize)] = &[
     (&["0111", "0201"], "naked-triplets", 0),
     (&["0202"], "naked-quads", 0),
     (&["0210"], "hidden-pairs", 0),
-    (&["0211"], "hidden-triplets", 0),
+    // These contain a hidden pair or single, which the library's subsets never do.
+    (&["0211"], "hidden-triplets", 16),
     (&["0212"], "hidden-quads", 0),
     (&["0300"], "x-wing", 0),
     (&["0301"], "swordfish", 0),

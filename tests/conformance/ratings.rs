@@ -104,7 +104,8 @@ pub fn families(data: &Path) -> Vec<Finding> {
         ("bivalue", "basics,bivalue-chain", 0),
         ("bivalue", "basics,nrc-chain", 0),
         ("bivalue+z", "basics,bivalue-chain,z-chain", 0),
-        ("bivalue+t", "basics,bivalue-chain,t-whip", 0),
+        // docs/library.md explains the one difference.
+        ("bivalue+t", "basics,bivalue-chain,t-whip", 1),
         ("S", "S", 0),
     ];
     let compare_column = |(column, theory, allowed): (&str, &str, usize)| {

@@ -149,7 +149,9 @@ impl Job<'_, '_, '_> {
     ) -> bool {
         let (step, slot) = (&self.walk.moves[depth.min(1)][choice.step], choice.slot(self.layout));
         let repeats = |&(old_slot, old_left): &(u32, usize)| {
-            step.new_slot && old_slot == slot || step.new_left && old_left == left
+            step.new_slot && old_slot == slot
+                || step.new_left && old_left == left
+                || step.right_was_not_left && Some(old_left) == choice.right()
         };
         if self.stacks.taken.iter().any(repeats) {
             return true;

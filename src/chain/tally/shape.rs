@@ -37,6 +37,8 @@ pub(super) struct Move {
     pub left_is_not_right: bool,
     pub new_left: bool,
     pub new_slot: bool,
+    /// Whether `r` must differ from every earlier `l`.
+    pub right_was_not_left: bool,
     /// The conjuncts that fit none of the above.
     pub residue: Option<Test>,
 }
@@ -88,6 +90,15 @@ struct Parts {
 }
 
 impl Walk {
+    #[cfg(test)]
+    pub fn kernel(&self) -> &'static str {
+        match self.commuting {
+            Some(_) => "commuting",
+            None if self.is_explicit => "explicit",
+            None => "ordered",
+        }
+    }
+
     pub(in crate::chain) fn recognise(
         compiler: &mut Compiler,
         parameters: &[Var],
@@ -143,7 +154,8 @@ impl Reader<'_, '_> {
             all().flat_map(Move::zones).map(|zone| zone.earlier).filter(|&id| id != 0).collect();
         folded.sort_unstable();
         folded.dedup();
-        let is_explicit = all().any(|step| step.residue.is_some() || step.new_slot)
+        let is_explicit = all()
+            .any(|step| step.residue.is_some() || step.new_slot || step.right_was_not_left)
             || moves[1].iter().any(|step| step.new_left != moves[1][0].new_left);
         let rewrites = self.compiler.rewrites;
         let commuting =
@@ -224,6 +236,9 @@ impl Reader<'_, '_> {
             }
             _ if self.is_new(conjunct, v, self.roles[0]) => step.new_slot = true,
             _ if self.is_new(conjunct, labels[0], self.roles[1]) => step.new_left = true,
+            _ if labels.get(1).is_some_and(|&r| self.is_new(conjunct, r, self.roles[1])) => {
+                step.right_was_not_left = true
+            }
             _ if conjunct.is_static() && conjunct.free_vars() == [v] => {
                 parts.slots.push(conjunct.clone())
             }
