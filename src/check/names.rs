@@ -105,7 +105,7 @@ pub fn unknown<'a>(
 
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
-    let tolerance = (name.chars().count() / 3).clamp(1, 4);
+    let tolerance = (name.chars().count() / 3).clamp(usize::from(name.len() > 1), 4);
     let distance = |other: &str| {
         let other = other.to_lowercase();
         let close = other.len().abs_diff(name.len()) <= 2 * tolerance && name.len() < 100;

@@ -42,11 +42,19 @@ pub fn render(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
             );
             continue;
         }
+        // In the order of the file, so that one excerpt shows them all.
+        let order = |span: Span| {
+            if span.file == diagnostic.span.file { span.start as i32 } else { i32::MAX }
+        };
         let main = Label::new(place(diagnostic.span))
             .with_message(diagnostic.label.as_deref().unwrap_or("here"))
-            .with_color(colour);
+            .with_color(colour)
+            .with_order(order(diagnostic.span));
         let related = diagnostic.related.iter().map(|(span, label)| {
-            Label::new(place(*span)).with_message(label).with_color(Color::Blue)
+            Label::new(place(*span))
+                .with_message(label)
+                .with_color(Color::Blue)
+                .with_order(order(*span))
         });
         let mut report = Report::build(kind, place(diagnostic.span))
             .with_config(Config::new().with_index_type(IndexType::Byte).with_color(has_colour))

@@ -76,6 +76,7 @@ impl Machine<'_> {
     #[inline]
     fn intersection<B: Bits>(&mut self, parts: &[SetOp], size: u32) -> B {
         let mut set = B::full(size);
+        self.world.fuel.burn(1 + set.words().len() as u64 / 4);
         for part in parts {
             match part {
                 SetOp::Not(inner) => set.combine(&self.set(inner, size), |a, b| a & !b),

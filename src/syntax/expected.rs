@@ -50,7 +50,7 @@ fn phrase(rule: Rule, all: &[Rule]) -> Option<String> {
     let words = match rule {
         // After a whole formula these are possible, but seldom what was meant.
         comparison | kw_is | kw_as if after_formula => return None,
-        and | or | implies | iff if after_formula => "a connective such as `and`",
+        and | or | implies | iff if after_formula => "`and`",
         formula | implication | disjunction | conjunction | negation | quantified | quantifier
         | picture | atom | not | kw_partial => "a formula",
         term | call | list | link if all.contains(&not) => "a formula",

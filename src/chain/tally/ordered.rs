@@ -156,6 +156,7 @@ impl Job<'_, '_, '_> {
         if self.stacks.taken.iter().any(repeats) {
             return true;
         }
+        self.machine.world.fuel.burn(1);
         if let Some(residue) = &step.residue {
             for ((var, _), element) in
                 step.fields.iter().zip(Move::elements(self.layout, slot, left, choice.right()))

@@ -1,0 +1,156 @@
+//! Measures speed and memory; `docs/performance.md` holds the results.
+//! Run it as `cargo bench --bench speed -- DATA_FOLDER [SHC_JAR]`, on Linux with GNU time.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+const SUDOLOG: &str = env!("CARGO_BIN_EXE_sudolog");
+
+struct Usage {
+    cpu_seconds: f64,
+    peak_mib: f64,
+    output: String,
+}
+
+/// The CPU time and peak memory of a whole process.
+fn measure(program: &str, arguments: &[&str]) -> Usage {
+    let run = Command::new("time")
+        .args(["-f", "%U %S %M", program])
+        .args(arguments)
+        .stdin(Stdio::null())
+        .output()
+        .expect("GNU time is installed");
+    let report = String::from_utf8_lossy(&run.stderr);
+    let figures: Vec<f64> =
+        report.lines().last().unwrap().split(' ').map(|figure| figure.parse().unwrap()).collect();
+    Usage {
+        cpu_seconds: figures[0] + figures[1],
+        peak_mib: figures[2] / 1024.0,
+        output: String::from_utf8_lossy(&run.stdout).into_owned(),
+    }
+}
+
+/// The best of three.
+fn rate(file: &str, options: &[&str]) -> Usage {
+    let runs =
+        (0..3).map(|_| measure(SUDOLOG, &[&["rate", "--jobs", "1", file], options].concat()));
+    runs.min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds)).unwrap()
+}
+
+/// The median of nine runs, from process start to exit.
+fn milliseconds(arguments: &[&str]) -> f64 {
+    let once = |_| {
+        let start = Instant::now();
+        Command::new(SUDOLOG).args(arguments).output().unwrap();
+        start.elapsed().as_secs_f64() * 1000.0
+    };
+    let mut times: Vec<f64> = (0..9).map(once).collect();
+    times.sort_by(f64::total_cmp);
+    times[4]
+}
+
+fn against_shc(jar: &str, file: &str, ours: &Usage) {
+    let answers = format!("{file}.shc");
+    // It waits for a key after any error, hence the time limit.
+    let peer = measure(
+        "timeout",
+        &[
+            "600",
+            "java",
+            "-jar",
+            jar,
+            "B",
+            "-max-length",
+            "16",
+            "-input",
+            file,
+            "-output",
+            &answers,
+        ],
+    );
+    let answers = std::fs::read_to_string(answers).unwrap();
+    assert!(
+        answers.lines().skip(1).map(str::trim).eq(ours.output.lines().map(|line| &line[82..])),
+        "the ratings differ"
+    );
+    println!(
+        "SHC on the same: {:.1} s, {:.0} MiB; sudolog is {:.0} times as fast",
+        peer.cpu_seconds,
+        peer.peak_mib,
+        peer.cpu_seconds / ours.cpu_seconds
+    );
+}
+
+fn flat_rules(state: &str) {
+    let loading = milliseconds(&["show", state]);
+    let list: serde_json::Value =
+        serde_json::from_str(&measure(SUDOLOG, &["list", "--format", "json"]).output).unwrap();
+    let is_flat = |rule: &&serde_json::Value| {
+        rule["max_level"].as_u64() < Some(16) && !rule["name"].as_str().unwrap().contains("loop")
+    };
+    let names = list["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(is_flat)
+        .map(|rule| rule["name"].as_str().unwrap());
+    let mut times: Vec<_> = names
+        .map(|name| (milliseconds(&["match", "--assume-unique", name, state]) - loading, name))
+        .collect();
+    times.sort_by(|a, b| b.0.total_cmp(&a.0));
+    println!(
+        "match of one flat rule, beyond {loading:.0} ms of loading; the slowest of {}:",
+        times.len()
+    );
+    times.iter().take(6).for_each(|(time, name)| println!("    {name}: {time:.1} ms"));
+}
+
+fn main() {
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let Some(data) = arguments.first() else {
+        return eprintln!("give the folder that holds cbg.tsv, and perhaps the path of SHC.jar");
+    };
+    let table = std::fs::read_to_string(Path::new(data).join("cbg.tsv")).unwrap();
+    let puzzles: Vec<&str> = table.lines().skip(1).map(|line| &line[..81]).collect();
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: String| {
+        let path = folder.path().join(name).to_str().unwrap().to_owned();
+        std::fs::write(&path, text).unwrap();
+        path
+    };
+    let (all, first) = (
+        write("all.txt", puzzles.join("\n")),
+        write("first.txt", puzzles[..2000].join("\n") + "\n"),
+    );
+
+    let braids = rate(&first, &["--theory", "B"]);
+    println!("B, first 2,000: {:.2} s, {:.0} MiB", braids.cpu_seconds, braids.peak_mib);
+    arguments.get(1).inspect(|jar| against_shc(jar, &first, &braids));
+    let whips = rate(&first, &["--theory", "W"]);
+    let copy = rate(&first, &["--rules", "tests/data/copies.rules", "--theory", "singles,lash"]);
+    println!(
+        "W, first 2,000: {:.2} s; a user's copy of the whip takes {:.2} times that",
+        whips.cpu_seconds,
+        copy.cpu_seconds / whips.cpu_seconds
+    );
+    let default = measure(SUDOLOG, &["rate", "--jobs", "1", &all]);
+    println!(
+        "default, all {}: {:.2} ms a puzzle",
+        puzzles.len(),
+        default.cpu_seconds * 1000.0 / puzzles.len() as f64
+    );
+    let solving: f64 =
+        puzzles.iter().step_by(50).map(|puzzle| milliseconds(&["solve", puzzle])).sum();
+    println!(
+        "solve with default, every 50th, a process each: {:.1} ms",
+        solving / puzzles.len().div_ceil(50) as f64
+    );
+    println!("solve of an easy puzzle: {:.0} ms", milliseconds(&["solve", "examples/easy.txt"]));
+    let stuck = measure(SUDOLOG, &["solve", "--theory", "singles", puzzles[1]]).output;
+    flat_rules(&write(
+        "state.txt",
+        stuck.lines().filter(|line| line.starts_with('|')).collect::<Vec<_>>().join("\n"),
+    ));
+}
