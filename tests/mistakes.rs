@@ -72,7 +72,7 @@ fn oversized_programs_are_refused() {
         rule(&format!("{}open(x)", "not ".repeat(200_000))),
         doubling + &rule("p40(x)"),
         layered + &rule("p3000(x)"),
-        rule("forall [j in 1..2000000000] { open(x) }"),
+        rule("forall [j in 1..2000000000] { at-least j y: Label { linked(x, y) } }"),
         "rule r[i in 1.., j in 1.., k in 1..](x: Label) { open(x) => value(x) }".to_owned(),
     ];
     let folder = Folder::create();
