@@ -98,7 +98,7 @@ fn no_damage_to_a_rule_file_crashes_the_checker() {
         .collect();
     let folder = Folder::create();
     let damaged = |at: usize| {
-        let replacement = if at % 3 == 0 { "" } else { words[at * 7 % words.len()] };
+        let replacement = if at.is_multiple_of(3) { "" } else { words[at * 7 % words.len()] };
         folder.file(
             &format!("{at}.rules"),
             [&words[..at], &[replacement], &words[at + 1..]].concat().concat(),

@@ -36,6 +36,10 @@ impl BitSet {
         self.words[element as usize / 64] &= !(1 << (element % 64));
     }
 
+    pub fn add_all(&mut self, other: &BitSet) {
+        self.words.iter_mut().zip(&other.words).for_each(|(mine, theirs)| *mine |= theirs);
+    }
+
     pub fn len(&self) -> u32 {
         self.words.iter().map(|word| word.count_ones()).sum()
     }

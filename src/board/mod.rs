@@ -1,6 +1,7 @@
 //! The board as data: sorts with sizes, function tables and relations, and the state on it.
 
 mod bitset;
+mod groups;
 mod mirror;
 mod place;
 mod signature;

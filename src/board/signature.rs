@@ -12,12 +12,13 @@ pub enum Sort {
     Unit,
     Label,
     Slot,
+    Group,
 }
 
 impl Sort {
-    pub const ALL: [Sort; 8] = {
+    pub const ALL: [Sort; 9] = {
         use Sort::*;
-        [Number, Row, Column, Block, Cell, Unit, Label, Slot]
+        [Number, Row, Column, Block, Cell, Unit, Label, Slot, Group]
     };
 
     pub fn named(name: &str) -> Option<Sort> {
@@ -47,14 +48,16 @@ pub enum Function {
     RowUnit,
     ColumnUnit,
     BlockUnit,
+    /// The group of one label.
+    Alone,
 }
 
 impl Function {
-    pub const ALL: [Function; 14] = {
+    pub const ALL: [Function; 15] = {
         use Function::*;
         [
             Cell, Label, RowOf, ColumnOf, BlockOf, NumberOf, CellOf, Rc, Rn, Cn, Bn, RowUnit,
-            ColumnUnit, BlockUnit,
+            ColumnUnit, BlockUnit, Alone,
         ]
     };
 
@@ -76,6 +79,7 @@ impl Function {
             Function::RowUnit => (&[Row], Unit),
             Function::ColumnUnit => (&[Column], Unit),
             Function::BlockUnit => (&[Block], Unit),
+            Function::Alone => (&[Label], Group),
         }
     }
 }
@@ -86,6 +90,9 @@ pub enum Relation {
     InSlot,
     InUnit,
     Linked,
+    InGroup,
+    GroupInSlot,
+    GroupInGroup,
 }
 
 impl Relation {
@@ -94,11 +101,14 @@ impl Relation {
             Relation::InSlot => (Sort::Label, Sort::Slot),
             Relation::InUnit => (Sort::Cell, Sort::Unit),
             Relation::Linked => (Sort::Label, Sort::Label),
+            Relation::InGroup => (Sort::Label, Sort::Group),
+            Relation::GroupInSlot => (Sort::Group, Sort::Slot),
+            Relation::GroupInGroup => (Sort::Group, Sort::Group),
         }
     }
 }
 
-/// What may follow `is`: a part of the units or of the slots.
+/// What may follow `is`: a part of the units, the slots or the groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Family {
     Row,
@@ -108,21 +118,24 @@ pub enum Family {
     Rn,
     Cn,
     Bn,
+    /// The groups of one label.
+    Single,
 }
 
 impl Family {
-    pub const ALL: [Family; 7] = {
+    pub const ALL: [Family; 8] = {
         use Family::*;
-        [Row, Column, Block, Rc, Rn, Cn, Bn]
+        [Row, Column, Block, Rc, Rn, Cn, Bn, Single]
     };
 
     pub fn name(self) -> &'static str {
-        ["Row", "Column", "Block", "rc", "rn", "cn", "bn"][self as usize]
+        ["Row", "Column", "Block", "rc", "rn", "cn", "bn", "single"][self as usize]
     }
 
     pub fn sort(self) -> Sort {
         match self {
             Family::Row | Family::Column | Family::Block => Sort::Unit,
+            Family::Single => Sort::Group,
             _ => Sort::Slot,
         }
     }

@@ -123,6 +123,14 @@ impl State {
         }
     }
 
+    /// A copy in which the label is a candidate again, for the reference evaluator alone:
+    /// it is not propagated, and what the engine reads besides the marks is out of date.
+    pub fn with_candidate(&self, label: Label) -> State {
+        let mut copy = self.clone();
+        copy.marks[Mark::Candidate as usize].insert(label);
+        copy
+    }
+
     pub fn set_given(&mut self, label: Label) {
         *self.revision.get_mut() = 0;
         self.marks[Mark::Given as usize].insert(label);

@@ -1,6 +1,6 @@
 //! Builds the tables of a Sudoku board, as seen through a mirror.
 
-use super::{Axis, Board, Element, Function, FunctionTable, Mirror, Place, Sort, Table};
+use super::{Axis, Board, Element, Function, FunctionTable, Mirror, Place, Sort, Table, groups};
 
 /// The dimensions of a block, which fix those of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ type Triple = [Element; 3];
 impl Board {
     pub fn sudoku(shape: Shape, mirror: Mirror) -> Board {
         let geometry = Geometry { shape, mirror, side: shape.side() };
-        let places = geometry.places();
+        let mut places = geometry.places();
         let size = |sort: Sort| places[sort as usize].len() as u32;
         let (labels, slots) = (size(Sort::Label), size(Sort::Slot));
 
@@ -53,11 +53,32 @@ impl Board {
                 .filter_map(|index| geometry.apply(function, index / stride, index % stride));
             FunctionTable { stride, values: values.collect() }
         };
+        let functions = Function::ALL.into_iter().map(tabulate).collect();
+
+        let groups = groups::find(&slots_of, &members);
+        let groups_of = groups.transposed(labels);
+        let in_slots = groups::holders(&groups, &slots_of, slots);
+        let in_groups = groups::holders(&groups, &groups_of, groups.keys());
+        let (of_slots, of_groups) =
+            (in_slots.transposed(slots), in_groups.transposed(groups.keys()));
+        let place = |group| {
+            groups.row(group).iter().fold(Place::default(), |place, &label| {
+                place.and(places[Sort::Label as usize][label as usize])
+            })
+        };
+        places.push((0..groups.keys()).map(place).collect());
         Board {
             shape,
             mirror,
-            functions: Function::ALL.into_iter().map(tabulate).collect(),
-            relations: vec![[slots_of, members], [units_of, cells_of], [links.clone(), links]],
+            functions,
+            relations: vec![
+                [slots_of, members],
+                [units_of, cells_of],
+                [links.clone(), links],
+                [groups_of, groups],
+                [in_slots, of_slots],
+                [in_groups, of_groups],
+            ],
             families: geometry.families(),
             positions,
             places,
@@ -148,7 +169,7 @@ impl Geometry {
             Function::Rn => self.slot(columns, self.real([b, a, 0])),
             Function::Cn => self.slot(rows, self.real([b, 0, a])),
             Function::Bn => self.block_slot(a, b),
-            Function::RowUnit => a,
+            Function::RowUnit | Function::Alone => a,
             Function::ColumnUnit => side + a,
             Function::BlockUnit => 2 * side + a,
         })
@@ -166,6 +187,7 @@ impl Geometry {
             slots(columns),
             slots(rows),
             self.block_slot(0, 0)..self.block_slot(self.blocks(), 0),
+            0..side.pow(3),
         ]
     }
 

@@ -8,6 +8,7 @@ mod plan;
 mod tally;
 
 pub use plan::ChainPlan;
+pub use tally::distinct_representatives;
 
 use crate::exec::{Machine, Memory, Trail, World};
 use crate::logic::MAX_LEVEL;

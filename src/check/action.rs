@@ -20,7 +20,8 @@ impl Body<'_> {
             ExprKind::Not(inner) => self.try_formula(inner).map(|inner| inner.negated()),
             _ => self.try_formula(expr),
         };
-        if let Some(diagnostic) = disjunction(expr, true) {
+        let is_forall = matches!(&expr.kind, ExprKind::Quantified(all) if matches!(all.quantifier, Quantifier::ForAll));
+        if let Some(diagnostic) = disjunction(expr, true).filter(|_| !is_forall) {
             return self.fail(diagnostic);
         }
         let help = match formula?.kind {

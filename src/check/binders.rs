@@ -23,7 +23,9 @@ impl Body<'_> {
                 Some(Meaning::Unknown) => None,
                 Some(_) => self.mismatch(count.span, "a count", "not an index"),
                 None => {
-                    let help = if name.contains('-') {
+                    let help = if name == "set" {
+                        "`set of` is for parameters; here, give the size, as in `3 of Cell`"
+                    } else if name.contains('-') {
                         "a name may hold hyphens, so subtraction needs spaces: `k - 1`"
                     } else {
                         "indices are declared after a name, as in `rule fish[k in 2..4](…)`"
@@ -74,7 +76,7 @@ impl Body<'_> {
                 _,
                 Range::Elements(Collection::All(sort)) | Range::Subsets(_, Collection::All(sort)),
             )) = &domain
-                && matches!(sort, Sort::Block | Sort::Unit | Sort::Slot)
+                && matches!(sort, Sort::Block | Sort::Unit | Sort::Slot | Sort::Group)
             {
                 self.facts.blocks.get_or_insert(binder.names[0].span);
             }

@@ -1,14 +1,14 @@
 //! Checks calls of functions, primitives and predicates, choosing among overloads.
 
-use super::body::Body;
-use super::names::{Signature, unknown};
+use super::body::{Body, Role};
+use super::names::{Signature, nearest, unknown};
 use super::terms::{Typed, apply, fits, wider};
 use crate::board::{Function, Mark, Relation, Sort};
 use crate::logic::*;
 use crate::syntax::ast::{Call, Expr};
 use crate::syntax::{Code, Diagnostic, Span};
 
-const FUNCTIONS: [&str; 7] = ["cell", "label", "block", "rc", "rn", "cn", "bn"];
+const FUNCTIONS: [&str; 8] = ["group", "cell", "label", "block", "rc", "rn", "cn", "bn"];
 const PRIMITIVES: [&str; 5] = ["candidate", "value", "given", "linked", "distinct"];
 const MAX_DISTINCT: usize = 100;
 
@@ -64,7 +64,7 @@ fn accepts(wanted: Option<Kind>, given: &Option<Typed>) -> bool {
     }
 }
 
-fn describe(name: &str, signature: &Signature) -> String {
+pub fn describe(name: &str, signature: &Signature) -> String {
     let parameter = |kind: &Option<Kind>| match kind {
         Some(Kind::Element(sort)) => sort.to_string(),
         Some(Kind::Set(sort)) => format!("set of {sort}"),
@@ -90,6 +90,7 @@ impl Body<'_> {
                 .collect(),
             "block" => vec![(Callee::BlockAt, signature(&[Sort::Row, Sort::Column]))],
             "cell" => plain(Function::Cell),
+            "group" => plain(Function::Alone),
             "rc" => plain(Function::Rc),
             "rn" => plain(Function::Rn),
             "cn" => plain(Function::Cn),
@@ -249,7 +250,15 @@ impl Body<'_> {
             .layers(self.scope)
             .flat_map(|layer| layer.predicates.keys().chain(layer.chains.keys()));
         let known = locals.chain(globals).map(String::as_str).chain(PRIMITIVES);
-        self.fail(unknown("predicate", &call.name, known))
+        let mut diagnostic = unknown("predicate", &call.name, known);
+        if checker.find_listed(self.scope, &call.name).is_ok() {
+            diagnostic = diagnostic.help(format!(
+                "`{name}` is a rule or theory, and a formula can call only predicates and chains"
+            ));
+        } else if self.role == Role::Action && nearest(name, PRIMITIVES).is_none() {
+            diagnostic = diagnostic.help("an action is `value(…)` or `not candidate(…)`");
+        }
+        self.fail(diagnostic)
     }
 
     fn distinct(&mut self, call: &Call, span: Span) -> Option<Formula> {

@@ -86,6 +86,7 @@ impl Checker {
             self.modules[module.0].broken.insert(name.text);
             return;
         };
+        let reported = self.diagnostics.len();
         self.declare_parameters(id, &lineage[0]);
         let drafts = self.drafts(&name, &lineage);
         self.chain_sources[id.0].clause_names =
@@ -100,6 +101,15 @@ impl Checker {
         }
         for draft in &drafts {
             self.define_clause(id, draft);
+        }
+        for inherited in self.diagnostics[reported..]
+            .iter_mut()
+            .filter(|diagnostic| diagnostic.span.file != name.span.file)
+        {
+            inherited.related.push((
+                name.span,
+                "this chain inherits that line, and its own members do not fit it".to_owned(),
+            ));
         }
     }
 
@@ -197,10 +207,30 @@ impl Checker {
                 ));
             }
         }
-        let always = lineage
+        for (layer, (which, block)) in lineage
             .iter()
-            .flat_map(|layer| layer.ast.always.iter().map(|block| (block, &layer.scope[..])));
-        drafts.iter_mut().for_each(|draft| draft.blocks.extend(always.clone()));
+            .flat_map(|layer| layer.ast.always.iter().map(move |always| (layer, always)))
+        {
+            let is_meant = |clause: &ast::Clause| {
+                which.as_ref().is_none_or(|which| {
+                    [clause_name(clause), if clause.is_end { "end" } else { "step" }]
+                        .contains(&&*which.text)
+                })
+            };
+            if let Some(which) =
+                which.as_ref().filter(|_| !drafts.iter().any(|draft| is_meant(draft.clause)))
+            {
+                self.diagnostics.push(unknown(
+                    "clause",
+                    which,
+                    drafts.iter().map(|draft| clause_name(draft.clause)),
+                ));
+            }
+            drafts
+                .iter_mut()
+                .filter(|draft| is_meant(draft.clause))
+                .for_each(|draft| draft.blocks.push((block, &layer.scope)));
+        }
         if !(1..=MAX_CLAUSES).contains(&drafts.len()) {
             let message = format!("`{}` needs from 1 to {MAX_CLAUSES} clauses", chain.text);
             self.diagnostics.push(

@@ -104,6 +104,14 @@ impl Checker {
             derived.fixed = fixed;
         }
         derived.mirror = self.mirror(derived.mirror, base, rule);
+        if derived.body.zt.is_some() && derived.mirror != Mirror::NONE {
+            let diagnostic = Diagnostic::new(
+                Code::BadMirror,
+                rule.base.span,
+                "a zt-whip or zt-braid cannot be mirrored",
+            );
+            self.diagnostics.push(diagnostic.help("mirror the rules of its theory instead"));
+        }
         self.block_uses[id.0] = self.block_uses[base.0].filter(|_| derived.mirror.blocks);
         self.program.rules[id.0] = derived;
     }
@@ -119,7 +127,7 @@ impl Checker {
         let rule = &self.program[id];
         let free = if rule.fixed.is_empty() { rule.body.indices.len() } else { 0 };
         let name = &rule.name.text;
-        let (code, message) = if rule.body.targets.is_empty() || intervals.is_empty() {
+        let (code, message) = if rule.body.is_query() || intervals.is_empty() {
             return None;
         } else if intervals.len() > free || need_all && intervals.len() < free {
             (

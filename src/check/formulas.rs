@@ -131,6 +131,15 @@ impl Body<'_> {
             let cell = apply(Function::CellOf, [label.clone()]);
             return Some(FormulaKind::Member(cell, self.collection(b, Sort::Cell, b_span)?));
         }
+        if let (
+            Typed::Term(group, Sort::Group),
+            Typed::Term(holder, sort @ (Sort::Slot | Sort::Group)),
+        ) = (&a, &b)
+        {
+            let relation =
+                if *sort == Sort::Slot { Relation::GroupInSlot } else { Relation::GroupInGroup };
+            return Some(FormulaKind::Related(relation, group.clone(), holder.clone()));
+        }
         let sort = match (&b, b.member_sort(), a.sort()) {
             (Typed::List(_), Some(members), Some(own)) => wider(own, members),
             (_, Some(sort), _) | (Typed::List(_) | Typed::Undeclared(_), _, Some(sort)) => sort,
@@ -150,7 +159,7 @@ impl Body<'_> {
             };
         }
         let Some(family) = Family::ALL.into_iter().find(|family| family.name() == name.text) else {
-            let help = "a unit is `Row`, `Column` or `Block`; a slot is `rc`, `rn`, `cn` or `bn`";
+            let help = "a unit is `Row`, `Column` or `Block`; a slot is `rc`, `rn`, `cn` or `bn`; a group may be `single`";
             return self.fail(unknown("kind of unit or slot", name, []).help(help));
         };
         if matches!(family, Family::Block | Family::Bn) {

@@ -1,6 +1,7 @@
 //! What follows from the calls between definitions: recursion, hidden constants, unused predicates.
 
 use super::Checker;
+use super::calls::describe;
 use super::terms::constant_error;
 use crate::logic::{ChainId, FieldId, Formula, FormulaKind, PredicateId};
 use crate::syntax::ast::Name;
@@ -140,6 +141,24 @@ impl Checker {
         }
     }
 
+    /// An unused predicate in a derived chain was probably meant to replace one.
+    fn advice_on_unused(&self, id: PredicateId) -> String {
+        let Some(chain) = self.chain_sources.iter().find(|chain| chain.own_locals().contains(&id))
+        else {
+            return "call it from a rule, or remove it".to_owned();
+        };
+        let inherited =
+            chain.locals.values().flatten().filter(|local| !chain.own_locals().contains(local));
+        let mut forms: Vec<String> = inherited
+            .map(|local| describe(&self.program[*local].name.text, &self.signatures[local.0]))
+            .collect();
+        forms.sort();
+        match forms.is_empty() {
+            true => "call it from a clause, or remove it".to_owned(),
+            false => format!("it replaces nothing: the chain inherits {}", forms.join(", ")),
+        }
+    }
+
     /// Only the files named on the command line are judged; others may serve many.
     pub(super) fn warn_of_unused_predicates(&mut self) {
         self.diagnostics.retain(|diagnostic| diagnostic.code != Code::UnusedPredicate);
@@ -161,7 +180,7 @@ impl Checker {
                         name.span,
                         format!("`{}` is never called", name.text),
                     );
-                    self.diagnostics.push(warning.help("call it from a rule, or remove it"));
+                    self.diagnostics.push(warning.help(self.advice_on_unused(id)));
                 }
             }
         }

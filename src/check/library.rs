@@ -27,6 +27,8 @@ const FILES: &[(&str, &str)] = &rule_files![
     "whips.rules",
     "modern-chains.rules",
     "loops.rules",
+    "grouped-chains.rules",
+    "zt-chains.rules",
     "theories.rules",
 ];
 

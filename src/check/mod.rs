@@ -18,6 +18,7 @@ mod previous;
 mod rules;
 mod terms;
 mod theories;
+mod zt;
 
 pub use load::Files;
 

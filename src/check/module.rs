@@ -4,7 +4,7 @@ use super::Checker;
 use super::body::{Body, Role};
 use super::graph::Facts;
 use super::names::{Module, ModuleId, Signature, duplicate};
-use crate::logic::{ChainId, Formula, Listed, Predicate, PredicateId, RuleId, TheoryId};
+use crate::logic::{ChainId, Formula, Listed, Predicate, PredicateId, RuleId, TheoryId, ZtId};
 use crate::syntax::ast::{self, Item, ItemKind, Name};
 use crate::syntax::{Code, Diagnostic};
 
@@ -56,6 +56,7 @@ impl Checker {
         self.analyse_predicates(first_predicate);
         chains.iter().for_each(|&chain| self.analyse_chain(chain));
 
+        let first_zt = ZtId(self.program.zts.len());
         self.define_rules(module, &others);
         for item in &others {
             if let ItemKind::Theory(theory) = &item.kind {
@@ -63,8 +64,10 @@ impl Checker {
                 self.declare_listed(module, &theory.name, Listed::Theory(id));
             }
         }
+        self.define_zts(&scope, first_zt, &others);
         let first_test = self.program.tests.len();
         self.define_theories_and_tests(&scope, TheoryId(first_theory), others);
+        self.analyse_zts();
         self.modules[module.0].tests = first_test..self.program.tests.len();
         module
     }
@@ -77,6 +80,7 @@ impl Checker {
             let id = RuleId(self.program.rules.len());
             let (rule, blocks) = match &item.kind {
                 ItemKind::Rule(rule) => self.check_rule(&scope, rule, item),
+                ItemKind::ZtRule(rule) => (self.declare_zt(rule, item), None),
                 ItemKind::DerivedRule(rule) => {
                     derived.push((id, rule, item));
                     (super::derived::placeholder(rule, item), None)

@@ -7,6 +7,8 @@ use crate::syntax::ast::Name;
 use crate::syntax::{Code, Diagnostic, Span};
 use std::collections::{HashMap, HashSet};
 
+const SPELLING: &str = "check the spelling, or declare it";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ModuleId(pub usize);
 
@@ -66,6 +68,9 @@ impl Checker {
         }
         let known = self.layers(scope).flat_map(|layer| layer.listed.keys().map(String::as_str));
         let mut diagnostic = unknown("rule or theory", name, known);
+        if diagnostic.help.as_deref() == Some(SPELLING) {
+            diagnostic = diagnostic.help("`sudolog list` shows the library's names; load your own with `use` or --rules FILE");
+        }
         if self.find_chain(scope, &name.text).is_some() {
             diagnostic = diagnostic.help(format!(
                 "`{0}` is a chain, which needs a rule: `rule {0}[k in 1..](z: Label) {{ open(z) and {0}[k](z) => not candidate(z) }}`",
@@ -98,7 +103,7 @@ pub fn unknown<'a>(
     let message = format!("there is no {what} named `{}`", name.text);
     let help = match nearest(&name.text, known) {
         Some(near) => format!("did you mean `{near}`?"),
-        None => "check the spelling, or declare it".to_owned(),
+        None => SPELLING.to_owned(),
     };
     Diagnostic::new(Code::UnknownName, name.span, message).help(help)
 }
@@ -112,7 +117,10 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         let edits = if close { strsim::osa_distance(&name, &other) } else { usize::MAX };
         if name.len() > 3 && other.starts_with(&name) { edits.min(tolerance) } else { edits }
     };
-    let scored = known.into_iter().map(|other| (distance(other), other));
+    let letters = |text: &str| text.to_lowercase().replace('-', "");
+    let scored = known
+        .into_iter()
+        .map(|other| (if letters(other) == letters(&name) { 0 } else { distance(other) }, other));
     scored.min().filter(|&(distance, _)| distance <= tolerance).map(|(_, other)| other)
 }
 

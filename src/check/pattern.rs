@@ -71,6 +71,22 @@ impl Body<'_> {
             None => self.hidden_variable(&call.name, Kind::Trail(chain)),
         };
         let (length, arguments) = arguments?;
+        let clauses = &self.checker.program[chain].clauses;
+        if !partial && !clauses.is_empty() && clauses.iter().all(|clause| !clause.is_end) {
+            let diagnostic = Diagnostic::new(
+                Code::BadChain,
+                span,
+                format!("`{}` has no `end` clause, so this never holds", call.name.text),
+            );
+            self.report.push(diagnostic.help("give the chain an end, or call it as `partial`"));
+        } else if !partial && matches!(length, Count::Literal(0)) {
+            let diagnostic = Diagnostic::new(
+                Code::BadIndex,
+                span,
+                "a chain has at least its end, so its length is 1 or more",
+            );
+            self.report.push(diagnostic.help("only a `partial` chain can be empty"));
+        }
         Some(ChainCall { chain, length, arguments, partial, trail, named: alias.is_some() })
     }
 

@@ -32,6 +32,17 @@ impl Checker {
                 Diagnostic::new(Code::TooLarge, extra.name.span, message).help("split the rule"),
             );
         }
+        for (index, binder) in rule.indices.iter().zip(&indices) {
+            if matches!(binder.range, Range::Indices(Count::Literal(low), Count::Literal(high)) if low > high)
+            {
+                let diagnostic = Diagnostic::new(
+                    Code::BadIndex,
+                    index.name.span,
+                    format!("`{}` has an empty range", index.name.text),
+                );
+                body.report.push(diagnostic.help(format!("write the lower bound first; without an upper one, an index stops at {MAX_LEVEL}")));
+            }
+        }
         let level = body.level(rule, item, &indices);
         let binders = body.binders(&rule.parameters);
         body.define(&rule.definitions);
@@ -63,6 +74,7 @@ impl Checker {
                 shows,
                 assumes_unique,
                 keeps_one,
+                zt: None,
             }),
             mirror: Mirror::NONE,
             fixed: Vec::new(),

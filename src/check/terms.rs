@@ -34,7 +34,7 @@ impl Typed {
     pub fn member_sort(&self) -> Option<Sort> {
         match self {
             Typed::Set(_, sort) => Some(*sort),
-            Typed::Term(_, Sort::Slot) => Some(Sort::Label),
+            Typed::Term(_, Sort::Slot | Sort::Group) => Some(Sort::Label),
             Typed::Term(_, sort) if fits(*sort, Sort::Unit) => Some(Sort::Cell),
             Typed::List(items) => items.iter().filter_map(|(item, _)| item.sort()).reduce(wider),
             _ => None,
@@ -150,8 +150,11 @@ impl Body<'_> {
                 self.mismatch(span, &format!("a set of {wanted}"), &typed.describe())
             }
             typed => {
-                let relation =
-                    if wanted == Sort::Label { Relation::InSlot } else { Relation::InUnit };
+                let relation = match wanted {
+                    Sort::Label if typed.sort() == Some(Sort::Group) => Relation::InGroup,
+                    Sort::Label => Relation::InSlot,
+                    _ => Relation::InUnit,
+                };
                 Some(Collection::Members(relation, self.fit(typed, relation.sorts().1, span)?))
             }
         }
@@ -173,7 +176,10 @@ impl Body<'_> {
                 format!("write `{text}.{}`", wanted[2..].to_lowercase())
             }
             ("a Label", "a Cell") => format!("a label is a number in a cell: `label(n, {text})`"),
+            ("a Group", "a Label") => format!("the group of one label is `group({text})`"),
+("a Cell", "a Number" | "a numeral") => "to say that a cell has a number, write `value(n, a)` or `candidate(n, a)`".to_owned(),
             ("a Slot", "a Cell") => format!("the slot of a cell is `rc({text})`"),
+            ("a formula", "of unknown sort") => "a query is a formula, such as `bivalue(a, x, y)`; to find a rule's instances, use `match`".to_owned(),
             (_, "of unknown sort") => {
                 format!("declare it before the query, as in `{text}: Label where …`")
             }
@@ -195,7 +201,10 @@ impl Body<'_> {
             (Some(Meaning::Unknown), ..) => None,
             (None, "previous", Some(chain)) => Some(Typed::Step(last, chain)),
             (None, "earlier", Some(chain)) => Some(Typed::Trail(Trail::Earlier, chain)),
-            _ => match named_constant(name, span) {
+            _ => match named_constant(
+                &if self.role == Role::Query { name.to_lowercase() } else { name.to_owned() },
+                span,
+            ) {
                 Some(constant) => self.constant(span).map(|()| constant),
                 None if self.role == Role::Query => Some(Typed::Undeclared(name.to_owned())),
                 None => self.fail(self.undeclared(&Name { text: name.to_owned(), span })),
@@ -231,6 +240,9 @@ impl Body<'_> {
         match text.as_str() {
             "previous" | "earlier" => {
                 diagnostic.help(format!("`{text}` has a meaning only inside a chain"))
+            }
+            _ if self.chain.is_some_and(|chain| self.checker.program[chain].fields.iter().any(|field| field.name == *text)) => {
+                diagnostic.help(format!("`{text}` is a field, but not of every clause that reads this: use `always step {{ … }}`, or pass it as a parameter"))
             }
             _ if text.contains('-') && known().any(|known| text.starts_with(known)) => {
                 diagnostic.help("a name may hold hyphens, so subtraction needs spaces: `k - 1`")

@@ -4,6 +4,7 @@ use crate::logic::MAX_LEVEL;
 use crate::plan::Rewrite;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// Write Sudoku techniques as rules of logic, then check them and run them on real puzzles.
 #[derive(Parser)]
@@ -36,6 +37,9 @@ pub enum Command {
     /// Rate every puzzle of a file by the highest level that it needs
     #[command(after_help = "Example: sudolog rate --theory B examples/collection.txt")]
     Rate(Rate),
+    /// Find or count solutions by guessing; this gives no resolution path
+    #[command(after_help = "Example: sudolog search --all examples/two-solutions.txt")]
+    Search(Search),
     /// Run the tests written in rule files
     #[command(after_help = "Example: sudolog test examples/x-wing.rules")]
     Test(Files),
@@ -70,8 +74,48 @@ pub struct Solve {
     /// The puzzle's text, a file, or - for standard input
     #[arg(allow_hyphen_values = true)]
     pub puzzle: String,
+    /// When the rules stick, use trial and error over the theory, which then defaults to `singles`
+    #[arg(long, value_name = "DEPTH", value_parser = value_parser!(u32).range(1..=MAX_DEPTH.into()))]
+    pub trials: Option<u32>,
+    /// Use trials of depth 1, and print each as the zt-braid that justifies it
+    #[arg(long)]
+    pub as_braids: bool,
+    /// When all else sticks, guess; the result is then no resolution path
+    #[arg(long)]
+    pub guess: bool,
     #[command(flatten)]
     pub theory: Theory,
+}
+
+/// Of trial and error. No known 9×9 puzzle needs more than 3.
+pub const MAX_DEPTH: u32 = 5;
+
+#[derive(Args)]
+pub struct Search {
+    /// The puzzle's text, a file, or - for standard input
+    #[arg(allow_hyphen_values = true)]
+    pub puzzle: String,
+    /// Stop after so many solutions [default: 1]
+    #[arg(long, short = 'n', value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub solutions: Option<u64>,
+    /// Find every solution
+    #[arg(long, conflicts_with = "solutions")]
+    pub all: bool,
+    /// Print only how many there are
+    #[arg(long)]
+    pub count: bool,
+    #[command(flatten)]
+    pub theory: Theory,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Classification {
+    /// The least depth of trial and error over the theory, by default `singles`
+    #[value(name = "te-depth")]
+    Depth,
+    /// The least p for which trial and error over braids up to length p will do
+    #[value(name = "BxB")]
+    Bxb,
 }
 
 #[derive(Args)]
@@ -95,6 +139,9 @@ pub struct Rate {
     /// How many threads to use [default: one per core]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
+    /// Rate by trial and error instead
+    #[arg(long, value_enum, ignore_case = true)]
+    pub classify: Option<Classification>,
     #[command(flatten)]
     pub theory: Theory,
 }
@@ -178,9 +225,12 @@ pub struct Rules {
     /// Admit the rules that hold only for puzzles with one solution
     #[arg(long)]
     pub assume_unique: bool,
-    /// The work allowed per puzzle, in millions of search steps
-    #[arg(long, value_name = "MILLIONS", default_value_t = Rules::DEFAULT_BUDGET, value_parser = value_parser!(u32).range(1..))]
-    budget: u32,
+    /// The work allowed per puzzle, in millions of search steps [default: 500]
+    #[arg(long, value_name = "MILLIONS", value_parser = value_parser!(u32).range(1..))]
+    budget: Option<u32>,
+    /// The time allowed per puzzle, in place of the default budget
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
     /// Switch off an optimisation; may be repeated
     #[arg(long, value_name = "REWRITE", value_enum, hide_short_help = true)]
     pub without: Vec<Rewrite>,
@@ -195,12 +245,21 @@ impl Rules {
             files,
             max_level: None,
             assume_unique: false,
-            budget: Rules::DEFAULT_BUDGET,
+            budget: None,
+            time_limit: None,
             without: Vec::new(),
         }
     }
 
     pub fn budget(&self) -> u64 {
-        u64::from(self.budget) * 1_000_000
+        let default = if self.time_limit.is_some() { u32::MAX } else { Rules::DEFAULT_BUDGET };
+        u64::from(self.budget.unwrap_or(default)) * 1_000_000
     }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("expected a number of seconds above 0".to_owned())
 }

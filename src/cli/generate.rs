@@ -1,13 +1,13 @@
 //! `sudolog generate`
 
 use super::arguments::Generate;
-use super::solve::step_json;
-use super::{Exit, Failure, Output, rules, tell};
+use super::outcome::step_json;
+use super::{Exit, Failure, Output, rules, tell, watch};
 use crate::board::State;
 use crate::engine::{Engine, Found, Setup, Workspace};
 use crate::logic::{Entry, Member};
 use crate::notation::{conclusion, grid};
-use crate::solve::{self, Generator};
+use crate::solve::{self, Generator, Step};
 use serde_json::json;
 use std::io::Write;
 
@@ -43,9 +43,13 @@ pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Fail
         let setup = generator.puzzle();
         let mut steps = Vec::new();
         if needs.is_some() {
-            steps = solve::solve(&engine, &mut workspace, &setup, theory.rules.budget())
-                .map_err(|fault| rules::faulty(&engine, fault))?
-                .steps;
+            steps =
+                solve::solve(&engine, &mut workspace, &setup, &watch::unattended(&theory.rules))
+                    .map_err(|fault| rules::faulty(&engine, fault))?
+                    .steps
+                    .into_iter()
+                    .filter_map(Step::into_found)
+                    .collect();
         }
         let used = steps.iter().position(|step| is_wanted(engine.member(step.member)));
         if needs.is_some() && used.is_none() {
@@ -61,7 +65,7 @@ pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Fail
         (made, misses) = (made + 1, 0);
         let puzzle = grid::line(engine.board(), &engine.load(&setup).0);
         let test = used.filter(|_| as_test).map(|used| {
-            test_text(&engine, &state_after(&engine, &setup, &steps[..used]), &steps[used])
+            test_text(&engine, &state_after(&engine, &setup, &steps[..used]), &steps[used], made)
         });
         if output.is_json() {
             output.line(json!({ "puzzle": puzzle, "step": used.map(|used| step_json(&engine, &steps[used])), "test": test }))?;
@@ -83,7 +87,7 @@ fn state_after(engine: &Engine, setup: &Setup, steps: &[Found]) -> State {
     state
 }
 
-fn test_text(engine: &Engine, state: &State, step: &Found) -> String {
+fn test_text(engine: &Engine, state: &State, step: &Found, serial: u64) -> String {
     let name = engine.program.member_name(engine.member(step.member));
     let rows: String = grid::pencil_marks(engine.board(), state)
         .lines()
@@ -95,8 +99,9 @@ fn test_text(engine: &Engine, state: &State, step: &Found) -> String {
         .iter()
         .map(|(asserts, label)| conclusion(engine.board(), asserts, label))
         .collect();
+    let serial = if serial == 1 { String::new() } else { format!(", example {serial}") };
     format!(
-        "test \"{name}\" {{\n    state \"\n{rows}    \"\n    expect {name} => {}\n}}\n",
+        "test \"{name}{serial}\" {{\n    state \"\n{rows}    \"\n    expect {name} => {}\n}}\n",
         conclusions.join(", ")
     )
 }

@@ -1,8 +1,8 @@
 //! `sudolog match`
 
 use super::arguments::Match;
-use super::solve::{step_json, uniqueness_warning};
-use super::{Exit, Failure, Output, puzzle, rules, tell};
+use super::outcome::{step_json, uniqueness_warning};
+use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
 use crate::board::State;
 use crate::engine::{Engine, MAX_MATCHES, Setup, Workspace};
 use crate::logic::Fuel;
@@ -21,7 +21,16 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
     if options.assume_unique {
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
-    let fuel = Fuel::new(options.budget());
+    let fuel = Fuel::watched(options.budget(), watch::attended(options).watch);
+    if arguments.reference
+        && engine
+            .selection
+            .members
+            .iter()
+            .any(|member| checker.program[member.rule].body.zt.is_some())
+    {
+        return Err(Failure::Message("the reference evaluator checks given zt-whips and zt-braids, but does not search for them".to_owned()));
+    }
     let (steps, is_complete) = if arguments.reference {
         engine.reference_matches(&state, &fuel)
     } else {
@@ -29,6 +38,7 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
             .matches(&state, &fuel, &mut Workspace::default())
             .map_err(|fault| rules::faulty(&engine, fault))?
     };
+    drop(fuel);
     if output.is_json() {
         let steps: Vec<_> = steps.iter().map(|step| step_json(&engine, step)).collect();
         output.line(json!({ "steps": steps, "complete": is_complete }))?;
@@ -49,8 +59,10 @@ pub(super) fn consistent_state(
 ) -> Result<Option<State>, Failure> {
     let (state, loaded) = engine.load(setup);
     let Err(contradiction) = loaded else { return Ok(Some(state)) };
-    let message =
-        format!("contradiction: {}", notation::explain(engine.board(), &state, contradiction));
+    let message = format!(
+        "contradiction: {}",
+        notation::explain(engine.board(), Some(&state), contradiction)
+    );
     if output.is_json() {
         output.line(json!({ list: [], "status": "contradiction", "message": message }))?;
     }
@@ -63,7 +75,7 @@ pub(super) fn completeness(is_complete: bool) -> Exit {
         return Exit::Success;
     }
     tell(format_args!(
-        "limit: the list stops at {MAX_MATCHES} results, at level 64 or at the work budget; see --max-level and --budget"
+        "limit: the list stops at {MAX_MATCHES} results, at level 64 or when the budget or the time is up; see --max-level and --budget"
     ));
     Exit::Undecided
 }

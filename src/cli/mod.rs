@@ -8,14 +8,17 @@ mod failure;
 mod generate;
 mod list;
 mod matches;
+mod outcome;
 mod puzzle;
 mod query;
 mod rate;
 mod report;
 mod rules;
+mod search;
 mod show;
 mod solve;
 mod test;
+mod watch;
 
 use arguments::{Arguments, Command, Format};
 use clap::Parser;
@@ -72,6 +75,7 @@ fn run(Arguments { format, command }: Arguments) -> Exit {
         Command::Solve(arguments) => solve::run(arguments, out),
         Command::Match(arguments) => matches::run(arguments, out),
         Command::Rate(arguments) => rate::run(arguments, out),
+        Command::Search(arguments) => search::run(arguments, out),
         Command::Test(arguments) => test::run(arguments, out),
         Command::Query(arguments) => query::run(arguments, out),
         Command::Expand(arguments) => expand::run(arguments, out),

@@ -2,7 +2,7 @@
 
 use super::arguments::Query;
 use super::matches::{completeness, consistent_state};
-use super::{Exit, Failure, Output, puzzle, rules, tell};
+use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
 use crate::engine::{Found, Workspace};
 use crate::logic::{Entry, Fuel, Listed};
 use crate::notation::binding;
@@ -21,7 +21,11 @@ pub(super) fn run(
     else {
         return Ok(Exit::Negative);
     };
-    let found = engine.matches(&state, &Fuel::new(options.budget()), &mut Workspace::default());
+    let found = engine.matches(
+        &state,
+        &Fuel::watched(options.budget(), watch::attended(&options).watch),
+        &mut Workspace::default(),
+    );
     let (found, is_complete) = found.map_err(|fault| rules::faulty(&engine, fault))?;
     let pattern = &checker.program[query].body.pattern;
     if output.is_json() {
@@ -49,7 +53,9 @@ pub(super) fn run(
             output.line(pairs.join(", "))?;
         }
         if found.is_empty() && is_complete {
-            tell("no binding makes it true in this state");
+            tell(
+                "no binding makes it true in this state (names such as n1, r2 and c3 are constants unless declared)",
+            );
         }
     }
     Ok(completeness(is_complete))

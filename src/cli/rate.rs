@@ -1,10 +1,10 @@
 //! `sudolog rate`. One thread reads, a pool rates batches, and one thread prints them in order.
 
-use super::arguments::Rate;
+use super::arguments::{Classification, MAX_DEPTH, Rate, Rules};
 use super::decode::{Line, Lines};
+use super::outcome::{status_name, uniqueness_warning, verdict};
 use super::report::printable;
-use super::solve::{status_name, uniqueness_warning, verdict};
-use super::{Exit, Failure, Output, STACK_BYTES, puzzle, rules, tell};
+use super::{Exit, Failure, Output, STACK_BYTES, puzzle, rules, tell, watch};
 use crate::engine::{Engine, Fault, Workspace};
 use crate::input::{Reader, Record};
 use crate::solve::{self, Status};
@@ -19,6 +19,8 @@ use std::sync::mpsc::{Receiver, sync_channel};
 const MAX_BATCH: usize = 32;
 /// How many batches may be ahead of the one to print next.
 const WINDOW: usize = 256;
+/// The highest known BxB is 14.
+const MAX_BXB: u32 = 20;
 
 #[derive(Default)]
 struct Rated {
@@ -31,9 +33,10 @@ struct Rated {
 struct Rater<'a> {
     engine: &'a Engine<'a>,
     name: &'a str,
-    budget: u64,
+    /// The rungs of a classification; empty for a plain rating.
+    ladder: &'a [(&'a Engine<'a>, u32)],
+    options: &'a Rules,
     is_json: bool,
-    assume_unique: bool,
 }
 
 struct Printer<'a> {
@@ -43,19 +46,38 @@ struct Printer<'a> {
     invalid: u64,
 }
 
-pub(super) fn run(Rate { file, jobs, theory }: Rate, output: &mut Output) -> Result<Exit, Failure> {
+pub(super) fn run(
+    Rate { file, jobs, classify, theory }: Rate,
+    output: &mut Output,
+) -> Result<Exit, Failure> {
     let mut checker = rules::load(&theory.rules.files)?;
-    let entries = rules::entries(&mut checker, "--theory", theory.list.as_deref())?;
+    let is_bxb = classify == Some(Classification::Bxb);
+    let list = theory.list.as_deref().or(classify.map(|_| if is_bxb { "B" } else { "singles" }));
+    let entries = rules::entries(&mut checker, "--theory", list)?;
     let engine = rules::engine(&checker, &entries, &theory.rules)?;
+    let bounded = |level| {
+        let mut selection = engine.selection.clone();
+        selection.members.retain(|member| member.level <= level);
+        rules::engine_for(&checker, selection, &theory.rules)
+    };
+    let top = engine.selection.members.last().map_or(0, |member| member.level.min(MAX_BXB));
+    let levels: Vec<Engine> = (0..=top).filter(|_| is_bxb).map(bounded).collect();
+    let ladder: Vec<(&Engine, u32)> = match classify {
+        Some(Classification::Depth) => (0..=MAX_DEPTH).map(|depth| (&engine, depth)).collect(),
+        _ => levels.iter().map(|engine| (engine, 1)).collect(),
+    };
+    if classify.is_some() {
+        rules::warn_unless_confluent(&engine);
+    }
     let (name, source, size) = open(&file)?;
     let progress = progress_bar(size);
     let lines = Lines::new(progress.wrap_read(source));
     let rater = Rater {
         engine: &engine,
         name,
-        budget: theory.rules.budget(),
+        ladder: &ladder,
+        options: &theory.rules,
         is_json: output.is_json(),
-        assume_unique: theory.rules.assume_unique,
     };
     let mut printer = Printer { output, progress, puzzles: 0, invalid: 0 };
     let jobs = jobs
@@ -105,7 +127,7 @@ fn progress_bar(size: Option<u64>) -> ProgressBar {
 
 impl Rater<'_> {
     fn in_turn(&self, lines: Lines, printer: &mut Printer) -> Result<(), Failure> {
-        let mut workspace = Workspace::default();
+        let mut workspace = Vec::new();
         self.for_each_batch(lines, |batch| {
             printer.print(
                 self.rate_all(&batch, &mut workspace)
@@ -120,7 +142,7 @@ impl Rater<'_> {
             rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES / 4).build();
         let pool = pool
             .map_err(|error| Failure::Message(format!("cannot start {jobs} threads: {error}")))?;
-        let workspaces: Vec<Mutex<Workspace>> = (0..jobs).map(|_| Mutex::default()).collect();
+        let workspaces: Vec<Mutex<Vec<Workspace>>> = (0..jobs).map(|_| Mutex::default()).collect();
         let stopped = AtomicBool::new(false);
         let (queue, pending) = sync_channel::<Receiver<Result<Rated, Fault>>>(WINDOW);
         std::thread::scope(|threads| {
@@ -183,7 +205,7 @@ impl Rater<'_> {
         }
     }
 
-    fn rate_all(&self, batch: &[Record], workspace: &mut Workspace) -> Result<Rated, Fault> {
+    fn rate_all(&self, batch: &[Record], workspace: &mut Vec<Workspace>) -> Result<Rated, Fault> {
         let mut rated = Rated::default();
         batch.iter().try_for_each(|record| self.rate(record, workspace, &mut rated))?;
         Ok(rated)
@@ -192,7 +214,7 @@ impl Rater<'_> {
     fn rate(
         &self,
         record: &Record,
-        workspace: &mut Workspace,
+        workspace: &mut Vec<Workspace>,
         rated: &mut Rated,
     ) -> Result<(), Fault> {
         rated.puzzles += 1;
@@ -209,12 +231,21 @@ impl Rater<'_> {
                 ("invalid", None, Some(mistake.message.clone()))
             }
             Ok(setup) => {
-                let warning =
-                    self.assume_unique.then(|| uniqueness_warning(self.engine, setup)).flatten();
+                let warning = self
+                    .options
+                    .assume_unique
+                    .then(|| uniqueness_warning(self.engine, setup))
+                    .flatten();
                 rated.messages.extend(
                     warning.map(|warning| format!("{}:{}: {warning}", self.name, record.line)),
                 );
-                match solve::rate(self.engine, workspace, setup, self.budget)? {
+                let options = watch::unattended(self.options);
+                workspace.resize_with(self.ladder.len().max(1), Workspace::default);
+                let outcome = match self.ladder {
+                    [] => solve::rate(self.engine, &mut workspace[0], setup, &options)?,
+                    ladder => solve::classify(ladder, workspace, setup, &options)?,
+                };
+                match outcome {
                     outcome if outcome.status == Status::Solved => {
                         ("solved", Some(outcome.rating), None)
                     }

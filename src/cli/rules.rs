@@ -73,6 +73,12 @@ pub fn entries(
             checker.loaded_rules().into_iter().map(Listed::Rule).chain([checker.default_theory()]);
         return Ok(listed.map(Entry::whole).collect());
     };
+    if list.contains('/') || list.ends_with(".rules") || list.ends_with(".txt") {
+        let message = format!(
+            "{origin} takes names of rules and theories, but `{list}` looks like a file; a rule file goes after --rules, and a puzzle after the list"
+        );
+        return Err(Failure::Message(message));
+    }
     match checker.entries(origin, list) {
         Ok(entries) if entries.is_empty() => {
             Err(Failure::Message(format!("{origin} names no rule or theory")))
@@ -116,5 +122,13 @@ pub fn engine_for<'c>(checker: &'c Checker, selection: Selection, options: &Rule
 }
 
 pub fn faulty(engine: &Engine, fault: Fault) -> Failure {
-    Failure::of(&engine.program.sources, &[*fault])
+    Failure::of(&engine.program.sources, std::slice::from_ref(&fault))
+}
+
+pub fn warn_unless_confluent(engine: &Engine) {
+    if !engine.selection.confluent {
+        tell(
+            "warning: this theory is not declared @confluent, so what trial and error over it finds may depend on the order of its steps",
+        );
+    }
 }

@@ -1,38 +1,57 @@
 //! `sudolog solve`
 
 use super::arguments::Solve;
-use super::{Exit, Failure, Output, puzzle, rules, tell};
-use crate::board::Sort;
-use crate::engine::{Engine, Found, Setup, Workspace};
-use crate::notation::{self, grid, label_names, step_text};
-use crate::solve::{self, Outcome, Solutions, Status};
-use serde_json::{Value, json};
+use super::outcome::{Described, status_name, uniqueness_warning, verdict};
+use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
+use crate::engine::Workspace;
+use crate::notation::{grid, label_names};
+use crate::solve::{self, Options, Status};
+use serde_json::json;
 
-pub(super) fn run(Solve { puzzle, theory }: Solve, output: &mut Output) -> Result<Exit, Failure> {
+pub(super) fn run(
+    Solve { puzzle, trials, as_braids, guess, theory }: Solve,
+    output: &mut Output,
+) -> Result<Exit, Failure> {
+    let trials = trials.unwrap_or(as_braids.into());
+    if as_braids && trials > 1 {
+        let message = "--as-braids takes trials of depth 1; for a puzzle of depth 2, make them over braids, as with --theory 'B[..6]'";
+        return Err(Failure::Message(message.to_owned()));
+    }
     let mut checker = rules::load(&theory.rules.files)?;
-    let entries = rules::entries(&mut checker, "--theory", theory.list.as_deref())?;
+    let list = theory.list.as_deref().or((trials > 0).then_some("singles"));
+    let entries = rules::entries(&mut checker, "--theory", list)?;
     let engine = rules::engine(&checker, &entries, &theory.rules)?;
     let setup = puzzle::read(&puzzle)?;
     if theory.rules.assume_unique {
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
-    let outcome = solve::solve(&engine, &mut Workspace::default(), &setup, theory.rules.budget());
-    let outcome = outcome.map_err(|fault| rules::faulty(&engine, fault))?;
+    if trials > 0 {
+        rules::warn_unless_confluent(&engine);
+    }
+    let outcome = {
+        let options = Options { trials, as_braids, guess, ..watch::attended(&theory.rules) };
+        solve::solve(&engine, &mut Workspace::default(), &setup, &options)
+            .map_err(|fault| rules::faulty(&engine, fault))?
+    };
     let (board, is_solved) = (engine.board(), outcome.status == Status::Solved);
+    let steps: Vec<Described> =
+        outcome.steps.iter().map(|step| Described::step(&engine, step)).collect();
     if output.is_json() {
         output.line(json!({
             "status": status_name(outcome.status),
             "message": verdict(&engine, &outcome),
             "rating": outcome.rating,
-            "steps": outcome.steps.iter().map(|step| step_json(&engine, step)).collect::<Vec<_>>(),
+            "depth": outcome.depth,
+            "guesses": outcome.guesses,
+            "steps": steps.iter().map(|step| step.json(&engine)).collect::<Vec<_>>(),
             "solution": is_solved.then(|| grid::line(board, &outcome.state)),
             "candidates": label_names(board, outcome.state.open().iter()),
         }))?;
     } else {
-        outcome.steps.iter().try_for_each(|step| output.line(step_text(&engine, step)))?;
+        steps.iter().try_for_each(|step| output.line(&step.text))?;
         output.line(format_args!(
             "{}{}",
-            if outcome.steps.is_empty() { "" } else { "\n" },
+            if steps.is_empty() { "" } else { "\n" },
             verdict(&engine, &outcome)
         ))?;
         if !matches!(outcome.status, Status::Contradiction(_)) {
@@ -44,64 +63,7 @@ pub(super) fn run(Solve { puzzle, theory }: Solve, output: &mut Output) -> Resul
     }
     Ok(match outcome.status {
         Status::Solved => Exit::Success,
-        Status::Limit => Exit::Undecided,
+        Status::Limit(_) => Exit::Undecided,
         _ => Exit::Negative,
     })
-}
-
-/// Why `--assume-unique` is unsafe, if it is. A missing candidate does not count as a clue.
-pub fn uniqueness_warning(engine: &Engine, setup: &Setup) -> Option<&'static str> {
-    let (state, loaded) = engine.load(&Setup { eliminated: Vec::new(), ..setup.clone() });
-    (loaded.is_ok() && solve::count_solutions(engine, &state) == Solutions::Several).then_some(
-        "warning: --assume-unique does not hold: the puzzle's values allow several solutions, \
-         and uniqueness rules may discard them",
-    )
-}
-
-pub fn step_json(engine: &Engine, step: &Found) -> Value {
-    let (member, conclusions) = (engine.member(step.member), &step.instance.conclusions);
-    json!({
-        "rule": engine.program.member_name(member),
-        "level": member.level,
-        "text": step_text(engine, step),
-        "values": label_names(engine.board(), conclusions.values.iter().copied()),
-        "eliminations": label_names(engine.board(), conclusions.eliminations.iter().copied()),
-    })
-}
-
-pub fn status_name(status: Status) -> &'static str {
-    match status {
-        Status::Solved => "solved",
-        Status::Stuck(_) | Status::Abandoned => "stuck",
-        Status::Contradiction(_) | Status::NoSolution(_) => "contradiction",
-        Status::Limit => "limit",
-    }
-}
-
-pub fn verdict(engine: &Engine, Outcome { status, rating, state, .. }: &Outcome) -> String {
-    let open = state.open().len();
-    match *status {
-        Status::Solved => format!("solved, rating {rating}"),
-        Status::Stuck(Solutions::Several) => {
-            format!("stuck with {open} open candidates: the puzzle has several solutions")
-        }
-        Status::Abandoned => format!(
-            "stuck with {open} open candidates: the puzzle has several solutions, so the search for longer patterns was cut short"
-        ),
-        Status::Stuck(_) => {
-            format!("stuck with {open} open candidates: no rule of the theory applies")
-        }
-        Status::Contradiction(contradiction) => {
-            format!("contradiction: {}", notation::explain(engine.board(), state, contradiction))
-        }
-        Status::NoSolution(slot) => {
-            let slot = notation::name(engine.board(), Sort::Slot, slot);
-            format!(
-                "contradiction: the rules stop here, but a search shows that no candidate of {slot} leads to a solution"
-            )
-        }
-        Status::Limit => format!(
-            "limit: stopped with {open} open candidates, at the work budget (see --budget) or at level 64"
-        ),
-    }
 }

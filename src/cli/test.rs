@@ -109,7 +109,7 @@ fn run_test(checker: &Checker, test: &Test) -> Result<Vec<Miss>, Failure> {
     if let Err(contradiction) = loaded {
         let message = format!(
             "the state contradicts itself: {}",
-            notation::explain(loader.board(), &state, contradiction)
+            notation::explain(loader.board(), Some(&state), contradiction)
         );
         return Ok(vec![Miss { span: test.state.span, message, details: String::new() }]);
     }

@@ -148,21 +148,26 @@ impl Single {
         single.bindings.iter().flatten().all(|binding| !binding.is_empty()).then_some(single)
     }
 
-    pub fn first(&self, board: &Board, state: &State) -> Option<Instance> {
-        let lone = state.lone_slots().shared(&self.slots);
+    /// So many of its instances, in the order of their conclusions.
+    pub fn instances(&self, board: &Board, state: &State, most: usize) -> Vec<Instance> {
         let binding = |slot: Slot| {
             &self.bindings[slot as usize]
                 [state.mask(Mark::Candidate, slot).trailing_zeros() as usize]
         };
-        let (label, binding) =
-            lone.map(|slot| (state.first_candidate(board, slot), binding(slot))).min()?;
-        Some(Instance {
+        let mut found: Vec<_> = state
+            .lone_slots()
+            .shared(&self.slots)
+            .map(|slot| (state.first_candidate(board, slot), binding(slot)))
+            .collect();
+        found.sort_unstable();
+        let instance = |(label, binding): (Label, &Vec<Element>)| Instance {
             conclusions: Conclusions { values: vec![label], eliminations: Vec::new() },
             binding: self
                 .places
                 .iter()
                 .map(|place| place.map_or(Value::Nothing, |place| Value::Element(binding[place])))
                 .collect(),
-        })
+        };
+        found.into_iter().take(most).map(instance).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Lists the instances of rules in one state.
 
 use super::run::Sink;
-use super::{Engine, Fault, Workspace};
+use super::{Engine, Fault, Refutation, Workspace};
 use crate::board::{Element, Label, State};
 use crate::logic::{Conclusions, Fuel, Instance, Kind, RuleBody, RuleId, Value};
 use crate::reference::Reference;
@@ -10,9 +10,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 pub const MAX_MATCHES: usize = 100_000;
 
 /// An instance of a member of the selection.
+#[derive(Clone)]
 pub struct Found {
     pub member: usize,
     pub instance: Instance,
+    /// For a zt-whip or zt-braid: its steps, which are members of its own theory.
+    pub refutation: Option<Box<Refutation>>,
 }
 
 /// The elements of a binding by sort, whichever variables hold them.
@@ -24,7 +27,36 @@ struct Collector<'a> {
     concluded: Option<&'a mut HashSet<(bool, Label)>>,
     /// Bindings that differ only in the order of their variables are one pattern.
     patterns: BTreeMap<(Conclusions, Ingredients, usize), Vec<Value>>,
+    refutations: HashMap<Label, Box<Refutation>>,
     room: usize,
+}
+
+impl<'a> Collector<'a> {
+    fn new(
+        rule: &'a RuleBody,
+        concluded: Option<&'a mut HashSet<(bool, Label)>>,
+        room: usize,
+    ) -> Self {
+        Collector { rule, concluded, patterns: BTreeMap::new(), refutations: HashMap::new(), room }
+    }
+
+    fn into_found(mut self, member: usize) -> Vec<Found> {
+        let mut instances: Vec<_> = self
+            .patterns
+            .into_iter()
+            .map(|((conclusions, ..), binding)| Instance { conclusions, binding })
+            .collect();
+        instances.sort();
+        let found = |instance: Instance| {
+            let refutation = instance
+                .conclusions
+                .eliminations
+                .first()
+                .and_then(|target| self.refutations.remove(target));
+            Found { member, instance, refutation }
+        };
+        instances.into_iter().map(found).collect()
+    }
 }
 
 impl Sink for Collector<'_> {
@@ -34,7 +66,12 @@ impl Sink for Collector<'_> {
             .is_none_or(|known| conclusions.iter().any(|conclusion| !known.contains(&conclusion)))
     }
 
-    fn take(&mut self, Instance { conclusions, binding }: Instance) -> bool {
+    fn take(
+        &mut self,
+        Instance { conclusions, binding }: Instance,
+        refutation: Option<Box<Refutation>>,
+    ) -> bool {
+        self.refutations.extend(refutation.map(|refutation| (refutation.target, refutation)));
         self.concluded.iter_mut().for_each(|known| known.extend(conclusions.iter()));
         let mut ingredients = Vec::new();
         for (variable, value) in self.rule.variables.iter().zip(&binding) {
@@ -50,7 +87,7 @@ impl Sink for Collector<'_> {
         }
         ingredients.sort_unstable();
         // A query lists every binding.
-        let serial = if self.rule.targets.is_empty() { self.patterns.len() } else { 0 };
+        let serial = if self.rule.is_query() { self.patterns.len() } else { 0 };
         let known = self
             .patterns
             .entry((conclusions, ingredients, serial))
@@ -68,7 +105,7 @@ impl Sink for Union {
         !self.0.contains(conclusions)
     }
 
-    fn take(&mut self, instance: Instance) -> bool {
+    fn take(&mut self, instance: Instance, _: Option<Box<Refutation>>) -> bool {
         self.0.push(instance.conclusions);
         self.0.len() < 1_000
     }
@@ -104,7 +141,7 @@ impl Engine<'_> {
                 reference.instances(&program[member.rule].body, &member.indices).into_iter();
             instances
                 .take_while(|_| !fuel.is_out())
-                .all(|instance| !sink.wants(&instance.conclusions) || sink.take(instance));
+                .all(|instance| !sink.wants(&instance.conclusions) || sink.take(instance, None));
         })
     }
 
@@ -117,28 +154,37 @@ impl Engine<'_> {
         let mut concluded: HashMap<RuleId, HashSet<_>> = HashMap::new();
         for (member, selected) in self.selection.members.iter().enumerate() {
             let rule = &self.program[selected.rule].body;
-            let is_chain_rule = rule.calls_chains() && !rule.targets.is_empty();
+            let is_chain_rule = rule.calls_chains() && !rule.is_query();
             let concluded = is_chain_rule.then(|| concluded.entry(selected.rule).or_default());
-            let mut collector = Collector {
-                rule,
-                concluded,
-                patterns: BTreeMap::new(),
-                room: MAX_MATCHES - found.len(),
-            };
+            let mut collector = Collector::new(rule, concluded, MAX_MATCHES - found.len());
             run(member, &mut collector);
-            let mut instances: Vec<_> = collector
-                .patterns
-                .into_iter()
-                .map(|((conclusions, ..), binding)| Instance { conclusions, binding })
-                .collect();
-            instances.sort();
-            found.extend(instances.into_iter().map(|instance| Found { member, instance }));
+            found.extend(collector.into_found(member));
             if found.len() > MAX_MATCHES || fuel.is_out() {
                 found.truncate(MAX_MATCHES);
                 return (found, false);
             }
         }
         (found, true)
+    }
+
+    /// Every instance of one member, but for a chain rule only one chain per binding.
+    pub(super) fn all(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<Found>, Fault> {
+        if let Some(single) = &self.plan(member)?.single {
+            let instances = single.instances(self.board(), state, usize::MAX).into_iter();
+            return Ok(instances
+                .map(|instance| Found { member, instance, refutation: None })
+                .collect());
+        }
+        let mut collector =
+            Collector::new(&self.program[self.member(member).rule].body, None, MAX_MATCHES);
+        self.run(member, state, fuel, workspace, &mut collector)?;
+        Ok(collector.into_found(member))
     }
 
     /// What many instances of a member conclude; nothing only if it has none.

@@ -6,17 +6,22 @@ mod matches;
 mod plan;
 mod run;
 mod setup;
+mod zt;
 
 pub use matches::{Found, MAX_MATCHES};
 pub use setup::Setup;
+pub use zt::Refutation;
 
 use crate::board::{BitSet, Board, Contradiction, Label, Mark, Mirror, Shape, Sort, State, Table};
 use crate::chain::{ChainPlan, Search};
 use crate::exec::{Memory, World};
-use crate::logic::{ChainId, Conclusions, Fuel, Instance, Member, Program, RuleId, Selection};
+use crate::logic::{
+    ChainId, Conclusions, Fuel, MAX_LEVEL, Member, Program, RuleId, Selection, ZtId,
+};
 use crate::plan::{PlanError, Rewrites};
 use crate::syntax::{Code, Diagnostic};
 use plan::RulePlan;
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 /// A rule that cannot be planned for this board.
@@ -35,6 +40,8 @@ pub struct Engine<'p> {
     chains: Vec<OnceLock<Result<Box<ChainPlan>, PlanError>>>,
     /// By label: what the propagation rule eliminates once it is a value.
     propagation: Table,
+    /// By zt-whip or zt-braid: the engine for its theory, if the selection has it.
+    inner: Vec<Option<Result<Engine<'p>, Fault>>>,
     blank: State,
     leading_singles: OnceLock<(usize, BitSet)>,
 }
@@ -44,6 +51,9 @@ pub struct Workspace {
     memories: Vec<Option<Memory>>,
     /// By chain and mirror. A search is taken out while in use, since chain calls can nest.
     searches: Vec<Vec<Search>>,
+    /// For the theories of zt-whips and zt-braids.
+    inner: HashMap<RuleId, Workspace>,
+    prospects: zt::Prospects,
 }
 
 impl Workspace {
@@ -69,6 +79,18 @@ impl<'p> Engine<'p> {
         }
         let boards = empty(Mirror::INDICES);
         let board = boards[Mirror::NONE.index()].get_or_init(|| Board::sudoku(shape, Mirror::NONE));
+        let inner = |id: ZtId| {
+            selection.members.iter().any(|member| program[member.rule].body.zt == Some(id)).then(
+                || {
+                    let theory = program.select(
+                        &program[id].entries,
+                        MAX_LEVEL as u32,
+                        selection.assumes_unique,
+                    )?;
+                    Ok(Engine::new(program, propagation, theory, shape, rewrites))
+                },
+            )
+        };
         Engine {
             program,
             rewrites,
@@ -77,6 +99,7 @@ impl<'p> Engine<'p> {
             chains: empty(program.chains.len() * Mirror::INDICES),
             propagation: ground::propagation(program, propagation, board)
                 .expect("the library's rule eliminates around a value"),
+            inner: (0..program.zts.len()).map(ZtId).map(inner).collect(),
             blank: State::blank(board),
             leading_singles: OnceLock::new(),
             selection,
@@ -116,6 +139,30 @@ impl<'p> Engine<'p> {
         })
     }
 
+    /// The same, but it goes on past a contradiction, so that every emptied slot shows.
+    fn apply_in_full(
+        &self,
+        state: &mut State,
+        conclusions: &Conclusions,
+    ) -> Result<(), Contradiction> {
+        let outcome = self.apply(state, conclusions);
+        if let Err(Contradiction::EmptySlot(_)) = outcome {
+            let around = conclusions.values.iter().flat_map(|&value| self.propagation.row(value));
+            around
+                .chain(&conclusions.eliminations)
+                .for_each(|&label| _ = state.eliminate(self.board(), label));
+        }
+        outcome
+    }
+
+    /// For a zt-whip or zt-braid: the engine for its theory, and whether it is a whip.
+    pub fn inner(&self, member: usize) -> Result<Option<(&Engine<'p>, bool)>, Fault> {
+        let Some(id) = self.program[self.member(member).rule].body.zt else { return Ok(None) };
+        let inner =
+            self.inner[id.0].as_ref().expect("it is selected").as_ref().map_err(Clone::clone)?;
+        Ok(Some((inner, self.program[id].is_whip)))
+    }
+
     /// How many of the first members are singles of one level, and the slots that they cover.
     pub fn leading_singles(&self) -> &(usize, BitSet) {
         self.leading_singles.get_or_init(|| {
@@ -149,14 +196,19 @@ impl<'p> Engine<'p> {
         state: &State,
         fuel: &Fuel,
         workspace: &mut Workspace,
-    ) -> Result<Option<Instance>, Fault> {
+    ) -> Result<Option<Found>, Fault> {
         let plan = self.plan(member)?;
         if let Some(single) = &plan.single {
-            return Ok(single.first(self.board(), state));
+            return Ok(single.instances(self.board(), state, 1).pop().map(|instance| Found {
+                member,
+                instance,
+                refutation: None,
+            }));
         }
-        let mut least = run::Least { best: None, is_sorted: plan.targeted };
+        let is_sorted = plan.targeted || self.program[self.member(member).rule].body.zt.is_some();
+        let mut least = run::Least { best: None, refutation: None, is_sorted };
         self.run(member, state, fuel, workspace, &mut least)?;
-        Ok(least.best)
+        Ok(least.best.map(|instance| Found { member, instance, refutation: least.refutation }))
     }
 
     /// Plans a member now rather than on first use.

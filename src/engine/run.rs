@@ -1,7 +1,7 @@
 //! Runs a planned rule, and hands its instances to a sink.
 
 use super::plan::RulePlan;
-use super::{Engine, Fault, Workspace, chain_index};
+use super::{Engine, Fault, Refutation, Workspace, chain_index};
 use crate::board::{BitSet, Label, Mirror, State};
 use crate::chain::{ChainPlan, Request, Search};
 use crate::exec::{Machine, Memory, World};
@@ -12,12 +12,13 @@ pub trait Sink {
     /// Asked before the work of finding a chain, or of copying a binding.
     fn wants(&self, conclusions: &Conclusions) -> bool;
     /// Returns whether to go on.
-    fn take(&mut self, instance: Instance) -> bool;
+    fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool;
 }
 
 /// Keeps the instance whose conclusions come first.
 pub struct Least {
     pub best: Option<Instance>,
+    pub refutation: Option<Box<Refutation>>,
     /// Whether instances arrive in that order anyway.
     pub is_sorted: bool,
 }
@@ -27,9 +28,9 @@ impl Sink for Least {
         self.best.as_ref().is_none_or(|best| *conclusions <= best.conclusions)
     }
 
-    fn take(&mut self, instance: Instance) -> bool {
+    fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool {
         if self.best.as_ref().is_none_or(|best| instance < *best) {
-            self.best = Some(instance);
+            (self.best, self.refutation) = (Some(instance), refutation);
         }
         !self.is_sorted
     }
@@ -53,6 +54,9 @@ impl Engine<'_> {
         workspace: &mut Workspace,
         sink: &mut dyn Sink,
     ) -> Result<(), Fault> {
+        if self.inner(member)?.is_some() {
+            return self.run_zt(member, state, fuel, workspace, sink);
+        }
         let (plan, world) = (self.plan(member)?, self.world(member, state, fuel));
         let (memory, searches) = self.equip(member, plan, world, workspace);
         let mut runner = Runner {
@@ -253,10 +257,10 @@ impl<'r> Runner<'r> {
         let plan = self.plan;
         let mut give = |this: &mut Runner, machine: &mut Machine| {
             !machine.world.fuel.is_out()
-                && sink.take(Instance {
-                    conclusions: conclusions.clone(),
-                    binding: this.binding(machine),
-                })
+                && sink.take(
+                    Instance { conclusions: conclusions.clone(), binding: this.binding(machine) },
+                    None,
+                )
         };
         if pending {
             self.chains(&plan.pattern, 0, machine, &mut give)

@@ -313,6 +313,9 @@ impl Expander<'_> {
         ) {
             case.require(world.is(family, &meaning).negated());
         }
+        if sort == Sort::Group && !world.0.blocks {
+            case.require(world.is(Family::Single, &meaning));
+        }
         Ok(Some(meaning))
     }
 }

@@ -39,6 +39,15 @@ pub fn expand(
     taken: &mut HashSet<String>,
 ) -> Result<String, Box<Diagnostic>> {
     let (rule, name) = (&program[member.rule], program.member_name(member));
+    if rule.body.zt.is_some() {
+        let message = format!(
+            "`{name}` has a formula for every sequence of its theory's rules, which is too many to write out"
+        );
+        return Err(Box::new(
+            Diagnostic::new(Code::TooLarge, rule.name.span, message)
+                .help("expand the rules of that theory"),
+        ));
+    }
     let mut expander =
         Expander { program, world: World(rule.mirror), names: HashSet::new(), nodes: 0 };
     let bodies = expander.rule(&rule.body, &member.indices).map_err(|refusal| {

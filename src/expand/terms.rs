@@ -138,6 +138,7 @@ impl World {
             }
             Function::Rn => self.slot(Axis::Column, [&text(1), &text(0), ""]),
             Function::Cn => self.slot(Axis::Row, [&text(1), "", &text(0)]),
+            Function::Alone => format!("group({})", text(0)),
             Function::Bn => format!("bn({}, {})", text(0), text(1)),
         })
     }

@@ -6,9 +6,9 @@ use logos::Logos;
 const ALL_DIGITS: u16 = (1 << SIDE) - 1;
 
 #[derive(Logos, PartialEq)]
-#[logos(skip r#"[\s|!¦│┃║,;`"\u{FEFF}]+"#)]
+#[logos(skip r#"[\s\[\]|!¦│┃║,;`"\u{FEFF}]+"#)]
 enum Token {
-    #[regex(r#"[^\s|!¦│┃║,;`"\u{FEFF}]+"#)]
+    #[regex(r#"[^\s\[\]|!¦│┃║,;`"\u{FEFF}]+"#)]
     Cell,
 }
 
@@ -28,12 +28,6 @@ impl Row {
 pub fn is_border(line: &str) -> bool {
     !line.contains(char::is_alphanumeric)
         && ["---", "===", "─", "━", "═", "```"].iter().any(|stroke| line.contains(stroke))
-        && !is_packed_blanks(line)
-}
-
-/// Nine hyphens and nothing else are an empty row.
-fn is_packed_blanks(line: &str) -> bool {
-    line == "---------"
 }
 
 /// A token's digits, without the markers of forum posts such as `*17`, `a17` or `17-4`.
@@ -48,11 +42,31 @@ fn digits(token: &str) -> Option<u16> {
         .then_some(bits)
 }
 
+/// Nine fields, of which the empty ones are blanks.
+fn spreadsheet_row(line: &str) -> Option<Vec<u16>> {
+    let separator = [',', ';', '\t']
+        .into_iter()
+        .find(|&separator| line.matches(separator).count() == SIDE - 1)?;
+    line.split(separator)
+        .map(|field| field.trim_matches([' ', '"']))
+        .map(|field| if field.is_empty() { Some(0) } else { digits(field) })
+        .collect()
+}
+
+pub fn is_empty_spreadsheet_row(line: &str) -> bool {
+    spreadsheet_row(line).is_some()
+}
+
 /// The cells of a line, whether spaces part them or they are packed.
 fn cells(line: &str) -> Result<Vec<u16>, Flaw> {
+    if let Some(cells) = spreadsheet_row(line) {
+        return Ok(cells);
+    }
     let tokens: Vec<_> = Token::lexer(line).spanned().map(|(_, range)| range).collect();
-    let is_packed = tokens.len() < SIDE
-        && (tokens.len() <= 3 || tokens.iter().map(|token| token.len()).sum::<usize>() == SIDE);
+    let characters: usize = tokens.iter().map(|token| token.len()).sum();
+    let is_packed = tokens.len() <= 3
+        || characters == SIDE
+        || characters == CELLS && tokens.len() < CELLS && line.contains(['.', '0']);
     let mut cells = Vec::new();
     for token in tokens {
         let characters = line[token.clone()]

@@ -33,6 +33,14 @@ pub fn read(line: &str) -> Option<Reading> {
             && !super::grid::is_border(&line[run.clone()])
     };
     let run = runs(line).find(is_puzzle)?;
+    // A damaged puzzle must not pass as the label of the solution that follows it.
+    let is_damaged = |field: &str| runs(field).map(|run| run.len()).sum::<usize>() > CELLS * 3 / 4;
+    if let Some(damaged) =
+        line[..run.start].split([' ', '\t', ',', ';']).find(|field| is_damaged(field))
+    {
+        let start = damaged.as_ptr() as usize - line.as_ptr() as usize;
+        return Some(explain(&line[..start + damaged.len()]));
+    }
     let cells = &line.as_bytes()[run.clone()];
     Some((run, Ok(if cells.len() == CELLS { givens(cells) } else { sukaku(cells) })))
 }

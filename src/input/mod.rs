@@ -44,6 +44,8 @@ pub struct Reader {
     line: usize,
     /// The rows of a grid that is not complete yet.
     rows: Vec<Row>,
+    /// Whether a blank line followed the first of them.
+    is_double_spaced: bool,
 }
 
 impl Reader {
@@ -51,10 +53,16 @@ impl Reader {
     pub fn read(&mut self, line: &str, records: &mut Vec<Record>) {
         self.line += 1;
         let content = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
-        if content.is_empty()
-            || content.starts_with('#') && self.rows.is_empty()
-            || content.starts_with("//")
-        {
+        if content.is_empty() && !grid::is_empty_spreadsheet_row(line) {
+            // A blank line may part the bands of a grid, or all its rows; elsewhere it ends the grid.
+            self.is_double_spaced =
+                self.rows.len() == 1 || self.is_double_spaced && !self.rows.is_empty();
+            if !self.rows.len().is_multiple_of(3) && !self.is_double_spaced {
+                self.finish(records);
+            }
+            return;
+        }
+        if content.starts_with('#') && self.rows.is_empty() || content.starts_with("//") {
             return;
         }
         let whole = hodoku::read(line).or_else(|| line::read(line));

@@ -34,12 +34,19 @@ pub struct RuleBody {
     pub shows: Vec<Piece>,
     pub assumes_unique: bool,
     pub keeps_one: bool,
+    /// If set, the rule is this, with its length as the one index, and has no pattern.
+    pub zt: Option<ZtId>,
 }
 
 impl RuleBody {
+    pub fn is_query(&self) -> bool {
+        self.targets.is_empty() && self.zt.is_none()
+    }
+
     pub fn calls_chains(&self) -> bool {
         let targets = self.targets.iter().map(|target| &target.pattern);
-        targets.chain([&self.pattern]).any(|pattern| !pattern.chains.is_empty())
+        self.zt.is_some()
+            || targets.chain([&self.pattern]).any(|pattern| !pattern.chains.is_empty())
     }
 }
 
@@ -102,6 +109,13 @@ pub struct Clause {
     pub fields: Vec<FieldId>,
     pub cost: Count,
     pub shows: Vec<Piece>,
+}
+
+/// The zt-whips or the zt-braids over a theory.
+pub struct Zt {
+    pub name: ast::Name,
+    pub is_whip: bool,
+    pub entries: Vec<Entry>,
 }
 
 pub struct Theory {

@@ -10,7 +10,7 @@ mod selection;
 pub use crate::syntax::ast::{Interval, Operator, Quantifier};
 pub use definition::*;
 pub use formula::*;
-pub use fuel::Fuel;
+pub use fuel::{Fuel, Watch};
 pub use instance::{Conclusions, History, Instance, PastStep, Value};
 pub use selection::{Entry, Listed, MAX_LEVEL, Member, Selection};
 
@@ -23,6 +23,7 @@ pub struct Program {
     pub chains: Vec<Chain>,
     pub rules: Vec<Rule>,
     pub theories: Vec<Theory>,
+    pub zts: Vec<Zt>,
     pub tests: Vec<Test>,
 }
 
@@ -45,3 +46,4 @@ table_id!(PredicateId, predicates, Predicate);
 table_id!(ChainId, chains, Chain);
 table_id!(RuleId, rules, Rule);
 table_id!(TheoryId, theories, Theory);
+table_id!(ZtId, zts, Zt);

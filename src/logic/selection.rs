@@ -45,6 +45,7 @@ pub struct Selection {
     pub members: Vec<Member>,
     /// Whether the order of application is declared not to matter.
     pub confluent: bool,
+    pub assumes_unique: bool,
 }
 
 impl Program {
@@ -73,7 +74,7 @@ impl Program {
             }
             _ => false,
         };
-        Ok(Selection { members, confluent })
+        Ok(Selection { members, confluent, assumes_unique: assume_unique })
     }
 
     /// The rules that the entries list, directly or through theories, in order.

@@ -3,7 +3,7 @@
 pub mod grid;
 mod step;
 
-pub use step::{binding, conclusion, step_text};
+pub use step::{binding, compose, conclusion, refutation_text, step_text};
 
 use crate::board::{Board, Contradiction, Element, Function, Label, Mark, Sort, State};
 
@@ -23,7 +23,8 @@ fn cell_and_digit(board: &Board, label: Label) -> (String, u32) {
     )
 }
 
-pub fn explain(board: &Board, state: &State, contradiction: Contradiction) -> String {
+/// The state tells givens from other values.
+pub fn explain(board: &Board, state: Option<&State>, contradiction: Contradiction) -> String {
     let placed = |label| conclusion(board, true, label);
     match contradiction {
         Contradiction::EmptySlot(slot) => format!(
@@ -32,7 +33,8 @@ pub fn explain(board: &Board, state: &State, contradiction: Contradiction) -> St
             in_words(board, slot)
         ),
         Contradiction::Clash(first, second) => {
-            let are_given = state.is(Mark::Given, first) && state.is(Mark::Given, second);
+            let are_given = state
+                .is_some_and(|state| state.is(Mark::Given, first) && state.is(Mark::Given, second));
             format!(
                 "the {} {} and {} clash",
                 if are_given { "givens" } else { "values" },

@@ -1,9 +1,11 @@
 //! One step: `name: pattern ==> conclusions`.
 
 use super::cell_and_digit;
-use crate::board::{Board, Label, Place, Sort};
-use crate::engine::{Engine, Found};
-use crate::logic::{Chain, Collection, History, Kind, Piece, Program, Value, Variable};
+use crate::board::{Board, Contradiction, Label, Place, Sort};
+use crate::engine::{Engine, Found, Refutation};
+use crate::logic::{
+    Chain, Collection, Conclusions, History, Kind, Piece, Program, Value, Variable,
+};
 use crate::reference::Scope;
 
 pub fn conclusion(board: &Board, asserts: bool, label: Label) -> String {
@@ -11,23 +13,67 @@ pub fn conclusion(board: &Board, asserts: bool, label: Label) -> String {
     format!("{cell}{}{digit}", if asserts { '=' } else { '≠' })
 }
 
-pub fn step_text(engine: &Engine, Found { member, instance }: &Found) -> String {
-    let (program, member) = (engine.program, engine.member(*member));
-    let rule = &program[member.rule];
-    let printer = Printer { program, board: engine.mirrored(rule.mirror) };
-    let scope = Scope::new(&rule.body.variables, instance.binding.clone(), None);
-    let pattern = printer.pieces(&rule.body.shows, &rule.body.variables, &scope);
-    let head = program.member_name(member) + if pattern.is_empty() { "" } else { ": " } + &pattern;
-    let conclusions: Vec<_> = instance
-        .conclusions
-        .iter()
-        .map(|(asserts, label)| conclusion(engine.board(), asserts, label))
-        .collect();
-    format!("{head} ==> {}", conclusions.join(", "))
+pub fn step_text(engine: &Engine, Found { member, instance, refutation }: &Found) -> String {
+    let (program, selected) = (engine.program, engine.member(*member));
+    let rule = &program[selected.rule];
+    let pattern = match (refutation, engine.inner(*member)) {
+        (Some(refutation), Ok(Some((inner, _)))) => refutation_text(inner, refutation),
+        _ => {
+            let scope = Scope::new(&rule.body.variables, instance.binding.clone(), None);
+            Printer { program, board: engine.mirrored(rule.mirror) }.pieces(
+                &rule.body.shows,
+                &rule.body.variables,
+                &scope,
+            )
+        }
+    };
+    compose(engine.board(), &program.member_name(selected), &pattern, &instance.conclusions)
+}
+
+pub fn compose(board: &Board, name: &str, pattern: &str, conclusions: &Conclusions) -> String {
+    let conclusions: Vec<_> =
+        conclusions.iter().map(|(asserts, label)| conclusion(board, asserts, label)).collect();
+    format!(
+        "{name}{}{pattern} ==> {}",
+        if pattern.is_empty() { "" } else { ": " },
+        conclusions.join(", ")
+    )
+}
+
+/// A single prints as a step of a whip does, and any other pattern in full, in parentheses.
+pub fn refutation_text(
+    engine: &Engine,
+    Refutation { steps, lefts, end, .. }: &Refutation,
+) -> String {
+    let board = engine.board();
+    let link = |slot, left: Label, right: Option<Label>| {
+        let head = board.place(Sort::Slot, slot);
+        let inside = |label| board.place(Sort::Label, label).within(head).to_string();
+        format!("{head}{{{} {}}}", inside(left), right.map_or(".".to_owned(), inside))
+    };
+    let step = |(step, left): (&Found, &Option<Label>)| {
+        let entered = left.and_then(|left| {
+            Some((
+                engine.single_slots(step).find(|slot| board.slots_of(left).contains(slot))?,
+                left,
+            ))
+        });
+        match entered {
+            Some((slot, left)) => {
+                link(slot, left, step.instance.conclusions.values.first().copied())
+            }
+            None => format!("({})", step_text(engine, step)),
+        }
+    };
+    let last = match (*end, lefts[steps.len()]) {
+        (Contradiction::EmptySlot(slot), Some(left)) => link(slot, left, None),
+        (end, _) => format!("({})", super::explain(board, None, end)),
+    };
+    steps.iter().zip(lefts).map(step).chain([last]).collect::<Vec<_>>().join(" - ")
 }
 
 /// The header's variables and chains, each with its value.
-pub fn binding(engine: &Engine, Found { member, instance }: &Found) -> Vec<(String, String)> {
+pub fn binding(engine: &Engine, Found { member, instance, .. }: &Found) -> Vec<(String, String)> {
     let rule = &engine.program[engine.member(*member).rule];
     let printer = Printer { program: engine.program, board: engine.mirrored(rule.mirror) };
     let name = |sort, element: &u32| printer.board.place(sort, *element).to_string();

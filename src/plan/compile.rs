@@ -46,7 +46,7 @@ impl<'b> Compiler<'b> {
         match self.build.vars[var.0] {
             Holds::Element(_) => Generator::Elements(var, self.set(var, &conjuncts)),
             Holds::Set(sort, size) => {
-                Generator::Subsets(self.subsets(var, sort, size.unwrap_or(0), conjuncts))
+                Generator::Subsets(self.subsets(var, sort, size.unwrap_or(0), conjuncts).into())
             }
             Holds::Step(trail) => Generator::Steps {
                 var,

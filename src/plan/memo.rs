@@ -37,7 +37,7 @@ impl Compiler<'_> {
         let is_costly =
             prop.has_quantifier() || matches!(prop, Prop::Atom(..)) || prop.children().len() > 2;
         if key.rows().saturating_mul(width + 1) > MAX_TABLE_WORDS
-            || !is_static && !(is_asked_again && is_costly)
+            || !(is_static || is_asked_again && is_costly)
         {
             return None;
         }

@@ -64,7 +64,7 @@ pub enum SetOp {
 #[derive(Debug)]
 pub enum Generator {
     Elements(Var, Set),
-    Subsets(Subsets),
+    Subsets(Box<Subsets>),
     Steps { var: Var, trail: Var, test: Test },
 }
 

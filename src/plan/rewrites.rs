@@ -18,6 +18,10 @@ pub enum Rewrite {
     Tally,
     /// Enumerate steps that commute as sets
     Commute,
+    /// Do not search again from a set of steps that led nowhere in another order
+    Transpositions,
+    /// Skip trials of the labels that an earlier, fruitless trial made true
+    Settled,
     /// Skip targets for which even a relaxed chain has no end
     Saturate,
     /// Rate under a confluent theory without starting again after each step

@@ -33,7 +33,7 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
     let mut engines = vec![(None, engine(&checker, &selection, SMALL, &[]), Workspace::default())];
     for &off in Rewrite::value_variants() {
         // Without the tally the general search runs, so try that with each of the others too.
-        let both = if seed % 2 == 0 { vec![off] } else { vec![off, Rewrite::Tally] };
+        let both = if seed.is_multiple_of(2) { vec![off] } else { vec![off, Rewrite::Tally] };
         engines.push((
             Some(both.clone()),
             engine(&checker, &selection, SMALL, &both),
@@ -62,7 +62,7 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
                 let chosen =
                     engine.first(*member, &state, &Fuel::new(u64::MAX), workspace).unwrap();
                 assert_eq!(
-                    chosen.map(|instance| instance.conclusions).as_ref(),
+                    chosen.map(|found| found.instance.conclusions).as_ref(),
                     Some(first),
                     "seed {seed}:\n{text}"
                 );
@@ -104,4 +104,9 @@ fn random_walks() {
 #[test]
 fn random_chains_with_other_fields() {
     compare_many(40, Writer::general_chain);
+}
+
+#[test]
+fn random_walks_with_groups() {
+    compare_many(30, Writer::grouped_walk);
 }

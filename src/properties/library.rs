@@ -4,27 +4,29 @@ use super::agreement::expanded;
 use super::*;
 use crate::chain::ChainPlan;
 use crate::logic::{ChainId, Listed};
-use crate::solve::{self, Status};
+use crate::solve::{self, Options, Status, Step};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 const BUDGET: u64 = 100_000_000;
 
 /// States in which singles no longer help, along the paths of generated puzzles, with their solutions.
-fn hard_states(checker: &mut Checker, count: u64) -> Vec<(State, State)> {
+pub fn hard_states(checker: &mut Checker, count: u64) -> Vec<(State, State)> {
     let (default, singles) = (select(checker, "default", 64), select(checker, "singles", 64));
     let [default, singles] =
         [&default, &singles].map(|selection| engine(checker, selection, Shape::CLASSIC, &[]));
     let along_a_path = |seed| {
         let setup = Generator::new(&default, seed).puzzle();
-        let outcome = solve::solve(&default, &mut Workspace::default(), &setup, BUDGET).unwrap();
+        let outcome =
+            solve::solve(&default, &mut Workspace::default(), &setup, &Options::within(BUDGET))
+                .unwrap();
         assert_eq!(outcome.status, Status::Solved);
         let (mut state, mut states) = (default.load(&setup).0, Vec::new());
         for step in &outcome.steps {
             if state.lone_slots().shared(&singles.leading_singles().1).next().is_none() {
                 states.push((state.clone(), outcome.state.clone()));
             }
-            default.apply(&mut state, &step.instance.conclusions).unwrap();
+            default.apply(&mut state, &step.conclusions()).unwrap();
         }
         states.into_iter().rev().step_by(8).collect::<Vec<_>>()
     };
@@ -58,7 +60,10 @@ fn all_holds_every_rule() {
 fn no_rule_contradicts_the_solution_of_a_real_puzzle() {
     let mut checker = Checker::with_library();
     let states = hard_states(&mut checker, 60);
-    let selection = select(&mut checker, "all", 5);
+    let mut selection = select(&mut checker, "all", 5);
+    selection
+        .members
+        .retain(|member| member.level < 5 || checker.program[member.rule].body.zt.is_none());
     let engine = engine(&checker, &selection, Shape::CLASSIC, &[]);
     let steps = states.par_iter().map_init(Workspace::default, |workspace, (state, solution)| {
         let found = planned(&engine, state, workspace).unwrap();
@@ -102,8 +107,9 @@ fn no_rule_contradicts_a_solution_of_a_random_state() {
 #[test]
 fn each_rule_agrees_with_the_reference_and_with_its_expansion() {
     let mut checker = Checker::with_library();
-    let all = select(&mut checker, "all", 4).members;
-    let alone = |member| Selection { members: vec![member], confluent: false };
+    let mut all = select(&mut checker, "all", 4).members;
+    all.retain(|member| checker.program[member.rule].body.zt.is_none());
+    let alone = |member| Selection { members: vec![member], ..Selection::default() };
     let originals: Vec<Selection> = all
         .into_iter()
         .filter(|member| member.indices.iter().sum::<i64>() <= 3 || member.indices.len() == 3)
@@ -164,6 +170,8 @@ const INCLUSIONS: &[(&str, &str)] = &[
     ("bivalue-chain", "z-chain, whip[1]"),
     ("nrczt-chain, lasso, z-chain, t-whip, typed-whips", "whip"),
     ("whip", "braid"),
+    ("whip", "g-whip"),
+    ("g-whip, braid", "g-braid"),
     ("block-interactions", "whip[1]"),
     ("whip[1]", "block-interactions"),
     ("xy-wing", "xy-chain"),
@@ -233,8 +241,8 @@ fn confluent_ratings_depend_on_neither_symmetry_nor_order() {
             let setup = Generator::new(&engine, seed).puzzle();
             let moved = shuffled(&setup, &mut ChaCha8Rng::seed_from_u64(seed));
             let outcomes = [
-                solve::solve(&engine, workspace, &setup, BUDGET),
-                solve::rate(&engine, workspace, &moved, BUDGET),
+                solve::solve(&engine, workspace, &setup, &Options::within(BUDGET)),
+                solve::rate(&engine, workspace, &moved, &Options::within(BUDGET)),
             ];
             let [first, second] = outcomes.map(|outcome| {
                 outcome
@@ -251,32 +259,47 @@ fn confluent_ratings_depend_on_neither_symmetry_nor_order() {
 #[test]
 fn the_rewrites_change_no_path() {
     let mut checker = Checker::with_library();
-    let selections = ["default", "B"].map(|theory| select(&mut checker, theory, 4));
+    let selections = ["default", "B", "gB"].map(|theory| select(&mut checker, theory, 4));
     for selection in &selections {
         let usual = engine(&checker, selection, Shape::CLASSIC, &[]);
         let puzzles: Vec<Setup> =
             seeds(10).map(|seed| Generator::new(&usual, seed).puzzle()).collect();
         let paths = |engine: &Engine| -> Vec<Vec<_>> {
             let mut workspace = Workspace::default();
-            let path = |setup| solve::solve(engine, &mut workspace, setup, u64::MAX).unwrap().steps;
+            let path = |setup| {
+                solve::solve(engine, &mut workspace, setup, &Options::within(u64::MAX))
+                    .unwrap()
+                    .steps
+            };
             puzzles
                 .iter()
                 .map(path)
                 .map(|steps| {
-                    steps.into_iter().map(|step| (step.member, step.instance.conclusions)).collect()
+                    steps
+                        .into_iter()
+                        .filter_map(Step::into_found)
+                        .map(|step| (step.member, step.instance.conclusions))
+                        .collect()
                 })
                 .collect()
         };
         let expected = paths(&usual);
         assert!(expected.iter().flatten().any(|(member, _)| usual.member(*member).level > 2));
-        [Rewrite::Singles, Rewrite::Tally, Rewrite::Commute, Rewrite::Saturate, Rewrite::Memos]
-            .par_iter()
-            .for_each(|&off| {
-                assert!(
-                    paths(&engine(&checker, selection, Shape::CLASSIC, &[off])) == expected,
-                    "without {off:?}"
-                );
-            });
+        [
+            Rewrite::Singles,
+            Rewrite::Tally,
+            Rewrite::Commute,
+            Rewrite::Saturate,
+            Rewrite::Memos,
+            Rewrite::Transpositions,
+        ]
+        .par_iter()
+        .for_each(|&off| {
+            assert!(
+                paths(&engine(&checker, selection, Shape::CLASSIC, &[off])) == expected,
+                "without {off:?}"
+            );
+        });
     }
 }
 
@@ -300,7 +323,7 @@ fn fast_paths_go_by_shape_and_not_by_name() {
             .kernel()
     };
     assert_eq!(
-        ["whip", "lash", "braid", "plait", "whip-rc"].map(kernel),
-        ["ordered", "ordered", "commuting", "commuting", "ordered"]
+        ["whip", "lash", "braid", "plait", "whip-rc", "g-whip", "g-braid"].map(kernel),
+        ["ordered", "ordered", "commuting", "commuting", "ordered", "ordered", "bounded"]
     );
 }

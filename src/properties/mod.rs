@@ -4,6 +4,7 @@
 mod agreement;
 mod library;
 mod random_rules;
+mod trials;
 
 use crate::board::{Label, Mark, Shape, State};
 use crate::check::{Checker, Files};
@@ -82,7 +83,7 @@ fn random_state(engine: &Engine, seed: u64) -> (State, Vec<Label>) {
 fn summary(engine: &Engine, found: Vec<Found>) -> BTreeSet<(usize, Conclusions)> {
     let mut seen = BTreeSet::new();
     let mut summary = BTreeSet::new();
-    for Found { member, instance } in found {
+    for Found { member, instance, .. } in found {
         let rule = engine.member(member).rule;
         if !engine.program[rule].body.calls_chains() {
             summary.insert((member, instance.conclusions));

@@ -281,6 +281,40 @@ impl Writer {
         self.chain_rule(format!("chain c(z: Label) {{ start r = z {dead} step (v: Slot, l, r: Label) {{ {step} }} {end} }}"))
     }
 
+    /// A variation on the g-whip.
+    pub fn grouped_walk(&mut self) -> String {
+        let entry = self.pick(&["linked(l, previous.r)", "dead(l)"]);
+        let optional = ["forall s in earlier { l != s.l }", "not v is rn", "l.number = z.number"];
+        let end = self.clause(
+            &["l in v", "candidate(l)", entry, "forall x in v { dead(x) }"],
+            &optional[..1],
+            0.0,
+        );
+        let survivors = [
+            "r in v",
+            "forall x in v { x in r or dead(x) }",
+            "exists x in r { not dead(x) }",
+            "(r is single or at-least 2 x in r { not dead(x) })",
+        ];
+        let guards = [
+            "z not in r",
+            "forall s in earlier { s.r not in r }",
+            "forall s in earlier { r != s.r }",
+        ];
+        let step = self.clause(
+            &[&["l in v", "candidate(l)", entry][..], &survivors].concat(),
+            &[&optional[..], &guards, &guards[..2]].concat(),
+            0.0,
+        );
+        format!(
+            "chain c(z: Label) {{ start r = group(z) \
+             predicate dead(x: Label) {{ not candidate(x) or linked(x, z) or exists s in earlier {{ linked(x, s.r) }} }} \
+             step (v: Slot, l: Label, r: Group) {{ {step} }} end (v: Slot, l: Label) {{ {end} }} }} \
+             rule random[k in {}](z: Label) {{ open(z) and c[k](z) => not candidate(z) }}",
+            self.pick(&["1..3", "2..2", "3..3", "4..4"])
+        )
+    }
+
     /// A chain with other fields, alternative steps, costs and sets.
     pub fn general_chain(&mut self) -> String {
         self.fields = vec![("a", "Cell"), ("r", "Label"), ("m", "Number")];

@@ -3,6 +3,7 @@
 
 mod search;
 mod terms;
+mod witness;
 
 pub use terms::Scope;
 

@@ -1,19 +1,36 @@
-//! Solves a puzzle by rules alone, simplest first.
+//! Solves a puzzle by rules, simplest first; on request also by trial and error, or by guessing.
 
+mod classify;
 mod generate;
+mod search;
 mod solutions;
 mod sweep;
+mod trials;
 
+pub use classify::classify;
 pub use generate::Generator;
+pub use search::search;
 pub use solutions::{Solutions, count_solutions};
 
-use crate::board::{Contradiction, Slot, State};
-use crate::engine::{Engine, Fault, Found, Setup, Workspace};
-use crate::logic::{Conclusions, Fuel};
+use crate::board::{Contradiction, Label, Slot, State};
+use crate::engine::{Engine, Fault, Found, Refutation, Setup, Workspace};
+use crate::logic::{Conclusions, Fuel, Watch};
 use crate::plan::Rewrite;
+use std::sync::Arc;
 
 /// After this much work, the solver makes sure that the puzzle has one solution before going on.
 const PATIENCE: u64 = 3_000_000;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub budget: u64,
+    /// The greatest depth of trial and error; 0 for none.
+    pub trials: u32,
+    /// Whether to turn each trial, of depth 1, into the zt-braid that justifies it.
+    pub as_braids: bool,
+    pub guess: bool,
+    pub watch: Option<Arc<dyn Watch>>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -22,28 +39,59 @@ pub enum Status {
     /// Stuck for good, since there are several solutions, though longer patterns were not tried.
     Abandoned,
     Contradiction(Contradiction),
-    /// The rules stuck, and a search showed that no candidate of this slot leads to a solution.
+    /// A search showed that no candidate of this slot leads to a solution.
     NoSolution(Slot),
-    Limit,
+    Limit(Limit),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Budget,
+    Length,
+    Stopped,
+}
+
+pub enum Step {
+    Rule(Found),
+    /// A zt-braid over the theory, made from a trial.
+    Braid(Refutation),
+    Trial {
+        target: Label,
+        depth: u32,
+        end: Contradiction,
+    },
+    /// A guess that led to the solution, or the denial of one that led nowhere.
+    Guess {
+        label: Label,
+        asserts: bool,
+    },
 }
 
 pub struct Outcome {
     pub status: Status,
-    /// The highest level used.
+    /// The highest level of a rule used.
     pub rating: u32,
+    /// The greatest depth of a trial used.
+    pub depth: u32,
+    pub guesses: u64,
     /// Empty unless a path was asked for.
-    pub steps: Vec<Found>,
+    pub steps: Vec<Step>,
     pub state: State,
 }
 
-pub struct Solver<'s> {
+struct Solver<'s> {
     engine: &'s Engine<'s>,
     workspace: &'s mut Workspace,
+    options: &'s Options,
     fuel: Fuel,
     keeps_path: bool,
+    /// Whether the state is that of a trial.
+    is_supposing: bool,
     state: State,
     rating: u32,
-    steps: Vec<Found>,
+    depth: u32,
+    guesses: u64,
+    steps: Vec<Step>,
 }
 
 enum Halt {
@@ -64,13 +112,39 @@ impl From<Fault> for Halt {
     }
 }
 
+impl Options {
+    pub fn within(budget: u64) -> Options {
+        Options { budget, ..Options::default() }
+    }
+}
+
+impl Step {
+    pub fn into_found(self) -> Option<Found> {
+        if let Step::Rule(found) = self { Some(found) } else { None }
+    }
+
+    pub fn conclusions(&self) -> Conclusions {
+        match *self {
+            Step::Rule(ref found) => found.instance.conclusions.clone(),
+            Step::Guess { label, asserts: true } => {
+                Conclusions { values: vec![label], eliminations: Vec::new() }
+            }
+            Step::Braid(Refutation { target: label, .. })
+            | Step::Trial { target: label, .. }
+            | Step::Guess { label, .. } => {
+                Conclusions { values: Vec::new(), eliminations: vec![label] }
+            }
+        }
+    }
+}
+
 pub fn solve(
     engine: &Engine,
     workspace: &mut Workspace,
     setup: &Setup,
-    budget: u64,
+    options: &Options,
 ) -> Result<Outcome, Fault> {
-    Solver::run(engine, workspace, setup, budget, true)
+    run(engine, workspace, setup, options, true)
 }
 
 /// The same outcome as [`solve`], without the steps.
@@ -78,51 +152,106 @@ pub fn rate(
     engine: &Engine,
     workspace: &mut Workspace,
     setup: &Setup,
-    budget: u64,
+    options: &Options,
 ) -> Result<Outcome, Fault> {
-    Solver::run(engine, workspace, setup, budget, false)
+    run(engine, workspace, setup, options, false)
 }
 
-impl Solver<'_> {
-    fn run(
-        engine: &Engine,
-        workspace: &mut Workspace,
-        setup: &Setup,
-        budget: u64,
+fn run(
+    engine: &Engine,
+    workspace: &mut Workspace,
+    setup: &Setup,
+    options: &Options,
+    keeps_path: bool,
+) -> Result<Outcome, Fault> {
+    let (state, loaded) = engine.load(setup);
+    let mut solver = Solver::new(engine, workspace, state, options, keeps_path);
+    let status = match loaded {
+        Ok(()) => solver.status()?,
+        Err(contradiction) => Status::Contradiction(contradiction),
+    };
+    let Solver { rating, depth, guesses, steps, state, .. } = solver;
+    Ok(Outcome { status, rating, depth, guesses, steps, state })
+}
+
+impl<'s> Solver<'s> {
+    fn new(
+        engine: &'s Engine,
+        workspace: &'s mut Workspace,
+        state: State,
+        options: &'s Options,
         keeps_path: bool,
-    ) -> Result<Outcome, Fault> {
-        let (state, loaded) = engine.load(setup);
-        let fuel = Fuel::new(budget.min(PATIENCE));
-        let mut solver =
-            Solver { engine, workspace, fuel, keeps_path, state, rating: 0, steps: Vec::new() };
-        let status = match loaded {
-            Ok(()) => solver.status(budget.saturating_sub(PATIENCE))?,
-            Err(contradiction) => Status::Contradiction(contradiction),
-        };
-        Ok(Outcome { status, rating: solver.rating, steps: solver.steps, state: solver.state })
+    ) -> Self {
+        let fuel = Fuel::watched(options.budget.min(PATIENCE), options.watch.clone());
+        Solver {
+            engine,
+            workspace,
+            options,
+            fuel,
+            keeps_path,
+            is_supposing: false,
+            state,
+            rating: 0,
+            depth: 0,
+            guesses: 0,
+            steps: Vec::new(),
+        }
     }
 
-    fn status(&mut self, mut reserve: u64) -> Result<Status, Fault> {
+    fn status(&mut self) -> Result<Status, Fault> {
+        let mut reserve = self.options.budget.saturating_sub(PATIENCE);
         loop {
-            let is_cut_short = match self.advance() {
-                Ok(()) if self.state.is_solved() => return Ok(Status::Solved),
-                Ok(()) => false,
-                Err(Halt::OutOfFuel) => true,
-                Err(Halt::Contradiction(contradiction)) => {
-                    return Ok(Status::Contradiction(contradiction));
-                }
-                Err(Halt::Fault(fault)) => return Err(fault),
-            };
+            let outcome = self.close(self.options.trials);
+            if let Some(status) = self.settle(outcome)? {
+                return Ok(status);
+            }
+            let is_cut_short = self.fuel.is_out();
             return Ok(match count_solutions(self.engine, &self.state) {
                 Solutions::None(slot) => Status::NoSolution(slot),
-                Solutions::Several if is_cut_short => Status::Abandoned,
-                _ if is_cut_short && reserve > 0 => {
+                solutions
+                    if is_cut_short
+                        && solutions != Solutions::Several
+                        && reserve > 0
+                        && !self.fuel.was_stopped() =>
+                {
                     self.fuel.refill(std::mem::take(&mut reserve));
                     continue;
                 }
-                _ if is_cut_short || self.workspace.take_overflow() => Status::Limit,
+                _ if self.options.guess => {
+                    self.fuel.refill(self.fuel.left() + reserve);
+                    let outcome = self.guess();
+                    self.settle(outcome)?.unwrap_or(self.limit())
+                }
+                Solutions::Several if is_cut_short => Status::Abandoned,
+                _ if is_cut_short => self.limit(),
+                solutions if solutions != Solutions::Several && self.workspace.take_overflow() => {
+                    Status::Limit(Limit::Length)
+                }
                 solutions => Status::Stuck(solutions),
             });
+        }
+    }
+
+    /// The status, if the puzzle is solved or contradicts itself.
+    fn settle(&self, outcome: Result<(), Halt>) -> Result<Option<Status>, Fault> {
+        match outcome {
+            Ok(()) => Ok(self.state.is_solved().then_some(Status::Solved)),
+            Err(Halt::OutOfFuel) => Ok(None),
+            Err(Halt::Contradiction(contradiction)) => {
+                Ok(Some(Status::Contradiction(contradiction)))
+            }
+            Err(Halt::Fault(fault)) => Err(fault),
+        }
+    }
+
+    fn limit(&self) -> Status {
+        Status::Limit(if self.fuel.was_stopped() { Limit::Stopped } else { Limit::Budget })
+    }
+
+    fn report(&self, activity: &dyn Fn() -> String) {
+        if !self.is_supposing {
+            self.fuel
+                .report(&|| format!("{} open candidates, {}", self.state.open().len(), activity()));
         }
     }
 
@@ -140,15 +269,19 @@ impl Solver<'_> {
 
     /// Applies the first instance of the first member that has one.
     fn step(&mut self) -> Result<bool, Halt> {
+        let engine = self.engine;
         let first = if self.keeps_path { 0 } else { self.close_singles()? };
-        let members = if self.state.is_solved() { 0 } else { self.engine.selection.members.len() };
+        let members = if self.state.is_solved() { 0 } else { engine.selection.members.len() };
         self.workspace.take_overflow();
         for member in first..members {
-            let found = self.engine.first(member, &self.state, &self.fuel, self.workspace)?;
+            self.report(&|| {
+                format!("trying {}", engine.program.member_name(engine.member(member)))
+            });
+            let found = engine.first(member, &self.state, &self.fuel, self.workspace)?;
             self.check_fuel()?;
-            if let Some(instance) = found {
-                let applied = self.apply(member, &instance.conclusions);
-                self.steps.extend(self.keeps_path.then_some(Found { member, instance }));
+            if let Some(found) = found {
+                let applied = self.apply(member, &found.instance.conclusions);
+                self.steps.extend(self.keeps_path.then_some(Step::Rule(found)));
                 return applied.map(|()| true);
             }
         }

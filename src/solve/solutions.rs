@@ -49,7 +49,7 @@ pub fn for_each_solution(
     })
 }
 
-fn narrowest_slot(engine: &Engine, state: &State) -> Option<Slot> {
+pub(super) fn narrowest_slot(engine: &Engine, state: &State) -> Option<Slot> {
     let open =
         (0..engine.board().size(Sort::Slot)).filter(|&slot| state.mask(Mark::Value, slot) == 0);
     open.min_by_key(|&slot| state.mask(Mark::Candidate, slot).count_ones())

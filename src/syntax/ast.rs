@@ -20,6 +20,7 @@ pub enum ItemKind {
     Predicate(Predicate),
     Rule(Rule),
     DerivedRule(DerivedRule),
+    ZtRule(ZtRule),
     Chain(Chain),
     Theory(Theory),
     Test(Test),
@@ -82,13 +83,20 @@ pub struct DerivedRule {
     pub without_blocks: bool,
 }
 
+pub struct ZtRule {
+    pub name: Name,
+    pub is_whip: bool,
+    pub entries: Vec<Entry>,
+}
+
 pub struct Chain {
     pub name: Name,
     pub base: Option<Name>,
     pub parameters: Vec<Binder>,
     pub starts: Vec<Assignment>,
     pub predicates: Vec<Predicate>,
-    pub always: Vec<Block>,
+    /// Each for every clause, or for `step`, `end` or the clause so named.
+    pub always: Vec<(Option<Name>, Block)>,
     pub clauses: Vec<Clause>,
 }
 

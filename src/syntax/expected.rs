@@ -15,7 +15,7 @@ pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
     let next = tokens.find(|(token, _)| *token != Ok(Token::Comment));
     let Some(range) = next.map(|(_, range)| at + range.start..at + range.end) else {
         let last = text.char_indices().next_back().map_or(0, |(start, _)| start);
-        let message = format!("expected {}, but the text ends here", alternatives(rules));
+        let message = format!("expected {}, but the item ends here", alternatives(rules));
         return Diagnostic::new(Code::Syntax, span.part(last..text.len()), message)
             .label("something is missing after this")
             .help(general_help(rules));
@@ -27,7 +27,10 @@ pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
     let message = format!("expected {}, found `{shown}`", alternatives(rules));
     Diagnostic::new(Code::Syntax, span.part(range.start..end), message)
         .label("not expected here")
-        .help(help_for(found, rules).unwrap_or_else(|| general_help(rules).to_owned()))
+        .help(
+            help_for(found, &text[..range.start], rules)
+                .unwrap_or_else(|| general_help(rules).to_owned()),
+        )
 }
 
 fn alternatives(rules: &[Rule]) -> String {
@@ -56,7 +59,7 @@ fn phrase(rule: Rule, all: &[Rule]) -> Option<String> {
         term | call | list | link if all.contains(&not) => "a formula",
         open_paren | open_bracket if all.contains(&not) => "a formula",
         term | call | list | link => "a term",
-        name | callee | assignment | swap | derivation => "a name",
+        name | callee | assignment | swap | derivation | zt => "a name",
         numeral => "a numeral",
         interval => "an index or a range such as `2..4`",
         count | product | subsets => "a count",
@@ -103,13 +106,37 @@ fn phrase(rule: Rule, all: &[Rule]) -> Option<String> {
 }
 
 /// Advice for habits from other languages, and for keywords used as names.
-fn help_for(found: &str, rules: &[Rule]) -> Option<String> {
+fn help_for(found: &str, before: &str, rules: &[Rule]) -> Option<String> {
     let spelling = match found {
         "&&" | "&" => "and",
         "||" | "|" => "or",
         "!" | "~" => "not",
         "==" => "=",
         "<>" => "!=",
+        "}" if rules.contains(&Rule::kw_target)
+            && before.contains("->")
+            && !before.contains("=>") =>
+        {
+            return Some("a rule's action follows `=>`; `->` belongs inside formulas".to_owned());
+        }
+        "and" if rules.contains(&Rule::kw_expect) || rules.contains(&Rule::expectation) => ",",
+        "let" => {
+            return Some(
+                "`let` comes first in a rule, predicate or clause, before the formula".to_owned(),
+            );
+        }
+        "extends" => {
+            return Some(
+                "a derived chain keeps its base's parameters: `chain name extends base { … }`"
+                    .to_owned(),
+            );
+        }
+        _ if found.starts_with(char::is_numeric) && rules == [Rule::name] => {
+            return Some("a name starts with a letter".to_owned());
+        }
+        _ if rules == [Rule::close_brace] && before.rfind('[') > before.rfind(']') => {
+            return Some("each link of a picture shows exactly two candidates".to_owned());
+        }
         "#" | "/" => return Some("a comment starts with `//`".to_owned()),
         ";" => return Some("leave out the `;`: conditions are joined by `and`".to_owned()),
         "<" | ">" => {

@@ -73,6 +73,10 @@ fn predicate(mut node: Node) -> Predicate {
 fn rule(mut node: Node) -> ItemKind {
     let name = node.skip_one().name();
     if node.next_if(Rule::equals).is_some() {
+        if let Some(mut zt) = node.next_if(Rule::zt) {
+            let is_whip = zt.child().rule == Rule::kw_zt_whip;
+            return ItemKind::ZtRule(ZtRule { name, is_whip, entries: entries(zt.child()) });
+        }
         return ItemKind::DerivedRule(derived_rule(name, node.child()));
     }
     let indices = indices(&mut node);
@@ -126,7 +130,12 @@ fn chain(mut node: Node) -> Chain {
         match member.rule {
             Rule::start => chain.starts.extend(member.skip(1).map(assignment)),
             Rule::predicate => chain.predicates.push(predicate(member)),
-            Rule::always => chain.always.push(block(member.skip_one())),
+            Rule::always => {
+                member.next();
+                chain
+                    .always
+                    .push((member.next_if(Rule::name).map(Node::name), block(member.child())));
+            }
             _ => chain.clauses.push(clause(member)),
         }
     }

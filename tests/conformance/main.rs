@@ -25,11 +25,13 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     };
     type Part = fn(&Path) -> Vec<Finding>;
-    let parts: [(&str, Part); 4] = [
+    let parts: [(&str, Part); 6] = [
         ("cbg", ratings::collection),
         ("copies", ratings::copies),
         ("theories", ratings::families),
         ("hodoku", hodoku::cases),
+        ("trials", ratings::trials),
+        ("depth-2", ratings::path_of_depth_two),
     ];
     let (mut passed, mut failed) = (0, 0);
     for (_, part) in

@@ -55,7 +55,7 @@ pub fn collection(data: &Path) -> Vec<Finding> {
     let puzzles = table.column("puzzle");
     let mut findings = Vec::new();
     // Whips are not confluent, so a published W rating is that of one path among several.
-    for (theory, allowed) in [("B", 0), ("W", 2), ("SW", 3)] {
+    for (theory, allowed) in [("B", 0), ("W", 2), ("SW", 3), ("gB", 0), ("gW", 3)] {
         let rated = rate(&["--theory", theory], &puzzles);
         findings.push(compare(
             &format!("cbg.tsv {theory}"),
@@ -118,4 +118,50 @@ pub fn families(data: &Path) -> Vec<Finding> {
         )
     };
     theories.into_iter().map(compare_column).collect()
+}
+
+/// Classifications by François Cordoliani's SHC, and by Berthier.
+pub fn trials(data: &Path) -> Vec<Finding> {
+    let classify = |(file, column, highest): (&str, &str, u32)| {
+        let table = Table::read(&data.join(file));
+        let rows = table.column("puzzle").into_iter().zip(table.column(column));
+        let (puzzles, expected): (Vec<_>, Vec<_>) = rows
+            .filter(|(_, class)| class.parse().is_ok_and(|class: u32| class <= highest))
+            .unzip();
+        compare(
+            &format!("{file} up to {highest}"),
+            &expected,
+            &rate(&["--classify", column], &puzzles),
+            0,
+        )
+    };
+    [("te-depth.tsv", "te-depth", 3), ("eleven.tsv", "BxB", 6), ("bxb.tsv", "BxB", 5)]
+        .into_iter()
+        .map(classify)
+        .collect()
+}
+
+/// One of the hardest known puzzles, by rules alone.
+pub fn path_of_depth_two(data: &Path) -> Vec<Finding> {
+    let table = Table::read(&data.join("eleven.tsv"));
+    let (bxb, puzzle) = table.column("BxB").into_iter().zip(table.column("puzzle")).min().unwrap();
+    let json = sudolog(&[
+        "solve",
+        "--format",
+        "json",
+        "--as-braids",
+        "--theory",
+        &format!("B[..{bxb}]"),
+        &puzzle,
+    ])
+    .json();
+    let trials =
+        json["steps"].as_array().unwrap().iter().filter(|step| step["level"].is_null()).count();
+    let found = [json["solution"].as_str().unwrap_or_default().to_owned(), trials.to_string()];
+    vec![compare(
+        "a path of rules at depth 2: its solution, and its trials",
+        &[sudolog(&["search", &puzzle]).out.trim().to_owned(), "0".to_owned()],
+        &found,
+        0,
+    )]
 }

@@ -4,7 +4,7 @@
 //! in queue order and never goes back, which gives every set exactly one order.
 
 use super::layout::{Layout, less_one, occupied};
-use super::shape::{Commuting, Walk};
+use super::walk::{Commuting, Walk};
 use super::{NEVER, by_width};
 use crate::board::ones;
 use crate::exec::Trail;
@@ -64,7 +64,7 @@ impl Stacks {
         }
         self.ends.resize(layout.width, 0);
         self.shorten_queue(0);
-        self.queued.resize(self.queued.len().max(layout.label_of.len()), false);
+        self.queued.resize(self.queued.len().max(layout.element_of.len()), false);
     }
 
     #[inline(always)]
@@ -148,6 +148,34 @@ impl Stacks {
         }
     }
 
+    /// Queues the groups that hold all the survivors of a slot which has just lost some.
+    #[inline(always)]
+    fn tally_groups<const W: usize>(&mut self, layout: &Layout, depth: usize) {
+        let width = layout.width::<W>();
+        let (alive, crowded) =
+            (&self.alive[depth * width..][..width], &self.crowded[depth * width..][..width]);
+        let before = if depth == 0 {
+            &layout.open[..width]
+        } else {
+            &self.alive[(depth - 1) * width..][..width]
+        };
+        for w in 0..width {
+            let thinned = occupied(before[w] ^ alive[w], layout.guards[w], layout.lows[w]);
+            for guard in
+                ones(thinned & crowded[w] & layout.grouping[w]).map(|bit| w * 64 + bit as usize)
+            {
+                let survivors = alive[w] & layout.spots[guard].field;
+                for &(bits, index) in &layout.groups[guard] {
+                    if survivors & !bits == 0
+                        && !std::mem::replace(&mut self.queued[index as usize], true)
+                    {
+                        self.queue.push(Survivor { index, guard: guard as u32 });
+                    }
+                }
+            }
+        }
+    }
+
     /// Writes out the chain just found.
     pub fn write(&self, layout: &Layout, walk: &Walk, shape: &Commuting, trail: &mut Trail) {
         let mut entered = layout.row::<0>(shape.excuse.target, self.queue[0].index as usize);
@@ -197,6 +225,9 @@ fn search<const W: usize>(
         return None;
     }
     stacks.tally::<W>(layout, 0);
+    if shape.is_only_a_bound {
+        stacks.tally_groups::<W>(layout, 0);
+    }
     stacks.cursors[0] = (1, stacks.queue.len());
     let mut depth = 0;
     loop {
@@ -220,6 +251,9 @@ fn search<const W: usize>(
             stacks.descend::<W>(layout, depth, excused);
             depth += 1;
             stacks.tally::<W>(layout, depth);
+            if shape.is_only_a_bound {
+                stacks.tally_groups::<W>(layout, depth);
+            }
             stacks.cursors[depth] = (next + 1, stacks.queue.len());
         }
     }
@@ -238,6 +272,9 @@ fn saturate<const W: usize>(
     while !emptied {
         let taken = stacks.queue.len();
         stacks.tally::<W>(layout, 0);
+        if shape.is_only_a_bound {
+            stacks.tally_groups::<W>(layout, 0);
+        }
         if stacks.queue.len() == taken {
             return NEVER;
         }

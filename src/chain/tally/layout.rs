@@ -6,8 +6,9 @@
 
 use super::Walk;
 use super::zone::RelationId;
-use crate::board::{BitSet, Label, Mark, Slot, Sort, ones};
+use crate::board::{BitSet, Board, Element, Label, Mark, Relation, Slot, Sort, ones};
 use crate::exec::World;
+use smallvec::SmallVec;
 
 /// Widths are rounded up to whole vectors.
 const WORDS_PER_VECTOR: usize = 4;
@@ -26,9 +27,14 @@ pub struct Spot {
 pub struct Layout {
     /// In words.
     pub width: usize,
-    /// The labels that have bits. They are numbered densely, by their *index*.
-    labels: BitSet,
-    pub label_of: Vec<Label>,
+    /// The labels that have bits. They are numbered densely, by their *index*, and if the walk has
+    /// groups, those with several of these labels are numbered on.
+    pub labels: BitSet,
+    pub element_of: Vec<Element>,
+    /// By the position of a guard: the slot's groups, each as its bits and its index.
+    pub groups: Vec<SmallVec<[(u64, u32); 4]>>,
+    /// The guards of the slots that have any.
+    pub grouping: Vec<u64>,
     pub index_of: Vec<u32>,
     /// By bit.
     pub spots: Vec<Spot>,
@@ -75,7 +81,8 @@ impl Layout {
     #[inline(always)]
     pub fn row<const W: usize>(&self, relation: RelationId, index: usize) -> &[u64] {
         let width = self.width::<W>();
-        let row = if relation == 0 { 0 } else { 1 + (relation - 1) * self.label_of.len() + index };
+        let row =
+            if relation == 0 { 0 } else { 1 + (relation - 1) * self.element_of.len() + index };
         &self.related[row * width..][..width]
     }
 
@@ -121,20 +128,33 @@ impl Layout {
     }
 
     fn rebuild(&mut self, walk: &Walk, world: World, open: BitSet) -> bool {
-        self.label_of.clear();
-        self.label_of.extend(open.iter());
+        self.element_of.clear();
+        self.element_of.extend(open.iter());
         self.index_of.clear();
-        self.index_of.resize(world.board.size(Sort::Label) as usize, ABSENT);
-        (0..).zip(&self.label_of).for_each(|(index, &label)| self.index_of[label as usize] = index);
+        if walk.has_groups {
+            let groups = world.board.lefts(Relation::InGroup);
+            let is_live = |&group: &Element| {
+                groups.row(group).iter().filter(|&&label| open.contains(label)).count() > 1
+            };
+            self.element_of.extend((world.board.size(Sort::Label)..groups.keys()).filter(is_live));
+        }
+        self.index_of.resize(world.board.size(Sort::Group) as usize, ABSENT);
+        (0..)
+            .zip(&self.element_of)
+            .for_each(|(index, &label)| self.index_of[label as usize] = index);
         self.labels = open;
         let Some(fields) = self.place_fields(world) else { return false };
-        let (width, count) = (self.width, self.label_of.len());
+        let (width, count) = (self.width, self.element_of.len());
         if walk.relations.len() * count * width > MAX_WORDS {
             return false;
         }
         zeroed(&mut self.own, count * width);
         zeroed(&mut self.slot_sets, walk.slot_sets.len() * width);
+        zeroed(&mut self.grouping, width);
         for (slot, guard) in fields {
+            if walk.has_groups {
+                self.place_groups(world.board, slot, guard);
+            }
             let word = guard / 64;
             for bit in ones(self.spots[guard].field) {
                 self.own[self.spots[word * 64 + bit as usize].owner as usize * width + word] |=
@@ -148,7 +168,7 @@ impl Layout {
         zeroed(&mut self.related, (1 + (walk.relations.len() - 1) * count) * width);
         let keys = walk.relations[1..]
             .iter()
-            .flat_map(|table| self.label_of.iter().map(move |&label| (table, label)));
+            .flat_map(|table| self.element_of.iter().map(move |&label| (table, label)));
         for (row, (table, label)) in self.related.chunks_exact_mut(width).skip(1).zip(keys) {
             let mut add = |other: Label| {
                 add_to(row, &self.own[self.index_of[other as usize] as usize * width..][..width])
@@ -168,6 +188,26 @@ impl Layout {
             }
         }
         true
+    }
+
+    fn place_groups(&mut self, board: &Board, slot: Slot, guard: usize) {
+        self.groups.resize(self.spots.len().max(self.groups.len()), SmallVec::new());
+        let several = board
+            .lefts(Relation::GroupInSlot)
+            .row(slot)
+            .iter()
+            .filter(|&&group| group >= board.size(Sort::Label));
+        let placed = |&group: &Element| {
+            let holds = |&bit: &u32| {
+                board
+                    .rights(Relation::InGroup)
+                    .contains(self.element_of[self.index_at(guard / 64, 1 << bit)], group)
+            };
+            let index = Some(self.index_of[group as usize]).filter(|&index| index != ABSENT)?;
+            Some((ones(self.spots[guard].field).filter(holds).map(|bit| 1u64 << bit).sum(), index))
+        };
+        self.groups[guard] = several.filter_map(placed).collect();
+        self.grouping[guard / 64] |= u64::from(!self.groups[guard].is_empty()) << (guard % 64);
     }
 
     /// Each slot that has open labels, with the position of its guard.

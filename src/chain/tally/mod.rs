@@ -14,9 +14,12 @@ mod ordered;
 mod relax;
 mod scan;
 mod shape;
+mod visited;
+mod walk;
 mod zone;
 
-pub use shape::Walk;
+pub use matching::distinct_representatives;
+pub use walk::Walk;
 
 use super::{ChainPlan, Request, Wanted};
 use crate::exec::{Machine, World};
@@ -100,6 +103,7 @@ impl Kernels {
         if let (Some(commuting), Wanted::One, false) = (&walk.commuting, &wanted, request.partial) {
             match self.commuting.search(layout, commuting, target, request.length as usize, fuel) {
                 None => return (!fuel.is_out(), 0),
+                Some(_) if commuting.is_only_a_bound => {}
                 Some(length) if (request.or_shorter) || length as i64 == request.length => {
                     plan.begin(machine, request.arguments);
                     self.commuting.write(

@@ -7,7 +7,9 @@ use super::by_width;
 use super::layout::{Layout, zeroed};
 use super::matching::distinct_representatives;
 use super::scan::{Choice, Previous, Viewpoint};
-use super::shape::{Move, Walk};
+use super::visited::Visited;
+use super::walk::{Move, Walk};
+use crate::board::Relation;
 use crate::chain::{ChainPlan, Request, Wanted};
 use crate::exec::Machine;
 use multiversion::multiversion;
@@ -22,6 +24,9 @@ pub struct Stacks {
     path: Vec<Range<usize>>,
     /// By depth, if the search is explicit: the slot and the index of `l`.
     taken: Vec<(u32, usize)>,
+    /// By depth: the index of the previous `r`, starting with the target.
+    rights: Vec<usize>,
+    visited: Visited,
 }
 
 struct Job<'a, 'w, 'v> {
@@ -34,7 +39,10 @@ struct Job<'a, 'w, 'v> {
     wanted: &'a mut Wanted<'v>,
     target: usize,
     is_explicit: bool,
+    remembers: bool,
     deepest: usize,
+    /// How many chains have reached their length, whether or not their left candidates would do.
+    completed: u64,
 }
 
 impl Stacks {
@@ -58,7 +66,14 @@ impl Stacks {
             plan.begin(machine, request.arguments);
         }
         let target = layout.index_of[request.arguments[0] as usize] as usize;
+        self.rights.resize(request.length as usize + 1, 0);
+        let remembers = walk.remembers
+            && !is_explicit
+            && request.length >= if walk.reads_previous { 6 } else { 4 }
+            && self.visited.begin(layout.element_of.len(), request.length as usize);
         let mut job = Job {
+            remembers,
+            completed: 0,
             stacks: self,
             layout,
             plan,
@@ -84,6 +99,7 @@ fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool 
     let (layout, walk, width) = (job.layout, job.walk, job.layout.width::<W>());
     let frame = walk.relations.len() * width;
     job.deepest = job.deepest.max(depth);
+    job.stacks.rights[depth] = previous;
     if depth > 0 {
         let (before, now) =
             job.stacks.folds[(depth - 1) * frame..][..2 * frame].split_at_mut(frame);
@@ -106,6 +122,9 @@ fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool 
         if step.is_end == (is_last && !job.request.partial) {
             view.scan::<W>(step, number, layout.row::<W>(0, 0), &mut job.stacks.choices);
         }
+    }
+    if walk.has_groups {
+        job.drop_repeats(depth, first);
     }
     let end = job.stacks.choices.len();
     let mut go_on = job.machine.world.fuel.burn(1);
@@ -132,7 +151,11 @@ fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool 
             }
         }
         job.stacks.path.push(start..next);
-        go_on = descend(job);
+        go_on = if job.remembers && !is_last {
+            job.unless_barren(choice.right as usize, descend)
+        } else {
+            descend(job)
+        };
         job.stacks.path.pop();
     }
     job.stacks.choices.truncate(first);
@@ -140,6 +163,48 @@ fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool 
 }
 
 impl Job<'_, '_, '_> {
+    /// Drops the choices from `first` on whose group holds what it must not.
+    #[inline]
+    fn drop_repeats(&mut self, depth: usize, first: usize) {
+        let (holders, element_of) =
+            (self.machine.world.board.lefts(Relation::GroupInGroup), &self.layout.element_of);
+        let Stacks { choices, rights, .. } = &mut *self.stacks;
+        let mut kept = first;
+        for at in first..choices.len() {
+            let is_repeat =
+                self.walk.moves[depth.min(1)][choices[at].step].grouped.is_some_and(|grouped| {
+                    let avoided = &rights[usize::from(!grouped.avoids_target)
+                        ..if grouped.avoids_earlier { depth + 1 } else { 1 }];
+                    avoided.iter().any(|&earlier| {
+                        holders
+                            .contains(element_of[choices[at].right as usize], element_of[earlier])
+                    })
+                });
+            choices[kept] = choices[at];
+            kept += usize::from(!is_repeat);
+        }
+        choices.truncate(kept);
+    }
+
+    #[inline(always)]
+    fn unless_barren(&mut self, right: usize, descend: impl Fn(&mut Job) -> bool) -> bool {
+        if self.stacks.visited.holds(right) {
+            // With a repeated `r`, the set no longer tells how long the chain is.
+            self.remembers = false;
+            let go_on = descend(self);
+            self.remembers = true;
+            return go_on;
+        }
+        let (last, completed) = (if self.walk.reads_previous { right } else { 0 }, self.completed);
+        self.stacks.visited.toggle(right);
+        let go_on = self.stacks.visited.is_barren(last) || descend(self);
+        if self.completed == completed {
+            self.stacks.visited.mark_barren(last);
+        }
+        self.stacks.visited.toggle(right);
+        go_on
+    }
+
     fn try_step(
         &mut self,
         depth: usize,
@@ -187,6 +252,7 @@ impl Job<'_, '_, '_> {
     #[inline(never)]
     fn complete(&mut self) -> bool {
         self.deepest = self.request.length as usize;
+        self.completed += 1;
         if !self.is_explicit {
             let ways = |range: &Range<usize>| -> Vec<(Choice, usize)> {
                 let choices = self.stacks.choices[range.clone()].iter();

@@ -4,7 +4,7 @@
 use super::layout::{Layout, add_to, zeroed};
 use super::ordered::Stacks;
 use super::scan::{Previous, Viewpoint};
-use super::shape::Walk;
+use super::walk::Walk;
 use super::{NEVER, by_width};
 use multiversion::multiversion;
 
@@ -16,7 +16,8 @@ pub fn saturate(layout: &Layout, walk: &Walk, target: usize, stacks: &mut Stacks
 fn rounds<const W: usize>(layout: &Layout, walk: &Walk, target: usize, stacks: &mut Stacks) -> i64 {
     let width = layout.width::<W>();
     let frame = walk.relations.len() * width;
-    let marks = layout.label_of.len().div_ceil(64);
+    let labels = layout.labels.len() as usize;
+    let marks = layout.element_of.len().div_ceil(64);
     zeroed(&mut stacks.folds, 2 * frame + marks + walk.moves[1].len() * width);
     let (folds, rest) = stacks.folds.split_at_mut(frame);
     let (recent, rest) = rest.split_at_mut(frame);
@@ -47,7 +48,9 @@ fn rounds<const W: usize>(layout: &Layout, walk: &Walk, target: usize, stacks: &
         let mut has_grown = false;
         for choice in &stacks.choices {
             let (right, guard) = (choice.right as usize, choice.guard as usize);
-            if length > 1 && !is_memoryless && !moves[choice.step].spares_left {
+            // A group may be narrowed later, so its slot is not settled.
+            let is_label = right < labels;
+            if length > 1 && !is_memoryless && !moves[choice.step].spares_left && is_label {
                 settled[choice.step * width + guard / 64] |= 1 << (guard % 64);
             }
             if reached[right / 64] >> (right % 64) & 1 == 0 {

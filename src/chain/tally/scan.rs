@@ -1,7 +1,7 @@
 //! The tally for one move: finds the slots that it can enter, and the ways through each.
 
 use super::layout::{Layout, less_one, occupied};
-use super::shape::Move;
+use super::walk::Move;
 use super::zone::Zone;
 use crate::board::{Slot, ones};
 use crate::exec::Trail;
@@ -90,6 +90,8 @@ impl<'a> Viewpoint<'a> {
             layout.slot_set::<W>(step.slots),
         );
         let settled = &settled[..width];
+        let grouping =
+            if step.grouped.is_some() { &layout.grouping[..width] } else { layout.row::<W>(0, 0) };
         // Masks rather than branches, so that the loop is done in vectors.
         let [right, left] = [step.has_right(), step.spares_left]
             .map(|may_survive| u64::from(!may_survive).wrapping_neg());
@@ -99,7 +101,7 @@ impl<'a> Viewpoint<'a> {
                 let alive = open[w] & !excuse.word(w);
                 let extra = less_one(alive, guards[w], lows[w]) | alive & right;
                 let extra = less_one(extra, guards[w], lows[w]) | extra & left;
-                let passed = occupied(extra, guards[w], lows[w])
+                let passed = occupied(extra, guards[w], lows[w]) & !grouping[w]
                     | settled[w] & occupied(alive, guards[w], lows[w]);
                 hits[w - first] =
                     slots[w] & occupied(open[w] & entry.word(w), guards[w], lows[w]) & !passed;
@@ -125,6 +127,18 @@ impl<'a> Viewpoint<'a> {
                     };
                     if !step.has_right() {
                         offer(NO_RIGHT, step.lefts(entries & field, alive & field));
+                        continue;
+                    }
+                    if step.grouped.is_some() {
+                        let survivors = alive & field;
+                        if survivors.is_power_of_two() {
+                            offer(layout.index_at(w, survivors) as u32, entries & field);
+                        } else if survivors != 0 {
+                            let holding = layout.groups[guard as usize]
+                                .iter()
+                                .filter(|(bits, _)| survivors & !bits == 0);
+                            holding.for_each(|&(_, index)| offer(index, entries & field));
+                        }
                         continue;
                     }
                     for bit in ones(rights & field).map(|position| 1 << position) {
@@ -154,7 +168,7 @@ impl Move {
 
     /// The elements that v, l and r stand for, from a slot and indices.
     pub fn elements(layout: &Layout, slot: Slot, left: usize, right: Option<usize>) -> [u32; 3] {
-        [slot, layout.label_of[left], right.map_or(0, |right| layout.label_of[right])]
+        [slot, layout.element_of[left], right.map_or(0, |right| layout.element_of[right])]
     }
 
     pub fn write(

@@ -1,70 +1,10 @@
 //! Recognises, from its lowered clauses alone, a chain that walks from slot to slot.
 
+use super::walk::{Commuting, Grouped, Move, Walk};
 use super::zone::{RelationId, Relations, Zone};
-use crate::board::{BitSet, Mark, Relation, Sort, Table};
+use crate::board::{BitSet, Family, Mark, Relation, Sort};
 use crate::chain::plan::LoweredClause;
 use crate::plan::*;
-
-pub struct Walk {
-    /// The moves for the first step, and those for later ones.
-    pub(super) moves: [Vec<Move>; 2],
-    pub(super) relations: Vec<Table>,
-    /// The sets of slots that moves are confined to.
-    pub(super) slot_sets: Vec<BitSet>,
-    /// The relations that some zone applies to every earlier step.
-    pub(super) folded: Vec<RelationId>,
-    /// Whether the search must choose each `l` as it goes, rather than all of them at the end.
-    pub(super) is_explicit: bool,
-    pub(super) commuting: Option<Commuting>,
-    pub(super) saturates: bool,
-}
-
-/// One clause: `l` is an open label of `v`, and every candidate of `v` is `r` or is excused.
-#[derive(Default)]
-pub(super) struct Move {
-    pub clause: u8,
-    pub is_end: bool,
-    /// The registers and places of v, l and, if there is one, r.
-    pub fields: Vec<(Var, Field)>,
-    pub slots: usize,
-    pub entry: Zone,
-    pub not_left: Zone,
-    pub only_right: Option<Zone>,
-    pub not_right: Zone,
-    pub excuse: Zone,
-    /// Whether `l` needs no excuse, and might lack one.
-    pub spares_left: bool,
-    pub left_is_not_right: bool,
-    pub new_left: bool,
-    pub new_slot: bool,
-    /// Whether `r` must differ from every earlier `l`.
-    pub right_was_not_left: bool,
-    /// The conjuncts that fit none of the above.
-    pub residue: Option<Test>,
-}
-
-/// Steps commute when each may enter by any excused label, and all that they forbid is a repeated
-/// or excused `r`, under a symmetric relation.
-pub(super) struct Commuting {
-    pub excuse: Zone,
-    pub slots: usize,
-}
-
-impl Move {
-    pub fn has_right(&self) -> bool {
-        self.fields.len() == 3
-    }
-
-    pub fn zones(&self) -> [Zone; 5] {
-        [
-            self.entry,
-            self.excuse,
-            self.not_left,
-            self.not_right,
-            self.only_right.unwrap_or_default(),
-        ]
-    }
-}
 
 struct Reader<'r, 'b> {
     compiler: &'r mut Compiler<'b>,
@@ -85,20 +25,13 @@ struct Parts {
     inside: [Option<Prop>; 2],
     outside: [Vec<Prop>; 2],
     excuse: Option<Zone>,
+    /// If `r` is a group: the zones outside which it has one candidate, and two unless it is single.
+    survivors: [Option<Zone>; 2],
     slots: Vec<Prop>,
     residue: Vec<Prop>,
 }
 
 impl Walk {
-    #[cfg(test)]
-    pub fn kernel(&self) -> &'static str {
-        match self.commuting {
-            Some(_) => "commuting",
-            None if self.is_explicit => "explicit",
-            None => "ordered",
-        }
-    }
-
     pub(in crate::chain) fn recognise(
         compiler: &mut Compiler,
         parameters: &[Var],
@@ -114,7 +47,7 @@ impl Walk {
         let a_step = clauses.iter().copied().flatten().find(|clause| !clause.head.is_end)?;
         role_assignments(a_step).into_iter().find_map(|fields| {
             let roles = <[_; 3]>::try_from(fields).ok()?.map(|(_, field)| field);
-            let relations = Relations::new(compiler, target);
+            let relations = Relations::new(compiler, target, roles[2].sort);
             Reader { compiler, relations, slot_sets: Vec::new(), fixed: [target, trail], roles }
                 .walk(clauses)
         })
@@ -133,12 +66,16 @@ fn role_assignments(clause: &LoweredClause) -> Vec<Vec<(Var, Field)>> {
     };
     let (slots, labels): (Vec<_>, Vec<_>) =
         (of_sort(Sort::Slot).collect(), of_sort(Sort::Label).collect());
-    match (&slots[..], &labels[..]) {
-        _ if clause.head.cost != 1 || slots.len() + labels.len() != clause.head.fields.len() => {
+    let groups: Vec<_> = of_sort(Sort::Group).collect();
+    match (&slots[..], &labels[..], &groups[..]) {
+        _ if clause.head.cost != 1
+            || slots.len() + labels.len() + groups.len() != clause.head.fields.len() =>
+        {
             Vec::new()
         }
-        (&[v], &[l]) => vec![vec![v, l]],
-        (&[v], &[a, b]) => vec![vec![v, a, b], vec![v, b, a]],
+        (&[v], &[l], []) => vec![vec![v, l]],
+        (&[v], &[l], &[r]) => vec![vec![v, l, r]],
+        (&[v], &[a, b], []) => vec![vec![v, a, b], vec![v, b, a]],
         _ => Vec::new(),
     }
 }
@@ -158,8 +95,10 @@ impl Reader<'_, '_> {
             .any(|step| step.residue.is_some() || step.new_slot || step.right_was_not_left)
             || moves[1].iter().any(|step| step.new_left != moves[1][0].new_left);
         let rewrites = self.compiler.rewrites;
-        let commuting =
-            self.commuting(&moves).filter(|_| !is_explicit && rewrites.has(Rewrite::Commute));
+        let has_groups = self.roles[2].sort == Sort::Group;
+        let may_commute = !is_explicit && rewrites.has(Rewrite::Commute);
+        let commuting = may_commute.then(|| self.commuting(&moves)).flatten();
+        let reads_previous = all().flat_map(Move::zones).any(|zone| zone.previous != 0);
         let saturates = rewrites.has(Rewrite::Saturate);
         Some(Walk {
             moves,
@@ -169,6 +108,9 @@ impl Reader<'_, '_> {
             is_explicit,
             commuting,
             saturates,
+            has_groups,
+            remembers: rewrites.has(Rewrite::Transpositions),
+            reads_previous,
         })
     }
 
@@ -180,21 +122,30 @@ impl Reader<'_, '_> {
                     && (is_first
                         || self.relations.adds_identity(step.not_right.earlier, excuse.earlier));
             (step.entry, step.excuse, step.slots) == (excuse, excuse, slots)
+                && !step.spares_left
                 && (step.not_left, step.only_right, step.new_left) == (Zone::default(), None, false)
                 && if step.is_end {
                     !step.has_right()
                 } else {
-                    step.not_right.previous == 0 && forbids_repeats
+                    step.grouped
+                        .map_or(step.not_right.previous == 0 && forbids_repeats, |grouped| {
+                            grouped.avoids_target
+                        })
                 }
         };
         let is_pair = |moves: &[Move]| matches!(moves, [a, b] if a.is_end != b.is_end);
+        let has_groups = self.roles[2].sort == Sort::Group;
         let commutes = is_pair(first)
             && is_pair(later)
             && excuse.previous == 0
-            && self.relations.is_symmetric(excuse.earlier)
+            && if has_groups {
+                self.relations.shrinks_with_group(excuse.earlier)
+            } else {
+                self.relations.is_symmetric(excuse.earlier)
+            }
             && first.iter().all(|step| fits(step, Zone { earlier: 0, ..excuse }, true))
             && later.iter().all(|step| fits(step, excuse, false));
-        commutes.then_some(Commuting { excuse, slots })
+        commutes.then_some(Commuting { is_only_a_bound: has_groups, excuse, slots })
     }
 
     fn read(&mut self, clause: &LoweredClause) -> Option<Move> {
@@ -210,6 +161,10 @@ impl Reader<'_, '_> {
                 ..Move::default()
             };
             let mut parts = Parts::default();
+            if step.fields.get(2).is_some_and(|(_, field)| field.sort == Sort::Group) {
+                step.grouped = Some(Grouped::default()).filter(|_| roles[2].sort == Sort::Group);
+                step.grouped?;
+            }
             for conjunct in &clause.conjuncts {
                 if self.sort_conjunct(conjunct, &mut step, &mut parts).is_none() {
                     parts.residue.push(conjunct.clone());
@@ -225,6 +180,12 @@ impl Reader<'_, '_> {
         let side = |term: &Term| labels.iter().position(|&label| *term == Term::Var(label));
         let mut own = conjunct.free_vars();
         own.retain(|var| !self.fixed.contains(var));
+        if step.grouped.is_some()
+            && own.contains(&vars[2])
+            && !matches!(conjunct, Prop::Exists(false, _) if own.contains(&v))
+        {
+            return self.read_group(conjunct, step, parts);
+        }
         match conjunct {
             Prop::Atom(true, Atom::Related(Relation::InSlot, x, slot)) if *slot == Term::Var(v) => {
                 parts.basics[side(x)?][0] = true
@@ -248,9 +209,12 @@ impl Reader<'_, '_> {
             _ => {
                 let &[x] = &own[..] else { return None };
                 let (side, open) = (side(&Term::Var(x))?, assuming_open(conjunct, x));
-                let is_rare = probability(&self.compiler.build, &open) < 0.5;
+                let guess = probability(&self.compiler.build, &open) < 0.5;
+                let is_sparse = |sign: &bool| {
+                    self.relations.is_sparse_zone(open.clone().signed(*sign), x, self.roles[2])
+                };
+                let is_rare = [guess, !guess].into_iter().find(is_sparse)?;
                 match open.signed(is_rare) {
-                    piece if !self.relations.admits(&piece, x, self.roles[2]) => return None,
                     piece if !is_rare => parts.outside[side].push(piece),
                     _ if parts.inside[side].is_some() => return None,
                     piece => parts.inside[side] = Some(piece),
@@ -258,6 +222,68 @@ impl Reader<'_, '_> {
             }
         }
         Some(())
+    }
+
+    /// Reads a conjunct about an `r` that is a group.
+    fn read_group(&mut self, conjunct: &Prop, step: &mut Move, parts: &mut Parts) -> Option<()> {
+        let ([v, r], [target, trail]) =
+            ([0, 2].map(|role| Term::Var(step.fields[role].0)), self.fixed);
+        let grouped = step.grouped.as_mut()?;
+        match conjunct {
+            Prop::Atom(true, atom)
+                if *atom == Atom::Related(Relation::GroupInSlot, r.clone(), v) =>
+            {
+                parts.basics[1][0] = true
+            }
+            Prop::Atom(false, atom)
+                if *atom == Atom::Related(Relation::InGroup, Term::Var(target), r.clone()) =>
+            {
+                grouped.avoids_target = true
+            }
+            Prop::Exists(false, Block { vars, conjuncts }) => {
+                let earlier = StepRef { trail, at: At::Var(vars[0]), back: 0 };
+                let holds_it = [
+                    Atom::MadeBy(earlier, u64::MAX),
+                    Atom::Related(Relation::GroupInGroup, Term::Field(earlier, self.roles[2]), r),
+                ];
+                (*conjuncts == holds_it.map(|atom| Prop::Atom(true, atom)))
+                    .then(|| grouped.avoids_earlier = true)?;
+            }
+            Prop::Exists(true, block) if parts.survivors[0].is_none() => {
+                parts.survivors[0] = Some(self.escaped_zone(block, r)?)
+            }
+            Prop::Or(either)
+                if parts.survivors[1].is_none()
+                    && either.contains(&Prop::Atom(true, Atom::Is(Family::Single, r.clone()))) =>
+            {
+                let ([Prop::Count(true, block, 2, u32::MAX), _]
+                | [_, Prop::Count(true, block, 2, u32::MAX)]) = &either[..]
+                else {
+                    return None;
+                };
+                parts.survivors[1] = Some(self.escaped_zone(block, r)?);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Reads "x is a candidate in the group, and lies outside this zone".
+    fn escaped_zone(&mut self, block: &Block, group: Term) -> Option<Zone> {
+        let &[x] = &block.vars[..] else { return None };
+        let needed = [
+            Atom::Related(Relation::InGroup, Term::Var(x), group),
+            Atom::Marked(Mark::Candidate, Term::Var(x)),
+        ]
+        .map(|atom| Prop::Atom(true, atom));
+        let pieces = block
+            .conjuncts
+            .iter()
+            .filter(|conjunct| **conjunct != needed[0])
+            .map(|conjunct| assuming_open(conjunct, x).negated());
+        self.relations
+            .zone(pieces.collect(), x, self.roles[2])
+            .filter(|_| needed.iter().all(|atom| block.conjuncts.contains(atom)))
     }
 
     /// Whether the conjunct says that x differs from this field of every earlier step.
@@ -294,8 +320,15 @@ impl Reader<'_, '_> {
         let mut spared = [false; 3];
         let mut pieces = Vec::new();
         for conjunct in block.conjuncts.iter().filter(|conjunct| **conjunct != in_slot) {
-            let other =
-                if let Prop::Atom(false, atom) = conjunct { equated(atom, x) } else { None };
+            let other = match conjunct {
+                Prop::Atom(false, Atom::Related(Relation::InGroup, member, group))
+                    if *member == Term::Var(x) =>
+                {
+                    Some(group)
+                }
+                Prop::Atom(false, atom) => equated(atom, x),
+                _ => None,
+            };
             match step.fields.iter().position(|(var, _)| other == Some(&Term::Var(*var))) {
                 Some(role) => spared[role] = true,
                 None => pieces.push(assuming_open(conjunct, x).negated()),
@@ -312,7 +345,8 @@ impl Reader<'_, '_> {
 
     fn assemble(&mut self, mut step: Move, parts: Parts) -> Option<Move> {
         let Parts {
-            basics,
+            mut basics,
+            survivors,
             inside: [entry, only_right],
             outside: [not_left, not_right],
             excuse,
@@ -321,6 +355,9 @@ impl Reader<'_, '_> {
         } = parts;
         let (vars, right): (Vec<Var>, _) =
             (step.fields.iter().map(|(var, _)| *var).collect(), self.roles[2]);
+        if step.grouped.is_some() {
+            basics[1][1] = survivors == [excuse; 2] && !step.spares_left;
+        }
         if basics[..vars.len() - 1]
             .iter()
             .any(|[in_slot, is_candidate, _]| !(*in_slot && *is_candidate))
@@ -337,12 +374,9 @@ impl Reader<'_, '_> {
             }
         }
         // The kernels see open labels only. In a propagated state, what is linked to one is no value.
-        let links = self.compiler.build.board.rights(Relation::Linked);
         let Zone { target, previous, earlier } = step.entry;
         if !basics[0][2]
-            && ![target, previous, earlier]
-                .iter()
-                .all(|&id| self.relations.tables[id].is_subset(links))
+            && ![target, previous, earlier].iter().all(|&id| self.relations.implies_link(id))
         {
             return None;
         }

@@ -1,6 +1,6 @@
 //! Zones: sets of labels given by fixed relations to the target and to the earlier steps.
 
-use crate::board::{BitSet, Sort, State, Table};
+use crate::board::{BitSet, Relation, Sort, State, Table};
 use crate::exec::{Machine, Memory, World};
 use crate::logic::Fuel;
 use crate::plan::*;
@@ -27,17 +27,21 @@ pub struct Relations<'b> {
     build: Builder<'b>,
     rewrites: Rewrites,
     target: Var,
-    /// A relation is a formula over these two.
+    /// A relation is a formula over the member and one of the keys: the target, or an `r`.
     member: Var,
-    key: Var,
+    keys: [Var; 2],
+    rights: u32,
 }
 
 impl<'b> Relations<'b> {
-    pub fn new(compiler: &Compiler<'b>, target: Var) -> Self {
+    pub fn new(compiler: &Compiler<'b>, target: Var, right: Sort) -> Self {
         let mut build = compiler.build.clone();
         let labels = build.board.size(Sort::Label);
         let [member, key] = [(); 2].map(|()| build.fresh(Holds::Element(Sort::Label)));
-        let tables = vec![Table::new(labels, (0..labels).map(|_| []))];
+        let keys =
+            [key, if right == Sort::Label { key } else { build.fresh(Holds::Element(right)) }];
+        let rights = build.board.size(right);
+        let tables = vec![Table::new(labels, (0..rights).map(|_| []))];
         Relations {
             tables,
             known: vec![(Prop::FALSE, 0)],
@@ -45,7 +49,8 @@ impl<'b> Relations<'b> {
             rewrites: compiler.rewrites,
             target,
             member,
-            key,
+            keys,
+            rights,
         }
     }
 
@@ -60,13 +65,20 @@ impl<'b> Relations<'b> {
         Some(Zone { target: target?, previous: previous?, earlier: earlier? })
     }
 
-    /// Whether a piece can be part of a zone.
-    pub fn admits(&mut self, piece: &Prop, x: Var, right: Field) -> bool {
-        piece
-            .clone()
-            .into_disjuncts()
-            .into_iter()
-            .all(|piece| self.classify(piece, x, right).is_some())
+    /// Whether a piece can be part of a zone, and holds of few labels.
+    pub fn is_sparse_zone(&mut self, piece: Prop, x: Var, right: Field) -> bool {
+        let (tables, known) = (self.tables.len(), self.known.len());
+        let most = self.build.board.size(Sort::Label).pow(2) as usize / 2;
+        let zone = self.zone(vec![piece], x, right);
+        let is_sparse = zone.is_some_and(|zone| {
+            [zone.target, zone.previous, zone.earlier]
+                .iter()
+                .all(|&id| self.tables[id].pairs() <= most)
+        });
+        // Every table costs time in each state, so only those of the final zones stay.
+        self.tables.truncate(tables);
+        self.known.truncate(known);
+        is_sparse
     }
 
     /// Which part of a zone the piece belongs to, and its relation.
@@ -106,7 +118,7 @@ impl<'b> Relations<'b> {
             _ => return None,
         };
         let mut substitution = vec![(Term::Var(x), Term::Var(self.member))];
-        substitution.extend(leaves.pop().map(|leaf| (leaf, Term::Var(self.key))));
+        substitution.extend(leaves.pop().map(|leaf| (leaf, Term::Var(self.keys[part.min(1)]))));
         Some((part, self.build.substitute(&body, &mut substitution).ok()?))
     }
 
@@ -117,11 +129,14 @@ impl<'b> Relations<'b> {
         let labels = self.build.board.size(Sort::Label);
         let mut rows: Vec<Vec<u32>> = Vec::new();
         let mut pairs = 0;
-        self.evaluate(self.member, &relation, labels, |row| {
+        // A group of one label has that label's number, so the target's table is a prefix.
+        let keys = if relation.mentions(self.keys[1]) { self.rights } else { labels };
+        self.evaluate(self.member, &relation, keys, |row| {
             rows.push(row.iter().collect());
             pairs += row.len() as usize;
             pairs <= MAX_PAIRS
         })?;
+        rows.resize(self.rights as usize, Vec::new());
         let table = Table::new(labels, rows);
         let id = self.tables.iter().position(|known| *known == table).unwrap_or(self.tables.len());
         if id == self.tables.len() {
@@ -153,10 +168,23 @@ impl<'b> Relations<'b> {
             (State::blank(board), Fuel::new(TURNS_PER_LABEL * u64::from(board.size(Sort::Label))));
         let mut machine = Machine::new(World { board, state: &state, fuel: &fuel }, &mut memory);
         let mut row = |key| {
-            machine.memory.elements[self.key.0] = key;
+            self.keys.iter().for_each(|var| machine.memory.elements[var.0] = key);
             visit(BitSet::from_words(&machine.set_words(&set))) && !fuel.is_out()
         };
         (0..keys).all(&mut row).then_some(())
+    }
+
+    /// Whether all that the relation gives for a label or group is linked to each of its labels.
+    pub fn implies_link(&self, relation: RelationId) -> bool {
+        let (table, board) = (&self.tables[relation], self.build.board);
+        let is_linked = |key, x| {
+            board
+                .lefts(Relation::InGroup)
+                .row(key)
+                .iter()
+                .all(|&label| board.rights(Relation::Linked).contains(label, x))
+        };
+        (0..table.keys()).all(|key| table.row(key).iter().all(|&x| is_linked(key, x)))
     }
 
     pub fn includes(&self, outer: RelationId, inner: RelationId) -> bool {
@@ -177,6 +205,17 @@ impl<'b> Relations<'b> {
             && table.pairs() == inner.pairs() + table.keys() as usize
             && (0..table.keys())
                 .all(|label| table.contains(label, label) && !inner.contains(label, label))
+    }
+
+    /// Whether each label of a group is related to all that the group is.
+    pub fn shrinks_with_group(&self, relation: RelationId) -> bool {
+        let (table, members) = (&self.tables[relation], self.build.board.lefts(Relation::InGroup));
+        (0..table.keys()).all(|group| {
+            members
+                .row(group)
+                .iter()
+                .all(|&label| table.row(group).iter().all(|&x| table.contains(label, x)))
+        })
     }
 
     pub fn is_symmetric(&self, relation: RelationId) -> bool {

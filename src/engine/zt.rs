@@ -1,0 +1,361 @@
+//! zt-whips and zt-braids over any theory.
+//!
+//! Suppose the target. A step is an instance of one of the theory's rules in the state that the
+//! supposition and the earlier steps leave, and costs that rule's level, or 1 at least. The chain
+//! ends, at a cost of 1, where that state contradicts itself. In a zt-whip each step, and the end,
+//! must also depend on a candidate that the step before rules out, a different one each time.
+
+use super::run::Sink;
+use super::{Engine, Fault, Found, Workspace};
+use crate::board::{BitSet, Contradiction, Label, Mark, Slot, Sort, State};
+use crate::chain::distinct_representatives;
+use crate::logic::{Conclusions, Fuel, Instance};
+use crate::plan::Rewrite;
+use crate::reference::Reference;
+use std::collections::{HashMap, HashSet};
+
+/// About 100 MiB of remembered states on a 9×9 board.
+const MAX_REMEMBERED: usize = 400_000;
+
+/// A supposition, and the steps by which a theory refutes it.
+#[derive(Clone)]
+pub struct Refutation {
+    pub target: Label,
+    pub steps: Vec<Found>,
+    /// For each step and then the end: a candidate ruled out before it on which it depends.
+    pub lefts: Vec<Option<Label>>,
+    pub end: Contradiction,
+}
+
+/// What is known of the targets of one state.
+#[derive(Default)]
+pub struct Prospects {
+    revision: u64,
+    /// Whether the whole theory, run to its end, refutes the target.
+    refutable: HashMap<Label, bool>,
+}
+
+struct Search<'a> {
+    engine: &'a Engine<'a>,
+    real: &'a State,
+    fuel: &'a Fuel,
+    workspace: &'a mut Workspace,
+    is_whip: bool,
+    /// By step: the instances with its conclusions, each with a left candidate that it can have.
+    path: Vec<Vec<(Found, Option<Label>)>>,
+    /// Candidates and values, with the cost still to spend, from which no braid was found.
+    barren: HashSet<(BitSet, BitSet, u32)>,
+}
+
+impl Engine<'_> {
+    pub fn size_of(&self, member: usize) -> u32 {
+        self.member(member).level.max(1)
+    }
+
+    pub fn length_of(&self, refutation: &Refutation) -> u32 {
+        1 + refutation.steps.iter().map(|step| self.size_of(step.member)).sum::<u32>()
+    }
+
+    /// Runs a member that is a zt-whip or a zt-braid, trying the targets in order.
+    pub(super) fn run_zt(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Fault> {
+        let (inner, is_whip) = self.inner(member)?.expect("the caller made sure");
+        let workspace = workspace.inner.entry(self.member(member).rule).or_default();
+        let length = self.member(member).indices[0] as u32;
+        for target in state.open().iter() {
+            let conclusions = Conclusions { values: Vec::new(), eliminations: vec![target] };
+            if !sink.wants(&conclusions)
+                || length > 2 && !inner.may_refute(target, state, fuel, workspace)?
+            {
+                continue;
+            }
+            let mut search = Search {
+                engine: inner,
+                real: state,
+                fuel,
+                workspace,
+                is_whip,
+                path: Vec::new(),
+                barren: HashSet::new(),
+            };
+            let supposition = Conclusions { values: vec![target], eliminations: Vec::new() };
+            let found = search.after(state, &supposition, target, length - 1)?;
+            let go_on = found.is_none_or(|refutation| {
+                sink.take(Instance { conclusions, binding: Vec::new() }, Some(Box::new(refutation)))
+            });
+            if !go_on || fuel.is_out() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Under a confluent theory, a target that survives a trial has no chain of any length.
+    fn may_refute(
+        &self,
+        target: Label,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<bool, Fault> {
+        if !self.selection.confluent || !self.rewrites.has(Rewrite::Saturate) {
+            return Ok(true);
+        }
+        if workspace.prospects.revision != state.revision() {
+            workspace.prospects =
+                Prospects { revision: state.revision(), refutable: HashMap::new() };
+        } else if let Some(&known) = workspace.prospects.refutable.get(&target) {
+            return Ok(known);
+        }
+        let (mut supposed, (singles, slots)) = (state.clone(), self.leading_singles());
+        let mut outcome = self.assert(&mut supposed, target);
+        'closing: while outcome.is_ok() && fuel.burn(20) {
+            outcome = self.close_singles(&mut supposed, slots).map(|_| ());
+            for member in (*singles..self.selection.members.len()).filter(|_| outcome.is_ok()) {
+                if let Some(step) = self.first(member, &supposed, fuel, workspace)? {
+                    outcome = self.apply(&mut supposed, &step.instance.conclusions);
+                    continue 'closing;
+                }
+            }
+            break;
+        }
+        workspace
+            .prospects
+            .refutable
+            .extend((!fuel.is_out()).then_some((target, outcome.is_err())));
+        Ok(outcome.is_err())
+    }
+
+    /// What a step concludes in a state, by the reference evaluator; `None` if it does not hold there.
+    pub fn replay(&self, step: &Found, state: &State, fuel: &Fuel) -> Option<Conclusions> {
+        let rule = &self.program[self.member(step.member).rule];
+        let Some(refutation) = &step.refutation else {
+            let reference =
+                Reference { program: self.program, board: self.mirrored(rule.mirror), state, fuel };
+            return reference.conclusions_of(&rule.body, &step.instance.binding);
+        };
+        let inner = self.inner(step.member).ok()??.0;
+        let replayed = inner.refute(refutation.target, &refutation.steps, state, fuel)?;
+        (replayed.steps.len() == refutation.steps.len()).then(|| step.instance.conclusions.clone())
+    }
+
+    /// Supposes an open target and replays these steps, leaving out those that no longer hold or
+    /// no longer change anything, up to the first contradiction.
+    pub fn refute<'s>(
+        &self,
+        target: Label,
+        steps: impl IntoIterator<Item = &'s Found>,
+        real: &State,
+        fuel: &Fuel,
+    ) -> Option<Refutation> {
+        let mut state = Some(real.clone()).filter(|state| state.is_open(target))?;
+        let (mut kept, mut lefts, mut steps) = (Vec::new(), Vec::new(), steps.into_iter());
+        let mut before = real.clone();
+        let mut outcome = self.assert(&mut state, target);
+        while outcome.is_ok() {
+            let step = steps.next()?;
+            let Some(conclusions) =
+                self.replay(step, &state, fuel).filter(|conclusions| !conclusions.is_empty())
+            else {
+                continue;
+            };
+            lefts.push(
+                self.lone_slot(step, &state)
+                    .and_then(|slot| self.latest_gone(slot, real, &before, &state)),
+            );
+            before = state.clone();
+            outcome = self.apply(&mut state, &conclusions);
+            kept.push(Found {
+                instance: Instance { conclusions, ..step.instance.clone() },
+                ..step.clone()
+            });
+        }
+        let end = outcome.err()?;
+        lefts.push(if let Contradiction::EmptySlot(slot) = end {
+            self.latest_gone(slot, real, &before, &state)
+        } else {
+            None
+        });
+        Some(Refutation { target, steps: kept, lefts, end })
+    }
+
+    /// Drops from a refutation every step that it can do without.
+    pub fn pruned(
+        &self,
+        target: Label,
+        steps: &[Found],
+        real: &State,
+        fuel: &Fuel,
+    ) -> Option<Refutation> {
+        let mut best = self.refute(target, steps, real, fuel)?;
+        let mut doubted = best.steps.len();
+        while doubted > 0 && !fuel.is_out() {
+            doubted -= 1;
+            let others = best.steps[..doubted].iter().chain(&best.steps[doubted + 1..]);
+            if let Some(shorter) = self.refute(target, others, real, fuel) {
+                doubted = doubted.min(shorter.steps.len());
+                best = shorter;
+            }
+        }
+        Some(best)
+    }
+
+    /// For a step that is a single: the slot in which its label is the last.
+    pub fn lone_slot(&self, step: &Found, state: &State) -> Option<Slot> {
+        self.single_slots(step).find(|&slot| state.lone_slots().contains(slot))
+    }
+
+    pub fn single_slots(&self, step: &Found) -> impl Iterator<Item = Slot> {
+        let single = self
+            .plan(step.member)
+            .ok()
+            .and_then(|plan| plan.single.as_ref())
+            .zip(step.instance.conclusions.values.first());
+        let covered = |slots: &BitSet, slot: Slot| slots.iter().any(|own| own == slot);
+        single.into_iter().flat_map(move |(single, &label)| {
+            self.board()
+                .slots_of(label)
+                .iter()
+                .copied()
+                .filter(move |&slot| covered(&single.slots, slot))
+        })
+    }
+
+    /// A real candidate of the slot that is gone now, if possible one that the last step took.
+    fn latest_gone(&self, slot: Slot, real: &State, before: &State, now: &State) -> Option<Label> {
+        let gone =
+            |since: &State| {
+                self.board().members(slot).iter().copied().find(|&label| {
+                    since.is(Mark::Candidate, label) && !now.is(Mark::Candidate, label)
+                })
+            };
+        gone(before).or_else(|| gone(real))
+    }
+}
+
+impl Search<'_> {
+    /// Applies conclusions, then looks for the rest of a chain with `left` still to spend on steps.
+    fn after(
+        &mut self,
+        before: &State,
+        conclusions: &Conclusions,
+        target: Label,
+        left: u32,
+    ) -> Result<Option<Refutation>, Fault> {
+        let (engine, mut state) = (self.engine, before.clone());
+        let outcome = engine.apply_in_full(&mut state, conclusions);
+        let ruled_out = || -> Vec<Label> {
+            let around = conclusions.values.iter().flat_map(|&value| engine.propagation.row(value));
+            around
+                .chain(&conclusions.eliminations)
+                .copied()
+                .filter(|&label| self.real.is(Mark::Candidate, label))
+                .collect()
+        };
+        match outcome {
+            _ if !self.fuel.burn(20) => return Ok(None),
+            Err(end) if left == 0 => return Ok(self.complete(target, &state, end, &ruled_out())),
+            // A whip may have to pass an empty slot that it cannot enter.
+            Err(Contradiction::EmptySlot(_)) if self.is_whip => {}
+            Ok(()) if left > 0 => {}
+            _ => return Ok(None),
+        }
+        let key = (state.marked(Mark::Candidate).clone(), state.marked(Mark::Value).clone(), left);
+        if !self.is_whip
+            && (self.barren.contains(&key)
+                || self.barren.len() < MAX_REMEMBERED && !self.barren.insert(key))
+        {
+            return Ok(None);
+        }
+        let entries = if self.is_whip { ruled_out() } else { Vec::new() };
+        let mut steps = Vec::new();
+        for member in
+            (0..engine.selection.members.len()).take_while(|&member| engine.size_of(member) <= left)
+        {
+            steps.extend(engine.all(member, &state, self.fuel, self.workspace)?);
+        }
+        let key = |step: &Found| (engine.size_of(step.member), step.instance.conclusions.clone());
+        steps.sort_by_key(key);
+        for alike in steps.chunk_by(|a, b| key(a) == key(b)) {
+            let ways: Vec<_> = alike
+                .iter()
+                .flat_map(|step| {
+                    self.lefts(step, &state, &entries).into_iter().map(|left| (step.clone(), left))
+                })
+                .collect();
+            if !ways.is_empty() {
+                self.path.push(ways);
+                let found = self.after(
+                    &state,
+                    &alike[0].instance.conclusions,
+                    target,
+                    left - engine.size_of(alike[0].member),
+                )?;
+                self.path.pop();
+                if found.is_some() {
+                    return Ok(found);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// For a whip: the entries without whose being ruled out the step would not hold.
+    fn lefts(&self, step: &Found, state: &State, entries: &[Label]) -> Vec<Option<Label>> {
+        let (engine, board) = (self.engine, self.engine.board());
+        let slots: Vec<Slot> =
+            engine.single_slots(step).filter(|&slot| state.lone_slots().contains(slot)).collect();
+        if !self.is_whip {
+            return vec![
+                slots
+                    .first()
+                    .and_then(|&slot| engine.latest_gone(slot, self.real, self.real, state)),
+            ];
+        }
+        let is_needed = |&entry: &Label| match slots[..] {
+            [] => engine.replay(step, &state.with_candidate(entry), self.fuel).is_none(),
+            _ => slots.iter().any(|slot| board.slots_of(entry).contains(slot)),
+        };
+        entries.iter().copied().filter(is_needed).map(Some).collect()
+    }
+
+    fn complete(
+        &self,
+        target: Label,
+        state: &State,
+        end: Contradiction,
+        entries: &[Label],
+    ) -> Option<Refutation> {
+        let board = self.engine.board();
+        let emptied =
+            (0..board.size(Sort::Slot)).filter(|&slot| state.mask(Mark::Candidate, slot) == 0);
+        let enter = |slot| {
+            entries
+                .iter()
+                .filter(move |entry| board.members(slot).contains(entry))
+                .map(move |&entry| (Contradiction::EmptySlot(slot), Some(entry)))
+        };
+        let mut ends: Vec<_> = emptied.flat_map(enter).collect();
+        ends.extend((!matches!(end, Contradiction::EmptySlot(_))).then_some((end, None)));
+        let number = |left: &Option<Label>| left.map_or(usize::MAX, |left| left as usize);
+        let mut options: Vec<Vec<usize>> = self
+            .path
+            .iter()
+            .map(|ways| ways.iter().map(|(_, left)| number(left)).collect())
+            .collect();
+        options.push(ends.iter().map(|(_, left)| number(left)).collect());
+        let picks =
+            if self.is_whip { distinct_representatives(&options)? } else { vec![0; options.len()] };
+        let (steps, mut lefts): (Vec<_>, Vec<_>) =
+            self.path.iter().zip(&picks).map(|(ways, &pick)| ways[pick].clone()).unzip();
+        let &(end, left) = ends.get(picks[steps.len()])?;
+        lefts.push(left);
+        Some(Refutation { target, steps, lefts, end })
+    }
+}
