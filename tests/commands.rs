@@ -284,7 +284,11 @@ fn a_damaged_puzzle_spoils_neither_its_line_nor_its_neighbours() {
     let easy = easy();
     let rows: Vec<&str> = (0..9).map(|row| &easy[row * 9..][..9]).collect();
     let solution = sudolog(&["search", &easy]).out;
-    let banded = rows.chunks(3).map(|band| band.join("\n")).collect::<Vec<_>>().join("\n---------\n");
+    let banded =
+        rows.chunks(3).map(|band| band.join("\n")).collect::<Vec<_>>().join("\n---------\n");
     let input = format!("{},{solution}{}\n\n{banded}\n", &easy[1..], rows[..8].join("\n"));
-    assert_eq!(sudolog_reading(&["rate", "-"], input.as_bytes()).ratings(), ["invalid", "invalid", "0"]);
+    assert_eq!(
+        sudolog_reading(&["rate", "-"], input.as_bytes()).ratings(),
+        ["invalid", "invalid", "0"]
+    );
 }

@@ -67,7 +67,7 @@ impl Reader {
         }
         let whole = hodoku::read(line).or_else(|| line::read(line));
         if whole.is_none() {
-            if grid::is_border(content) || self.line == 1 && is_header(content) {
+            if grid::is_border(content) || self.rows.is_empty() && is_header(content) {
                 return;
             }
             if let Some(rows) = grid::rows(line, self.line) {
@@ -168,7 +168,7 @@ pub fn read_one(text: &str) -> Result<Setup, Mistake> {
     }
 }
 
-/// The first line of a table of puzzles.
+/// The heading of a table of puzzles.
 fn is_header(line: &str) -> bool {
     let names_puzzles = |field: &str| {
         ["puzzle", "puzzles", "quizzes", "sudoku", "grid"]

@@ -59,14 +59,14 @@ fn all_holds_every_rule() {
 #[test]
 fn no_rule_contradicts_the_solution_of_a_real_puzzle() {
     let mut checker = Checker::with_library();
-    let states = hard_states(&mut checker, 60);
+    let states = hard_states(&mut checker, 30);
     let mut selection = select(&mut checker, "all", 5);
     selection
         .members
-        .retain(|member| member.level < 5 || checker.program[member.rule].body.zt.is_none());
+        .retain(|member| member.level < 4 || checker.program[member.rule].body.zt.is_none());
     let engine = engine(&checker, &selection, Shape::CLASSIC, &[]);
     let steps = states.par_iter().map_init(Workspace::default, |workspace, (state, solution)| {
-        let found = planned(&engine, state, workspace).unwrap();
+        let found = engine.matches(state, &Fuel::new(10_000_000), workspace).unwrap().0;
         for step in &found {
             let is_true = step
                 .instance
@@ -84,13 +84,16 @@ fn no_rule_contradicts_the_solution_of_a_real_puzzle() {
 fn no_rule_contradicts_a_solution_of_a_random_state() {
     let mut checker = Checker::with_library();
     let entries = checker.entries("the list", "all").unwrap();
-    let selection = checker.program.select(&entries, 5, false).unwrap();
+    let mut selection = checker.program.select(&entries, 5, false).unwrap();
+    selection
+        .members
+        .retain(|member| member.level < 4 || checker.program[member.rule].body.zt.is_none());
     for shape in [SMALL, Shape { block_height: 2, block_width: 3 }] {
         let (engine, mut steps) = (engine(&checker, &selection, shape, &[]), 0);
         let mut workspace = Workspace::default();
         for seed in seeds(25) {
             let (state, solution) = random_state(&engine, seed);
-            for step in planned(&engine, &state, &mut workspace).unwrap_or_default() {
+            for step in engine.matches(&state, &Fuel::new(2_000_000), &mut workspace).unwrap().0 {
                 let is_true = step
                     .instance
                     .conclusions

@@ -140,7 +140,7 @@ fn each_trial_becomes_a_braid_with_no_step_to_spare() {
         let selection = select(&mut checker, theory, 64);
         let engine = engine(&checker, &selection, Shape::CLASSIC, &[]);
         let options = Options { trials: 1, as_braids: true, ..Options::within(u64::MAX) };
-        let counts = seeds(16).into_par_iter().map(|seed| {
+        let counts = seeds(48).into_par_iter().map(|seed| {
             let (setup, fuel) = (Generator::new(&engine, seed).puzzle(), Fuel::new(u64::MAX));
             let outcome =
                 solve::solve(&engine, &mut Workspace::default(), &setup, &options).unwrap();
