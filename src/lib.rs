@@ -24,6 +24,8 @@ mod input;
 mod notation;
 mod solve;
 
+mod prove;
+
 mod cli;
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ pub use bitset::{BitSet, ones};
 pub use mirror::{Axis, Mirror};
 pub use place::Place;
 pub use signature::{Family, Function, Mark, Relation, Sort};
-pub use state::{Contradiction, State};
+pub use state::{Contradiction, Marks, State};
 pub use sudoku::Shape;
 pub use table::Table;
 

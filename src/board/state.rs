@@ -13,6 +13,17 @@ pub enum Contradiction {
     EliminatedValue(Label),
 }
 
+/// All that the reference evaluator asks of a state.
+pub trait Marks {
+    fn is(&self, mark: Mark, label: Label) -> bool;
+}
+
+impl Marks for State {
+    fn is(&self, mark: Mark, label: Label) -> bool {
+        State::is(self, mark, label)
+    }
+}
+
 /// The methods that take a board need the one that is not mirrored.
 #[derive(Debug)]
 pub struct State {

@@ -4,7 +4,7 @@ use super::Checker;
 use super::body::{Body, Role};
 use super::names::ModuleId;
 use super::pattern::conjuncts;
-use crate::board::Mirror;
+use crate::board::{Mirror, Sort};
 use crate::logic::*;
 use crate::syntax::ast::{self, Attribute, CountKind, ExprKind, Item};
 use crate::syntax::{Code, Diagnostic, Span};
@@ -59,6 +59,9 @@ impl Checker {
         };
         let assumes_unique = body.flag(item, "assumes", "unique-solution");
         let keeps_one = body.flag(item, "keeps", "one-solution");
+        let witness = rule.witness.as_ref().and_then(|witness| {
+            body.scoped(|body| body.witness(witness, assumes_unique || keeps_one))
+        });
         let (variables, mut facts, report) = body.finish();
         self.diagnostics.extend(report);
         self.analyse_rule(&rule.name, &mut facts);
@@ -74,6 +77,7 @@ impl Checker {
                 shows,
                 assumes_unique,
                 keeps_one,
+                witness,
                 zt: None,
             }),
             mirror: Mirror::NONE,
@@ -161,6 +165,32 @@ impl Body<'_> {
             self.report.push(diagnostic);
         }
         Target { pattern, actions }
+    }
+
+    fn witness(&mut self, witness: &ast::Witness, is_of_use: bool) -> Option<Witness> {
+        let binders = self.binders(&witness.binders);
+        let condition = self.formula(&witness.condition);
+        if !is_of_use {
+            let message = "`prove` ignores this witness, since the rule assumes nothing";
+            let help = "write `@assumes(unique-solution)` or `@keeps(one-solution)` above the rule";
+            self.report
+                .push(Diagnostic::new(Code::UnusedWitness, witness.span, message).help(help));
+        }
+        match binders[..] {
+            [Binder { variable, range: Range::Elements(Collection::All(Sort::Label)) }] => {
+                Some(Witness { label: variable, condition })
+            }
+            _ => {
+                let diagnostic = Diagnostic::new(
+                    Code::SortMismatch,
+                    witness.span,
+                    "a witness has one variable, a Label",
+                );
+                self.fail(
+                    diagnostic.help("write it like `witness x: Label where x.cell in {a, b}`"),
+                )
+            }
+        }
     }
 
     /// The first place where a name stands as a word of its own, else the whole span.

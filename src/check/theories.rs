@@ -38,11 +38,14 @@ impl Checker {
                 }
                 ItemKind::Test(test) => {
                     let resolve =
-                        |ast::Expectation { entries, exact, conclusions, span }| Expectation {
-                            entries: self.resolve_entries(scope, &entries, &mut report),
-                            exact,
-                            conclusions,
-                            span,
+                        |ast::Expectation { entries, exact, never, conclusions, span }| {
+                            Expectation {
+                                entries: self.resolve_entries(scope, &entries, &mut report),
+                                exact,
+                                never,
+                                conclusions,
+                                span,
+                            }
                         };
                     let expectations = test.expectations.into_iter().map(resolve).collect();
                     self.program.tests.push(Test {

@@ -40,6 +40,11 @@ pub enum Command {
     /// Find or count solutions by guessing; this gives no resolution path
     #[command(after_help = "Example: sudolog search --all examples/two-solutions.txt")]
     Search(Search),
+    /// Decide whether rules follow from the rules of Sudoku, or show a counter-example
+    #[command(
+        after_help = "Examples: sudolog prove examples/x-wing.rules\n          sudolog prove --only whip"
+    )]
+    Prove(Prove),
     /// Run the tests written in rule files
     #[command(after_help = "Example: sudolog test examples/x-wing.rules")]
     Test(Files),
@@ -144,6 +149,37 @@ pub struct Rate {
     pub classify: Option<Classification>,
     #[command(flatten)]
     pub theory: Theory,
+}
+
+#[derive(Args)]
+pub struct Prove {
+    /// Rule files
+    #[arg(required_unless_present = "only", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Prove these rules and theories, of the files or of the library [default: the files' rules]
+    #[arg(long, value_name = "LIST")]
+    pub only: Option<String>,
+    /// List the conjuncts that each proof can do without
+    #[arg(long)]
+    pub unneeded: bool,
+    /// Print only the counter-examples, each as an in-file test that the mended rule must pass
+    #[arg(long, conflicts_with = "unneeded")]
+    pub as_test: bool,
+    /// Grant each rule its @assumes or @keeps, as is done by default
+    #[arg(long, hide_short_help = true)]
+    assume_unique: bool,
+    /// Disregard @assumes and @keeps, to see what goes wrong without them
+    #[arg(long, conflicts_with = "assume_unique")]
+    pub no_assumptions: bool,
+    /// The level at which to stop with an unbounded rule that induction does not settle
+    #[arg(long, value_name = "N", default_value_t = 9, value_parser = value_parser!(u32).range(..=MAX_LEVEL))]
+    pub max_level: u32,
+    /// The work allowed per rule, in thousands of the SAT solver's conflicts
+    #[arg(long, value_name = "THOUSANDS", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
+    pub budget: u32,
+    /// The time allowed per rule
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 use super::arguments::Generate;
 use super::outcome::step_json;
+use super::test_text::test_text;
 use super::{Exit, Failure, Output, rules, tell, watch};
 use crate::board::State;
 use crate::engine::{Engine, Found, Setup, Workspace};
@@ -65,7 +66,7 @@ pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Fail
         (made, misses) = (made + 1, 0);
         let puzzle = grid::line(engine.board(), &engine.load(&setup).0);
         let test = used.filter(|_| as_test).map(|used| {
-            test_text(&engine, &state_after(&engine, &setup, &steps[..used]), &steps[used], made)
+            example(&engine, &state_after(&engine, &setup, &steps[..used]), &steps[used], made)
         });
         if output.is_json() {
             output.line(json!({ "puzzle": puzzle, "step": used.map(|used| step_json(&engine, &steps[used])), "test": test }))?;
@@ -87,12 +88,8 @@ fn state_after(engine: &Engine, setup: &Setup, steps: &[Found]) -> State {
     state
 }
 
-fn test_text(engine: &Engine, state: &State, step: &Found, serial: u64) -> String {
+fn example(engine: &Engine, state: &State, step: &Found, serial: u64) -> String {
     let name = engine.program.member_name(engine.member(step.member));
-    let rows: String = grid::pencil_marks(engine.board(), state)
-        .lines()
-        .map(|row| format!("        {row}\n"))
-        .collect();
     let conclusions: Vec<String> = step
         .instance
         .conclusions
@@ -100,8 +97,6 @@ fn test_text(engine: &Engine, state: &State, step: &Found, serial: u64) -> Strin
         .map(|(asserts, label)| conclusion(engine.board(), asserts, label))
         .collect();
     let serial = if serial == 1 { String::new() } else { format!(", example {serial}") };
-    format!(
-        "test \"{name}{serial}\" {{\n    state \"\n{rows}    \"\n    expect {name} => {}\n}}\n",
-        conclusions.join(", ")
-    )
+    let grid = grid::pencil_marks(engine.board(), state);
+    test_text(&format!("{name}{serial}"), &grid, &format!("{name} => {}", conclusions.join(", ")))
 }

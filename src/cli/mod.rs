@@ -9,6 +9,7 @@ mod generate;
 mod list;
 mod matches;
 mod outcome;
+mod prove;
 mod puzzle;
 mod query;
 mod rate;
@@ -18,6 +19,7 @@ mod search;
 mod show;
 mod solve;
 mod test;
+mod test_text;
 mod watch;
 
 use arguments::{Arguments, Command, Format};
@@ -54,6 +56,13 @@ fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
+/// Without a number of jobs, one thread per core.
+fn pool(jobs: Option<usize>) -> Result<rayon::ThreadPool, Failure> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0));
+    let pool = builder.stack_size(STACK_BYTES / 4).build();
+    pool.map_err(|error| Failure::Message(format!("cannot start the threads: {error}")))
+}
+
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(arguments));
@@ -76,6 +85,7 @@ fn run(Arguments { format, command }: Arguments) -> Exit {
         Command::Match(arguments) => matches::run(arguments, out),
         Command::Rate(arguments) => rate::run(arguments, out),
         Command::Search(arguments) => search::run(arguments, out),
+        Command::Prove(arguments) => prove::run(arguments, out),
         Command::Test(arguments) => test::run(arguments, out),
         Command::Query(arguments) => query::run(arguments, out),
         Command::Expand(arguments) => expand::run(arguments, out),

@@ -4,7 +4,7 @@ use super::arguments::{Classification, MAX_DEPTH, Rate, Rules};
 use super::decode::{Line, Lines};
 use super::outcome::{status_name, uniqueness_warning, verdict};
 use super::report::printable;
-use super::{Exit, Failure, Output, STACK_BYTES, puzzle, rules, tell, watch};
+use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
 use crate::engine::{Engine, Fault, Workspace};
 use crate::input::{Reader, Record};
 use crate::solve::{self, Status};
@@ -138,10 +138,7 @@ impl Rater<'_> {
     }
 
     fn in_parallel(&self, lines: Lines, jobs: usize, printer: &mut Printer) -> Result<(), Failure> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES / 4).build();
-        let pool = pool
-            .map_err(|error| Failure::Message(format!("cannot start {jobs} threads: {error}")))?;
+        let pool = super::pool(Some(jobs))?;
         let workspaces: Vec<Mutex<Vec<Workspace>>> = (0..jobs).map(|_| Mutex::default()).collect();
         let stopped = AtomicBool::new(false);
         let (queue, pending) = sync_channel::<Receiver<Result<Rated, Fault>>>(WINDOW);

@@ -148,11 +148,14 @@ fn compare(
             .collect();
         problems.extend((!texts.is_empty()).then(|| format!("{what}: {}", texts.join(", "))));
     };
-    list("not reached", expected - &reached);
+    match expectation.never {
+        true => list("reached, but must not be", expected & &reached),
+        false => list("not reached", expected - &reached),
+    }
     if expectation.exact {
         list("reached, but not expected", &reached - expected);
     }
-    if !is_complete && (expectation.exact || !problems.is_empty()) {
+    if !is_complete && (expectation.exact || expectation.never || !problems.is_empty()) {
         problems.push("the search was cut short by a limit".to_owned());
     }
     let shown: String = steps.iter().take(10).map(|step| step_text(engine, step) + "\n").collect();

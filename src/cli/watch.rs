@@ -47,8 +47,13 @@ impl Drop for Monitor {
     }
 }
 
-fn deadline(options: &Rules) -> Deadline {
-    Deadline(options.time_limit.and_then(|limit| Instant::now().checked_add(limit)))
+fn deadline(limit: Option<Duration>) -> Deadline {
+    Deadline(limit.and_then(|limit| Instant::now().checked_add(limit)))
+}
+
+/// A watch whose time starts now.
+pub fn timer(limit: Option<Duration>) -> Option<Arc<dyn Watch>> {
+    limit.map(|_| Arc::new(deadline(limit)) as Arc<dyn Watch>)
 }
 
 /// For a command that works on one puzzle, and can print what it has when stopped.
@@ -60,12 +65,12 @@ pub fn attended(options: &Rules) -> Options {
             std::process::exit(130);
         }
     });
-    let monitor = Monitor { deadline: deadline(options), spinner: ProgressBar::new_spinner() };
+    let monitor =
+        Monitor { deadline: deadline(options.time_limit), spinner: ProgressBar::new_spinner() };
     Options { watch: Some(Arc::new(monitor)), ..Options::within(options.budget()) }
 }
 
 /// For one puzzle of a batch, whose time starts now.
 pub fn unattended(options: &Rules) -> Options {
-    let watch = options.time_limit.map(|_| Arc::new(deadline(options)) as Arc<dyn Watch>);
-    Options { watch, ..Options::within(options.budget()) }
+    Options { watch: timer(options.time_limit), ..Options::within(options.budget()) }
 }

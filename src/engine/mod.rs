@@ -119,6 +119,15 @@ impl<'p> Engine<'p> {
         &self.selection.members[member]
     }
 
+    /// Whether a rule does just what propagation does, and so has no work left in any state.
+    pub fn is_propagation(&self, rule: RuleId) -> bool {
+        let pairs =
+            |table: &Table| table.is_subset(&self.propagation) && self.propagation.is_subset(table);
+        self.program[rule].body.indices.is_empty()
+            && ground::propagation(self.program, rule, self.board())
+                .is_some_and(|table| pairs(&table))
+    }
+
     /// Makes a label a value, and propagates it.
     pub fn assert(&self, state: &mut State, label: Label) -> Result<(), Contradiction> {
         let (board, excluded) = (self.board(), self.propagation.row(label));

@@ -34,6 +34,7 @@ pub struct RuleBody {
     pub shows: Vec<Piece>,
     pub assumes_unique: bool,
     pub keeps_one: bool,
+    pub witness: Option<Witness>,
     /// If set, the rule is this, with its length as the one index, and has no pattern.
     pub zt: Option<ZtId>,
 }
@@ -48,6 +49,12 @@ impl RuleBody {
         self.zt.is_some()
             || targets.chain([&self.pattern]).any(|pattern| !pattern.chains.is_empty())
     }
+}
+
+/// The labels that turn a solution which the rule contradicts into another.
+pub struct Witness {
+    pub label: VarId,
+    pub condition: Formula,
 }
 
 /// Variables, and what their values must satisfy.
@@ -135,6 +142,7 @@ pub struct Test {
 pub struct Expectation {
     pub entries: Vec<Entry>,
     pub exact: bool,
+    pub never: bool,
     pub conclusions: Vec<ast::Conclusion>,
     pub span: Span,
 }

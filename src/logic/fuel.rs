@@ -29,6 +29,11 @@ impl Fuel {
         Fuel { round: Cell::new(0), reserve: Cell::new(amount.min(i64::MAX as u64)), watch }
     }
 
+    /// A budget of its own, under the same watch.
+    pub fn sibling(&self, amount: u64) -> Fuel {
+        Fuel::watched(amount, self.watch.clone())
+    }
+
     /// False once it has run out. Loops then stop early, and their results mean nothing.
     #[inline(always)]
     pub fn burn(&self, amount: u64) -> bool {

@@ -1,6 +1,6 @@
 //! An instance of a rule: the values of its variables, and what it concludes.
 
-use crate::board::{Element, Label, Mark, State};
+use crate::board::{Element, Label, Mark, Marks};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
@@ -40,7 +40,7 @@ pub struct Conclusions {
 
 impl Conclusions {
     /// Adds a conclusion, unless the state has it already.
-    pub fn add(&mut self, state: &State, asserts: bool, label: Label) {
+    pub fn add(&mut self, state: &impl Marks, asserts: bool, label: Label) {
         let (list, is_news) = match asserts {
             true => (&mut self.values, !state.is(Mark::Value, label)),
             false => (&mut self.eliminations, state.is(Mark::Candidate, label)),

@@ -1,6 +1,6 @@
 //! States as grids.
 
-use crate::board::{Board, Family, Mark, State, ones};
+use crate::board::{Board, Element, Family, Mark, Sort, State, ones};
 
 /// The values of all cells on one line, with a dot for each open cell.
 pub fn line(board: &Board, state: &State) -> String {
@@ -27,7 +27,36 @@ pub fn entries(board: &Board, state: &State, family: Family) -> Vec<String> {
 
 /// Those entries as a grid.
 pub fn space(board: &Board, state: &State, family: Family) -> String {
-    let entries = entries(board, state, family);
+    bordered(board, &entries(board, state, family))
+}
+
+/// Pencil marks with a sign before some cells, as on forums. They read back without the signs.
+pub fn marked(board: &Board, state: &State, sign: impl Fn(Element) -> char) -> String {
+    let entries = (0..).zip(entries(board, state, Family::Rc));
+    bordered(
+        board,
+        &entries.map(|(cell, entry)| format!("{}{entry}", sign(cell))).collect::<Vec<_>>(),
+    )
+}
+
+/// A line of HoDoKu's library, which also tells givens, other values and lone candidates apart.
+pub fn hodoku_line(board: &Board, state: &State) -> String {
+    let mut cells = String::new();
+    let mut deleted = Vec::new();
+    for (slot, digit) in board.family(Family::Rc).zip(line(board, state).chars()) {
+        let labels = board.members(slot);
+        let is_placed = digit != '.' && !labels.iter().any(|&label| state.is(Mark::Given, label));
+        cells.extend(is_placed.then_some('+').into_iter().chain([digit]));
+        let gone =
+            labels.iter().filter(|&&label| digit == '.' && !state.is(Mark::Candidate, label));
+        deleted.extend(
+            gone.map(|&label| super::name(board, Sort::Label, label).replace(['n', 'r', 'c'], "")),
+        );
+    }
+    format!(":0000:x:{cells}:{}::", deleted.join(" "))
+}
+
+fn bordered(board: &Board, entries: &[String]) -> String {
     let side = board.shape.side() as usize;
     let (height, width) = (board.shape.block_height as usize, board.shape.block_width as usize);
     let widths: Vec<usize> = (0..side)

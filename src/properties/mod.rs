@@ -2,7 +2,11 @@
 //! Set `SEEDS` to a larger number for a longer run.
 
 mod agreement;
+mod exhaustive;
 mod library;
+#[path = "../../tests/common/mutants.rs"]
+mod mutants;
+mod proofs;
 mod random_rules;
 mod trials;
 

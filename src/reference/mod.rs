@@ -5,20 +5,21 @@ mod search;
 mod terms;
 mod witness;
 
+pub use search::subsets;
 pub use terms::Scope;
 
-use crate::board::{Board, State};
+use crate::board::{Board, Marks, State};
 use crate::logic::*;
 
-pub struct Reference<'a> {
+pub struct Reference<'a, S = State> {
     pub program: &'a Program,
     /// As the rule's mirror shows it.
     pub board: &'a Board,
-    pub state: &'a State,
+    pub state: &'a S,
     pub fuel: &'a Fuel,
 }
 
-impl Reference<'_> {
+impl<S: Marks> Reference<'_, S> {
     pub fn holds(&self, formula: &Formula, scope: &mut Scope) -> bool {
         let board = self.board;
         let element = |term| scope.element(board, term);

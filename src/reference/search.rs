@@ -2,12 +2,12 @@
 //! Each `visit` returns whether to go on, and so does each function that takes one.
 
 use super::{Reference, Scope};
-use crate::board::Element;
+use crate::board::{Element, Marks};
 use crate::logic::*;
 
 type Visit<'v> = &'v mut dyn FnMut(&mut Scope) -> bool;
 
-impl Reference<'_> {
+impl<S: Marks> Reference<'_, S> {
     /// Every instance of a rule that changes the state.
     pub fn instances(&self, rule: &RuleBody, indices: &[i64]) -> Vec<Instance> {
         let mut scope =
@@ -168,7 +168,8 @@ impl Reference<'_> {
     }
 }
 
-fn subsets(members: Vec<Element>, size: i64) -> impl Iterator<Item = Vec<Element>> {
+/// In lexicographic order.
+pub fn subsets(members: Vec<Element>, size: i64) -> impl Iterator<Item = Vec<Element>> {
     let count = members.len();
     let first = usize::try_from(size)
         .ok()

@@ -10,7 +10,7 @@ mod trials;
 pub use classify::classify;
 pub use generate::Generator;
 pub use search::search;
-pub use solutions::{Solutions, count_solutions};
+pub use solutions::{Solutions, another_solution, count_solutions};
 
 use crate::board::{Contradiction, Label, Slot, State};
 use crate::engine::{Engine, Fault, Found, Refutation, Setup, Workspace};

@@ -30,6 +30,16 @@ pub fn count_solutions(engine: &Engine, state: &State) -> Solutions {
     }
 }
 
+/// The true labels of a solution other than the one known, if a search finds one.
+pub fn another_solution(engine: &Engine, state: &State, known: &BitSet) -> Option<BitSet> {
+    let mut other = None;
+    for_each_solution(engine, state.clone(), &Fuel::new(MAX_GUESSES), &mut |solved| {
+        other = Some(solved.marked(Mark::Value).clone()).filter(|found| found != known);
+        other.is_none()
+    });
+    other
+}
+
 /// `visit` returns whether to go on, and so does this.
 pub fn for_each_solution(
     engine: &Engine,

@@ -66,6 +66,13 @@ pub struct Rule {
     pub definitions: Vec<Assignment>,
     pub condition: Option<Expr>,
     pub targets: Vec<Target>,
+    pub witness: Option<Witness>,
+}
+
+pub struct Witness {
+    pub span: Span,
+    pub binders: Vec<Binder>,
+    pub condition: Expr,
 }
 
 /// A bare `=> action` is a target without variables.
@@ -158,6 +165,8 @@ pub struct Expectation {
     pub entries: Vec<Entry>,
     /// Whether anything beyond the listed conclusions is a failure.
     pub exact: bool,
+    /// Whether the listed conclusions must not be reached.
+    pub never: bool,
     pub conclusions: Vec<Conclusion>,
     pub span: Span,
 }

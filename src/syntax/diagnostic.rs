@@ -29,6 +29,7 @@ pub enum Code {
     BadPuzzle,
     UnusedVariable,
     UnusedPredicate,
+    UnusedWitness,
     MissingLevel,
 }
 
@@ -53,7 +54,10 @@ impl Code {
 
     pub fn severity(self) -> Severity {
         match self {
-            Code::UnusedVariable | Code::UnusedPredicate | Code::MissingLevel => Severity::Warning,
+            Code::UnusedVariable
+            | Code::UnusedPredicate
+            | Code::UnusedWitness
+            | Code::MissingLevel => Severity::Warning,
             _ => Severity::Error,
         }
     }

@@ -95,7 +95,7 @@ fn phrase(rule: Rule, all: &[Rule]) -> Option<String> {
         expectation => "`expect`",
         without_blocks => "`without blocks`",
         import => "`use`",
-        attribute => return None,
+        attribute | witness | kw_witness => return None,
         EOI => "the next item",
         keyword => {
             let word = format!("{keyword:?}");

@@ -88,8 +88,21 @@ fn rule(mut node: Node) -> ItemKind {
         parameters,
         definitions: definitions(&mut body),
         condition: body.next_if(Rule::formula).map(formula),
-        targets: body.map(target).collect(),
+        targets: std::iter::from_fn(|| {
+            body.next_if(Rule::target).or_else(|| body.next_if(Rule::consequence))
+        })
+        .map(target)
+        .collect(),
+        witness: body.next().map(witness),
     })
+}
+
+fn witness(mut node: Node) -> Witness {
+    Witness {
+        span: node.child().span,
+        binders: binders(node.child()),
+        condition: formula(node.skip_one()),
+    }
 }
 
 fn target(mut node: Node) -> Target {
@@ -192,5 +205,6 @@ fn expectation(mut node: Node) -> Expectation {
     let entries = entries(node.skip_one());
     node.next_if(Rule::then);
     let exact = node.next_if(Rule::kw_nothing).or_else(|| node.next_if(Rule::kw_exactly)).is_some();
-    Expectation { entries, exact, span, conclusions: node.map(conclusion).collect() }
+    let never = node.next_if(Rule::kw_never).is_some();
+    Expectation { entries, exact, never, span, conclusions: node.map(conclusion).collect() }
 }

@@ -67,7 +67,9 @@ pub fn cases(data: &Path) -> Vec<Finding> {
 
 fn difference(rule: &str, line: &str) -> Option<String> {
     let fields: Vec<&str> = line.split(':').collect();
-    let run = sudolog(&["match", "--format", "json", "--assume-unique", rule, line]);
+    // To show that a target has no loop of any length can take more than the budget.
+    let run =
+        sudolog(&["match", "--format", "json", "--assume-unique", "--max-level", "18", rule, line]);
     let mut found = run.conclusions();
     if fields[1].ends_with("-x") {
         return (!found.is_empty()).then(|| format!("must not fire, but concludes {found:?}"));

@@ -1,0 +1,160 @@
+//! The three ways to settle a question about a rule, from the one that shows most.
+
+use super::circuit::Answer;
+use super::counterexample::{Counterexample, Draft};
+use super::domain::{AnySize, WholeBoard};
+use super::encode::{Context, Effort, Encoder, Val};
+use super::invariants::{Invariants, infer};
+use super::question::{self, Case, Goal};
+use crate::engine::Engine;
+use crate::logic::{Formula, Fuel, Member, Rule};
+
+/// For one case on a board of any size, so that the whole board still gets its turn.
+const MAX_CONFLICTS_ANY_SIZE: u64 = 60_000;
+/// How many models may turn out to have several solutions.
+const MAX_DRAFTS: usize = 200;
+/// For the reference evaluator, in simplifying one counter-example.
+const REPLAY_FUEL: u64 = 300_000_000;
+
+pub struct Inquiry<'a> {
+    pub engine: &'a Engine<'a>,
+    pub rule: &'a Rule,
+    pub goal: Goal,
+    pub omitted: &'a [&'a Formula],
+    /// Whether the rule's `@assumes` or `@keeps` counts.
+    pub grants_assumption: bool,
+    pub fuel: &'a Fuel,
+}
+
+/// How far a proof reaches, the weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    ThisBoardAssuming,
+    ThisBoard,
+    EverySize,
+}
+
+pub enum Finding {
+    Never(Reach),
+    /// For [`Goal::Errs`], with the counter-example.
+    Sometimes(Option<Box<Counterexample>>),
+    /// It errs in a state that has other solutions, and no witness shows that it always does.
+    NeedsWitness,
+    Unknown,
+}
+
+impl Inquiry<'_> {
+    fn context<'c>(&'c self, invariants: &'c Invariants) -> Context<'c> {
+        Context { program: self.engine.program, omitted: self.omitted, invariants }
+    }
+
+    /// Those of every chain that the rule calls, if it calls any.
+    pub fn invariants(&self) -> Option<Invariants> {
+        let body = &self.rule.body;
+        let patterns = body.targets.iter().map(|target| &target.pattern).chain([&body.pattern]);
+        let mut invariants = Invariants::new();
+        for call in patterns.flat_map(|pattern| &pattern.chains) {
+            if !invariants.contains_key(&call.chain) {
+                let found = infer(
+                    self.context(&invariants),
+                    call.chain,
+                    self.rule.mirror.blocks,
+                    self.fuel,
+                )?;
+                invariants.insert(call.chain, found);
+            }
+        }
+        Some(invariants).filter(|invariants| !invariants.is_empty())
+    }
+
+    /// If induction shows that the member never meets the goal: whether that goes for all members.
+    pub fn by_induction(
+        &self,
+        member: &Member,
+        members: &[Member],
+        invariants: &Invariants,
+    ) -> Option<bool> {
+        let cases = question::inductive(self.engine.program, member, members)?;
+        cases
+            .iter()
+            .try_fold(true, |for_all, case| Some(!self.on_any_size(case, invariants)? && for_all))
+    }
+
+    /// Settles one member with its chains written out.
+    pub fn by_cases(&self, member: &Member) -> Finding {
+        let Some(cases) = question::unrolled(self.engine.program, member) else {
+            return Finding::Unknown;
+        };
+        let mut reach = Reach::EverySize;
+        for case in cases.iter().filter(|case| self.on_any_size(case, &Invariants::new()).is_none())
+        {
+            match self.on_whole_board(member, case, u64::MAX) {
+                Finding::Never(own) => reach = reach.min(own),
+                finding => return finding,
+            }
+        }
+        Finding::Never(reach)
+    }
+
+    /// If the case cannot be on a board of any size: whether the proof read the rule's indices.
+    fn on_any_size(&self, case: &Case, invariants: &Invariants) -> Option<bool> {
+        for effort in [Effort::TrueLabels, Effort::Variables, Effort::Named, Effort::Deeper] {
+            let mut encoder = Encoder::new(
+                self.context(invariants),
+                AnySize::new(self.rule.mirror.blocks, self.fuel),
+            );
+            case.pose(self.goal, &mut encoder);
+            encoder.finish(effort);
+            let answer = encoder.domain.circuit.solve(&[], MAX_CONFLICTS_ANY_SIZE);
+            match answer {
+                Answer::Unsatisfiable => return Some(encoder.reads_index),
+                Answer::Satisfiable => {}
+                Answer::Unknown => break,
+            }
+        }
+        None
+    }
+
+    pub fn on_whole_board(&self, member: &Member, case: &Case, max_conflicts: u64) -> Finding {
+        let (engine, invariants, body) = (self.engine, Invariants::new(), &*self.rule.body);
+        let board = WholeBoard::new(engine.board(), engine.mirrored(self.rule.mirror), self.fuel);
+        let mut encoder = Encoder::new(self.context(&invariants), board);
+        let posed = case.pose(self.goal, &mut encoder);
+
+        let assumes = self.goal == Goal::Errs
+            && self.grants_assumption
+            && (body.assumes_unique || body.keeps_one);
+        if let Some(posed) = posed.as_ref().filter(|_| assumes) {
+            let fails = encoder.witness_fails(body, posed);
+            encoder.require(fails);
+        }
+        let chosen = encoder.chosen.iter().flat_map(Val::members).map(|member| member.symbol);
+        encoder.domain.break_symmetry(&chosen.collect::<Vec<_>>());
+        for drafts in 0..MAX_DRAFTS {
+            let answer = encoder.domain.circuit.solve(&[], max_conflicts);
+            let posed = match (answer, &posed) {
+                (Answer::Satisfiable, _) if self.goal == Goal::Fires => {
+                    return Finding::Sometimes(None);
+                }
+                (Answer::Satisfiable, Some(posed)) => posed,
+                _ if drafts > 0 => break,
+                (Answer::Unsatisfiable, _) if assumes && body.witness.is_some() => {
+                    return Finding::Never(Reach::ThisBoardAssuming);
+                }
+                (Answer::Unsatisfiable, _) => return Finding::Never(Reach::ThisBoard),
+                _ => return Finding::Unknown,
+            };
+            let fuel = self.fuel.sibling(REPLAY_FUEL);
+            let mut draft = Draft::from_model(engine, member, &encoder, posed, &fuel);
+            let loose = if assumes && draft.errs() { draft.pin_solution() } else { Vec::new() };
+            if loose.is_empty() {
+                return draft.simplified(assumes).map_or(Finding::Unknown, |example| {
+                    Finding::Sometimes(Some(Box::new(example)))
+                });
+            }
+            let domain = &mut encoder.domain;
+            domain.circuit.require(loose.into_iter().map(|label| !domain.solution[label as usize]));
+        }
+        Finding::NeedsWitness
+    }
+}
