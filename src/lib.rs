@@ -25,6 +25,7 @@ mod notation;
 mod solve;
 
 mod prove;
+mod verify;
 
 mod cli;
 

@@ -45,6 +45,11 @@ pub enum Command {
         after_help = "Examples: sudolog prove examples/x-wing.rules\n          sudolog prove --only whip"
     )]
     Prove(Prove),
+    /// Check a resolution path in the nrc notation, step by step
+    #[command(
+        after_help = "Example: sudolog solve examples/hard.txt | sudolog verify examples/hard.txt -"
+    )]
+    Verify(Verify),
     /// Run the tests written in rule files
     #[command(after_help = "Example: sudolog test examples/x-wing.rules")]
     Test(Files),
@@ -180,6 +185,21 @@ pub struct Prove {
     /// The time allowed per rule
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The puzzle's text, a file, or - for standard input
+    #[arg(allow_hyphen_values = true)]
+    pub puzzle: String,
+    /// The path, as text or as the JSON of `solve`: a file, - for standard input, or its text
+    pub path: String,
+    /// Load a rule file; may be repeated
+    #[arg(long = "rules", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Admit the rules that hold only for puzzles with one solution
+    #[arg(long)]
+    pub assume_unique: bool,
 }
 
 #[derive(Args)]

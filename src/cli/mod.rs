@@ -20,6 +20,7 @@ mod show;
 mod solve;
 mod test;
 mod test_text;
+mod verify;
 mod watch;
 
 use arguments::{Arguments, Command, Format};
@@ -86,6 +87,7 @@ fn run(Arguments { format, command }: Arguments) -> Exit {
         Command::Rate(arguments) => rate::run(arguments, out),
         Command::Search(arguments) => search::run(arguments, out),
         Command::Prove(arguments) => prove::run(arguments, out),
+        Command::Verify(arguments) => verify::run(arguments, out),
         Command::Test(arguments) => test::run(arguments, out),
         Command::Query(arguments) => query::run(arguments, out),
         Command::Expand(arguments) => expand::run(arguments, out),

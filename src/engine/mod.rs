@@ -149,7 +149,7 @@ impl<'p> Engine<'p> {
     }
 
     /// The same, but it goes on past a contradiction, so that every emptied slot shows.
-    fn apply_in_full(
+    pub fn apply_in_full(
         &self,
         state: &mut State,
         conclusions: &Conclusions,
@@ -162,6 +162,13 @@ impl<'p> Engine<'p> {
                 .for_each(|&label| _ = state.eliminate(self.board(), label));
         }
         outcome
+    }
+
+    /// The candidates of a state that the conclusions would take away.
+    pub fn ruled_out(&self, conclusions: &Conclusions, state: &State) -> Vec<Label> {
+        let around = conclusions.values.iter().flat_map(|&value| self.propagation.row(value));
+        let all = around.chain(&conclusions.eliminations).copied();
+        all.filter(|&label| state.is(Mark::Candidate, label)).collect()
     }
 
     /// For a zt-whip or zt-braid: the engine for its theory, and whether it is a whip.

@@ -250,14 +250,7 @@ impl Search<'_> {
     ) -> Result<Option<Refutation>, Fault> {
         let (engine, mut state) = (self.engine, before.clone());
         let outcome = engine.apply_in_full(&mut state, conclusions);
-        let ruled_out = || -> Vec<Label> {
-            let around = conclusions.values.iter().flat_map(|&value| engine.propagation.row(value));
-            around
-                .chain(&conclusions.eliminations)
-                .copied()
-                .filter(|&label| self.real.is(Mark::Candidate, label))
-                .collect()
-        };
+        let ruled_out = || engine.ruled_out(conclusions, self.real);
         match outcome {
             _ if !self.fuel.burn(20) => return Ok(None),
             Err(end) if left == 0 => return Ok(self.complete(target, &state, end, &ruled_out())),

@@ -268,6 +268,14 @@ impl<'a> Reads<'a> {
     }
 }
 
+impl Collection {
+    pub fn mentions(&self, variable: VarId) -> bool {
+        let mut reads = Reads::default();
+        reads.collection(self);
+        reads.variables.contains(&variable)
+    }
+}
+
 impl Binder {
     /// Whether it ranges over less than a whole sort.
     pub fn is_bounded(&self) -> bool {

@@ -1,5 +1,6 @@
 //! An instance of a rule: the values of its variables, and what it concludes.
 
+use super::{Chain, Clause};
 use crate::board::{Element, Label, Mark, Marks};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +22,20 @@ pub struct History {
     pub arguments: Vec<Value>,
     /// The start, then the steps.
     pub steps: Vec<PastStep>,
+}
+
+impl History {
+    /// `values` are those of the clause's variables.
+    pub fn with_step(&self, chain: &Chain, clause: usize, values: &[Value]) -> History {
+        let Clause { fields: own, pattern, .. } = &chain.clauses[clause];
+        let mut fields = vec![Value::Nothing; chain.fields.len()];
+        for (field, binder) in own.iter().zip(&pattern.binders) {
+            fields[field.0] = values[binder.variable.0].clone();
+        }
+        let mut longer = self.clone();
+        longer.steps.push(PastStep { clause: Some(clause), fields });
+        longer
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@
 
 use super::*;
 use crate::board::{Board, Marks, Relation};
-use crate::logic::{Action, Binder, Formula, Member, Value};
+use crate::logic::{Action, Binder, Collection, Formula, Member, Value};
 use crate::reference::{Reference, Scope};
 use std::cell::RefCell;
 
@@ -120,7 +120,12 @@ fn agenda<'a>(
         tasks.extend(free.extract_if(.., is_due).map(Task::Bind));
         tasks.push(Task::Hold(conjunct));
     }
-    tasks.extend(free.into_iter().map(Task::Bind).chain([Task::Conclude(actions)]));
+    tasks.extend(free.into_iter().map(Task::Bind));
+    let acted_on = Collection::List(actions.iter().map(|action| action.label.clone()).collect());
+    let last = tasks
+        .iter()
+        .rposition(|task| matches!(task, Task::Bind(binder) if acted_on.mentions(binder.variable)));
+    tasks.insert(last.map_or(0, |last| last + 1), Task::Conclude(actions));
     tasks
 }
 

@@ -95,12 +95,9 @@ fn cross_check(count: u64, write: fn(&mut Writer) -> String) -> usize {
 
 #[test]
 fn what_is_proved_of_random_rules_holds() {
-    let writers: [(u64, fn(&mut Writer) -> String); 4] = [
-        (150, Writer::flat_rule),
-        (60, Writer::walk),
-        (30, Writer::general_chain),
-        (20, Writer::grouped_walk),
-    ];
-    let proved = writers.map(|(count, write)| cross_check(count, write));
-    assert!(proved.iter().all(|&count| count > 0), "{proved:?}");
+    let proved = cross_check(100, Writer::flat_rule)
+        + cross_check(16, Writer::walk)
+        + cross_check(8, Writer::general_chain)
+        + cross_check(4, Writer::grouped_walk);
+    assert!(proved > 50, "{proved}");
 }

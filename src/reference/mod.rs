@@ -1,6 +1,7 @@
 //! The reference evaluator: the meaning of the language, written to be obvious rather than fast.
 //! The planned engine must agree with it on every rule and state.
 
+mod blame;
 mod search;
 mod terms;
 mod witness;

@@ -105,18 +105,7 @@ impl<S: Marks> Reference<'_, S> {
 
     fn for_each_trail(&self, calls: &[ChainCall], scope: &mut Scope, visit: Visit) -> bool {
         let Some((call, rest)) = calls.split_first() else { return visit(scope) };
-        let chain = &self.program[call.chain];
-        let arguments: Vec<Value> =
-            call.arguments.iter().map(|argument| scope.argument(self.board, argument)).collect();
-        if arguments.contains(&Value::Nothing) {
-            return true;
-        }
-        let mut fields = vec![Value::Nothing; chain.fields.len()];
-        for (field, value) in &chain.start {
-            fields[field.0] =
-                Scope::new(&chain.parameters, arguments.clone(), None).argument(self.board, value);
-        }
-        let start = History { arguments, steps: vec![PastStep { clause: None, fields }] };
+        let Some(start) = self.start(call, scope) else { return true };
         let mut go_on = true;
         self.extend(call, &start, scope.count(&call.length), &mut |history| {
             scope.values[call.trail.0] = Value::Trail(history.clone());
@@ -125,6 +114,20 @@ impl<S: Marks> Reference<'_, S> {
             go_on && call.named
         });
         go_on
+    }
+
+    /// A called chain before its first step; `None` if an argument has no value.
+    pub fn start(&self, call: &ChainCall, scope: &Scope) -> Option<History> {
+        let chain = &self.program[call.chain];
+        let arguments: Vec<Value> =
+            call.arguments.iter().map(|argument| scope.argument(self.board, argument)).collect();
+        let mut fields = vec![Value::Nothing; chain.fields.len()];
+        for (field, value) in &chain.start {
+            fields[field.0] =
+                Scope::new(&chain.parameters, arguments.clone(), None).argument(self.board, value);
+        }
+        let steps = vec![PastStep { clause: None, fields }];
+        (!arguments.contains(&Value::Nothing)).then_some(History { arguments, steps })
     }
 
     /// Visits the chains that continue `history` at a total cost of exactly `length`.
@@ -151,12 +154,7 @@ impl<S: Marks> Reference<'_, S> {
                 cost < 1
                     || !fits
                     || self.for_each_match(&clause.pattern, scope, &mut |scope| {
-                        let mut fields = vec![Value::Nothing; chain.fields.len()];
-                        for (field, binder) in clause.fields.iter().zip(&clause.pattern.binders) {
-                            fields[field.0] = scope.values[binder.variable.0].clone();
-                        }
-                        let mut longer = history.clone();
-                        longer.steps.push(PastStep { clause: Some(index), fields });
+                        let longer = history.with_step(chain, index, &scope.values);
                         if clause.is_end {
                             visit(&longer)
                         } else {

@@ -1,0 +1,291 @@
+//! Checks a resolution path as people write it: each step must be an instance of the rule that it
+//! names, in the state reached, by the reference evaluator.
+
+mod fit;
+mod instance;
+mod lines;
+mod names;
+mod written;
+mod zt;
+
+pub use lines::Statement;
+
+use crate::board::{Contradiction, Label, Mark, Place, Sort, State};
+use crate::check::Checker;
+use crate::engine::Engine;
+use crate::logic::{Conclusions, Entry, Fuel, Listed, MAX_LEVEL, Member};
+use crate::notation::conclusion;
+use crate::reference::Reference;
+use instance::{Check, NearestMiss};
+use names::Names;
+use written::Written;
+use zt::Supposition;
+
+/// Of steps within the links of zt-chains.
+const MAX_NESTING: usize = 8;
+/// Each link is a level of recursion.
+const MAX_LINKS: usize = 1_000;
+
+pub struct Verifier<'a> {
+    /// For its program and its board; its selection is not used.
+    engine: &'a Engine<'a>,
+    names: Names,
+    singles: Listed,
+    assumes_unique: bool,
+    fuel: &'a Fuel,
+}
+
+/// How far a path has come.
+pub struct Progress {
+    pub state: State,
+    pub steps: usize,
+    /// The highest level used.
+    pub rating: i64,
+    /// If the steps have shown that there is no solution.
+    pub contradiction: Option<Contradiction>,
+}
+
+impl<'a> Verifier<'a> {
+    pub fn new(
+        checker: &Checker,
+        engine: &'a Engine,
+        assumes_unique: bool,
+        fuel: &'a Fuel,
+    ) -> Self {
+        Verifier {
+            engine,
+            names: Names::new(checker),
+            singles: checker.library_name("singles"),
+            assumes_unique,
+            fuel,
+        }
+    }
+
+    pub fn statements(&self, path: &str) -> Vec<Statement> {
+        lines::statements(path, &|name| self.names.has(name) || name == "zt-braid")
+    }
+
+    /// All that a step claims, without checking it.
+    pub fn claims(&self, text: &str) -> Result<Vec<(bool, Label)>, String> {
+        let claim = |(asserts, place)| Ok((asserts, self.label(place)?));
+        written::read(text)?.conclusions.into_iter().map(claim).collect()
+    }
+
+    /// Checks one statement and applies it; else says what is wrong.
+    pub fn advance(&self, text: &str, progress: &mut Progress) -> Result<(), String> {
+        if progress.contradiction.is_some() {
+            return Err("the steps before this one end in a contradiction".to_owned());
+        } else if lines::opens_a_trial(text) {
+            return Err(not_a_rule("trial"));
+        } else if written::arrow(text).is_none() && lines::is_singles_to_the_end(text) {
+            return self.finish_with_singles(progress);
+        }
+        let name = written::split_name(text).0.to_lowercase();
+        if !self.names.has(&name) && ["trial", "guess"].contains(&&*name) {
+            return Err(not_a_rule(&name));
+        }
+        let mut written = written::read(text)?;
+        // A list of singles, unlike a pattern's targets, is a run of steps.
+        let is_run = written.segments.iter().all(Vec::is_empty)
+            && written.conclusions.iter().all(|(asserts, _)| *asserts);
+        let mut waiting: Vec<Vec<_>> = match std::mem::take(&mut written.conclusions) {
+            all if is_run => all.into_iter().map(|one| vec![one]).collect(),
+            all => vec![all],
+        };
+        while !waiting.is_empty() && progress.contradiction.is_none() {
+            let mut outcomes = waiting.iter().enumerate().map(|(position, claims)| {
+                written.conclusions.clone_from(claims);
+                self.step(&written, &progress.state, 0).map(|step| (position, step))
+            });
+            let first = outcomes.next().expect("some are waiting");
+            let (position, (conclusions, member)) =
+                first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))?;
+            let index = written.indices.first().copied().unwrap_or(0);
+            let level = member.map_or(index, |member| {
+                i64::from(member.level).max(if index > MAX_LEVEL { index } else { 0 })
+            });
+            self.apply(&conclusions, level, progress);
+            waiting.remove(position);
+        }
+        if lines::is_singles_to_the_end(&written.rest) {
+            self.finish_with_singles(progress)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn apply(&self, conclusions: &Conclusions, level: i64, progress: &mut Progress) {
+        progress.contradiction = self.engine.apply(&mut progress.state, conclusions).err();
+        progress.steps += 1;
+        progress.rating = progress.rating.max(level);
+    }
+
+    fn label(&self, place: Place) -> Result<Label, String> {
+        let board = self.engine.board();
+        (0..board.size(Sort::Label))
+            .find(|&label| board.place(Sort::Label, label) == place)
+            .ok_or_else(|| format!("this board has no {place}"))
+    }
+
+    fn reference<'r>(&'r self, member: &Member, state: &'r State) -> Reference<'r> {
+        let program = self.engine.program;
+        Reference {
+            program,
+            board: self.engine.mirrored(program[member.rule].mirror),
+            state,
+            fuel: self.fuel,
+        }
+    }
+
+    /// What a step changes, and the member that it is an instance of; none for a braid made from
+    /// a trial. Each conclusion is checked on its own, in the state before the step.
+    fn step(
+        &self,
+        written: &Written,
+        state: &State,
+        depth: usize,
+    ) -> Result<(Conclusions, Option<Member>), String> {
+        let (program, board) = (self.engine.program, self.engine.board());
+        let is_trial = written.name == "zt-braid" && !self.names.has("zt-braid");
+        let named = (!is_trial)
+            .then(|| self.names.resolve(program, &written.name, &written.indices))
+            .transpose()?;
+        let links = || written.segments.iter().flatten();
+        if links().count() > MAX_LINKS {
+            return Err(format!("a step may have at most {MAX_LINKS} links"));
+        }
+        if let Some(space) = named.as_ref().and_then(|named| named.space) {
+            let is_typed = |head: Place| {
+                board
+                    .family(space)
+                    .any(|slot| fit::names(head, board.place(Sort::Slot, slot), None))
+            };
+            if let Some(link) = links()
+                .find(|link| !link.groups.iter().filter_map(|group| group.head).all(is_typed))
+            {
+                return Err(format!("`{}` does not lie in the {} space", link.text, space.name()));
+            }
+        }
+        let mut conclusions = Conclusions::default();
+        for &(asserts, place) in &written.conclusions {
+            conclusions.add(state, asserts, self.label(place)?);
+        }
+        if conclusions.is_empty() {
+            return Err("this step changes nothing: its conclusions hold already".to_owned());
+        }
+        let mut used = None;
+        for wanted in conclusions.iter() {
+            match &named {
+                Some(named) => {
+                    used = Some(self.justify(&named.members, written, wanted, state, depth)?)
+                }
+                None => {
+                    let supposition = Supposition {
+                        verifier: self,
+                        real: state,
+                        theory: None,
+                        is_whip: false,
+                        depth,
+                    };
+                    self.suppose(&supposition, written, wanted, written.indices.first().copied())?;
+                }
+            }
+        }
+        Ok((conclusions, used))
+    }
+
+    /// The first of the members of which the pattern is an instance with this conclusion.
+    fn justify(
+        &self,
+        members: &[Member],
+        written: &Written,
+        wanted: (bool, Label),
+        state: &State,
+        depth: usize,
+    ) -> Result<Member, String> {
+        let (program, miss) = (self.engine.program, NearestMiss::default());
+        let wanted_text = &conclusion(self.engine.board(), wanted.0, wanted.1);
+        for member in members {
+            let rule = &*program[member.rule].body;
+            let holds = if rule.assumes_unique && !self.assumes_unique {
+                miss.note(0, || format!("`{}` holds only under --assume-unique", written.name));
+                false
+            } else if let Some(zt) = rule.zt {
+                let theory = program
+                    .select(&program[zt].entries, MAX_LEVEL as u32, self.assumes_unique)
+                    .map_err(|error| error.message)?;
+                let supposition = Supposition {
+                    verifier: self,
+                    real: state,
+                    theory: Some(&theory.members),
+                    is_whip: program[zt].is_whip,
+                    depth,
+                };
+                self.suppose(&supposition, written, wanted, Some(member.indices[0]))
+                    .map_err(|message| miss.note(1, || message))
+                    .is_ok()
+            } else {
+                let check = Check {
+                    reference: self.reference(member, state),
+                    rule,
+                    miss: &miss,
+                    wanted,
+                    wanted_text,
+                };
+                check.binding(&member.indices, written).is_some()
+            };
+            if holds {
+                return Ok(member.clone());
+            }
+        }
+        Err(miss.message().unwrap_or_default())
+    }
+
+    fn suppose(
+        &self,
+        supposition: &Supposition,
+        written: &Written,
+        (asserts, target): (bool, Label),
+        length: Option<i64>,
+    ) -> Result<(), String> {
+        if asserts || supposition.real.is(Mark::Value, target) {
+            return Err("such a chain can only eliminate an open candidate".to_owned());
+        }
+        match (supposition.refutes(written, target)?, length) {
+            (own, Some(length)) if own != length => {
+                Err(format!("the chain has length {own}, not {length}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn finish_with_singles(&self, progress: &mut Progress) -> Result<(), String> {
+        let program = self.engine.program;
+        let singles = program
+            .select(&[Entry::whole(self.singles)], 0, false)
+            .map_err(|error| error.message)?
+            .members;
+        while !progress.state.is_solved() && progress.contradiction.is_none() {
+            let instances = |member: &Member| {
+                self.reference(member, &progress.state)
+                    .instances(&program[member.rule].body, &member.indices)
+                    .pop()
+            };
+            let Some(single) = singles.iter().find_map(instances).filter(|_| !self.fuel.is_out())
+            else {
+                return Err(format!(
+                    "singles do not finish the puzzle: they leave {} open candidates",
+                    progress.state.open().len()
+                ));
+            };
+            self.apply(&single.conclusions, 0, progress);
+        }
+        Ok(())
+    }
+}
+
+fn not_a_rule(technique: &str) -> String {
+    let help =
+        if technique == "trial" { "; `solve --as-braids` turns trials into braids" } else { "" };
+    format!("a {technique} is not a rule, so this is no resolution path{help}")
+}
