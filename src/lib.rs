@@ -27,6 +27,8 @@ mod solve;
 mod prove;
 mod verify;
 
+mod study;
+
 mod cli;
 
 #[cfg(test)]

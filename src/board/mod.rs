@@ -17,7 +17,9 @@ pub use state::{Contradiction, Marks, State};
 pub use sudoku::Shape;
 pub use table::Table;
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// A member of a sort, numbered from 0.
 pub type Element = u32;
@@ -35,6 +37,8 @@ pub struct Board {
     pub mirror: Mirror,
     /// By sort: what each element is called.
     places: Vec<Vec<Place>>,
+    /// The converse, made on first use.
+    elements: OnceLock<HashMap<(Sort, Place), Element>>,
     functions: Vec<FunctionTable>,
     /// By relation: the rights of each left, and the lefts of each right.
     relations: Vec<[Table; 2]>,
@@ -56,6 +60,16 @@ impl Board {
 
     pub fn place(&self, sort: Sort, element: Element) -> Place {
         self.places[sort as usize][element as usize]
+    }
+
+    pub fn element_at(&self, sort: Sort, place: Place) -> Option<Element> {
+        let of_sort = |sort| {
+            (0..self.size(sort)).map(move |element| ((sort, self.place(sort, element)), element))
+        };
+        self.elements
+            .get_or_init(|| Sort::ALL.into_iter().flat_map(of_sort).collect())
+            .get(&(sort, place))
+            .copied()
     }
 
     /// Applies a function; `second` is 0 if it takes one argument.

@@ -4,7 +4,7 @@ use super::ones;
 use std::fmt;
 
 /// The real coordinates that an element fixes, each as a bit mask that is 0 if left free.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Place {
     pub number: u32,
     pub row: u32,

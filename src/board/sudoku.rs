@@ -82,6 +82,7 @@ impl Board {
             families: geometry.families(),
             positions,
             places,
+            elements: Default::default(),
         }
     }
 }

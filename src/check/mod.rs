@@ -131,6 +131,10 @@ impl Checker {
         chain.into_iter().chain(predicates.map(|(doc, span)| (&**doc, *span))).collect()
     }
 
+    pub fn chain_named(&self, name: &str) -> Option<crate::logic::ChainId> {
+        self.find_chain(&self.command_line_scope(), name)
+    }
+
     /// The tests of the files named on the command line.
     pub fn loaded_tests(&self) -> impl Iterator<Item = &Test> {
         self.loaded

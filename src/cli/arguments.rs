@@ -50,6 +50,16 @@ pub enum Command {
         after_help = "Example: sudolog solve examples/hard.txt | sudolog verify examples/hard.txt -"
     )]
     Verify(Verify),
+    /// Count how much of each other's work two rules or theories do, or check another program's results
+    #[command(
+        after_help = "Examples: sudolog compare xy-wing whip\n          sudolog compare x-wing --results examples/results.txt"
+    )]
+    Compare(Compare),
+    /// Test the properties of a chain type or of a theory
+    #[command(
+        after_help = "Examples: sudolog analyze nrcz\n          sudolog analyze 'basics,x-wing-in-rows'"
+    )]
+    Analyze(Analyze),
     /// Run the tests written in rule files
     #[command(after_help = "Example: sudolog test examples/x-wing.rules")]
     Test(Files),
@@ -200,6 +210,59 @@ pub struct Verify {
     /// Admit the rules that hold only for puzzles with one solution
     #[arg(long)]
     pub assume_unique: bool,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// Rules and theories, as in 'x-wing,whip[..3]'
+    #[arg(value_name = "A")]
+    pub first: String,
+    /// The same, for the other side
+    #[arg(value_name = "B", required_unless_present = "results")]
+    pub second: Option<String>,
+    /// The rules that both sides start from
+    #[arg(long, value_name = "LIST", default_value = "singles")]
+    pub base: String,
+    /// In place of B: a file of states, each with the conclusions that another program drew
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["second", "base", "file", "count"])]
+    pub results: Option<String>,
+    /// Demand that those be all of A's conclusions, too
+    #[arg(long, conflicts_with = "second")]
+    pub exact: bool,
+    #[command(flatten)]
+    pub puzzles: Puzzles,
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Args)]
+pub struct Analyze {
+    /// A chain type, a rule made of one, or a list of rules and theories
+    #[arg(required_unless_present = "theory")]
+    pub name: Option<String>,
+    /// Take this list as a theory, even if it names a chain
+    #[arg(long, value_name = "LIST", conflicts_with = "name")]
+    pub theory: Option<String>,
+    /// How many random orders to try on each puzzle, for confluence
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
+    pub orders: u32,
+    #[command(flatten)]
+    pub puzzles: Puzzles,
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Args)]
+pub struct Puzzles {
+    /// A file of puzzles, or - for standard input [default: generated puzzles]
+    #[arg(long = "puzzles", value_name = "FILE")]
+    pub file: Option<String>,
+    /// How many puzzles to generate, or to take from the file
+    #[arg(long, short = 'n', value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub count: Option<u32>,
+    /// The same seed gives the same results
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
 }
 
 #[derive(Args)]

@@ -1,7 +1,10 @@
 //! The command line: a thin shell that reads files, calls the stages, and prints.
 
+mod analyze;
 mod arguments;
 mod check;
+mod collection;
+mod compare;
 mod decode;
 mod expand;
 mod failure;
@@ -14,6 +17,7 @@ mod puzzle;
 mod query;
 mod rate;
 mod report;
+mod results;
 mod rules;
 mod search;
 mod show;
@@ -88,6 +92,8 @@ fn run(Arguments { format, command }: Arguments) -> Exit {
         Command::Search(arguments) => search::run(arguments, out),
         Command::Prove(arguments) => prove::run(arguments, out),
         Command::Verify(arguments) => verify::run(arguments, out),
+        Command::Compare(arguments) => compare::run(arguments, out),
+        Command::Analyze(arguments) => analyze::run(arguments, out),
         Command::Test(arguments) => test::run(arguments, out),
         Command::Query(arguments) => query::run(arguments, out),
         Command::Expand(arguments) => expand::run(arguments, out),

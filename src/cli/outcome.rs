@@ -1,6 +1,6 @@
 //! Words and JSON for steps and outcomes, which several commands share.
 
-use crate::board::Sort;
+use crate::board::{Label, Sort};
 use crate::engine::{Engine, Found, Setup};
 use crate::logic::{Conclusions, MAX_LEVEL};
 use crate::notation::{self, compose, label_names, refutation_text, step_text};
@@ -84,7 +84,7 @@ pub fn status_name(status: Status) -> &'static str {
     match status {
         Status::Solved => "solved",
         Status::Stuck(_) | Status::Abandoned => "stuck",
-        Status::Contradiction(_) | Status::NoSolution(_) => "contradiction",
+        Status::Contradiction(_) | Status::NoSolution(_) | Status::Unsound(..) => "contradiction",
         Status::Limit(_) => "limit",
     }
 }
@@ -100,6 +100,7 @@ pub fn verdict(engine: &Engine, outcome: &Outcome) -> String {
             let slot = notation::name(engine.board(), Sort::Slot, slot);
             return format!("contradiction: the rules do not reach one, but a search shows that no candidate of {slot} leads to a solution");
         }
+        Status::Unsound(asserts, label) => return unsound(engine, outcome, asserts, label),
         Status::Stuck(Solutions::Several) => "the puzzle has several solutions".to_owned(),
         Status::Abandoned => "the puzzle has several solutions, so the search for longer patterns was cut short".to_owned(),
         Status::Stuck(_) => match engine.selection.members.last() {
@@ -111,4 +112,23 @@ pub fn verdict(engine: &Engine, outcome: &Outcome) -> String {
         Status::Limit(Limit::Length) => format!("a chain can go on beyond length {MAX_LEVEL}; forbid it to repeat a step, or use --max-level"),
     };
     format!("{} with {} open candidates: {reason}", status_name(outcome.status), state.open().len())
+}
+
+fn unsound(engine: &Engine, outcome: &Outcome, asserts: bool, label: Label) -> String {
+    let Some(step) = &outcome.culprit else { return String::new() };
+    let rule = &engine.program[engine.member(step.member).rule];
+    let is_last =
+        matches!(outcome.steps.last(), Some(Step::Rule(last)) if last.instance == step.instance);
+    format!(
+        "contradiction: the rule `{}` is unsound{}. The puzzle's one solution has {}, but {} is {}",
+        rule.name.text,
+        if rule.body.assumes_unique { ", or the givens alone allow several solutions" } else { "" },
+        notation::conclusion(engine.board(), !asserts, label),
+        if is_last {
+            format!("step {}", outcome.steps.len())
+        } else {
+            "a step within a trial".to_owned()
+        },
+        step_text(engine, step),
+    )
 }

@@ -3,7 +3,7 @@
 use super::arguments::{Prove, Rules};
 use super::outcome::step_json;
 use super::test_text::test_text;
-use super::{Exit, Failure, Output, rules, tell, watch};
+use super::{Exit, Failure, Output, collection, rules, tell, watch};
 use crate::board::{Function, State};
 use crate::check::Checker;
 use crate::engine::{Engine, Fault, Found, Setup};
@@ -12,7 +12,7 @@ use crate::logic::{MAX_LEVEL, RuleId, Selection};
 use crate::notation::{conclusion, grid, label_names, step_text};
 use crate::prove::{self, Counterexample, Doubt, Prover, Reach, Scope, Verdict};
 use crate::syntax::Span;
-use indicatif::{ProgressBar, ProgressStyle};
+
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -37,9 +37,7 @@ pub(super) fn run(arguments: Prove, output: &mut Output) -> Result<Exit, Failure
         tell("warning: there is no rule to prove");
     }
     let engine = rules::engine_for(&checker, Selection::default(), &Rules::of(Vec::new()));
-    let style = ProgressStyle::with_template("{bar:30} {pos} of {len} rules");
-    let progress =
-        ProgressBar::new(ids.len() as u64).with_style(style.expect("the template is valid"));
+    let progress = collection::progress(ids.len(), "rules");
     let report = |&rule: &RuleId| {
         let report = examine(&checker, &engine, rule, &arguments);
         progress.inc(1);

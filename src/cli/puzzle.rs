@@ -6,7 +6,8 @@ use crate::engine::Setup;
 use crate::input::{self, Mistake};
 use crate::syntax::{Code, Diagnostic, Sources, Span};
 
-pub fn read(argument: &str) -> Result<Setup, Failure> {
+/// The name of the argument's source, and its text.
+pub fn text(argument: &str) -> Result<(&str, String), Failure> {
     let (name, text) = match argument {
         "-" => ("standard input", read_text(Ok(std::io::stdin()), "standard input")),
         _ if is_text(argument) => {
@@ -14,7 +15,11 @@ pub fn read(argument: &str) -> Result<Setup, Failure> {
         }
         path => (path, read_text(std::fs::File::open(path), path)),
     };
-    let text = text.map_err(Failure::Message)?;
+    Ok((name, text.map_err(Failure::Message)?))
+}
+
+pub fn read(argument: &str) -> Result<Setup, Failure> {
+    let (name, text) = text(argument)?;
     input::read_one(&text).map_err(|mistake| {
         let mut sources = Sources::default();
         let file = sources.add(name, text);

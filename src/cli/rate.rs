@@ -252,7 +252,11 @@ impl Rater<'_> {
                         } else {
                             status_name(outcome.status)
                         };
-                        (status, None, Some(verdict(self.engine, &outcome)))
+                        // A rung's members are the first of the whole theory's.
+                        let verdict = verdict(self.engine, &outcome);
+                        let alarm = || format!("{}:{}: {verdict}", self.name, record.line);
+                        rated.messages.extend(outcome.culprit.is_some().then(alarm));
+                        (status, None, Some(verdict))
                     }
                 }
             }

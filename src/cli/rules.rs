@@ -104,10 +104,19 @@ pub fn engine<'c>(
             program.listed_name(entry.listed).text
         ));
     }
-    let max_level = options.max_level.unwrap_or(MAX_LEVEL as u32);
-    let selection = program
+    bounded_engine(checker, entries, options, options.max_level.unwrap_or(MAX_LEVEL as u32))
+}
+
+pub fn bounded_engine<'c>(
+    checker: &'c Checker,
+    entries: &[Entry],
+    options: &Rules,
+    max_level: u32,
+) -> Result<Engine<'c>, Failure> {
+    let selection = checker
+        .program
         .select(entries, max_level, options.assume_unique)
-        .map_err(|error| Failure::of(&program.sources, &[*error]))?;
+        .map_err(|error| Failure::of(&checker.program.sources, &[*error]))?;
     Ok(engine_for(checker, selection, options))
 }
 

@@ -1,7 +1,7 @@
 //! `sudolog solve`
 
 use super::arguments::Solve;
-use super::outcome::{Described, status_name, uniqueness_warning, verdict};
+use super::outcome::{Described, status_name, step_json, uniqueness_warning, verdict};
 use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
 use crate::engine::Workspace;
 use crate::notation::{grid, label_names};
@@ -44,6 +44,7 @@ pub(super) fn run(
             "depth": outcome.depth,
             "guesses": outcome.guesses,
             "steps": steps.iter().map(|step| step.json(&engine)).collect::<Vec<_>>(),
+            "unsound": outcome.culprit.as_ref().map(|step| step_json(&engine, step)),
             "solution": is_solved.then(|| grid::line(board, &outcome.state)),
             "candidates": label_names(board, outcome.state.open().iter()),
         }))?;

@@ -7,7 +7,7 @@ use super::{Exit, Failure, Output, puzzle, rules, tell};
 use crate::engine::Engine;
 use crate::logic::{Fuel, Selection};
 use crate::notation::{self, label_names};
-use crate::verify::{Progress, Statement, Verifier};
+use crate::verify::{Names, Progress, Statement, Verifier};
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeSet;
@@ -45,7 +45,8 @@ pub(super) fn run(
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
     let fuel = Fuel::new(FUEL);
-    let verifier = Verifier::new(&checker, &engine, assume_unique, &fuel);
+    let names = Names::new(&checker);
+    let verifier = Verifier::new(&names, &engine, assume_unique, &fuel);
     let steps = match text.trim_start().starts_with('{') && text.contains("\"steps\"") {
         true => json_steps(&text).map_err(|error| {
             Failure::Message(format!("`{name}` is not a path in JSON: {error}"))

@@ -111,7 +111,35 @@ impl Sink for Union {
     }
 }
 
+/// Waits for one label to be eliminated.
+struct Watcher(Label, bool);
+
+impl Sink for Watcher {
+    fn wants(&self, conclusions: &Conclusions) -> bool {
+        conclusions.eliminations.contains(&self.0)
+    }
+
+    fn take(&mut self, instance: Instance, _: Option<Box<Refutation>>) -> bool {
+        self.1 |= self.wants(&instance.conclusions);
+        !self.1
+    }
+}
+
 impl Engine<'_> {
+    /// Whether one of the members is found to eliminate the label.
+    pub fn eliminates(
+        &self,
+        mut members: impl Iterator<Item = usize>,
+        label: Label,
+        state: &State,
+        fuel: &Fuel,
+    ) -> bool {
+        let (mut watcher, mut workspace) = (Watcher(label, false), Workspace::default());
+        members.any(|member| {
+            self.run(member, state, fuel, &mut workspace, &mut watcher).is_ok() && watcher.1
+        })
+    }
+
     /// Every instance, but of a chain rule only a shortest per conclusion. The flag is false if
     /// the list was cut short by one of the limits.
     pub fn matches(
@@ -168,7 +196,7 @@ impl Engine<'_> {
     }
 
     /// Every instance of one member, but for a chain rule only one chain per binding.
-    pub(super) fn all(
+    pub fn all(
         &self,
         member: usize,
         state: &State,

@@ -1,7 +1,7 @@
 //! Turns a puzzle as written into a propagated state.
 
 use super::Engine;
-use crate::board::{Contradiction, Label, State};
+use crate::board::{BitSet, Board, Contradiction, Label, Mark, Sort, State};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Setup {
@@ -9,6 +9,28 @@ pub struct Setup {
     /// Values that are not givens.
     pub placed: Vec<Label>,
     pub eliminated: Vec<Label>,
+}
+
+impl Setup {
+    /// One that loads as this state.
+    pub fn of(board: &Board, state: &State) -> Setup {
+        let [candidates, values, givens] = Mark::ALL.map(|mark| state.marked(mark));
+        let eliminated = BitSet::full(board.size(Sort::Label)).without(candidates).iter().collect();
+        Setup {
+            givens: givens.iter().collect(),
+            placed: values.without(givens).iter().collect(),
+            eliminated,
+        }
+    }
+
+    pub fn mapped(&self, image: impl Fn(Label) -> Label) -> Setup {
+        let all = |labels: &[Label]| labels.iter().map(|&label| image(label)).collect();
+        Setup {
+            givens: all(&self.givens),
+            placed: all(&self.placed),
+            eliminated: all(&self.eliminated),
+        }
+    }
 }
 
 impl Engine<'_> {

@@ -25,6 +25,11 @@ pub struct History {
 }
 
 impl History {
+    /// The steps that the one at a position saw.
+    pub fn before(&self, position: usize) -> History {
+        History { arguments: self.arguments.clone(), steps: self.steps[..position].to_vec() }
+    }
+
     /// `values` are those of the clause's variables.
     pub fn with_step(&self, chain: &Chain, clause: usize, values: &[Value]) -> History {
         let Clause { fields: own, pattern, .. } = &chain.clauses[clause];

@@ -162,15 +162,8 @@ impl Printer<'_> {
     fn chain(&self, chain: &Chain, history: &History) -> String {
         let step = |(position, step): (usize, &crate::logic::PastStep)| {
             let clause = &chain.clauses[step.clause?];
-            let earlier = History {
-                arguments: history.arguments.clone(),
-                steps: history.steps[..position].to_vec(),
-            };
-            let mut scope =
-                Scope::new(&clause.variables, history.arguments.clone(), Some(&earlier));
-            for (field, binder) in clause.fields.iter().zip(&clause.pattern.binders) {
-                scope.values[binder.variable.0] = step.fields[field.0].clone();
-            }
+            let earlier = history.before(position);
+            let scope = Scope::of_step(clause, &earlier, step);
             Some(self.pieces(&clause.shows, &clause.variables, &scope))
         };
         let argument = |(parameter, value): (&Variable, &Value)| match (parameter.kind, value) {

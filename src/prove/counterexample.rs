@@ -4,7 +4,7 @@
 use super::circuit::Bit;
 use super::domain::WholeBoard;
 use super::encode::Encoder;
-use super::question::Posed;
+use super::question::{Goal, Posed};
 use crate::board::{BitSet, Element, Function, Label, Mark, Relation, Sort, State};
 use crate::engine::{Engine, Setup};
 use crate::logic::{Conclusions, Fuel, Instance, Kind, Member, Rule, Value};
@@ -29,6 +29,8 @@ pub struct Draft<'a> {
     fuel: &'a Fuel,
     member: &'a Member,
     rule: &'a Rule,
+    /// With [`Goal::Fires`], any conclusion counts as the wrong one.
+    goal: Goal,
     binding: Vec<Value>,
     solution: BitSet,
     setup: Setup,
@@ -38,6 +40,7 @@ impl<'a> Draft<'a> {
     pub fn from_model(
         engine: &'a Engine,
         member: &'a Member,
+        goal: Goal,
         encoder: &Encoder<WholeBoard>,
         posed: &Posed,
         fuel: &'a Fuel,
@@ -59,7 +62,16 @@ impl<'a> Draft<'a> {
             eliminated: those(&|label| !model.mark(Mark::Candidate, label)),
         };
         let binding = posed.env.values.iter().map(|value| encoder.decoded(value)).collect();
-        Draft { engine, fuel, member, rule: &engine.program[member.rule], binding, solution, setup }
+        Draft {
+            engine,
+            fuel,
+            member,
+            rule: &engine.program[member.rule],
+            goal,
+            binding,
+            solution,
+            setup,
+        }
     }
 
     /// `None` if the instance does not hold in this state.
@@ -71,9 +83,9 @@ impl<'a> Draft<'a> {
     }
 
     fn wrong(&self, state: &State) -> Option<(bool, Label)> {
-        self.conclusions(state)?
-            .iter()
-            .find(|&(asserts, label)| self.solution.contains(label) != asserts)
+        self.conclusions(state)?.iter().find(|&(asserts, label)| {
+            self.goal == Goal::Fires || self.solution.contains(label) != asserts
+        })
     }
 
     pub fn errs(&self) -> bool {

@@ -23,6 +23,7 @@ pub struct Inquiry<'a> {
     pub omitted: &'a [&'a Formula],
     /// Whether the rule's `@assumes` or `@keeps` counts.
     pub grants_assumption: bool,
+    pub wants_example: bool,
     pub fuel: &'a Fuel,
 }
 
@@ -36,7 +37,7 @@ pub enum Reach {
 
 pub enum Finding {
     Never(Reach),
-    /// For [`Goal::Errs`], with the counter-example.
+    /// With an example, if one is wanted.
     Sometimes(Option<Box<Counterexample>>),
     /// It errs in a state that has other solutions, and no witness shows that it always does.
     NeedsWitness,
@@ -133,7 +134,7 @@ impl Inquiry<'_> {
         for drafts in 0..MAX_DRAFTS {
             let answer = encoder.domain.circuit.solve(&[], max_conflicts);
             let posed = match (answer, &posed) {
-                (Answer::Satisfiable, _) if self.goal == Goal::Fires => {
+                (Answer::Satisfiable, _) if !self.wants_example => {
                     return Finding::Sometimes(None);
                 }
                 (Answer::Satisfiable, Some(posed)) => posed,
@@ -145,7 +146,7 @@ impl Inquiry<'_> {
                 _ => return Finding::Unknown,
             };
             let fuel = self.fuel.sibling(REPLAY_FUEL);
-            let mut draft = Draft::from_model(engine, member, &encoder, posed, &fuel);
+            let mut draft = Draft::from_model(engine, member, self.goal, &encoder, posed, &fuel);
             let loose = if assumes && draft.errs() { draft.pin_solution() } else { Vec::new() };
             if loose.is_empty() {
                 return draft.simplified(assumes).map_or(Finding::Unknown, |example| {

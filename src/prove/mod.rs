@@ -17,6 +17,7 @@ mod witness;
 pub use counterexample::Counterexample;
 pub use methods::Reach;
 
+use crate::board::State;
 use crate::engine::{Engine, Fault};
 use crate::logic::{Formula, Fuel, MAX_LEVEL, Member, RuleId, Watch, ZtId};
 use methods::{Finding, Inquiry};
@@ -119,6 +120,19 @@ impl Prover<'_> {
         })
     }
 
+    /// A state in which the member fires, with as little eliminated as possible.
+    pub fn state_for(&self, member: &Member) -> Option<State> {
+        let fuel = self.fuel();
+        let inquiry =
+            Inquiry { wants_example: true, ..self.inquiry(member.rule, Goal::Fires, &[], &fuel) };
+        question::unrolled(self.engine.program, member)?.iter().find_map(|case| {
+            match inquiry.on_whole_board(member, case, QUICK_LOOK) {
+                Finding::Sometimes(example) => Some(example?.state),
+                _ => None,
+            }
+        })
+    }
+
     #[cfg(test)]
     pub fn refutes_on_whole_board(&self, member: &Member) -> bool {
         let fuel = self.fuel();
@@ -141,7 +155,15 @@ impl Prover<'_> {
         fuel: &'i Fuel,
     ) -> Inquiry<'i> {
         let (engine, grants_assumption) = (self.engine, self.grants_assumptions);
-        Inquiry { engine, rule: &engine.program[id], goal, omitted, grants_assumption, fuel }
+        Inquiry {
+            engine,
+            rule: &engine.program[id],
+            goal,
+            omitted,
+            grants_assumption,
+            wants_example: goal == Goal::Errs,
+            fuel,
+        }
     }
 
     /// Conjuncts of a rule that is proved in full, and of its chains' clauses, which can all be

@@ -21,6 +21,15 @@ impl<'a> Scope<'a> {
         Scope { values, earlier }
     }
 
+    /// As it was when a clause made a step, but for the clause's indices.
+    pub fn of_step(clause: &Clause, earlier: &'a History, step: &PastStep) -> Self {
+        let mut scope = Scope::new(&clause.variables, earlier.arguments.clone(), Some(earlier));
+        for (field, binder) in clause.fields.iter().zip(&clause.pattern.binders) {
+            scope.values[binder.variable.0] = step.fields[field.0].clone();
+        }
+        scope
+    }
+
     pub fn element(&self, board: &Board, term: &Term) -> Option<Element> {
         let value = match term {
             Term::Variable(variable) => &self.values[variable.0],

@@ -77,14 +77,8 @@ impl Reference<'_> {
         let Some(clause) = clause.filter(|clause| clause.is_end == is_end) else {
             return Vec::new();
         };
-        let earlier = History {
-            arguments: history.arguments.clone(),
-            steps: history.steps[..position].to_vec(),
-        };
-        let mut scope = Scope::new(&clause.variables, history.arguments.clone(), Some(&earlier));
-        for (field, binder) in clause.fields.iter().zip(&clause.pattern.binders) {
-            scope.values[binder.variable.0] = step.fields[field.0].clone();
-        }
+        let earlier = history.before(position);
+        let mut scope = Scope::of_step(clause, &earlier, step);
         let mut costs = Vec::new();
         self.for_each_binding(&clause.indices, &[], &mut scope, &mut |scope| {
             if self.satisfies(&clause.pattern, scope) {

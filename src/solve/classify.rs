@@ -30,7 +30,18 @@ pub fn classify(
         } else {
             status
         });
-        (rating, budget, state) = (rung, solver.fuel.left(), solver.state);
+        (rating, budget) = (rung, solver.fuel.left());
+        if let Status::Contradiction(_) = status {
+            let outcome = solver.into_outcome(status);
+            return super::net::catch(
+                engine,
+                workspace,
+                setup,
+                &Options { trials: depth, ..options.clone() },
+                outcome,
+            );
+        }
+        state = solver.state;
     }
-    Ok(Outcome { status, rating, depth: 0, guesses: 0, steps: Vec::new(), state })
+    Ok(Outcome { status, rating, depth: 0, guesses: 0, steps: Vec::new(), culprit: None, state })
 }

@@ -2,6 +2,7 @@
 
 mod classify;
 mod generate;
+mod net;
 mod search;
 mod solutions;
 mod sweep;
@@ -12,7 +13,7 @@ pub use generate::Generator;
 pub use search::search;
 pub use solutions::{Solutions, another_solution, count_solutions};
 
-use crate::board::{Contradiction, Label, Slot, State};
+use crate::board::{BitSet, Contradiction, Label, Slot, State};
 use crate::engine::{Engine, Fault, Found, Refutation, Setup, Workspace};
 use crate::logic::{Conclusions, Fuel, Watch};
 use crate::plan::Rewrite;
@@ -41,6 +42,8 @@ pub enum Status {
     Contradiction(Contradiction),
     /// A search showed that no candidate of this slot leads to a solution.
     NoSolution(Slot),
+    /// A step drew this conclusion, which contradicts the puzzle's one solution.
+    Unsound(bool, Label),
     Limit(Limit),
 }
 
@@ -76,6 +79,8 @@ pub struct Outcome {
     pub guesses: u64,
     /// Empty unless a path was asked for.
     pub steps: Vec<Step>,
+    /// The step that was unsound. The state is that before it, unless it was made within a trial.
+    pub culprit: Option<Found>,
     pub state: State,
 }
 
@@ -92,11 +97,15 @@ struct Solver<'s> {
     depth: u32,
     guesses: u64,
     steps: Vec<Step>,
+    /// The true labels, if every step is to be held against them.
+    solution: Option<BitSet>,
+    culprit: Option<Found>,
 }
 
 enum Halt {
     Contradiction(Contradiction),
     OutOfFuel,
+    Unsound(bool, Label),
     Fault(Fault),
 }
 
@@ -170,8 +179,8 @@ fn run(
         Ok(()) => solver.status()?,
         Err(contradiction) => Status::Contradiction(contradiction),
     };
-    let Solver { rating, depth, guesses, steps, state, .. } = solver;
-    Ok(Outcome { status, rating, depth, guesses, steps, state })
+    let outcome = solver.into_outcome(status);
+    net::catch(engine, workspace, setup, options, outcome)
 }
 
 impl<'s> Solver<'s> {
@@ -195,7 +204,14 @@ impl<'s> Solver<'s> {
             depth: 0,
             guesses: 0,
             steps: Vec::new(),
+            solution: None,
+            culprit: None,
         }
+    }
+
+    fn into_outcome(self, status: Status) -> Outcome {
+        let Solver { rating, depth, guesses, steps, culprit, state, .. } = self;
+        Outcome { status, rating, depth, guesses, steps, culprit, state }
     }
 
     fn status(&mut self) -> Result<Status, Fault> {
@@ -237,6 +253,7 @@ impl<'s> Solver<'s> {
         match outcome {
             Ok(()) => Ok(self.state.is_solved().then_some(Status::Solved)),
             Err(Halt::OutOfFuel) => Ok(None),
+            Err(Halt::Unsound(asserts, label)) => Ok(Some(Status::Unsound(asserts, label))),
             Err(Halt::Contradiction(contradiction)) => {
                 Ok(Some(Status::Contradiction(contradiction)))
             }
@@ -280,6 +297,7 @@ impl<'s> Solver<'s> {
             let found = engine.first(member, &self.state, &self.fuel, self.workspace)?;
             self.check_fuel()?;
             if let Some(found) = found {
+                self.watch_step(&found)?;
                 let applied = self.apply(member, &found.instance.conclusions);
                 self.steps.extend(self.keeps_path.then_some(Step::Rule(found)));
                 return applied.map(|()| true);

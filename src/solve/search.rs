@@ -33,7 +33,7 @@ pub fn search(
     match loaded.map_err(Halt::from).and_then(|()| solver.explore(&mut searched, visit)) {
         Ok(false) => {}
         Ok(true) | Err(Halt::Contradiction(_)) => searched.is_complete = true,
-        Err(Halt::OutOfFuel) => searched.met_limit = true,
+        Err(Halt::OutOfFuel | Halt::Unsound(..)) => searched.met_limit = true,
         Err(Halt::Fault(fault)) => return Err(fault),
     }
     Ok(searched)

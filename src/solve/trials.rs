@@ -51,7 +51,7 @@ impl Solver<'_> {
         let (real, rating) = (self.state.clone(), self.rating);
         let outer = (
             take(&mut self.steps),
-            replace(&mut self.keeps_path, keeps_path),
+            replace(&mut self.keeps_path, keeps_path || self.solution.is_some()),
             replace(&mut self.is_supposing, true),
         );
         let outcome = self

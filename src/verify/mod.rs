@@ -9,15 +9,17 @@ mod written;
 mod zt;
 
 pub use lines::Statement;
+pub use names::Names;
+pub use written::{arrow, conclusions};
 
 use crate::board::{Contradiction, Label, Mark, Place, Sort, State};
-use crate::check::Checker;
+
 use crate::engine::Engine;
-use crate::logic::{Conclusions, Entry, Fuel, Listed, MAX_LEVEL, Member};
+use crate::logic::{Conclusions, Entry, Fuel, MAX_LEVEL, Member, ZtId};
 use crate::notation::conclusion;
 use crate::reference::Reference;
 use instance::{Check, NearestMiss};
-use names::Names;
+
 use written::Written;
 use zt::Supposition;
 
@@ -29,8 +31,7 @@ const MAX_LINKS: usize = 1_000;
 pub struct Verifier<'a> {
     /// For its program and its board; its selection is not used.
     engine: &'a Engine<'a>,
-    names: Names,
-    singles: Listed,
+    names: &'a Names,
     assumes_unique: bool,
     fuel: &'a Fuel,
 }
@@ -46,19 +47,8 @@ pub struct Progress {
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(
-        checker: &Checker,
-        engine: &'a Engine,
-        assumes_unique: bool,
-        fuel: &'a Fuel,
-    ) -> Self {
-        Verifier {
-            engine,
-            names: Names::new(checker),
-            singles: checker.library_name("singles"),
-            assumes_unique,
-            fuel,
-        }
+    pub fn new(names: &'a Names, engine: &'a Engine, assumes_unique: bool, fuel: &'a Fuel) -> Self {
+        Verifier { engine, names, assumes_unique, fuel }
     }
 
     pub fn statements(&self, path: &str) -> Vec<Statement> {
@@ -69,6 +59,50 @@ impl<'a> Verifier<'a> {
     pub fn claims(&self, text: &str) -> Result<Vec<(bool, Label)>, String> {
         let claim = |(asserts, place)| Ok((asserts, self.label(place)?));
         written::read(text)?.conclusions.into_iter().map(claim).collect()
+    }
+
+    /// Whether the links are an instance of a member for the target; else says why not.
+    /// For a zt-rule, `partial` says that they have no end.
+    pub fn is_chain(
+        &self,
+        member: &Member,
+        links: &str,
+        target: Label,
+        partial: bool,
+        state: &State,
+    ) -> Result<(), String> {
+        let written = written::read(&format!(
+            "chain: {links} ==> {}",
+            conclusion(self.engine.board(), false, target)
+        ))?;
+        match self.engine.program[member.rule].body.zt.filter(|_| partial) {
+            Some(zt) => {
+                let links: Vec<_> = written.segments.iter().flatten().collect();
+                self.supposition(zt, state, 0)?.follow(&links, None, target).map(|_| ())
+            }
+            None => self
+                .justify(std::slice::from_ref(member), &written, (false, target), state, 0)
+                .map(|_| ()),
+        }
+    }
+
+    fn supposition<'s>(
+        &'s self,
+        zt: ZtId,
+        real: &'s State,
+        depth: usize,
+    ) -> Result<Supposition<'s>, String> {
+        let program = self.engine.program;
+        let theory = program
+            .select(&program[zt].entries, MAX_LEVEL as u32, self.assumes_unique)
+            .map_err(|error| error.message)?;
+        Ok(Supposition {
+            verifier: self,
+            real,
+            theory: Some(theory.members),
+            is_whip: program[zt].is_whip,
+            depth,
+        })
     }
 
     /// Checks one statement and applies it; else says what is wrong.
@@ -121,9 +155,9 @@ impl<'a> Verifier<'a> {
     }
 
     fn label(&self, place: Place) -> Result<Label, String> {
-        let board = self.engine.board();
-        (0..board.size(Sort::Label))
-            .find(|&label| board.place(Sort::Label, label) == place)
+        self.engine
+            .board()
+            .element_at(Sort::Label, place)
             .ok_or_else(|| format!("this board has no {place}"))
     }
 
@@ -211,16 +245,7 @@ impl<'a> Verifier<'a> {
                 miss.note(0, || format!("`{}` holds only under --assume-unique", written.name));
                 false
             } else if let Some(zt) = rule.zt {
-                let theory = program
-                    .select(&program[zt].entries, MAX_LEVEL as u32, self.assumes_unique)
-                    .map_err(|error| error.message)?;
-                let supposition = Supposition {
-                    verifier: self,
-                    real: state,
-                    theory: Some(&theory.members),
-                    is_whip: program[zt].is_whip,
-                    depth,
-                };
+                let supposition = self.supposition(zt, state, depth)?;
                 self.suppose(&supposition, written, wanted, Some(member.indices[0]))
                     .map_err(|message| miss.note(1, || message))
                     .is_ok()
@@ -262,7 +287,7 @@ impl<'a> Verifier<'a> {
     fn finish_with_singles(&self, progress: &mut Progress) -> Result<(), String> {
         let program = self.engine.program;
         let singles = program
-            .select(&[Entry::whole(self.singles)], 0, false)
+            .select(&[Entry::whole(self.names.singles)], 0, false)
             .map_err(|error| error.message)?
             .members;
         while !progress.state.is_solved() && progress.contradiction.is_none() {

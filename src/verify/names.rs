@@ -7,7 +7,11 @@ use std::collections::HashMap;
 
 const SPACES: [Family; 4] = [Family::Rc, Family::Rn, Family::Cn, Family::Bn];
 
-pub struct Names(HashMap<String, Listed>);
+pub struct Names {
+    listed: HashMap<String, Listed>,
+    /// The library's, whatever the loaded files define.
+    pub(super) singles: Listed,
+}
 
 /// What a step's name stands for.
 pub struct Named {
@@ -45,17 +49,20 @@ fn respelt(name: &str) -> (String, Option<i64>) {
 impl Names {
     pub fn new(checker: &Checker) -> Names {
         let named = |listed| (checker.program.listed_name(listed).text.clone(), listed);
-        Names(checker.visible().into_iter().map(named).collect())
+        Names {
+            listed: checker.visible().into_iter().map(named).collect(),
+            singles: checker.library_name("singles"),
+        }
     }
 
     fn find(&self, name: &str) -> Option<(Listed, Option<i64>, Option<Family>)> {
         let (usual, length) = respelt(name);
         let typed = |space: Family| {
             let untyped = usual.strip_suffix(space.name())?.strip_suffix('-')?;
-            Some((*self.0.get(untyped)?, length, Some(space)))
+            Some((*self.listed.get(untyped)?, length, Some(space)))
         };
-        let own = self.0.get(name).map(|&listed| (listed, None, None));
-        own.or_else(|| Some((*self.0.get(&usual)?, length, None)))
+        let own = self.listed.get(name).map(|&listed| (listed, None, None));
+        own.or_else(|| Some((*self.listed.get(&usual)?, length, None)))
             .or_else(|| SPACES.into_iter().find_map(typed))
     }
 
@@ -65,7 +72,8 @@ impl Names {
 
     pub fn resolve(&self, program: &Program, name: &str, indices: &[i64]) -> Result<Named, String> {
         let Some((listed, length, space)) = self.find(name) else {
-            let near = self.0.keys().filter(|known| strsim::levenshtein(known, name) <= 2).min();
+            let near =
+                self.listed.keys().filter(|known| strsim::levenshtein(known, name) <= 2).min();
             let help = near.map_or("its file goes after --rules".to_owned(), |near| {
                 format!("did you mean `{near}`?")
             });

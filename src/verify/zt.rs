@@ -20,7 +20,7 @@ pub struct Supposition<'a> {
     pub verifier: &'a Verifier<'a>,
     pub real: &'a State,
     /// The rules that its steps may use; any, for a braid made from a trial.
-    pub theory: Option<&'a [Member]>,
+    pub theory: Option<Vec<Member>>,
     pub is_whip: bool,
     pub depth: usize,
 }
@@ -28,14 +28,25 @@ pub struct Supposition<'a> {
 impl Supposition<'_> {
     /// The chain's length.
     pub fn refutes(&self, written: &Written, target: Label) -> Result<i64, String> {
-        let (engine, links) =
-            (self.verifier.engine, written.segments.iter().flatten().collect::<Vec<_>>());
+        let links: Vec<&Link> = written.segments.iter().flatten().collect();
         let (end, steps) = links.split_last().ok_or("this step gives no pattern")?;
+        self.follow(steps, Some(end), target)
+    }
+
+    /// The same, but a partial chain has no end.
+    pub fn follow(
+        &self,
+        steps: &[&Link],
+        end: Option<&Link>,
+        target: Label,
+    ) -> Result<i64, String> {
+        let engine = self.verifier.engine;
         if self.depth >= MAX_NESTING {
             return Err(format!("steps nest more than {MAX_NESTING} deep"));
         }
         let at = |position: usize| move |message| format!("at link {}, {message}", position + 1);
-        let (mut state, mut length, mut lefts) = (self.real.clone(), 1, Vec::new());
+        let (mut state, mut length, mut lefts) =
+            (self.real.clone(), end.is_some().into(), Vec::new());
         let mut conclusions = Conclusions { values: vec![target], eliminations: Vec::new() };
         let mut is_absurd = engine.apply_in_full(&mut state, &conclusions).is_err();
         for (position, link) in steps.iter().enumerate() {
@@ -46,7 +57,7 @@ impl Supposition<'_> {
             (conclusions, length) = (step.conclusions, length + step.size);
             lefts.push(step.lefts);
         }
-        if end.inner.is_none() {
+        if let Some(end) = end.filter(|end| end.inner.is_none()) {
             let (left, _) = self.slot_link(end, &state, 0).map_err(at(steps.len()))?;
             lefts.push(
                 engine
@@ -55,7 +66,7 @@ impl Supposition<'_> {
                     .filter(|&entry| entry == left)
                     .collect(),
             );
-        } else if !is_absurd {
+        } else if end.is_some() && !is_absurd {
             return Err("the links lead to no contradiction".to_owned());
         }
         let options: Vec<Vec<usize>> =
@@ -69,7 +80,7 @@ impl Supposition<'_> {
     fn step(&self, link: &Link, state: &State, entries: &[Label]) -> Result<Move, String> {
         let verifier = self.verifier;
         let is_allowed = |member: &Member| {
-            self.theory.is_none_or(|theory| {
+            self.theory.as_ref().is_none_or(|theory| {
                 theory.iter().any(|own| verifier.engine.program.is_same(own, member))
             })
         };
@@ -77,7 +88,7 @@ impl Supposition<'_> {
             let (left, right) = self.slot_link(link, state, 1)?;
             let single = Written::default();
             let value = (true, right[0]);
-            let singles = self.theory.map(|theory| {
+            let singles = self.theory.as_ref().map(|theory| {
                 theory.iter().filter(|member| member.level <= 1).cloned().collect::<Vec<_>>()
             });
             if singles.is_some_and(|singles| {

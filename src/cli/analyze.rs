@@ -1,0 +1,229 @@
+//! `sudolog analyze`
+
+use super::arguments::{Analyze, Rules};
+use super::{Exit, Failure, Output, collection, rules, watch};
+use crate::board::{Board, Mirror, State};
+use crate::check::Checker;
+use crate::engine::{Engine, Fault, Setup, Workspace};
+use crate::logic::{ChainId, Entry, Listed, Selection};
+use crate::notation::grid;
+use crate::prove::{Prover, is_endless};
+use crate::study::{self, Answer, ChainKit, Example, Probes, Property, ZtKit};
+use crate::verify::Names;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+/// For an unbounded theory. Braids of any length would solve nearly every puzzle, in any order.
+const USUAL_LEVEL: u32 = 4;
+/// How many real states a property is tried on, for each hundred puzzles.
+const STATES_PER_HUNDRED: usize = 60;
+
+enum Subject {
+    Chain(ChainId, Mirror),
+    Zt(Entry),
+    Theory(Vec<Entry>),
+}
+
+pub(super) fn run(arguments: Analyze, output: &mut Output) -> Result<Exit, Failure> {
+    let mut checker = rules::load(&arguments.rules.files)?;
+    let subject = subject(&mut checker, &arguments)?;
+    let probes = match subject {
+        Subject::Chain(chain, mirror) => Some(Probes::add(&mut checker.program, chain, mirror)),
+        _ => None,
+    };
+    let whips = [Entry::whole(checker.library_name("W"))];
+    let guide = rules::bounded_engine(&checker, &whips, &Rules::of(Vec::new()), USUAL_LEVEL)?;
+    let laboratory = Laboratory { checker: &checker, guide: &guide, arguments: &arguments };
+    let (properties, level) = super::pool(None)?.install(|| match (subject, probes) {
+        (Subject::Theory(entries), _) => laboratory.theory(&entries),
+        (Subject::Zt(entry), _) => Ok((laboratory.zt(entry)?, None)),
+        (_, Some(Ok(probes))) => Ok((laboratory.chain(&probes)?, None)),
+        (_, probes) => {
+            let untested = || {
+                Answer::Untested(
+                    probes.as_ref().and_then(|probes| probes.as_ref().err()).unwrap_or(&""),
+                )
+            };
+            Ok((
+                Property::of_chains([
+                    untested(),
+                    Answer::ByConstruction(study::SEES_ONLY_BACK),
+                    untested(),
+                    untested(),
+                ]),
+                None,
+            ))
+        }
+    })?;
+    if output.is_json() {
+        let properties: Vec<Value> =
+            properties.iter().map(|property| json(guide.board(), property)).collect();
+        output.line(json!({ "max_level": level, "properties": properties }))?;
+    } else {
+        level.into_iter().try_for_each(|level| {
+            output.line(format_args!("with the rules up to level {level}; see --max-level"))
+        })?;
+        properties.iter().try_for_each(|property| output.text(text(guide.board(), property)))?;
+    }
+    let is_refuted =
+        properties.iter().any(|property| matches!(property.answer, Answer::Counterexample(_)));
+    Ok(if is_refuted { Exit::Negative } else { Exit::Success })
+}
+
+/// A rule that calls one chain stands for that chain, as its mirror shows it.
+fn subject(
+    checker: &mut Checker,
+    Analyze { name, theory, .. }: &Analyze,
+) -> Result<Subject, Failure> {
+    if let Some(chain) = name.as_deref().and_then(|name| checker.chain_named(name)) {
+        return Ok(Subject::Chain(chain, Mirror::NONE));
+    }
+    let entries = rules::entries(checker, "the list", name.as_deref().or(theory.as_deref()))?;
+    let (Some(_), [entry @ Entry { listed: Listed::Rule(rule), .. }]) = (name, &entries[..]) else {
+        return Ok(Subject::Theory(entries));
+    };
+    let rule = &checker.program[*rule];
+    Ok(match &rule.body.pattern.chains[..] {
+        [call] => Subject::Chain(call.chain, rule.mirror),
+        _ if rule.body.zt.is_some() && rule.fixed.is_empty() => {
+            Subject::Zt(Entry::whole(entry.listed))
+        }
+        _ => Subject::Theory(entries),
+    })
+}
+
+struct Laboratory<'a> {
+    checker: &'a Checker,
+    /// Leads to the states that are tried.
+    guide: &'a Engine<'a>,
+    arguments: &'a Analyze,
+}
+
+impl Laboratory<'_> {
+    fn faulty(&self) -> impl Fn(Fault) -> Failure {
+        |fault| rules::faulty(self.guide, fault)
+    }
+
+    fn states(&self, puzzles: &[Setup], most: usize) -> Result<Vec<State>, Failure> {
+        let options = watch::unattended(&Rules::of(Vec::new()));
+        let along = |workspace: &mut Workspace, setup| {
+            study::hard_states(self.guide, workspace, setup, &options)
+        };
+        let states: Vec<Vec<State>> = puzzles
+            .par_iter()
+            .map_init(Workspace::default, along)
+            .collect::<Result<_, _>>()
+            .map_err(self.faulty())?;
+        let states = states.concat();
+        Ok(states.iter().step_by(states.len() / most.max(1) + 1).cloned().collect())
+    }
+
+    fn with_kit(&self, kit: &dyn study::Kit) -> Result<Vec<Property>, Failure> {
+        let puzzles = collection::puzzles(self.guide, &self.arguments.puzzles, 100)?;
+        let states = self.states(&puzzles, (puzzles.len() * STATES_PER_HUNDRED).div_ceil(100))?;
+        study::chain_properties(kit, &states, self.arguments.puzzles.seed).map_err(self.faulty())
+    }
+
+    fn chain(&self, probes: &Probes) -> Result<Vec<Property>, Failure> {
+        let engine = &rules::engine_for(self.checker, probes.selection(), &self.arguments.rules);
+        self.with_kit(&ChainKit { engine, probes, names: &Names::new(self.checker) })
+    }
+
+    fn zt(&self, entry: Entry) -> Result<Vec<Property>, Failure> {
+        let engine = &rules::bounded_engine(
+            self.checker,
+            &[entry],
+            &self.arguments.rules,
+            study::LONGEST_JOINED,
+        )?;
+        let inner = engine.inner(0).map_err(self.faulty())?.expect("it is a zt-rule").0;
+        self.with_kit(&ZtKit { engine, inner, names: &Names::new(self.checker) })
+    }
+
+    /// Also the level at which the theory was cut off, if it was.
+    fn theory(&self, entries: &[Entry]) -> Result<(Vec<Property>, Option<u32>), Failure> {
+        let Analyze { orders, puzzles: source, rules: options, .. } = self.arguments;
+        let mut selection: Selection = rules::engine(self.checker, entries, options)?.selection;
+        let level =
+            (options.max_level.is_none() && is_endless(&selection.members)).then_some(USUAL_LEVEL);
+        selection.members.retain(|member| level.is_none_or(|level| member.level <= level));
+        let engine = &rules::engine_for(self.checker, selection, options);
+        let puzzles = collection::puzzles(engine, source, 1_000)?;
+        let progress = collection::progress(puzzles.len(), "puzzles");
+        let for_each_puzzle = || {
+            progress.inc(1);
+            watch::unattended(options)
+        };
+        let confluent =
+            study::confluence(engine, &puzzles, *orders as usize, source.seed, &for_each_puzzle)
+                .map_err(self.faulty())?;
+        let few = &puzzles[..puzzles.len().min(100)];
+        let starts = few
+            .iter()
+            .map(|setup| engine.load(setup))
+            .filter_map(|(state, loaded)| loaded.is_ok().then_some(state))
+            .take(10);
+        let states = [starts.collect(), self.states(few, STATES_PER_HUNDRED)?].concat();
+        let prover = Prover {
+            engine,
+            conflicts: 50_000,
+            max_level: 0,
+            grants_assumptions: true,
+            watch: None,
+        };
+        let symmetric = study::symmetry(&prover, &states, &watch::unattended(options))
+            .map_err(self.faulty())?;
+        Ok((
+            vec![
+                Property { name: "confluent", answer: confluent },
+                Property { name: "symmetric", answer: symmetric },
+            ],
+            level,
+        ))
+    }
+}
+
+fn summary(answer: &Answer) -> (String, Option<usize>, Option<&Example>) {
+    match answer {
+        Answer::ByConstruction(reason) => (format!("holds by construction: {reason}"), None, None),
+        Answer::Untested(reason) => (format!("not tested: {reason}"), None, None),
+        Answer::NoCounterexample { tries: 0 } => {
+            ("no counter-example in 0 tries: the case never arose".to_owned(), Some(0), None)
+        }
+        Answer::NoCounterexample { tries } => {
+            (format!("no counter-example in {tries} tries"), Some(*tries), None)
+        }
+        Answer::Counterexample(example) => {
+            ("no; here is a counter-example".to_owned(), None, Some(example))
+        }
+        Answer::Weakly { tries, failures, example } => (
+            format!(
+                "weakly: {failures} of {tries} tries fail, but then a shorter chain always has the same target"
+            ),
+            Some(*tries),
+            Some(example),
+        ),
+    }
+}
+
+fn text(board: &Board, Property { name, answer }: &Property) -> String {
+    let (message, _, example) = summary(answer);
+    let mut text = format!("{name}: {message}\n");
+    if let Some(Example { explanation, state, paths }) = example {
+        text.extend(explanation.iter().map(|line| format!("# {line}\n")));
+        text += &if paths.is_empty() {
+            grid::pencil_marks(board, state)
+        } else {
+            format!("# --format json lists both.\n{}", grid::pencil_marks(board, state))
+        };
+    }
+    text
+}
+
+fn json(board: &Board, Property { name, answer }: &Property) -> Value {
+    let (message, tries, example) = summary(answer);
+    let example = example.map(|Example { explanation, state, paths }| {
+        json!({ "explanation": explanation.join(" "), "state": grid::pencil_marks(board, state), "paths": paths })
+    });
+    json!({ "property": name, "answer": answer.name(), "message": message, "tries": tries, "counterexample": example })
+}

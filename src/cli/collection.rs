@@ -1,0 +1,45 @@
+//! The puzzles that an experiment runs on: those of a file, or generated ones.
+
+use super::arguments::Puzzles;
+use super::report::printable;
+use super::{Failure, puzzle, tell};
+use crate::engine::{Engine, Setup};
+use crate::input::{self, Reader};
+use crate::solve::Generator;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+/// Lines that cannot be read are reported and left out.
+pub fn puzzles(
+    engine: &Engine,
+    Puzzles { file, count, seed }: &Puzzles,
+    usual_count: u32,
+) -> Result<Vec<Setup>, Failure> {
+    let Some(file) = file else {
+        let generate = |index| Generator::new(engine, seed ^ u64::from(index) << 32).puzzle();
+        return Ok((0..count.unwrap_or(usual_count)).into_par_iter().map(generate).collect());
+    };
+    let (name, text) = puzzle::text(file)?;
+    let (mut reader, mut records) = (Reader::default(), Vec::new());
+    input::lines(&text).for_each(|line| reader.read(line, &mut records));
+    reader.finish(&mut records);
+    let report = |mistake: input::Mistake| {
+        tell(printable(&format!("{name}:{}: {}", mistake.line, mistake.message)))
+    };
+    let readable = records.into_iter().filter_map(|record| record.setup.map_err(report).ok());
+    let puzzles: Vec<Setup> =
+        readable.take(count.map_or(usize::MAX, |count| count as usize)).collect();
+    if puzzles.is_empty() {
+        Err(Failure::Message(format!("there is no puzzle in `{name}`")))
+    } else {
+        Ok(puzzles)
+    }
+}
+
+/// Shown only on a terminal.
+pub fn progress(length: usize, of: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{bar:30}} {{pos}} of {{len}} {of}"));
+    ProgressBar::new(length as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}

@@ -1,0 +1,142 @@
+//! `sudolog compare`, of two lists of rules.
+
+use super::arguments::Compare;
+use super::{Exit, Failure, Output, collection, results, rules, tell, watch};
+use crate::board::Board;
+use crate::engine::Engine;
+use crate::logic::Entry;
+use crate::notation::{conclusion, grid};
+use crate::prove::is_endless;
+use crate::study::{Comparison, Contest, Coverage};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+/// Listing all the chains of a state gets slow beyond this.
+const USUAL_LEVEL: u32 = 6;
+
+pub(super) fn run(arguments: Compare, output: &mut Output) -> Result<Exit, Failure> {
+    let Some(second) = &arguments.second else { return results::run(arguments, output) };
+    let (options, names) = (&arguments.rules, [&*arguments.first, second]);
+    let mut checker = rules::load(&options.files)?;
+    let base = rules::entries(&mut checker, "--base", Some(&arguments.base))?;
+    let [a, b] = names.map(|list| rules::entries(&mut checker, "the list", Some(list)));
+    let (a, b) = (a?, b?);
+    let whole = |parts: &[&[Entry]]| rules::engine(&checker, &parts.concat(), options);
+    let raters = [whole(&[&base, &a])?, whole(&[&base, &b])?];
+    let ends =
+        raters.iter().map(|rater| &rater.selection.members).filter(|members| !is_endless(members));
+    let level = options.max_level.unwrap_or(
+        ends.filter_map(|members| members.last())
+            .map(|last| last.level)
+            .fold(USUAL_LEVEL, u32::max),
+    );
+    let bounded =
+        |parts: &[&[Entry]]| rules::bounded_engine(&checker, &parts.concat(), options, level);
+    let contest = Contest {
+        base: bounded(&[&base])?,
+        guide: bounded(&[&base, &a, &b])?,
+        sides: [bounded(&[&a])?, bounded(&[&b])?],
+        raters,
+    };
+    let comparison = super::pool(None)?.install(|| {
+        let puzzles = collection::puzzles(&contest.base, &arguments.puzzles, 200)?;
+        let progress = collection::progress(puzzles.len(), "puzzles");
+        let each = puzzles
+            .par_iter()
+            .inspect(|_| progress.inc(1))
+            .map_init(Default::default, |workspaces, setup| {
+                contest.on(setup, &watch::unattended(options), workspaces)
+            });
+        each.try_reduce(Comparison::default, |a, b| Ok(a.and(b)))
+            .map_err(|fault| rules::faulty(&contest.base, fault))
+    })?;
+    if comparison.skipped > 0 {
+        tell(format_args!(
+            "warning: {} states were left out, since a search ran out of budget or time",
+            comparison.skipped
+        ));
+    }
+    match output.is_json() {
+        true => output.line(json(&contest.base, &comparison, names, level))?,
+        false => {
+            output.text(text(contest.base.board(), &comparison, names, level, &arguments.base))?
+        }
+    }
+    Ok(Exit::Success)
+}
+
+fn text(
+    board: &Board,
+    comparison: &Comparison,
+    names: [&str; 2],
+    level: u32,
+    base: &str,
+) -> String {
+    let Comparison { puzzles, states, coverage, ratings, .. } = comparison;
+    let mut text = format!(
+        "{puzzles} puzzles; {states} states in which `{base}` sticks; rules up to level {level}\n"
+    );
+    for (side, Coverage { conclusions, subsumed, as_simply, witness }) in
+        coverage.iter().enumerate()
+    {
+        let (own, other) = (names[side], names[1 - side]);
+        text += &match conclusions {
+            0 => format!("\n{own} never fires\n"),
+            _ => format!(
+                "\n{other} reaches {subsumed} of the {conclusions} conclusions of {own} ({}%), {as_simply} at no higher level\n",
+                (subsumed * 1000 / conclusions) as f64 / 10.0
+            ),
+        };
+        if let Some(witness) = witness {
+            let missed = conclusion(board, witness.conclusion.0, witness.conclusion.1);
+            text += &format!(
+                "# The simplest that it misses is {missed}:\n#     {}\n{}",
+                witness.step,
+                grid::pencil_marks(board, &witness.state)
+            );
+        }
+    }
+    let rating =
+        |rating: Option<u32>| rating.map_or("unsolved".to_owned(), |rating| rating.to_string());
+    let same: usize = ratings.iter().filter(|([a, b], _)| a == b).map(|(_, count)| count).sum();
+    let neither = ratings.get(&[None, None]).unwrap_or(&0);
+    text += &format!(
+        "\nratings: {same} of {puzzles} are the same, among them {neither} that neither solves\n"
+    );
+    for (&[a, b], count) in ratings.iter().filter(|([a, b], _)| a != b) {
+        text += &format!(
+            "{count:8} go from {} with {} to {} with {}\n",
+            rating(a),
+            names[0],
+            rating(b),
+            names[1]
+        );
+    }
+    text
+}
+
+fn json(engine: &Engine, comparison: &Comparison, names: [&str; 2], level: u32) -> Value {
+    let side = |(name, Coverage { conclusions, subsumed, as_simply, witness }): (
+        &&str,
+        &Coverage,
+    )| {
+        let witness = witness.as_ref().map(|witness| {
+            let missed = conclusion(engine.board(), witness.conclusion.0, witness.conclusion.1);
+            json!({ "step": witness.step, "conclusion": missed, "state": grid::pencil_marks(engine.board(), &witness.state) })
+        });
+        json!({ "list": name, "conclusions": conclusions, "subsumed": subsumed, "as_simply": as_simply, "witness": witness })
+    };
+    let ratings = comparison
+        .ratings
+        .iter()
+        .map(|([a, b], count)| json!({ "a": a, "b": b, "puzzles": count }));
+    json!({
+        "puzzles": comparison.puzzles,
+        "states": comparison.states,
+        "skipped": comparison.skipped,
+        "max_level": level,
+        "a": side((&names[0], &comparison.coverage[0])),
+        "b": side((&names[1], &comparison.coverage[1])),
+        "ratings": ratings.collect::<Vec<_>>(),
+    })
+}

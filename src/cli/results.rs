@@ -1,0 +1,145 @@
+//! `sudolog compare --results`: are another program's conclusions those of a rule?
+
+use super::arguments::Compare;
+use super::report::printable;
+use super::{Exit, Failure, Output, puzzle, rules, watch};
+use crate::board::{Label, Sort};
+use crate::engine::{Engine, Setup, Workspace};
+use crate::input::{self, Reader, Record};
+use crate::notation::{conclusion, explain};
+use crate::study::reached;
+use crate::verify;
+use serde_json::json;
+
+/// A state, and all that is claimed of it.
+struct Case {
+    line: usize,
+    setup: Result<Setup, String>,
+    claims: Vec<(bool, Label)>,
+}
+
+#[derive(Default)]
+struct Difference {
+    /// Claimed, but not the rule's.
+    foreign: Vec<String>,
+    /// The rule's, but not claimed.
+    missed: Vec<String>,
+}
+
+pub(super) fn run(
+    Compare { first, results, exact, rules: options, .. }: Compare,
+    output: &mut Output,
+) -> Result<Exit, Failure> {
+    let mut checker = rules::load(&options.files)?;
+    let entries = rules::entries(&mut checker, "the list", Some(&first))?;
+    let engine = rules::engine(&checker, &entries, &options)?;
+    let (name, text) = puzzle::text(results.as_deref().unwrap_or("-"))?;
+    let cases = cases(&engine, &text);
+    if cases.is_empty() {
+        return Err(Failure::Message(format!(
+            "there is no state in `{name}`; write each as `STATE ==> r1c2≠3, …`"
+        )));
+    }
+    let (mut workspace, mut reports, mut agreeing, mut undecided) =
+        (Workspace::default(), Vec::new(), 0, 0);
+    for Case { line, setup, claims } in &cases {
+        let (state, loaded) = engine.load(setup.as_ref().unwrap_or(&Setup::default()));
+        let outcome = match (setup, loaded) {
+            (Err(message), _) => Err(message.clone()),
+            (_, Err(end)) => Err(format!(
+                "the state contradicts itself: {}",
+                explain(engine.board(), Some(&state), end)
+            )),
+            _ => {
+                let own = reached(&engine, &mut workspace, &state, &watch::unattended(&options))
+                    .map_err(|fault| rules::faulty(&engine, fault))?;
+                undecided += usize::from(own.is_none());
+                own.ok_or("the search was cut short; see --max-level and --budget".to_owned())
+            }
+        };
+        let text = |&(asserts, label): &(bool, Label)| conclusion(engine.board(), asserts, label);
+        let Difference { foreign, missed } =
+            outcome.as_ref().map_or(Difference::default(), |own| Difference {
+                foreign: claims.iter().filter(|claim| !own.contains_key(claim)).map(text).collect(),
+                missed: own.keys().filter(|own| !claims.contains(own)).map(text).collect(),
+            });
+        let agrees = outcome.is_ok() && foreign.is_empty() && (!exact || missed.is_empty());
+        agreeing += usize::from(agrees);
+        if !agrees && !output.is_json() {
+            let lists =
+                [("not the rule's", &foreign[..]), ("missed", if exact { &missed } else { &[] })];
+            let lists = lists
+                .iter()
+                .filter(|(_, list)| !list.is_empty())
+                .map(|(what, list)| format!("{what}: {}", list.join(", ")));
+            let problems: Vec<String> =
+                outcome.as_ref().err().cloned().into_iter().chain(lists).collect();
+            output.line(printable(&format!("{name}:{line}: {}", problems.join("; "))))?;
+        }
+        reports.push(json!({ "line": line, "agrees": agrees, "foreign": foreign, "missed": missed, "error": outcome.err() }));
+    }
+    match output.is_json() {
+        true => output.line(json!({ "agreeing": agreeing, "states": reports }))?,
+        false => {
+            output.line(format_args!("{agreeing} of {} states agree with {first}", cases.len()))?
+        }
+    }
+    Ok(match cases.len() - agreeing {
+        0 => Exit::Success,
+        differing if differing == undecided => Exit::Undecided,
+        _ => Exit::Negative,
+    })
+}
+
+/// Conclusions follow an arrow, on a state's line or on later ones; or they stand in a HoDoKu line.
+fn cases(engine: &Engine, text: &str) -> Vec<Case> {
+    let (mut reader, mut cases) = (Reader::default(), Vec::new());
+    let case = |Record { line, setup, .. }: Record| {
+        let is_prose = setup.as_ref().is_err_and(|mistake| mistake.is_prose);
+        (!is_prose).then(|| Case {
+            line,
+            setup: setup.map_err(|mistake| mistake.message),
+            claims: Vec::new(),
+        })
+    };
+    for (line, text) in (1..).zip(input::lines(text)) {
+        let (before, claims) = match verify::arrow(text).filter(|_| !text.starts_with('#')) {
+            Some(arrow) => (&text[..arrow.start], text[arrow.end..].to_owned()),
+            None => (text, hodoku_claims(text)),
+        };
+        // What stands before an arrow is a state, or else the technique's own words.
+        let is_words = before.len() < text.len()
+            && before.matches(|c: char| c.is_ascii_digit() || c == '.').count() < 70;
+        let mut records = Vec::new();
+        reader.read(if is_words { "" } else { before }, &mut records);
+        cases.extend(records.into_iter().filter_map(case));
+        let label = |(asserts, place)| {
+            engine.board().element_at(Sort::Label, place).map(|label| (asserts, label))
+        };
+        match (verify::conclusions(&claims), cases.last_mut()) {
+            (Ok((claims, _)), Some(case)) => {
+                case.claims.extend(claims.into_iter().filter_map(label))
+            }
+            (Err(message), _) => cases.push(Case { line, setup: Err(message), claims: Vec::new() }),
+            (Ok(_), None) => {}
+        }
+    }
+    let mut records = Vec::new();
+    reader.finish(&mut records);
+    cases.extend(records.into_iter().filter_map(case));
+    cases
+}
+
+/// Its sixth and seventh fields list eliminations and values, each as a digit, a row and a column.
+fn hodoku_claims(line: &str) -> String {
+    let fields =
+        line.trim().strip_prefix(':').unwrap_or_default().split(':').skip(4).zip(['≠', '=']);
+    let claim = |(word, sign): (&str, char)| match word.chars().collect::<Vec<_>>()[..] {
+        [digit, row, column] => format!("r{row}c{column}{sign}{digit} "),
+        _ => format!("{word}{sign} "),
+    };
+    fields
+        .flat_map(|(field, sign)| field.split_whitespace().map(move |word| (word, sign)))
+        .map(claim)
+        .collect()
+}
