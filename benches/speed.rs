@@ -1,6 +1,9 @@
 //! Measures speed and memory; `docs/performance.md` holds the results.
 //! Run it as `cargo bench --bench speed -- DATA_FOLDER [SHC_JAR]`, on Linux with GNU time.
 
+#[path = "../tests/common/mutants.rs"]
+mod mutants;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -106,6 +109,35 @@ fn flat_rules(state: &str) {
     times.iter().take(6).for_each(|(time, name)| println!("    {name}: {time:.1} ms"));
 }
 
+fn proofs(write: &dyn Fn(&str, String) -> String) {
+    let list: serde_json::Value =
+        serde_json::from_str(&measure(SUDOLOG, &["list", "--format", "json"]).output).unwrap();
+    let names = list["rules"].as_array().unwrap().iter().map(|rule| rule["name"].as_str().unwrap());
+    let mut times: Vec<_> = names
+        .map(|name| (measure(SUDOLOG, &["prove", "--only", name]).cpu_seconds, name))
+        .collect();
+    times.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (total, median) =
+        (times.iter().map(|(time, _)| time).sum::<f64>(), times[times.len() / 2].0);
+    println!(
+        "prove, a process for each of {} rules: {total:.0} s in all, median {median:.2} s; the slowest:",
+        times.len()
+    );
+    times.iter().take(8).for_each(|(time, name)| println!("    {name}: {time:.2} s"));
+    let runs = mutants::mutants()
+        .into_iter()
+        .map(|text| measure(SUDOLOG, &["prove", &write("mutant.rules", text)]));
+    let mut times: Vec<f64> =
+        runs.filter(|run| run.output.contains(": refuted")).map(|run| run.cpu_seconds).collect();
+    times.sort_by(f64::total_cmp);
+    println!(
+        "counter-examples to {} mutants: nine in ten within {:.2} s, all within {:.2} s",
+        times.len(),
+        times[times.len() * 9 / 10],
+        times[times.len() - 1]
+    );
+}
+
 fn main() {
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -148,6 +180,7 @@ fn main() {
         solving / puzzles.len().div_ceil(50) as f64
     );
     println!("solve of an easy puzzle: {:.0} ms", milliseconds(&["solve", "examples/easy.txt"]));
+    proofs(&write);
     let stuck = measure(SUDOLOG, &["solve", "--theory", "singles", puzzles[1]]).output;
     flat_rules(&write(
         "state.txt",

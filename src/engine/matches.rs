@@ -203,6 +203,18 @@ impl Engine<'_> {
         fuel: &Fuel,
         workspace: &mut Workspace,
     ) -> Result<Vec<Found>, Fault> {
+        self.some(member, MAX_MATCHES, state, fuel, workspace)
+    }
+
+    /// The same, but it stops once there are more than `most`.
+    pub fn some(
+        &self,
+        member: usize,
+        most: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<Found>, Fault> {
         if let Some(single) = &self.plan(member)?.single {
             let instances = single.instances(self.board(), state, usize::MAX).into_iter();
             return Ok(instances
@@ -210,7 +222,7 @@ impl Engine<'_> {
                 .collect());
         }
         let mut collector =
-            Collector::new(&self.program[self.member(member).rule].body, None, MAX_MATCHES);
+            Collector::new(&self.program[self.member(member).rule].body, None, most);
         self.run(member, state, fuel, workspace, &mut collector)?;
         Ok(collector.into_found(member))
     }

@@ -3,8 +3,9 @@
 use super::agreement::expanded;
 use super::*;
 use crate::chain::ChainPlan;
-use crate::logic::{ChainId, Listed};
+use crate::logic::{ChainId, Listed, Test};
 use crate::solve::{self, Options, Status, Step};
+use crate::verify::{Names, Progress, Verifier};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -329,4 +330,39 @@ fn fast_paths_go_by_shape_and_not_by_name() {
         ["whip", "lash", "braid", "plait", "whip-rc", "g-whip", "g-braid"].map(kernel),
         ["ordered", "ordered", "commuting", "commuting", "ordered", "ordered", "bounded"]
     );
+}
+
+#[test]
+fn what_each_rule_prints_is_what_the_verifier_reads() {
+    let mut checker = Checker::with_library();
+    let states = hard_states(&mut checker, 12);
+    let selection = select(&mut checker, "all", 3);
+    let (engine, names) = (engine(&checker, &selection, Shape::CLASSIC, &[]), Names::new(&checker));
+    let loader = |test: &Test| engine.load(&crate::input::read_one(&test.state.text).unwrap()).0;
+    let mut tests = Checker::with_library();
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/tests")).unwrap() {
+        let path = file.unwrap().path();
+        load(&mut tests, path.to_str().unwrap(), &std::fs::read_to_string(&path).unwrap());
+    }
+    let check = |engine: &Engine, state: &State| {
+        let (fuel, mut steps) =
+            (Fuel::new(u64::MAX), planned(engine, state, &mut Workspace::default()).unwrap());
+        steps.dedup_by_key(|step| step.member);
+        for step in &steps {
+            let text = crate::notation::step_text(engine, step);
+            let mut progress =
+                Progress { state: state.clone(), steps: 0, rating: 0, contradiction: None };
+            assert_eq!(
+                Verifier::new(&names, engine, true, &fuel).advance(&text, &mut progress),
+                Ok(()),
+                "{text}"
+            );
+        }
+        steps.len()
+    };
+    assert!(states.par_iter().map(|(state, _)| check(&engine, state)).sum::<usize>() > 100);
+    tests.program.tests.par_iter().for_each(|test| {
+        let selection = tests.program.select(&test.expectations[0].entries, 64, true).unwrap();
+        check(&super::engine(&tests, &selection, Shape::CLASSIC, &[]), &loader(test));
+    });
 }

@@ -10,7 +10,7 @@ use crate::verify::Verifier;
 /// The longest whole chains and partial chains that are listed.
 const LISTED: [i64; 2] = [4, 3];
 /// For one length in one state.
-const LISTING_FUEL: u64 = 150_000;
+const MAX_LISTED: usize = 1_500;
 const SEARCH_FUEL: u64 = 20_000_000;
 
 pub const SEES_ONLY_BACK: &str = "a clause sees only the steps before it";
@@ -171,7 +171,13 @@ impl Kit for ChainKit<'_> {
     fn list(&self, state: &State, partial: bool, _: u64) -> Result<Vec<Sample>, Fault> {
         let (mut samples, mut workspace) = (Vec::new(), Workspace::default());
         for member in self.members(self.probes.queries[usize::from(partial)]) {
-            let found = self.engine.all(member, state, &Fuel::new(LISTING_FUEL), &mut workspace)?;
+            let found = self.engine.some(
+                member,
+                MAX_LISTED,
+                state,
+                &Fuel::new(SEARCH_FUEL),
+                &mut workspace,
+            )?;
             samples.extend(found.iter().filter_map(|found| self.sample(found)));
         }
         Ok(samples)

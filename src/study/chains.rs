@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// For each property, in one state.
-const TRIES: usize = 60;
+const TRIES: usize = 30;
 /// How many joints are looked at in one state.
 const MAX_JOINTS: usize = 20_000;
 
@@ -107,7 +107,7 @@ impl Tally {
     }
 }
 
-/// Adds as many tangled states as there are states given.
+/// Adds two tangled states for each state given.
 pub fn chain_properties(
     kit: &dyn Kit,
     states: &[State],
@@ -122,7 +122,7 @@ pub fn chain_properties(
         let mut b = b.into_iter();
         Ok(a.map(|own| own.and(b.next().unwrap_or_default())))
     };
-    let tallies = (0..2 * states.len().max(1))
+    let tallies = (0..3 * states.len().max(1))
         .into_par_iter()
         .map(experiment)
         .try_reduce(Default::default, merged)?;
@@ -157,6 +157,10 @@ impl Experiment<'_> {
             .fold(Tally::default(), Tally::and);
         let mut partial = self.kit.list(self.state, true, seed)?;
         partial.shuffle(&mut self.random);
+        if seed.count_ones().is_multiple_of(2) {
+            // Chains with extra candidates are rarer, and more likely to fail.
+            partial.sort_by_cached_key(|chain| !chain.links.iter().any(|link| matches!(link, Link::Slot(slot, ..) if self.candidates(*slot).count() > 2)));
+        }
         let steps =
             partial.iter().flat_map(|chain| chain.links.iter().map(|link| (chain.target, link)));
         let mut firsts: Vec<Sample> = Vec::new();
@@ -252,9 +256,9 @@ impl Experiment<'_> {
                 .get(&front.target)
                 .into_iter()
                 .flatten()
-                .take(TRIES * 4)
+                .take(TRIES * 8)
                 .filter(|(left, back)| follows(left) && !front.meets(back));
-            joints.extend(fitting.take(4).map(|(_, back)| (front, *back)));
+            joints.extend(fitting.take(2).map(|(_, back)| (front, *back)));
             if joints.len() >= TRIES {
                 break;
             }

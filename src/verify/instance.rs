@@ -288,7 +288,7 @@ impl Check<'_> {
         let (chain, is_end) =
             (&self.reference.program[call.chain], rest.is_empty() && !call.partial);
         let place =
-            format!("for {}, at link {} `{}`, ", self.wanted_text, history.steps.len(), link.text);
+            format!("at link {} `{}` for {}, ", history.steps.len(), link.text, self.wanted_text);
         self.miss.note(passed + 1, || {
             format!("{place}the coordinates do not fit together as a step of this chain")
         });

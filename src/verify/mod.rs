@@ -205,7 +205,7 @@ impl<'a> Verifier<'a> {
             conclusions.add(state, asserts, self.label(place)?);
         }
         if conclusions.is_empty() {
-            return Err("this step changes nothing: its conclusions hold already".to_owned());
+            return Err("the conclusions hold already, so the step changes nothing".to_owned());
         }
         let mut used = None;
         for wanted in conclusions.iter() {

@@ -4,14 +4,16 @@ use crate::board::Place;
 use logos::Logos;
 use std::ops::Range;
 
+/// Whether it asserts, and its label.
+pub type Claim = (bool, Place);
+
 #[derive(Default)]
 pub struct Written {
     pub name: String,
     pub indices: Vec<i64>,
     /// The parts between `|` or `/`, each as the links between its dashes.
     pub segments: Vec<Vec<Link>>,
-    /// Each as whether it asserts, and its label.
-    pub conclusions: Vec<(bool, Place)>,
+    pub conclusions: Vec<Claim>,
     /// The words after those.
     pub rest: String,
 }
@@ -115,7 +117,7 @@ pub fn split_name(text: &str) -> (String, Vec<i64>, &str) {
 }
 
 /// The conclusions with which a text begins, and the rest of it.
-pub fn conclusions(text: &str) -> Result<(Vec<(bool, Place)>, &str), String> {
+pub fn conclusions(text: &str) -> Result<(Vec<Claim>, &str), String> {
     let (mut found, mut end) = (Vec::new(), 0);
     for (_, range) in ConclusionToken::lexer(text).spanned().take_while(|(token, _)| token.is_ok())
     {

@@ -4,6 +4,10 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod hodoku;
+#[path = "../common/mutants.rs"]
+mod mutants;
+mod paths;
+mod proofs;
 mod ratings;
 
 use std::path::Path;
@@ -25,13 +29,18 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     };
     type Part = fn(&Path) -> Vec<Finding>;
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 11] = [
         ("cbg", ratings::collection),
         ("copies", ratings::copies),
         ("theories", ratings::families),
         ("hodoku", hodoku::cases),
         ("trials", ratings::trials),
         ("depth-2", ratings::path_of_depth_two),
+        ("paths", paths::sudorules),
+        ("confluence", paths::confluence),
+        ("proofs", proofs::library),
+        ("mutants", proofs::counterexamples),
+        ("properties", proofs::chain_properties),
     ];
     let (mut passed, mut failed) = (0, 0);
     for (_, part) in

@@ -5,15 +5,15 @@ use crate::common::{sudolog, sudolog_reading};
 use rayon::prelude::*;
 use std::path::Path;
 
-struct Table(Vec<Vec<String>>);
+pub struct Table(Vec<Vec<String>>);
 
 impl Table {
-    fn read(path: &Path) -> Table {
+    pub fn read(path: &Path) -> Table {
         let text = std::fs::read_to_string(path).unwrap();
         Table(text.lines().map(|line| line.split('\t').map(str::to_owned).collect()).collect())
     }
 
-    fn column(&self, name: &str) -> Vec<String> {
+    pub fn column(&self, name: &str) -> Vec<String> {
         let index = self.0[0].iter().position(|header| header == name).unwrap();
         self.0[1..].iter().map(|row| row[index].clone()).collect()
     }

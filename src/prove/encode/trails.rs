@@ -69,18 +69,20 @@ pub fn can_have_gap(chain: &Chain) -> bool {
     let is_set = |variable: &Variable| matches!(variable.kind, Kind::Set(_));
     !chain.parameters.iter().any(is_set)
         && !chain.start.iter().any(|(field, _)| is_set(&chain.fields[field.0]))
-        && (0..chain.fields.len()).all(|field| widest(chain, FieldId(field)) <= MAX_MEMBERS)
+        && (0..chain.fields.len())
+            .flat_map(|field| sizes(chain, FieldId(field)))
+            .all(|size| size <= MAX_MEMBERS)
 }
 
-/// The most members that a field has in any step.
-fn widest(chain: &Chain, field: FieldId) -> i64 {
+/// How many members a field has, in each variant in which it is a set.
+fn sizes(chain: &Chain, field: FieldId) -> Vec<i64> {
     let size = |variant: Variant| {
         let clause = &chain.clauses[variant.clause];
         let position = clause.fields.iter().position(|&own| own == field)?;
         let Range::Subsets(size, _) = &clause.pattern.binders[position].range else { return None };
         Some(size.evaluate(&|variable| variant.indices[variable.0 - clause.indices[0].variable.0]))
     };
-    variants(chain).into_iter().filter_map(size).max().unwrap_or(0)
+    variants(chain).into_iter().filter_map(size).collect()
 }
 
 impl<'a, D: Domain<'a>> Encoder<'a, D> {
@@ -187,15 +189,16 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                     })
                 }
                 (Kind::Set(sort), _) => {
+                    let sizes = sizes(chain, FieldId(index));
+                    let has = self.domain.circuit().or(holders.map(|(_, made)| *made));
+                    // Members may be equal, so a longer list covers the smaller sets too.
                     let member = |_| {
-                        Some(Maybe {
-                            symbol: self.domain.fresh(sort)?,
-                            present: self.domain.circuit().fresh(),
-                        })
+                        let present =
+                            if sizes.contains(&0) { self.domain.circuit().fresh() } else { has };
+                        Some(Maybe { symbol: self.domain.fresh(sort)?, present })
                     };
-                    Val::Set(Set::Listed(
-                        (0..widest(chain, FieldId(index))).filter_map(member).collect(),
-                    ))
+                    let widest = sizes.iter().copied().max().unwrap_or(0);
+                    Val::Set(Set::Listed((0..widest).filter_map(member).collect()))
                 }
                 _ => Val::Nothing,
             });
