@@ -34,7 +34,7 @@ pub fn counterexamples(_: &Path) -> Vec<Finding> {
     let folder = Folder::create();
     let replays = |(index, text): (usize, &String)| {
         let file = folder.file(&format!("{index}.rules"), text);
-        let proof = sudolog(&["prove", "--format", "json", &file]).json()["rules"][0].take();
+        let proof = sudolog(&["prove", "--format", "json", &file]).json()["rules"][0].clone();
         let example = Some(&proof["counterexample"]).filter(|example| !example.is_null())?;
         let [state, solution, wrong] =
             ["state", "solution", "wrong"].map(|field| example[field].as_str().unwrap());
