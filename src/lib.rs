@@ -10,6 +10,7 @@ mod logic;
 
 mod check;
 mod expand;
+mod kinds;
 mod reference;
 
 mod plan;
@@ -24,6 +25,7 @@ mod input;
 mod notation;
 mod solve;
 
+mod colour;
 mod prove;
 mod verify;
 

@@ -1,25 +1,27 @@
 //! The board as data: sorts with sizes, function tables and relations, and the state on it.
 
 mod bitset;
+mod build;
 mod groups;
+mod layout;
 mod mirror;
 mod place;
 mod signature;
 mod state;
-mod sudoku;
+
 mod table;
 
 pub use bitset::{BitSet, ones};
+pub use layout::{Layout, Shape, Terrain};
 pub use mirror::{Axis, Mirror};
 pub use place::Place;
 pub use signature::{Family, Function, Mark, Relation, Sort};
 pub use state::{Contradiction, Marks, State};
-pub use sudoku::Shape;
 pub use table::Table;
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// A member of a sort, numbered from 0.
 pub type Element = u32;
@@ -30,10 +32,10 @@ pub type Slot = Element;
 
 /// One interpretation of the language's sorts, functions and relations.
 ///
-/// The boards of one shape under different mirrors number their labels and slots alike,
+/// The boards of one layout under different mirrors number their labels and slots alike,
 /// so one [`State`] serves them all.
 pub struct Board {
-    pub shape: Shape,
+    pub layout: Arc<Layout>,
     pub mirror: Mirror,
     /// By sort: what each element is called.
     places: Vec<Vec<Place>>,
@@ -79,7 +81,7 @@ impl Board {
         table.values[(first * table.stride + second) as usize]
     }
 
-    /// False for the functions about blocks on a board that has none.
+    /// False for the functions about sorts that the board lacks.
     pub fn defines(&self, function: Function) -> bool {
         !self.functions[function as usize].values.is_empty()
     }

@@ -118,18 +118,20 @@ pub enum Family {
     Rn,
     Cn,
     Bn,
+    /// The slots that a kind has besides those.
+    Extra,
     /// The groups of one label.
     Single,
 }
 
 impl Family {
-    pub const ALL: [Family; 8] = {
+    pub const ALL: [Family; 9] = {
         use Family::*;
-        [Row, Column, Block, Rc, Rn, Cn, Bn, Single]
+        [Row, Column, Block, Rc, Rn, Cn, Bn, Extra, Single]
     };
 
     pub fn name(self) -> &'static str {
-        ["Row", "Column", "Block", "rc", "rn", "cn", "bn", "single"][self as usize]
+        ["Row", "Column", "Block", "rc", "rn", "cn", "bn", "extra", "single"][self as usize]
     }
 
     pub fn sort(self) -> Sort {

@@ -40,11 +40,15 @@ impl State {
     /// The state in which every label is a candidate.
     pub fn blank(board: &Board) -> State {
         let (labels, slots) = (board.size(Sort::Label), board.size(Sort::Slot));
+        let mut lone = BitSet::empty(slots);
+        (0..slots)
+            .filter(|&slot| board.members(slot).len() == 1)
+            .for_each(|slot| lone.insert(slot));
         let full = (0..slots).map(|slot| u64::MAX >> (64 - board.members(slot).len()));
         State {
             marks: [BitSet::full(labels), BitSet::empty(labels), BitSet::empty(labels)],
             masks: [full.collect(), vec![0; slots as usize]],
-            lone: BitSet::empty(slots),
+            lone,
             revision: AtomicU64::new(0),
         }
     }

@@ -15,6 +15,7 @@ macro_rules! rule_files {
 
 const FILES: &[(&str, &str)] = &rule_files![
     "prelude.rules",
+    "kinds.rules",
     "singles.rules",
     "interactions.rules",
     "subsets.rules",
@@ -29,6 +30,7 @@ const FILES: &[(&str, &str)] = &rule_files![
     "loops.rules",
     "grouped-chains.rules",
     "zt-chains.rules",
+    "colouring.rules",
     "theories.rules",
 ];
 

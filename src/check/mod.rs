@@ -9,6 +9,7 @@ mod chains;
 mod derived;
 mod formulas;
 mod graph;
+mod kinds;
 mod library;
 mod load;
 mod module;
@@ -23,7 +24,7 @@ mod zt;
 pub use load::Files;
 
 use crate::board::Mirror;
-use crate::logic::{Count, Entry, Listed, Program, Rule, RuleBody, RuleId, Test};
+use crate::logic::{Count, Entry, KindId, Listed, Program, Rule, RuleBody, RuleId, Test};
 use crate::syntax::{self, Diagnostic, FileId};
 use body::{Body, Role};
 use chains::ChainSource;
@@ -69,7 +70,13 @@ impl Checker {
 
     /// The rules that the loaded files define themselves.
     pub fn loaded_rules(&self) -> Vec<RuleId> {
-        self.loaded.iter().flat_map(|module| self.modules[module.0].rules.clone()).collect()
+        self.loaded_rules_of(self.loaded.len())
+    }
+
+    /// The same for the last so many of those files.
+    pub fn loaded_rules_of(&self, files: usize) -> Vec<RuleId> {
+        let last = &self.loaded[self.loaded.len().saturating_sub(files)..];
+        last.iter().flat_map(|module| self.modules[module.0].rules.clone()).collect()
     }
 
     /// Resolves a list from the command line, where the loaded files' names win.
@@ -120,7 +127,7 @@ impl Checker {
         visible.into_iter().map(|(listed, _)| listed).collect()
     }
 
-    /// The source of every chain and predicate of that name which the command line can see.
+    /// The source of every chain, kind and predicate of that name which the command line can see.
     pub fn definitions(&self, name: &str) -> Vec<(&str, syntax::Span)> {
         let scope = self.command_line_scope();
         let chain = self
@@ -128,11 +135,25 @@ impl Checker {
             .map(|chain| (&*self.program[chain].doc, self.program[chain].span));
         let predicates =
             self.layers(&scope).filter_map(|layer| layer.predicate_sources.get(name)).flatten();
-        chain.into_iter().chain(predicates.map(|(doc, span)| (&**doc, *span))).collect()
+        let kind = self.layers(&scope).find_map(|layer| layer.kinds.get(name));
+        let kind = kind.map(|&kind| (&*self.program[kind].doc, self.program[kind].span));
+        chain.into_iter().chain(kind).chain(predicates.map(|(doc, span)| (&**doc, *span))).collect()
     }
 
     pub fn chain_named(&self, name: &str) -> Option<crate::logic::ChainId> {
         self.find_chain(&self.command_line_scope(), name)
+    }
+
+    pub fn kind_named(&mut self, origin: &str, name: &str) -> Result<KindId, Box<Diagnostic>> {
+        let file = self.program.sources.add(origin, name);
+        let name =
+            syntax::ast::Name { text: name.to_owned(), span: self.program.sources.whole(file) };
+        self.find_kind(&self.command_line_scope(), &name)
+    }
+
+    /// The library's, whatever the loaded files define.
+    pub fn sudoku(&self) -> KindId {
+        self.modules[library::LIBRARY.0].kinds["sudoku"]
     }
 
     /// The tests of the files named on the command line.

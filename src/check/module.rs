@@ -44,6 +44,7 @@ impl Checker {
                         .push((item.doc, item.span));
                     predicates.push((id, predicate));
                 }
+                ItemKind::Kind(ref kind) => self.declare_kind(module, kind, &item),
                 ItemKind::Chain(chain) => self.declare_chain(module, chain, item.doc, item.span),
                 _ => others.push(item),
             }

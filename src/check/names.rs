@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::library::LIBRARY;
-use crate::logic::{ChainId, Kind, Listed, PredicateId, RuleId};
+use crate::logic::{ChainId, Kind, KindId, Listed, PredicateId, RuleId};
 use crate::syntax::ast::Name;
 use crate::syntax::{Code, Diagnostic, Span};
 use std::collections::{HashMap, HashSet};
@@ -19,6 +19,7 @@ pub struct Module {
     pub scope: Vec<ModuleId>,
     pub predicates: HashMap<String, Vec<PredicateId>>,
     pub chains: HashMap<String, ChainId>,
+    pub kinds: HashMap<String, KindId>,
     pub listed: HashMap<String, (Listed, Span)>,
     /// The doc comment and the text of each predicate.
     pub predicate_sources: HashMap<String, Vec<(String, Span)>>,

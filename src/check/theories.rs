@@ -48,8 +48,12 @@ impl Checker {
                             }
                         };
                     let expectations = test.expectations.into_iter().map(resolve).collect();
+                    let kind = test.kind.and_then(|name| {
+                        self.find_kind(scope, &name).map_err(|error| report.push(*error)).ok()
+                    });
                     self.program.tests.push(Test {
                         title: test.title,
+                        kind,
                         state: test.state,
                         expectations,
                     });

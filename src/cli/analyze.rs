@@ -1,7 +1,7 @@
 //! `sudolog analyze`
 
 use super::arguments::{Analyze, Rules};
-use super::{Exit, Failure, Output, collection, rules, watch};
+use super::{Context, Exit, Failure, Output, collection, rules, watch};
 use crate::board::{Board, Mirror, State};
 use crate::check::Checker;
 use crate::engine::{Engine, Fault, Setup, Workspace};
@@ -25,7 +25,7 @@ enum Subject {
 }
 
 pub(super) fn run(arguments: Analyze, output: &mut Output) -> Result<Exit, Failure> {
-    let mut checker = rules::load(&arguments.rules.files)?;
+    let mut checker = Context::load(&arguments.rules.files, &Default::default())?;
     let subject = subject(&mut checker, &arguments)?;
     let probes = match subject {
         Subject::Chain(chain, mirror) => Some(Probes::add(&mut checker.program, chain, mirror)),
@@ -93,7 +93,7 @@ fn subject(
 }
 
 struct Laboratory<'a> {
-    checker: &'a Checker,
+    checker: &'a Context,
     /// Leads to the states that are tried.
     guide: &'a Engine<'a>,
     arguments: &'a Analyze,
@@ -144,6 +144,11 @@ impl Laboratory<'_> {
     fn theory(&self, entries: &[Entry]) -> Result<(Vec<Property>, Option<u32>), Failure> {
         let Analyze { orders, puzzles: source, rules: options, .. } = self.arguments;
         let mut selection: Selection = rules::engine(self.checker, entries, options)?.selection;
+        if selection.members.is_empty() {
+            return Err(Failure::Message(
+                "none of these rules can run with these options".to_owned(),
+            ));
+        }
         let level =
             (options.max_level.is_none() && is_endless(&selection.members)).then_some(USUAL_LEVEL);
         selection.members.retain(|member| level.is_none_or(|level| member.level <= level));

@@ -1,5 +1,7 @@
 //! The commands and their options.
 
+use crate::board::{Shape, Terrain};
+use crate::colour::Saving;
 use crate::logic::MAX_LEVEL;
 use crate::plan::Rewrite;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
@@ -60,6 +62,12 @@ pub enum Command {
         after_help = "Examples: sudolog analyze nrcz\n          sudolog analyze 'basics,x-wing-in-rows'"
     )]
     Analyze(Analyze),
+    /// Colour a map, with so many colours or with the fewest; this searches
+    #[command(
+        alias = "color",
+        after_help = "Example: sudolog colour examples/islands.txt --svg islands.svg"
+    )]
+    Colour(Colour),
     /// Run the tests written in rule files
     #[command(after_help = "Example: sudolog test examples/x-wing.rules")]
     Test(Files),
@@ -105,6 +113,8 @@ pub struct Solve {
     pub guess: bool,
     #[command(flatten)]
     pub theory: Theory,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 /// Of trial and error. No known 9×9 puzzle needs more than 3.
@@ -126,6 +136,8 @@ pub struct Search {
     pub count: bool,
     #[command(flatten)]
     pub theory: Theory,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -150,6 +162,8 @@ pub struct Match {
     pub reference: bool,
     #[command(flatten)]
     pub rules: Rules,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Args)]
@@ -164,6 +178,8 @@ pub struct Rate {
     pub classify: Option<Classification>,
     #[command(flatten)]
     pub theory: Theory,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Args)]
@@ -174,6 +190,12 @@ pub struct Prove {
     /// Prove these rules and theories, of the files or of the library [default: the files' rules]
     #[arg(long, value_name = "LIST")]
     pub only: Option<String>,
+    /// Load a rule file without proving its rules; may be repeated
+    #[arg(long = "rules", value_name = "FILE")]
+    pub loaded: Vec<PathBuf>,
+    /// Use this puzzle's board [default: the kind's example, else 9×9]
+    #[arg(long, value_name = "PUZZLE", allow_hyphen_values = true)]
+    pub on: Option<String>,
     /// List the conjuncts that each proof can do without
     #[arg(long)]
     pub unneeded: bool,
@@ -195,6 +217,8 @@ pub struct Prove {
     /// The time allowed per rule
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Args)]
@@ -210,6 +234,8 @@ pub struct Verify {
     /// Admit the rules that hold only for puzzles with one solution
     #[arg(long)]
     pub assume_unique: bool,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Args)]
@@ -266,6 +292,23 @@ pub struct Puzzles {
 }
 
 #[derive(Args)]
+pub struct Colour {
+    /// A file, - for standard input, or a map's text
+    pub map: String,
+    /// Use so many colours at most [default: the fewest]
+    #[arg(long, alias = "colors", value_name = "K", value_parser = value_parser!(u32).range(1..=Terrain::MAX_NUMBERS.into()))]
+    pub colours: Option<u32>,
+    /// Draw the result into this file, if the map has a shape
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+    /// Do without a kind of move, to see what it saves; may be repeated
+    #[arg(long, value_name = "MOVE", value_enum)]
+    pub skip: Vec<Saving>,
+    #[command(flatten)]
+    pub theory: Theory,
+}
+
+#[derive(Args)]
 pub struct Query {
     /// A formula, which may name constants and need not declare its variables
     pub formula: String,
@@ -274,6 +317,8 @@ pub struct Query {
     pub puzzle: String,
     #[command(flatten)]
     pub rules: Rules,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Args)]
@@ -292,6 +337,11 @@ pub struct Show {
     /// Print the rn, cn and bn spaces too
     #[arg(long)]
     pub extended: bool,
+    /// Load a rule file, for its kinds; may be repeated
+    #[arg(long = "rules", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Args)]
@@ -333,6 +383,19 @@ pub struct Theory {
     pub rules: Rules,
 }
 
+#[derive(Args, Default)]
+pub struct KindOptions {
+    /// The kind of puzzle: latin, diagonal, anti-knight, jigsaw, map, or one of a loaded file [default: sudoku]
+    #[arg(long, value_name = "NAME")]
+    pub kind: Option<String>,
+    /// How many colours a map has [default: as its file says, else 4]
+    #[arg(long, alias = "colors", value_name = "K", value_parser = value_parser!(u32).range(1..=Terrain::MAX_NUMBERS.into()))]
+    pub colours: Option<u32>,
+    /// The rows and columns of a block, as in 3x2 [default: as the grid's bars show, else wider than tall]
+    #[arg(long, value_name = "HxW", value_parser = shape)]
+    pub blocks: Option<Shape>,
+}
+
 #[derive(Args)]
 pub struct Rules {
     /// Load a rule file; may be repeated
@@ -346,7 +409,7 @@ pub struct Rules {
     pub assume_unique: bool,
     /// The work allowed per puzzle, in millions of search steps [default: 500]
     #[arg(long, value_name = "MILLIONS", value_parser = value_parser!(u32).range(1..))]
-    budget: Option<u32>,
+    pub budget: Option<u32>,
     /// The time allowed per puzzle, in place of the default budget
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
@@ -381,4 +444,14 @@ fn seconds(text: &str) -> Result<Duration, String> {
     duration
         .filter(|duration| !duration.is_zero())
         .ok_or("expected a number of seconds above 0".to_owned())
+}
+
+fn shape(text: &str) -> Result<Shape, String> {
+    let size = |text: &str| text.parse().ok().filter(|size| (2..=12).contains(size));
+    let shape = text.split_once(['x', '×']).and_then(|(height, width)| {
+        Some(Shape { block_height: size(height)?, block_width: size(width)? })
+    });
+    shape
+        .filter(|shape| shape.side() <= 25)
+        .ok_or("expected rows and columns such as 3x2, for a grid of side 25 at most".to_owned())
 }

@@ -1,10 +1,11 @@
 //! `sudolog check`
 
 use super::arguments::{Files, Rules};
+use super::context::{example_layout, form_of};
 use super::test::read_test;
 use super::{Exit, Failure, Output, report, rules, tell};
 use crate::check::Checker;
-use crate::syntax::Diagnostic;
+use crate::syntax::{Code, Diagnostic};
 use serde_json::json;
 
 /// Of a rule with indices, so many instances are planned, the simplest ones.
@@ -57,7 +58,24 @@ fn planning_faults(checker: &Checker) -> Vec<Diagnostic> {
             Err(fault) => faults.push(*fault),
         }
     }
-    let engine = rules::engine_for(checker, selection, &Rules::of(Vec::new()));
+    let layouts = program.kinds.iter().map(|kind| (kind, example_layout(kind, form_of(kind))));
+    let (mut sudoku, name) = (None, program[checker.sudoku()].span);
+    for (kind, layout) in layouts {
+        match layout {
+            Ok(layout) if kind.span == name => sudoku = Some(layout.into()),
+            Ok(_) => {}
+            Err(message) => faults.push(
+                Diagnostic::new(Code::BadKind, kind.name.span, message)
+                    .help("`check` tries a kind on its `example`, or else on a 9×9 grid"),
+            ),
+        }
+    }
+    let engine = rules::engine_on(
+        checker,
+        &sudoku.expect("the library's kinds are right"),
+        selection,
+        &Rules::of(Vec::new()),
+    );
     faults.extend(
         (0..engine.selection.members.len())
             .filter_map(|member| engine.prepare(member).err())
@@ -66,7 +84,7 @@ fn planning_faults(checker: &Checker) -> Vec<Diagnostic> {
     faults.extend(
         checker
             .loaded_tests()
-            .filter_map(|test| read_test(checker, engine.board(), test).err())
+            .filter_map(|test| read_test(checker, test).err())
             .map(|fault| *fault),
     );
     faults.dedup_by_key(|fault| fault.span);

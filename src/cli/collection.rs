@@ -4,10 +4,22 @@ use super::arguments::Puzzles;
 use super::report::printable;
 use super::{Failure, puzzle, tell};
 use crate::engine::{Engine, Setup};
-use crate::input::{self, Reader};
+use crate::input::{self, Form, Mistake, Puzzle, Reader};
 use crate::solve::Generator;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+
+pub const SUDOKU: Form =
+    Form { is_map: false, colours: None, draws_blocks: false, has_bands: true, shape: None };
+
+pub fn classic(line: usize, puzzle: Result<Puzzle, Mistake>) -> Result<Setup, Mistake> {
+    let Puzzle { terrain, setup } = puzzle?;
+    if terrain.numbers() == 9 {
+        Ok(setup)
+    } else {
+        Err(Mistake::on(line, "this command takes only 9×9 Sudoku"))
+    }
+}
 
 /// Lines that cannot be read are reported and left out.
 pub fn puzzles(
@@ -20,13 +32,15 @@ pub fn puzzles(
         return Ok((0..count.unwrap_or(usual_count)).into_par_iter().map(generate).collect());
     };
     let (name, text) = puzzle::text(file)?;
-    let (mut reader, mut records) = (Reader::default(), Vec::new());
+    let (mut reader, mut records) = (Reader::new(SUDOKU), Vec::new());
     input::lines(&text).for_each(|line| reader.read(line, &mut records));
     reader.finish(&mut records);
     let report = |mistake: input::Mistake| {
         tell(printable(&format!("{name}:{}: {}", mistake.line, mistake.message)))
     };
-    let readable = records.into_iter().filter_map(|record| record.setup.map_err(report).ok());
+    let readable = records
+        .into_iter()
+        .filter_map(|record| classic(record.line, record.puzzle).map_err(report).ok());
     let puzzles: Vec<Setup> =
         readable.take(count.map_or(usize::MAX, |count| count as usize)).collect();
     if puzzles.is_empty() {

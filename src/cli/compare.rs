@@ -1,7 +1,7 @@
 //! `sudolog compare`, of two lists of rules.
 
 use super::arguments::Compare;
-use super::{Exit, Failure, Output, collection, results, rules, tell, watch};
+use super::{Context, Exit, Failure, Output, collection, results, rules, tell, watch};
 use crate::board::Board;
 use crate::engine::Engine;
 use crate::logic::Entry;
@@ -17,7 +17,7 @@ const USUAL_LEVEL: u32 = 6;
 pub(super) fn run(arguments: Compare, output: &mut Output) -> Result<Exit, Failure> {
     let Some(second) = &arguments.second else { return results::run(arguments, output) };
     let (options, names) = (&arguments.rules, [&*arguments.first, second]);
-    let mut checker = rules::load(&options.files)?;
+    let mut checker = Context::load(&options.files, &Default::default())?;
     let base = rules::entries(&mut checker, "--base", Some(&arguments.base))?;
     let [a, b] = names.map(|list| rules::entries(&mut checker, "the list", Some(list)));
     let (a, b) = (a?, b?);
@@ -62,7 +62,11 @@ pub(super) fn run(arguments: Compare, output: &mut Output) -> Result<Exit, Failu
             output.text(text(contest.base.board(), &comparison, names, level, &arguments.base))?
         }
     }
-    Ok(Exit::Success)
+    Ok(if comparison.coverage.iter().any(|side| side.wrong > 0) {
+        Exit::Negative
+    } else {
+        Exit::Success
+    })
 }
 
 fn text(
@@ -76,7 +80,7 @@ fn text(
     let mut text = format!(
         "{puzzles} puzzles; {states} states in which `{base}` sticks; rules up to level {level}\n"
     );
-    for (side, Coverage { conclusions, subsumed, as_simply, witness }) in
+    for (side, Coverage { conclusions, subsumed, as_simply, wrong, witness }) in
         coverage.iter().enumerate()
     {
         let (own, other) = (names[side], names[1 - side]);
@@ -87,6 +91,9 @@ fn text(
                 (subsumed * 1000 / conclusions) as f64 / 10.0
             ),
         };
+        text.extend((*wrong > 0).then(|| {
+            format!("{own} is unsound: {wrong} more contradict the solution; see `sudolog prove`\n")
+        }));
         if let Some(witness) = witness {
             let missed = conclusion(board, witness.conclusion.0, witness.conclusion.1);
             text += &format!(
@@ -116,7 +123,7 @@ fn text(
 }
 
 fn json(engine: &Engine, comparison: &Comparison, names: [&str; 2], level: u32) -> Value {
-    let side = |(name, Coverage { conclusions, subsumed, as_simply, witness }): (
+    let side = |(name, Coverage { conclusions, subsumed, as_simply, wrong, witness }): (
         &&str,
         &Coverage,
     )| {
@@ -124,7 +131,7 @@ fn json(engine: &Engine, comparison: &Comparison, names: [&str; 2], level: u32) 
             let missed = conclusion(engine.board(), witness.conclusion.0, witness.conclusion.1);
             json!({ "step": witness.step, "conclusion": missed, "state": grid::pencil_marks(engine.board(), &witness.state) })
         });
-        json!({ "list": name, "conclusions": conclusions, "subsumed": subsumed, "as_simply": as_simply, "witness": witness })
+        json!({ "list": name, "conclusions": conclusions, "subsumed": subsumed, "as_simply": as_simply, "wrong": wrong, "witness": witness })
     };
     let ratings = comparison
         .ratings

@@ -3,7 +3,7 @@
 use super::arguments::Generate;
 use super::outcome::step_json;
 use super::test_text::test_text;
-use super::{Exit, Failure, Output, rules, tell, watch};
+use super::{Context, Exit, Failure, Output, rules, tell, watch};
 use crate::board::State;
 use crate::engine::{Engine, Found, Setup, Workspace};
 use crate::logic::{Entry, Member};
@@ -14,7 +14,7 @@ use std::io::Write;
 
 pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Failure> {
     let Generate { count, seed, needs, as_test, tries, theory } = arguments;
-    let mut checker = rules::load(&theory.rules.files)?;
+    let mut checker = Context::load(&theory.rules.files, &Default::default())?;
     let listed = rules::entries(&mut checker, "--theory", theory.list.as_deref())?;
     let needed: Vec<Entry> = needs
         .as_deref()
@@ -98,5 +98,10 @@ fn example(engine: &Engine, state: &State, step: &Found, serial: u64) -> String 
         .collect();
     let serial = if serial == 1 { String::new() } else { format!(", example {serial}") };
     let grid = grid::pencil_marks(engine.board(), state);
-    test_text(&format!("{name}{serial}"), &grid, &format!("{name} => {}", conclusions.join(", ")))
+    test_text(
+        &format!("{name}{serial}"),
+        None,
+        &grid,
+        &format!("{name} => {}", conclusions.join(", ")),
+    )
 }

@@ -26,7 +26,9 @@ fn doc_and_span(program: &Program, listed: Listed) -> (&str, Span) {
 
 /// The lowest and the highest level.
 fn levels(program: &Program, listed: Listed) -> Option<(u32, u32)> {
-    let members = program.select(&[Entry::whole(listed)], MAX_LEVEL as u32, true).ok()?.members;
+    let keeps_one = matches!(listed, Listed::Rule(rule) if program[rule].body.keeps_one);
+    let members =
+        program.select(&[Entry::whole(listed)], MAX_LEVEL as u32, !keeps_one).ok()?.members;
     Some((members.first()?.level, members.last()?.level))
 }
 
@@ -43,7 +45,11 @@ fn print_index(checker: &Checker, output: &mut Output) -> Result<(), Failure> {
             visible.iter().partition(|listed| matches!(listed, Listed::Rule(_)));
         let [rules, theories] =
             [rules, theories].map(|list| list.iter().map(describe).collect::<Vec<Value>>());
-        return output.line(json!({ "rules": rules, "theories": theories }));
+        let kinds =
+            program.kinds.iter().map(|kind| json!({ "name": kind.name.text, "doc": kind.doc }));
+        return output.line(
+            json!({ "rules": rules, "theories": theories, "kinds": kinds.collect::<Vec<_>>() }),
+        );
     }
     let width = visible
         .iter()
@@ -68,6 +74,17 @@ fn print_index(checker: &Checker, output: &mut Output) -> Result<(), Failure> {
         output.line(
             format!("  {kind:6} {:width$} {levels:5} {summary}", program.listed_name(listed).text)
                 .trim_end(),
+        )?;
+    }
+    output.line("kinds of puzzle")?;
+    for kind in &program.kinds {
+        output.line(
+            format!(
+                "  kind   {:width$}       {}",
+                kind.name.text,
+                printable(&kind.doc.replace('\n', " "))
+            )
+            .trim_end(),
         )?;
     }
     Ok(())

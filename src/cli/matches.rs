@@ -2,7 +2,7 @@
 
 use super::arguments::Match;
 use super::outcome::{step_json, uniqueness_warning};
-use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
+use super::{Context, Exit, Failure, Output, rules, tell, watch};
 use crate::board::State;
 use crate::engine::{Engine, MAX_MATCHES, Setup, Workspace};
 use crate::logic::Fuel;
@@ -11,10 +11,11 @@ use serde_json::json;
 
 pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure> {
     let options = &arguments.rules;
-    let mut checker = rules::load(&options.files)?;
+    let mut checker = Context::load(&options.files, &arguments.kind)?;
     let entries = rules::entries(&mut checker, "the list", Some(&arguments.list))?;
+    let setup = checker.read(&arguments.puzzle)?;
     let engine = rules::engine(&checker, &entries, options)?;
-    let setup = puzzle::read(&arguments.puzzle)?;
+
     let Some(state) = consistent_state(&engine, &setup, "steps", output)? else {
         return Ok(Exit::Negative);
     };
@@ -75,7 +76,7 @@ pub(super) fn completeness(is_complete: bool) -> Exit {
         return Exit::Success;
     }
     tell(format_args!(
-        "limit: the list stops at {MAX_MATCHES} results, at level 64 or when the budget or the time is up; see --max-level and --budget"
+        "limit: the list stops at {MAX_MATCHES} results, at level 64 when the budget or the time is up, or on Ctrl-C; see --max-level and --budget"
     ));
     Exit::Undecided
 }

@@ -4,7 +4,9 @@ mod analyze;
 mod arguments;
 mod check;
 mod collection;
+mod colour;
 mod compare;
+mod context;
 mod decode;
 mod expand;
 mod failure;
@@ -18,6 +20,7 @@ mod query;
 mod rate;
 mod report;
 mod results;
+mod rigs;
 mod rules;
 mod search;
 mod show;
@@ -29,6 +32,7 @@ mod watch;
 
 use arguments::{Arguments, Command, Format};
 use clap::Parser;
+use context::Context;
 use failure::{Exit, Failure};
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
@@ -94,6 +98,7 @@ fn run(Arguments { format, command }: Arguments) -> Exit {
         Command::Verify(arguments) => verify::run(arguments, out),
         Command::Compare(arguments) => compare::run(arguments, out),
         Command::Analyze(arguments) => analyze::run(arguments, out),
+        Command::Colour(arguments) => colour::run(arguments, out),
         Command::Test(arguments) => test::run(arguments, out),
         Command::Query(arguments) => query::run(arguments, out),
         Command::Expand(arguments) => expand::run(arguments, out),

@@ -1,52 +1,97 @@
 //! `sudolog prove`
 
 use super::arguments::{Prove, Rules};
+use super::context::{example_layout, form_of};
 use super::outcome::step_json;
 use super::test_text::test_text;
-use super::{Exit, Failure, Output, collection, rules, tell, watch};
-use crate::board::{Function, State};
-use crate::check::Checker;
+use super::{Context, Exit, Failure, Output, collection, rules, tell, watch};
+use crate::board::{Function, Layout, Sort, State};
 use crate::engine::{Engine, Fault, Found, Setup};
-use crate::input;
-use crate::logic::{MAX_LEVEL, RuleId, Selection};
+use crate::input::{self, Form};
+use crate::logic::{Count, Interval, MAX_LEVEL, Member, NeedsFinder, RuleId, Selection};
 use crate::notation::{conclusion, grid, label_names, step_text};
-use crate::prove::{self, Counterexample, Doubt, Prover, Reach, Scope, Verdict};
+use crate::prove::{self, Counterexample, Doubt, Prover, Scope, Verdict};
 use crate::syntax::Span;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 struct Report<'a> {
-    checker: &'a Checker,
+    context: &'a Context,
+    layout: Arc<Layout>,
     rule: RuleId,
+    /// Those of its members that were asked about.
+    members: Vec<Member>,
     verdict: Verdict,
     /// If they were asked for, and the rule is proved in full.
     unneeded: Option<Vec<Span>>,
 }
 
-pub(super) fn run(arguments: Prove, output: &mut Output) -> Result<Exit, Failure> {
-    let mut checker = rules::load(&arguments.files)?;
-    let mut ids = checker.loaded_rules();
+/// A rule, bounds on its indices, and the board on which to prove it.
+type Task = (RuleId, Vec<Interval>, Arc<Layout>);
+
+/// Without --kind, a rule that Sudoku cannot run is proved for the first kind that can.
+fn tasks(context: &mut Context, arguments: &Prove) -> Result<Vec<Task>, Failure> {
+    let mut rules: Vec<_> = context
+        .loaded_rules_of(arguments.files.len())
+        .into_iter()
+        .map(|rule| (rule, Vec::new()))
+        .collect();
     if let Some(list) = &arguments.only {
-        let entries = rules::entries(&mut checker, "--only", Some(list))?;
-        ids = checker.program.listed_rules(&entries).into_iter().map(|(rule, _)| rule).collect();
-        let mut seen = std::collections::HashSet::new();
-        ids.retain(|rule| seen.insert(*rule));
+        let entries = rules::entries(context, "--only", Some(list))?;
+        if arguments.kind.kind.is_some() {
+            rules::selection(
+                context,
+                &context.layout,
+                &entries,
+                &Rules { assume_unique: true, ..Rules::of(Vec::new()) },
+                0,
+            )?;
+        }
+        rules = context.program.listed_rules(&entries);
     }
-    if ids.is_empty() {
+    let mut finder = NeedsFinder::new(&context.program);
+    let task = |(rule, intervals)| {
+        let (needs, kinds) = (
+            finder.of(rule),
+            context.program.kinds.iter().filter(|_| arguments.kind.kind.is_none()),
+        );
+        let others =
+            kinds.filter_map(|kind| example_layout(kind, form_of(kind)).ok().map(Arc::new));
+        let layout = [context.layout.clone()]
+            .into_iter()
+            .chain(others)
+            .find(|layout| needs.lacking(layout).is_none());
+        if let (None, Some(what)) = (&layout, needs.lacking(&context.layout)) {
+            tell(format_args!(
+                "`{}` is passed over: it needs {what}",
+                context.program[rule].name.text
+            ));
+        }
+        Some((rule, intervals, layout?))
+    };
+    Ok(rules.into_iter().filter_map(task).collect())
+}
+
+pub(super) fn run(arguments: Prove, output: &mut Output) -> Result<Exit, Failure> {
+    let mut context =
+        Context::load(&[&arguments.loaded[..], &arguments.files].concat(), &arguments.kind)?;
+    arguments.on.as_deref().map(|puzzle| context.read(puzzle)).transpose()?;
+    let tasks = tasks(&mut context, &arguments)?;
+    if tasks.is_empty() {
         tell("warning: there is no rule to prove");
     }
-    let engine = rules::engine_for(&checker, Selection::default(), &Rules::of(Vec::new()));
-    let progress = collection::progress(ids.len(), "rules");
-    let report = |&rule: &RuleId| {
-        let report = examine(&checker, &engine, rule, &arguments);
+    let progress = collection::progress(tasks.len(), "rules");
+    let report = |task: &Task| {
+        let report = examine(&context, task, &arguments);
         progress.inc(1);
         report
     };
     let reports: Result<Vec<Report>, Fault> =
-        super::pool(None)?.install(|| ids.par_iter().with_max_len(1).map(report).collect());
+        super::pool(None)?.install(|| tasks.par_iter().with_max_len(1).map(report).collect());
     progress.finish_and_clear();
-    let reports = reports.map_err(|fault| rules::faulty(&engine, fault))?;
+    let reports = reports.map_err(|fault| Failure::of(&context.program.sources, &[*fault]))?;
     if output.is_json() {
         output.line(json!({ "rules": reports.iter().map(Report::json).collect::<Vec<_>>() }))?;
     } else if arguments.as_test {
@@ -66,11 +111,12 @@ pub(super) fn run(arguments: Prove, output: &mut Output) -> Result<Exit, Failure
 }
 
 fn examine<'a>(
-    checker: &'a Checker,
-    engine: &Engine,
-    rule: RuleId,
+    context: &'a Context,
+    (rule, intervals, layout): &Task,
     arguments: &Prove,
 ) -> Result<Report<'a>, Fault> {
+    let (rule, engine) =
+        (*rule, &rules::engine_on(context, layout, Selection::default(), &Rules::of(Vec::new())));
     let prover = Prover {
         engine,
         conflicts: u64::from(arguments.budget) * 1_000,
@@ -78,11 +124,14 @@ fn examine<'a>(
         grants_assumptions: !arguments.no_assumptions,
         watch: watch::timer(arguments.time_limit),
     };
-    let verdict = prover.prove(rule)?;
+    let verdict = prover.prove(rule, intervals)?;
     let is_whole = matches!(verdict, Verdict::Proved(Scope { up_to: None, .. }, _));
-    let unneeded = (arguments.unneeded && is_whole).then(|| prover.unneeded(rule)).transpose()?;
+    let unneeded =
+        (arguments.unneeded && is_whole).then(|| prover.unneeded(rule, intervals)).transpose()?;
     Ok(Report {
-        checker,
+        context,
+        layout: layout.clone(),
+        members: context.program.members_of(rule, intervals, MAX_LEVEL as u32)?,
         rule,
         verdict,
         unneeded: unneeded.map(|all| all.iter().map(|conjunct| conjunct.span).collect()),
@@ -96,35 +145,55 @@ impl Report<'_> {
         else {
             return None;
         };
-        let (rule, side) = (&self.checker.program[self.rule], input::SHAPE.side());
-        let is_long =
-            rule.body.calls_chains() && !rule.body.indices.is_empty() && rule.fixed.is_empty();
-        let members = self.checker.program.members_of(self.rule, &[], MAX_LEVEL as u32);
-        let is_endless = members.is_ok_and(|members| prove::is_endless(&members));
-        let boards = if *reach == Reach::EverySize {
-            "every board size".to_owned()
-        } else {
-            format!("this board ({side}×{side})")
+        let (rule, layout) = (&self.context.program[self.rule], &self.layout);
+        let (kind, side) = (&layout.kind, layout.terrain.numbers());
+        let boards = match (reach.is_general, layout.terrain.shape) {
+            (true, Some(_)) if layout.is_plain_sudoku() => "every board size".to_owned(),
+            (false, Some(_)) if layout.is_plain_sudoku() => format!("this board ({side}×{side})"),
+            (true, _) => format!("every board of the kind {kind}"),
+            (false, Some(_)) => format!("this board ({kind}, {side}×{side})"),
+            (false, None) => {
+                format!("this board ({kind}, {} regions, {side} colours)", layout.terrain.cells())
+            }
         };
-        let lengths = match up_to.as_ref().map(|last| (&last.indices[..], last.level)) {
-            None if is_long && is_endless => ", every length".to_owned(),
+        let is_length = rule.body.zt.is_some()
+            || rule.body.pattern.chains.iter().any(|call| matches!(call.length, Count::Index(_)));
+        let all =
+            self.context.program.members_of(self.rule, &[], MAX_LEVEL as u32).unwrap_or_default();
+        let last =
+            up_to.as_ref().or(self.members.last().filter(|_| self.members.len() < all.len()));
+        let from = self
+            .members
+            .first()
+            .filter(|first| all.first().is_some_and(|lowest| lowest.indices != first.indices));
+        let from = from.map(|first| format!("from {} ", first.indices[0])).unwrap_or_default();
+        let lengths = match last.map(|last| (&last.indices[..], last.level)) {
+            None if rule.body.calls_chains() && prove::is_endless(&all) => {
+                ", every length".to_owned()
+            }
             None => String::new(),
             Some(([index], _)) => {
-                format!(", {} up to {index}", if is_long { "lengths" } else { "indices" })
+                format!(", {} {from}up to {index}", if is_length { "lengths" } else { "indices" })
             }
-            Some((_, level)) => format!(", levels up to {level}"),
+            Some((_, level)) if self.members.len() == all.len() => {
+                format!(", levels up to {level}")
+            }
+            Some((_, level)) => format!(", the indices asked for, up to level {level}"),
         };
-        let assumption = match reach {
-            Reach::ThisBoardAssuming if rule.body.keeps_one => ", keeping one solution",
-            Reach::ThisBoardAssuming => ", assuming a unique solution",
-            _ => "",
+        let assumption = match (reach.uses_witness, rule.body.keeps_one) {
+            (false, _) => "",
+            (true, true) => ", keeping one solution",
+            (true, false) => ", assuming a unique solution",
         };
         Some(format!("{boards}{lengths}{assumption}"))
     }
 
     fn remark(&self) -> Option<String> {
-        let program = &self.checker.program;
+        let program = &self.context.program;
         Some(match self.verdict {
+            Verdict::Proved(Scope { up_to: Some(_), .. }, true) => {
+                "beyond that it is unproved, though `solve` would use it".to_owned()
+            }
             Verdict::Proved(_, true) | Verdict::Refuted(_) => return None,
             Verdict::Proved(_, false) => "no state was found in which it fires".to_owned(),
             Verdict::Vacuous(_) => "it never changes a state that has a solution".to_owned(),
@@ -148,8 +217,10 @@ impl Report<'_> {
     fn shown(&self) -> Option<Shown<'_>> {
         let Verdict::Refuted(example) = &self.verdict else { return None };
         let selection = Selection { members: vec![example.member.clone()], ..Selection::default() };
-        let engine = rules::engine_for(self.checker, selection, &Rules::of(Vec::new()));
+        let engine =
+            rules::engine_on(self.context, &self.layout, selection, &Rules::of(Vec::new()));
         Some(Shown {
+            form: Form { shape: None, colours: None, ..self.context.form },
             engine,
             example,
             step: Found { member: 0, instance: example.instance.clone(), refutation: None },
@@ -158,14 +229,14 @@ impl Report<'_> {
 
     /// The file, the line and the text.
     fn conjunct(&self, span: Span) -> (&str, usize, String) {
-        let sources = &self.checker.program.sources;
+        let sources = &self.context.program.sources;
         let words: Vec<&str> = sources.slice(span).split_whitespace().collect();
         (sources.name(span.file), sources.line_and_column(span).0, words.join(" "))
     }
 
     fn text(&self) -> String {
         let mut text =
-            format!("{}: {}", self.checker.program[self.rule].name.text, self.verdict.name());
+            format!("{}: {}", self.context.program[self.rule].name.text, self.verdict.name());
         text.extend(self.scope().map(|scope| format!(" for {scope}")));
         text.extend(self.remark().map(|remark| format!(": {remark}")));
         text.push('\n');
@@ -187,7 +258,7 @@ impl Report<'_> {
             json!({ "file": file, "line": line, "text": text })
         };
         json!({
-            "rule": self.checker.program[self.rule].name.text,
+            "rule": self.context.program[self.rule].name.text,
             "verdict": self.verdict.name(),
             "scope": self.scope(),
             "message": self.remark(),
@@ -199,6 +270,7 @@ impl Report<'_> {
 
 /// A counter-example, with an engine that can print its step.
 struct Shown<'a> {
+    form: Form,
     engine: Engine<'a>,
     example: &'a Counterexample,
     step: Found,
@@ -208,8 +280,9 @@ impl Shown<'_> {
     /// Pencil marks cannot tell a given from a value, nor always a value from a lone candidate.
     fn exact_line(&self) -> Option<String> {
         let (board, state) = (self.engine.board(), &self.example.state);
-        let read = input::read_one(&grid::pencil_marks(board, state));
-        (!read.is_ok_and(|setup| self.engine.load(&setup).0 == *state))
+        let read = input::read_one(&grid::pencil_marks(board, state), self.form);
+        let has_line = board.size(Sort::Row) == 9 && !self.form.draws_blocks;
+        (has_line && !read.is_ok_and(|read| self.engine.load(&read.setup).0 == *state))
             .then(|| grid::hodoku_line(board, state))
     }
 
@@ -233,11 +306,11 @@ impl Shown<'_> {
         let wrong_cell = board.apply(Function::CellOf, *label, 0);
         let sign = |cell| {
             if cell == wrong_cell {
-                '@'
+                "@"
             } else if cells.contains(&cell) {
-                '*'
+                "*"
             } else {
-                ' '
+                " "
             }
         };
         let mut picture = format!(
@@ -246,7 +319,7 @@ impl Shown<'_> {
             conclusion(board, !asserts, *label),
             self.solution(),
         );
-        let (grid, exact) = (grid::marked(board, state, sign), self.exact_line());
+        let (grid, exact) = (grid::picture(board, state, &sign), self.exact_line());
         picture.extend(
             grid.lines().map(|row| format!("{}{row}\n", if exact.is_some() { "# " } else { "" })),
         );
@@ -259,6 +332,7 @@ impl Shown<'_> {
         let wrong = conclusion(self.engine.board(), self.example.wrong.0, self.example.wrong.1);
         test_text(
             &format!("{name} keeps the solution"),
+            Some(&*self.engine.board().layout.kind).filter(|kind| *kind != "sudoku"),
             &self.state(),
             &format!("{name} => never {wrong}"),
         )

@@ -1,10 +1,12 @@
 //! Reads a PUZZLE argument: the puzzle's text, a file, or standard input.
 
-use super::Failure;
 use super::rules::read_text;
-use crate::engine::Setup;
+use super::{Failure, tell};
+use crate::input::maps::{self, Map};
 use crate::input::{self, Mistake};
 use crate::syntax::{Code, Diagnostic, Sources, Span};
+
+const MAX_WARNINGS: usize = 20;
 
 /// The name of the argument's source, and its text.
 pub fn text(argument: &str) -> Result<(&str, String), Failure> {
@@ -18,13 +20,16 @@ pub fn text(argument: &str) -> Result<(&str, String), Failure> {
     Ok((name, text.map_err(Failure::Message)?))
 }
 
-pub fn read(argument: &str) -> Result<Setup, Failure> {
-    let (name, text) = text(argument)?;
-    input::read_one(&text).map_err(|mistake| {
-        let mut sources = Sources::default();
-        let file = sources.add(name, text);
-        Failure::of(&sources, &[located(&sources, sources.whole(file), mistake)])
-    })
+pub fn refusal(name: &str, text: String, mistake: Mistake) -> Failure {
+    let mut sources = Sources::default();
+    let file = sources.add(name, text);
+    Failure::of(&sources, &[located(&sources, sources.whole(file), mistake)])
+}
+
+pub fn warn(name: &str, map: &Map) {
+    for (line, warning) in map.warnings.iter().take(MAX_WARNINGS) {
+        tell(format_args!("{name}:{line}: warning: {warning}"));
+    }
 }
 
 /// Whether the argument is a puzzle itself, or a try at one, rather than a path.
@@ -33,6 +38,7 @@ pub fn is_text(argument: &str) -> bool {
     !std::path::Path::new(argument).exists()
         && (cells * 2 > argument.len() && !argument.contains('/')
             || cells > 60
+            || maps::is_one_line(argument)
             || argument.contains('\n'))
 }
 

@@ -2,23 +2,24 @@
 
 use super::arguments::Query;
 use super::matches::{completeness, consistent_state};
-use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
+use super::{Context, Exit, Failure, Output, rules, tell, watch};
 use crate::engine::{Found, Workspace};
 use crate::logic::{Entry, Fuel, Listed};
 use crate::notation::binding;
 use serde_json::{Map, Value, json};
 
 pub(super) fn run(
-    Query { formula, puzzle, rules: options }: Query,
+    Query { formula, puzzle, rules: options, kind }: Query,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
-    let mut checker = rules::load(&options.files)?;
+    let mut checker = Context::load(&options.files, &kind)?;
     let query = checker
         .query(&formula)
         .map_err(|diagnostics| Failure::of(&checker.program.sources, &diagnostics))?;
-    let engine = rules::engine(&checker, &[Entry::whole(Listed::Rule(query))], &options)?;
-    let Some(state) = consistent_state(&engine, &puzzle::read(&puzzle)?, "bindings", output)?
-    else {
+    let setup = checker.read(&puzzle)?;
+    let entry = Entry { span: checker.program[query].span, ..Entry::whole(Listed::Rule(query)) };
+    let engine = rules::engine(&checker, &[entry], &options)?;
+    let Some(state) = consistent_state(&engine, &setup, "bindings", output)? else {
         return Ok(Exit::Negative);
     };
     let found = engine.matches(

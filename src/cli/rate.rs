@@ -1,13 +1,15 @@
 //! `sudolog rate`. One thread reads, a pool rates batches, and one thread prints them in order.
 
-use super::arguments::{Classification, MAX_DEPTH, Rate, Rules};
+use super::arguments::{Classification, Rate};
 use super::decode::{Line, Lines};
 use super::outcome::{status_name, uniqueness_warning, verdict};
 use super::report::printable;
-use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
-use crate::engine::{Engine, Fault, Workspace};
-use crate::input::{Reader, Record};
-use crate::solve::{self, Status};
+use super::rigs::{Bench, Rigs};
+use super::{Context, Exit, Failure, Output, puzzle, rules, tell, watch};
+use crate::engine::Fault;
+use crate::input::{Mistake, Reader, Record};
+use crate::logic::MAX_LEVEL;
+use crate::solve::Status;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use std::io::{IsTerminal, Read, Write};
@@ -19,8 +21,6 @@ use std::sync::mpsc::{Receiver, sync_channel};
 const MAX_BATCH: usize = 32;
 /// How many batches may be ahead of the one to print next.
 const WINDOW: usize = 256;
-/// The highest known BxB is 14.
-const MAX_BXB: u32 = 20;
 
 #[derive(Default)]
 struct Rated {
@@ -31,11 +31,8 @@ struct Rated {
 }
 
 struct Rater<'a> {
-    engine: &'a Engine<'a>,
+    rigs: Rigs<'a>,
     name: &'a str,
-    /// The rungs of a classification; empty for a plain rating.
-    ladder: &'a [(&'a Engine<'a>, u32)],
-    options: &'a Rules,
     is_json: bool,
 }
 
@@ -47,38 +44,31 @@ struct Printer<'a> {
 }
 
 pub(super) fn run(
-    Rate { file, jobs, classify, theory }: Rate,
+    Rate { file, jobs, classify, theory, kind }: Rate,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
-    let mut checker = rules::load(&theory.rules.files)?;
-    let is_bxb = classify == Some(Classification::Bxb);
-    let list = theory.list.as_deref().or(classify.map(|_| if is_bxb { "B" } else { "singles" }));
-    let entries = rules::entries(&mut checker, "--theory", list)?;
-    let engine = rules::engine(&checker, &entries, &theory.rules)?;
-    let bounded = |level| {
-        let mut selection = engine.selection.clone();
-        selection.members.retain(|member| member.level <= level);
-        rules::engine_for(&checker, selection, &theory.rules)
-    };
-    let top = engine.selection.members.last().map_or(0, |member| member.level.min(MAX_BXB));
-    let levels: Vec<Engine> = (0..=top).filter(|_| is_bxb).map(bounded).collect();
-    let ladder: Vec<(&Engine, u32)> = match classify {
-        Some(Classification::Depth) => (0..=MAX_DEPTH).map(|depth| (&engine, depth)).collect(),
-        _ => levels.iter().map(|engine| (engine, 1)).collect(),
-    };
+    let mut context = Context::load(&theory.rules.files, &kind)?;
+    let usual =
+        classify.map(|classify| if classify == Classification::Bxb { "B" } else { "singles" });
+    usual.inspect(|usual| rules::warn_if_unused(&theory, usual));
+    let entries = rules::entries(&mut context, "--theory", theory.list.as_deref().or(usual))?;
+    let (context, options) = (&context, &theory.rules);
+    let selection = rules::selection(
+        context,
+        &context.layout,
+        &entries,
+        options,
+        options.max_level.unwrap_or(MAX_LEVEL as u32),
+    )?;
     if classify.is_some() {
-        rules::warn_unless_confluent(&engine);
+        rules::warn_unless_confluent(&selection);
     }
+    let rigs =
+        Rigs { context, selection, classification: classify, options, latest: Mutex::default() };
     let (name, source, size) = open(&file)?;
     let progress = progress_bar(size);
     let lines = Lines::new(progress.wrap_read(source));
-    let rater = Rater {
-        engine: &engine,
-        name,
-        ladder: &ladder,
-        options: &theory.rules,
-        is_json: output.is_json(),
-    };
+    let rater = Rater { rigs, name, is_json: output.is_json() };
     let mut printer = Printer { output, progress, puzzles: 0, invalid: 0 };
     let jobs = jobs
         .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
@@ -125,13 +115,16 @@ fn progress_bar(size: Option<u64>) -> ProgressBar {
     bar.with_style(ProgressStyle::with_template(template).expect("the templates are valid"))
 }
 
-impl Rater<'_> {
+impl<'a> Rater<'a> {
+    fn faulty(&self, fault: Fault) -> Failure {
+        Failure::of(&self.rigs.context.program.sources, &[*fault])
+    }
+
     fn in_turn(&self, lines: Lines, printer: &mut Printer) -> Result<(), Failure> {
-        let mut workspace = Vec::new();
+        let mut workspace = None;
         self.for_each_batch(lines, |batch| {
             printer.print(
-                self.rate_all(&batch, &mut workspace)
-                    .map_err(|fault| rules::faulty(self.engine, fault))?,
+                self.rate_all(&batch, &mut workspace).map_err(|fault| self.faulty(fault))?,
             )?;
             Ok(true)
         })
@@ -139,14 +132,14 @@ impl Rater<'_> {
 
     fn in_parallel(&self, lines: Lines, jobs: usize, printer: &mut Printer) -> Result<(), Failure> {
         let pool = super::pool(Some(jobs))?;
-        let workspaces: Vec<Mutex<Vec<Workspace>>> = (0..jobs).map(|_| Mutex::default()).collect();
+        let workspaces: Vec<Mutex<Bench>> = (0..jobs).map(|_| Mutex::default()).collect();
         let stopped = AtomicBool::new(false);
         let (queue, pending) = sync_channel::<Receiver<Result<Rated, Fault>>>(WINDOW);
         std::thread::scope(|threads| {
             let printing = threads.spawn(|| {
                 let mut results = pending.into_iter().filter_map(|batch| batch.recv().ok());
                 let printed = results.try_for_each(|rated| {
-                    printer.print(rated.map_err(|fault| rules::faulty(self.engine, fault))?)
+                    printer.print(rated.map_err(|fault| self.faulty(fault))?)
                 });
                 stopped.store(true, Relaxed);
                 printed
@@ -176,7 +169,8 @@ impl Rater<'_> {
         mut lines: Lines,
         mut visit: impl FnMut(Vec<Record>) -> Result<bool, Failure>,
     ) -> Result<(), Failure> {
-        let (mut reader, mut batch, mut sent) = (Reader::default(), Vec::new(), 0);
+        let (mut reader, mut batch, mut sent) =
+            (Reader::new(self.rigs.context.form), Vec::new(), 0);
         loop {
             match lines.read() {
                 Ok(Some(Line::Text(line))) => reader.read(&line, &mut batch),
@@ -202,7 +196,7 @@ impl Rater<'_> {
         }
     }
 
-    fn rate_all(&self, batch: &[Record], workspace: &mut Vec<Workspace>) -> Result<Rated, Fault> {
+    fn rate_all(&self, batch: &[Record], workspace: &mut Bench<'a>) -> Result<Rated, Fault> {
         let mut rated = Rated::default();
         batch.iter().try_for_each(|record| self.rate(record, workspace, &mut rated))?;
         Ok(rated)
@@ -211,11 +205,18 @@ impl Rater<'_> {
     fn rate(
         &self,
         record: &Record,
-        workspace: &mut Vec<Workspace>,
+        workspace: &mut Bench<'a>,
         rated: &mut Rated,
     ) -> Result<(), Fault> {
         rated.puzzles += 1;
-        let (status, rating, message) = match &record.setup {
+        let equipped = record.puzzle.as_ref().map_err(Clone::clone).and_then(|puzzle| {
+            let equipped = self
+                .rigs
+                .equip(workspace, &puzzle.terrain)
+                .map_err(|message| Mistake::on(record.line, message))?;
+            Ok((equipped, &puzzle.setup))
+        });
+        let (status, rating, message) = match equipped {
             Err(mistake) => {
                 rated.invalid += 1;
                 rated.messages.push(format!(
@@ -227,21 +228,17 @@ impl Rater<'_> {
                 ));
                 ("invalid", None, Some(mistake.message.clone()))
             }
-            Ok(setup) => {
+            Ok(((rig, workspaces), setup)) => {
                 let warning = self
+                    .rigs
                     .options
                     .assume_unique
-                    .then(|| uniqueness_warning(self.engine, setup))
+                    .then(|| uniqueness_warning(&rig.engine, setup))
                     .flatten();
                 rated.messages.extend(
                     warning.map(|warning| format!("{}:{}: {warning}", self.name, record.line)),
                 );
-                let options = watch::unattended(self.options);
-                workspace.resize_with(self.ladder.len().max(1), Workspace::default);
-                let outcome = match self.ladder {
-                    [] => solve::rate(self.engine, &mut workspace[0], setup, &options)?,
-                    ladder => solve::classify(ladder, workspace, setup, &options)?,
-                };
+                let outcome = rig.rate(workspaces, setup, &watch::unattended(self.rigs.options))?;
                 match outcome {
                     outcome if outcome.status == Status::Solved => {
                         ("solved", Some(outcome.rating), None)
@@ -253,7 +250,7 @@ impl Rater<'_> {
                             status_name(outcome.status)
                         };
                         // A rung's members are the first of the whole theory's.
-                        let verdict = verdict(self.engine, &outcome);
+                        let verdict = verdict(&rig.engine, &outcome);
                         let alarm = || format!("{}:{}: {verdict}", self.name, record.line);
                         rated.messages.extend(outcome.culprit.is_some().then(alarm));
                         (status, None, Some(verdict))

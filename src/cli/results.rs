@@ -2,7 +2,7 @@
 
 use super::arguments::Compare;
 use super::report::printable;
-use super::{Exit, Failure, Output, puzzle, rules, watch};
+use super::{Context, Exit, Failure, Output, collection, puzzle, rules, watch};
 use crate::board::{Label, Sort};
 use crate::engine::{Engine, Setup, Workspace};
 use crate::input::{self, Reader, Record};
@@ -30,7 +30,7 @@ pub(super) fn run(
     Compare { first, results, exact, rules: options, .. }: Compare,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
-    let mut checker = rules::load(&options.files)?;
+    let mut checker = Context::load(&options.files, &Default::default())?;
     let entries = rules::entries(&mut checker, "the list", Some(&first))?;
     let engine = rules::engine(&checker, &entries, &options)?;
     let (name, text) = puzzle::text(results.as_deref().unwrap_or("-"))?;
@@ -38,6 +38,11 @@ pub(super) fn run(
     if cases.is_empty() {
         return Err(Failure::Message(format!(
             "there is no state in `{name}`; write each as `STATE ==> r1c2≠3, …`"
+        )));
+    }
+    if !exact && cases.iter().all(|case| case.claims.is_empty() && case.setup.is_ok()) {
+        return Err(Failure::Message(format!(
+            "there is no conclusion in `{name}`; write them after an arrow, as in `==> r1c2≠3`"
         )));
     }
     let (mut workspace, mut reports, mut agreeing, mut undecided) =
@@ -93,8 +98,9 @@ pub(super) fn run(
 
 /// Conclusions follow an arrow, on a state's line or on later ones; or they stand in a HoDoKu line.
 fn cases(engine: &Engine, text: &str) -> Vec<Case> {
-    let (mut reader, mut cases) = (Reader::default(), Vec::new());
-    let case = |Record { line, setup, .. }: Record| {
+    let (mut reader, mut cases) = (Reader::new(collection::SUDOKU), Vec::new());
+    let case = |Record { line, puzzle, .. }: Record| {
+        let setup = collection::classic(line, puzzle);
         let is_prose = setup.as_ref().is_err_and(|mistake| mistake.is_prose);
         (!is_prose).then(|| Case {
             line,
@@ -116,7 +122,7 @@ fn cases(engine: &Engine, text: &str) -> Vec<Case> {
         let label = |(asserts, place)| {
             engine.board().element_at(Sort::Label, place).map(|label| (asserts, label))
         };
-        match (verify::conclusions(&claims), cases.last_mut()) {
+        match (verify::conclusions(engine.board(), &claims), cases.last_mut()) {
             (Ok((claims, _)), Some(case)) => {
                 case.claims.extend(claims.into_iter().filter_map(label))
             }

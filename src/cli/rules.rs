@@ -1,14 +1,17 @@
 //! Loads rule files, and makes an engine for the rules that the options select.
 
-use super::arguments::Rules;
-use super::{Failure, report, tell};
+use super::arguments::{Rules, Theory};
+use super::{Context, Failure, report, tell};
+use crate::board::Layout;
 use crate::check::{Checker, Files};
 use crate::engine::{Engine, Fault};
-use crate::input::SHAPE;
-use crate::logic::{Entry, Listed, MAX_LEVEL, Selection};
+use crate::logic::{Entry, Listed, MAX_LEVEL, NeedsFinder, Selection};
 use crate::plan::Rewrites;
+use crate::prove::carries_over;
+use crate::syntax::{Code, Diagnostic};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// For a rule file, or a file with one puzzle.
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -89,53 +92,106 @@ pub fn entries(
 }
 
 pub fn engine<'c>(
-    checker: &'c Checker,
+    context: &'c Context,
     entries: &[Entry],
     options: &Rules,
 ) -> Result<Engine<'c>, Failure> {
-    let program = &checker.program;
-    let needs_uniqueness = |entry: &&Entry| {
-        let rules = program.listed_rules(std::slice::from_ref(entry));
-        !rules.is_empty() && rules.iter().all(|(rule, _)| program[*rule].body.assumes_unique)
-    };
-    for entry in entries.iter().filter(needs_uniqueness).filter(|_| !options.assume_unique) {
-        tell(format_args!(
-            "warning: `{}` runs only under --assume-unique",
-            program.listed_name(entry.listed).text
-        ));
-    }
-    bounded_engine(checker, entries, options, options.max_level.unwrap_or(MAX_LEVEL as u32))
+    bounded_engine(context, entries, options, options.max_level.unwrap_or(MAX_LEVEL as u32))
 }
 
 pub fn bounded_engine<'c>(
-    checker: &'c Checker,
+    context: &'c Context,
     entries: &[Entry],
     options: &Rules,
     max_level: u32,
 ) -> Result<Engine<'c>, Failure> {
-    let selection = checker
-        .program
-        .select(entries, max_level, options.assume_unique)
-        .map_err(|error| Failure::of(&checker.program.sources, &[*error]))?;
-    Ok(engine_for(checker, selection, options))
+    Ok(engine_for(
+        context,
+        selection(context, &context.layout, entries, options, max_level)?,
+        options,
+    ))
 }
 
-pub fn engine_for<'c>(checker: &'c Checker, selection: Selection, options: &Rules) -> Engine<'c> {
-    Engine::new(
-        &checker.program,
-        checker.propagation(),
-        selection,
-        SHAPE,
-        Rewrites::without(&options.without),
-    )
+/// Refuses an entry none of whose rules fits the kind, and warns of one that needs uniqueness.
+pub fn selection(
+    checker: &Checker,
+    layout: &Layout,
+    entries: &[Entry],
+    options: &Rules,
+    max_level: u32,
+) -> Result<Selection, Failure> {
+    let (program, mut finder) = (&checker.program, NeedsFinder::new(&checker.program));
+    for entry in entries.iter().filter(|entry| entry.span != Default::default()) {
+        let (name, rules) = (
+            &program.listed_name(entry.listed).text,
+            program.listed_rules(std::slice::from_ref(entry)),
+        );
+        let lacks: Option<Vec<_>> =
+            rules.iter().map(|(rule, _)| finder.of(*rule).lacking(layout)).collect();
+        if let Some(what) = lacks.as_ref().and_then(|lacks| lacks.first()) {
+            let message = format!("`{name}` needs {what}, which the kind `{}` lacks", layout.kind);
+            let help =
+                "rules that speak only of labels, slots and links, such as whips, serve every kind";
+            return Err(Failure::of(
+                &program.sources,
+                &[Diagnostic::new(Code::WrongKind, entry.span, message).help(help)],
+            ));
+        } else if !rules.is_empty()
+            && !options.assume_unique
+            && rules.iter().all(|(rule, _)| program[*rule].body.assumes_unique)
+        {
+            tell(format_args!("warning: `{name}` runs only under --assume-unique"));
+        }
+    }
+    program
+        .select(entries, max_level, options.assume_unique)
+        .map_err(|error| Failure::of(&program.sources, &[*error]))
+}
+
+pub fn engine_for<'c>(context: &'c Context, selection: Selection, options: &Rules) -> Engine<'c> {
+    engine_on(context, &context.layout, selection, options)
+}
+
+pub fn engine_on<'c>(
+    checker: &'c Checker,
+    layout: &Arc<Layout>,
+    mut selection: Selection,
+    options: &Rules,
+) -> Engine<'c> {
+    let make = |selection| {
+        Engine::new(
+            &checker.program,
+            checker.propagation(),
+            selection,
+            layout.clone(),
+            Rewrites::without(&options.without),
+        )
+    };
+    if selection.assumes_unique && !layout.is_plain_sudoku() {
+        selection.fit(&checker.program, layout);
+        let (plain, mut verdicts) = (make(Selection::default()), std::collections::HashMap::new());
+        selection.members.retain(|member| {
+            *verdicts.entry(member.rule).or_insert_with(|| carries_over(&plain, member.rule))
+        });
+    }
+    make(selection)
 }
 
 pub fn faulty(engine: &Engine, fault: Fault) -> Failure {
     Failure::of(&engine.program.sources, std::slice::from_ref(&fault))
 }
 
-pub fn warn_unless_confluent(engine: &Engine) {
-    if !engine.selection.confluent {
+/// For a command whose usual theory leaves the loaded rules out.
+pub fn warn_if_unused(Theory { list, rules }: &Theory, usual: &str) {
+    if list.is_none() && !rules.files.is_empty() {
+        tell(format_args!(
+            "warning: the theory here is `{usual}`; to use loaded rules, name them in --theory"
+        ));
+    }
+}
+
+pub fn warn_unless_confluent(selection: &Selection) {
+    if !selection.confluent {
         tell(
             "warning: this theory is not declared @confluent, so what trial and error over it finds may depend on the order of its steps",
         );

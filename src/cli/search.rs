@@ -1,23 +1,25 @@
 //! `sudolog search`
 
 use super::arguments::Search;
-use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
+use super::{Context, Exit, Failure, Output, rules, tell, watch};
 use crate::notation::grid;
-use crate::solve;
+use crate::solve::{self, Solutions};
 use serde_json::json;
 
 /// Text is streamed, but JSON is one object that must fit in memory.
 const MAX_SOLUTIONS_IN_JSON: usize = 100_000;
 
 pub(super) fn run(
-    Search { puzzle, solutions, all, count, theory }: Search,
+    Search { puzzle, solutions, all, count, theory, kind }: Search,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
-    let mut checker = rules::load(&theory.rules.files)?;
+    let mut checker = Context::load(&theory.rules.files, &kind)?;
     let entries =
         rules::entries(&mut checker, "--theory", theory.list.as_deref().or(Some("singles")))?;
+    let setup = checker.read(&puzzle)?;
     let engine = rules::engine(&checker, &entries, &theory.rules)?;
-    let setup = puzzle::read(&puzzle)?;
+
+    rules::warn_if_unused(&theory, "singles");
     let wanted = solutions.unwrap_or(if all || count { u64::MAX } else { 1 });
     let (mut found, mut kept, mut written) = (0, Vec::new(), Ok(()));
     let searched =
@@ -31,6 +33,14 @@ pub(super) fn run(
             written.is_ok() && found < wanted && kept.len() < MAX_SOLUTIONS_IN_JSON
         });
     let searched = written.and(searched.map_err(|fault| rules::faulty(&engine, fault)))?;
+    let (state, loaded) = engine.load(&setup);
+    if found == 0
+        && searched.is_complete
+        && loaded.is_ok()
+        && matches!(solve::count_solutions(&engine, &state), Solutions::One | Solutions::Several)
+    {
+        return Err(Failure::Message("the theory is unsound: it leaves no solution of a puzzle that has one; see `sudolog prove`".to_owned()));
+    }
     let (status, exit) = match found {
         _ if searched.met_limit || !searched.is_complete && found < wanted => {
             ("limit", Exit::Undecided)

@@ -2,7 +2,7 @@
 
 use super::arguments::{Rules, Show};
 use super::matches::consistent_state;
-use super::{Exit, Failure, Output, puzzle, rules};
+use super::{Context, Exit, Failure, Output, rules};
 use crate::board::{Family, Mark};
 use crate::notation::{grid, label_names};
 use serde_json::{Map, json};
@@ -17,19 +17,22 @@ const SPACES: [(Family, &str); 4] = [
     ),
 ];
 
-pub(super) fn run(Show { puzzle, extended }: Show, output: &mut Output) -> Result<Exit, Failure> {
-    let checker = rules::load(&[])?;
+pub(super) fn run(
+    Show { puzzle, extended, files, kind }: Show,
+    output: &mut Output,
+) -> Result<Exit, Failure> {
+    let mut checker = Context::load(&files, &kind)?;
+    let setup = checker.read(&puzzle)?;
     let engine = rules::engine(&checker, &[], &Rules::of(Vec::new()))?;
-    let Some(state) = consistent_state(&engine, &puzzle::read(&puzzle)?, "candidates", output)?
-    else {
+    let Some(state) = consistent_state(&engine, &setup, "candidates", output)? else {
         return Ok(Exit::Negative);
     };
     let board = engine.board();
+    let spaces = SPACES.into_iter().filter(|(family, _)| !board.family(*family).is_empty());
     if output.is_json() {
-        let spaces: Map<_, _> = SPACES
-            .iter()
+        let spaces: Map<_, _> = spaces
             .map(|(family, _)| {
-                (family.name().to_owned(), json!(grid::entries(board, &state, *family)))
+                (family.name().to_owned(), json!(grid::entries(board, &state, family)))
             })
             .collect();
         output.line(json!({
@@ -38,8 +41,8 @@ pub(super) fn run(Show { puzzle, extended }: Show, output: &mut Output) -> Resul
             "candidates": label_names(board, state.open().iter()),
             "spaces": spaces,
         }))?;
-    } else if extended {
-        for (family, legend) in SPACES {
+    } else if extended && board.layout.terrain.shape.is_some() {
+        for (family, legend) in spaces {
             output.line(format_args!(
                 "{} space: {legend}\n{}",
                 family.name(),

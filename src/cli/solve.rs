@@ -2,14 +2,14 @@
 
 use super::arguments::Solve;
 use super::outcome::{Described, status_name, step_json, uniqueness_warning, verdict};
-use super::{Exit, Failure, Output, puzzle, rules, tell, watch};
+use super::{Context, Exit, Failure, Output, rules, tell, watch};
 use crate::engine::Workspace;
 use crate::notation::{grid, label_names};
-use crate::solve::{self, Options, Status};
+use crate::solve::{self, Options, Solutions, Status, Step};
 use serde_json::json;
 
 pub(super) fn run(
-    Solve { puzzle, trials, as_braids, guess, theory }: Solve,
+    Solve { puzzle, trials, as_braids, guess, theory, kind }: Solve,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     let trials = trials.unwrap_or(as_braids.into());
@@ -17,16 +17,18 @@ pub(super) fn run(
         let message = "--as-braids takes trials of depth 1; for a puzzle of depth 2, make them over braids, as with --theory 'B[..6]'";
         return Err(Failure::Message(message.to_owned()));
     }
-    let mut checker = rules::load(&theory.rules.files)?;
+    let mut checker = Context::load(&theory.rules.files, &kind)?;
     let list = theory.list.as_deref().or((trials > 0).then_some("singles"));
     let entries = rules::entries(&mut checker, "--theory", list)?;
+    let setup = checker.read(&puzzle)?;
     let engine = rules::engine(&checker, &entries, &theory.rules)?;
-    let setup = puzzle::read(&puzzle)?;
+
     if theory.rules.assume_unique {
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
     if trials > 0 {
-        rules::warn_unless_confluent(&engine);
+        rules::warn_if_unused(&theory, "singles");
+        rules::warn_unless_confluent(&engine.selection);
     }
     let outcome = {
         let options = Options { trials, as_braids, guess, ..watch::attended(&theory.rules) };
@@ -34,12 +36,22 @@ pub(super) fn run(
             .map_err(|fault| rules::faulty(&engine, fault))?
     };
     let (board, is_solved) = (engine.board(), outcome.status == Status::Solved);
+    let message = verdict(&engine, &outcome)
+        + &match outcome.status {
+            Status::Solved if outcome.steps.iter().any(|step| matches!(step, Step::Braid(_))) => {
+                " at most, since braids made from trials are seldom the shortest".to_owned()
+            }
+            Status::Stuck(Solutions::One) if trials > 0 => {
+                format!(", nor does any trial of depth {trials}")
+            }
+            _ => String::new(),
+        };
     let steps: Vec<Described> =
         outcome.steps.iter().map(|step| Described::step(&engine, step)).collect();
     if output.is_json() {
         output.line(json!({
             "status": status_name(outcome.status),
-            "message": verdict(&engine, &outcome),
+            "message": message,
             "rating": outcome.rating,
             "depth": outcome.depth,
             "guesses": outcome.guesses,
@@ -50,11 +62,7 @@ pub(super) fn run(
         }))?;
     } else {
         steps.iter().try_for_each(|step| output.line(&step.text))?;
-        output.line(format_args!(
-            "{}{}",
-            if steps.is_empty() { "" } else { "\n" },
-            verdict(&engine, &outcome)
-        ))?;
+        output.line(format_args!("{}{}", if steps.is_empty() { "" } else { "\n" }, message))?;
         if !matches!(outcome.status, Status::Contradiction(_)) {
             output.text(grid::pencil_marks(board, &outcome.state))?;
         }

@@ -1,19 +1,23 @@
 //! `sudolog test`
 
 use super::arguments::{Files, Rules};
+use super::context::form_of;
 use super::report::printable;
 use super::{Exit, Failure, Output, puzzle, rules};
-use crate::board::{Board, Label, Sort, State};
+use crate::board::{Board, Label, Layout, Mirror, Sort, State};
 use crate::check::Checker;
 use crate::engine::{Engine, Setup, Workspace};
-use crate::input;
-use crate::logic::{Expectation, Fuel, Test};
+use crate::input::{self, Mistake, Puzzle};
+use crate::kinds::lay_out;
+use crate::logic::{Expectation, Fuel, MAX_LEVEL, Test};
 use crate::notation::{self, conclusion, grid, step_text};
 use crate::syntax::{Code, Diagnostic, Span};
 use serde_json::json;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 type Conclusion = (bool, Label);
+type Reading = (Arc<Layout>, Setup, Vec<BTreeSet<Conclusion>>);
 
 /// One way in which a test failed.
 struct Miss {
@@ -60,17 +64,18 @@ pub(super) fn run(Files { files }: Files, output: &mut Output) -> Result<Exit, F
 }
 
 /// The state and the expected conclusions of a test, which `check` reads too.
-pub fn read_test(
-    checker: &Checker,
-    board: &Board,
-    test: &Test,
-) -> Result<(Setup, Vec<BTreeSet<Conclusion>>), Box<Diagnostic>> {
+pub fn read_test(checker: &Checker, test: &Test) -> Result<Reading, Box<Diagnostic>> {
     let sources = &checker.program.sources;
-    let setup = input::read_one(&test.state.text)
-        .map_err(|mistake| puzzle::located(sources, test.state.span, mistake))?;
+    let kind = &checker.program[test.kind.unwrap_or(checker.sudoku())];
+    let locate = |mistake| puzzle::located(sources, test.state.span, mistake);
+    let Puzzle { terrain, setup } =
+        input::read_one(&test.state.text, form_of(kind)).map_err(locate)?;
+    let layout =
+        Arc::new(lay_out(kind, terrain).map_err(|message| locate(Mistake::on(1, message)))?);
+    let board = &Board::new(layout.clone(), Mirror::NONE);
     let read = |written: &crate::syntax::ast::Conclusion| {
         let cell = (0..board.size(Sort::Cell)).find(|&cell| {
-            notation::name(board, Sort::Cell, cell) == written.cell.text.to_lowercase()
+            Some(board.place(Sort::Cell, cell)) == board.read_place(&written.cell.text)
         });
         match cell.filter(|_| (1..=board.size(Sort::Number).into()).contains(&written.number)) {
             Some(cell) => Ok((written.asserts, board.label(written.number as u32 - 1, cell))),
@@ -88,14 +93,13 @@ pub fn read_test(
         .expectations
         .iter()
         .map(|expectation| expectation.conclusions.iter().map(read).collect());
-    Ok((setup, expected.collect::<Result<_, _>>()?))
+    Ok((layout, setup, expected.collect::<Result<_, _>>()?))
 }
 
 fn run_test(checker: &Checker, test: &Test) -> Result<Vec<Miss>, Failure> {
     let mut options = Rules::of(Vec::new());
     options.assume_unique = true;
-    let loader = rules::engine(checker, &[], &options)?;
-    let (setup, expected) = match read_test(checker, loader.board(), test) {
+    let (layout, setup, expected) = match read_test(checker, test) {
         Ok(read) => read,
         Err(mistake) => {
             return Ok(vec![Miss {
@@ -105,6 +109,7 @@ fn run_test(checker: &Checker, test: &Test) -> Result<Vec<Miss>, Failure> {
             }]);
         }
     };
+    let loader = rules::engine_on(checker, &layout, Default::default(), &options);
     let (state, loaded) = loader.load(&setup);
     if let Err(contradiction) = loaded {
         let message = format!(
@@ -118,8 +123,10 @@ fn run_test(checker: &Checker, test: &Test) -> Result<Vec<Miss>, Failure> {
         let listed = checker.program.listed_rules(&expectation.entries);
         options.assume_unique =
             listed.iter().all(|(rule, _)| !checker.program[*rule].body.keeps_one);
+        let selection =
+            rules::selection(checker, &layout, &expectation.entries, &options, MAX_LEVEL as u32)?;
         misses.extend(compare(
-            &rules::engine(checker, &expectation.entries, &options)?,
+            &rules::engine_on(checker, &layout, selection, &options),
             &state,
             expectation,
             &expected,

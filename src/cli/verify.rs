@@ -3,7 +3,7 @@
 use super::arguments::{Rules, Verify};
 use super::outcome::uniqueness_warning;
 use super::report::printable;
-use super::{Exit, Failure, Output, puzzle, rules, tell};
+use super::{Context, Exit, Failure, Output, rules, tell};
 use crate::engine::Engine;
 use crate::logic::{Fuel, Selection};
 use crate::notation::{self, label_names};
@@ -29,7 +29,7 @@ struct JsonStep {
 }
 
 pub(super) fn run(
-    Verify { puzzle, path, files, assume_unique }: Verify,
+    Verify { puzzle, path, files, assume_unique, kind }: Verify,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     if puzzle == "-" && path == "-" {
@@ -37,9 +37,10 @@ pub(super) fn run(
             "the puzzle and the path cannot both come from standard input".to_owned(),
         ));
     }
-    let checker = rules::load(&files)?;
+    let mut checker = Context::load(&files, &kind)?;
+    let setup = checker.read(&puzzle)?;
     let engine = rules::engine_for(&checker, Selection::default(), &Rules::of(Vec::new()));
-    let setup = puzzle::read(&puzzle)?;
+
     let (name, text) = read_path(&path)?;
     if assume_unique {
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
@@ -70,7 +71,12 @@ pub(super) fn run(
         Some((
             number,
             statement,
-            if fuel.is_out() { "this step is too much work to check".to_owned() } else { message },
+            if fuel.is_out() {
+                "this step is too much work to check; let its rule show more of its variables"
+                    .to_owned()
+            } else {
+                message
+            },
         ))
     });
     let is_solved =
@@ -80,7 +86,8 @@ pub(super) fn run(
         output.line(json!({ "valid": error.is_none(), "solved": is_solved, "steps": progress.steps, "rating": progress.rating, "error": error }))?;
     } else if let Some((number, Statement { line, text }, message)) = &error {
         output.line(printable(&format!(
-            "invalid at step {number}, {name}:{line}: {message}\n    {text}"
+            "{} at step {number}, {name}:{line}: {message}\n    {text}",
+            if fuel.is_out() { "undecided" } else { "invalid" }
         )))?;
     } else {
         output.line(format_args!(

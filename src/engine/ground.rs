@@ -4,7 +4,7 @@
 //! by what its conjuncts come to on this board; a rule worded otherwise simply runs as any other.
 
 use super::plan::LoweredRule;
-use crate::board::{BitSet, Board, Element, Label, Mark, Slot, Sort, State, Table};
+use crate::board::{BitSet, Board, Element, Label, Mark, Relation, Slot, Sort, State, Table};
 use crate::exec::{Machine, Memory, World};
 use crate::logic::{Conclusions, Fuel, Instance, Program, RuleId, Value};
 use crate::plan::*;
@@ -31,8 +31,13 @@ fn for_each_solution(
     let mut compiler = Compiler::new(build.clone(), Rewrites::default());
     let loops = compiler.loops(vars, conjuncts);
     let mut memory = Memory::new(&compiler.frame(), board);
-    let (state, fuel) =
-        (State::blank(board), Fuel::new(TURNS_PER_LABEL * u64::from(board.size(Sort::Label))));
+    let (state, fuel) = (
+        State::blank(board),
+        Fuel::new(
+            TURNS_PER_LABEL * u64::from(board.size(Sort::Label))
+                + 2 * board.rights(Relation::Linked).pairs() as u64,
+        ),
+    );
     Machine::new(World { board, state: &state, fuel: &fuel }, &mut memory).run(
         &loops,
         &mut |machine| {

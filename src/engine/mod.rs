@@ -12,7 +12,7 @@ pub use matches::{Found, MAX_MATCHES};
 pub use setup::Setup;
 pub use zt::Refutation;
 
-use crate::board::{BitSet, Board, Contradiction, Label, Mark, Mirror, Shape, Sort, State, Table};
+use crate::board::{BitSet, Board, Contradiction, Label, Layout, Mark, Mirror, Sort, State, Table};
 use crate::chain::{ChainPlan, Search};
 use crate::exec::{Memory, World};
 use crate::logic::{
@@ -22,7 +22,7 @@ use crate::plan::{PlanError, Rewrites};
 use crate::syntax::{Code, Diagnostic};
 use plan::RulePlan;
 use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// A rule that cannot be planned for this board.
 pub type Fault = Box<Diagnostic>;
@@ -31,7 +31,6 @@ pub struct Engine<'p> {
     pub program: &'p Program,
     pub selection: Selection,
     pub rewrites: Rewrites,
-    shape: Shape,
     /// By mirror.
     boards: Vec<OnceLock<Board>>,
     /// By member of the selection.
@@ -70,15 +69,17 @@ impl<'p> Engine<'p> {
     pub fn new(
         program: &'p Program,
         propagation: RuleId,
-        selection: Selection,
-        shape: Shape,
+        mut selection: Selection,
+        layout: Arc<Layout>,
         rewrites: Rewrites,
     ) -> Self {
+        selection.fit(program, &layout);
         fn empty<T>(count: usize) -> Vec<OnceLock<T>> {
             (0..count).map(|_| OnceLock::new()).collect()
         }
         let boards = empty(Mirror::INDICES);
-        let board = boards[Mirror::NONE.index()].get_or_init(|| Board::sudoku(shape, Mirror::NONE));
+        let board =
+            boards[Mirror::NONE.index()].get_or_init(|| Board::new(layout.clone(), Mirror::NONE));
         let inner = |id: ZtId| {
             selection.members.iter().any(|member| program[member.rule].body.zt == Some(id)).then(
                 || {
@@ -87,14 +88,13 @@ impl<'p> Engine<'p> {
                         MAX_LEVEL as u32,
                         selection.assumes_unique,
                     )?;
-                    Ok(Engine::new(program, propagation, theory, shape, rewrites))
+                    Ok(Engine::new(program, propagation, theory, layout.clone(), rewrites))
                 },
             )
         };
         Engine {
             program,
             rewrites,
-            shape,
             plans: empty(selection.members.len()),
             chains: empty(program.chains.len() * Mirror::INDICES),
             propagation: ground::propagation(program, propagation, board)
@@ -112,7 +112,7 @@ impl<'p> Engine<'p> {
     }
 
     pub fn mirrored(&self, mirror: Mirror) -> &Board {
-        self.boards[mirror.index()].get_or_init(|| Board::sudoku(self.shape, mirror))
+        self.boards[mirror.index()].get_or_init(|| Board::new(self.board().layout.clone(), mirror))
     }
 
     pub fn member(&self, member: usize) -> &Member {
@@ -251,7 +251,7 @@ impl<'p> Engine<'p> {
                 let message = format!("this board has no `{}`", self.program.sources.slice(*span));
                 Box::new(
                     Diagnostic::new(Code::UnknownName, *span, message)
-                        .help(format!("count from 1 to {}", self.shape.side())),
+                        .help(format!("count from 1 to {}", self.board().size(Sort::Number))),
                 )
             }
             PlanError::TooLarge => {

@@ -74,6 +74,16 @@ impl<'a> Machine<'a> {
             Test::Exists(generator, inner) => {
                 !self.for_each(generator, &mut |this| !this.test(inner))
             }
+            Test::AnyInRow(Row { var, relation, known, is_left }, inner) => {
+                let board = self.world.board;
+                let row = if *is_left { board.lefts(*relation) } else { board.rights(*relation) }
+                    .row(self.term(known));
+                self.world.fuel.burn(1);
+                row.iter().any(|&element| {
+                    self.memory.elements[var.0] = element;
+                    self.test(inner)
+                })
+            }
             Test::Count(tally, min, max) => {
                 let enough = if *max == u32::MAX { *min } else { max + 1 };
                 (*min..=*max).contains(&self.tally(tally, enough))

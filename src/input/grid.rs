@@ -1,9 +1,9 @@
 //! Grids of nine rows, of values or of pencil marks, with or without borders.
 
-use super::{CELLS, Flaw, Mistake, Record, SIDE, from_candidates, line};
+use super::{CELLS, Flaw, Mistake, Puzzle, Record, SIDE, from_candidates, line};
 use logos::Logos;
 
-const ALL_DIGITS: u16 = (1 << SIDE) - 1;
+const ALL_DIGITS: u32 = (1 << SIDE) - 1;
 
 #[derive(Logos, PartialEq)]
 #[logos(skip r#"[\s\[\]|!¦│┃║,;`"\u{FEFF}]+"#)]
@@ -16,7 +16,7 @@ pub struct Row {
     line: usize,
     length: usize,
     /// The digits that each cell shows, as bits; none for a blank.
-    cells: Result<Vec<u16>, Flaw>,
+    cells: Result<Vec<u32>, Flaw>,
 }
 
 impl Row {
@@ -31,7 +31,7 @@ pub fn is_border(line: &str) -> bool {
 }
 
 /// A token's digits, without the markers of forum posts such as `*17`, `a17` or `17-4`.
-fn digits(token: &str) -> Option<u16> {
+fn digits(token: &str) -> Option<u32> {
     let bits = token
         .bytes()
         .filter(|byte| matches!(byte, b'1'..=b'9'))
@@ -43,7 +43,7 @@ fn digits(token: &str) -> Option<u16> {
 }
 
 /// Nine fields, of which the empty ones are blanks.
-fn spreadsheet_row(line: &str) -> Option<Vec<u16>> {
+fn spreadsheet_row(line: &str) -> Option<Vec<u32>> {
     let separator = [',', ';', '\t']
         .into_iter()
         .find(|&separator| line.matches(separator).count() == SIDE - 1)?;
@@ -58,7 +58,7 @@ pub fn is_empty_spreadsheet_row(line: &str) -> bool {
 }
 
 /// The cells of a line, whether spaces part them or they are packed.
-fn cells(line: &str) -> Result<Vec<u16>, Flaw> {
+fn cells(line: &str) -> Result<Vec<u32>, Flaw> {
     if let Some(cells) = spreadsheet_row(line) {
         return Ok(cells);
     }
@@ -110,7 +110,7 @@ pub fn record(rows: Vec<Row>) -> Record {
         line,
         text: format!("(grid at line {})", rows[0].line),
         rest: String::new(),
-        setup: Err(Mistake { line, columns, message, is_prose: false }),
+        puzzle: Err(Mistake { line, columns, message, is_prose: false }),
     };
     let mut cells = Vec::new();
     for row in &rows {
@@ -124,21 +124,21 @@ pub fn record(rows: Vec<Row>) -> Record {
             if rows.len() == 1 { "1 row".to_owned() } else { format!("{} rows", rows.len()) };
         return failed(last.line, (0..last.length, format!("this grid has {count}, not {SIDE}")));
     }
-    let character = |digits: u16| {
+    let character = |digits: u32| {
         if digits == 0 { '.' } else { char::from(b'1' + digits.trailing_zeros() as u8) }
     };
-    let (text, setup) = if cells.iter().all(|digits: &u16| digits.count_ones() <= 1) {
+    let (text, setup) = if cells.iter().all(|digits: &u32| digits.count_ones() <= 1) {
         let text: String = cells.into_iter().map(character).collect();
         let setup = line::givens(text.as_bytes());
         (text, setup)
     } else {
-        let cells: Vec<u16> =
+        let cells: Vec<u32> =
             cells.into_iter().map(|digits| if digits == 0 { ALL_DIGITS } else { digits }).collect();
         let text = cells
             .iter()
             .flat_map(|digits| (0..SIDE).map(move |bit| character(digits & 1 << bit)))
             .collect();
-        (text, from_candidates(&cells))
+        (text, from_candidates(&cells, SIDE as u32))
     };
-    Record { line, text, rest: String::new(), setup: Ok(setup) }
+    Record { line, text, rest: String::new(), puzzle: Ok(Puzzle::classic(setup)) }
 }

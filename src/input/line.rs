@@ -62,7 +62,7 @@ pub fn givens(cells: &[u8]) -> Setup {
 
 fn sukaku(places: &[u8]) -> Setup {
     let candidates = |cell: &[u8]| digits(cell).fold(0, |bits, (_, digit)| bits | 1 << (digit - 1));
-    from_candidates(&places.chunks(SIDE).map(candidates).collect::<Vec<u16>>())
+    from_candidates(&places.chunks(SIDE).map(candidates).collect::<Vec<u32>>(), SIDE as u32)
 }
 
 pub fn is_prose(line: &str) -> bool {

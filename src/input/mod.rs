@@ -3,8 +3,10 @@
 mod grid;
 mod hodoku;
 mod line;
+pub mod maps;
+mod sizes;
 
-use crate::board::{Label, Shape};
+use crate::board::{Label, Shape, Terrain};
 use crate::engine::Setup;
 use grid::Row;
 use std::ops::Range;
@@ -12,8 +14,28 @@ use std::ops::Range;
 const SIDE: usize = 9;
 const CELLS: usize = SIDE * SIDE;
 
-/// The shape of every puzzle that this module reads.
-pub const SHAPE: Shape = Shape::CLASSIC;
+/// What a kind of puzzle, and the options, say about the input.
+#[derive(Clone, Copy, Default)]
+pub struct Form {
+    pub is_map: bool,
+    pub colours: Option<u32>,
+    /// Whether a drawing of the blocks follows each puzzle.
+    pub draws_blocks: bool,
+    /// Whether the blocks are rectangles, and of what shape if not the usual one.
+    pub has_bands: bool,
+    pub shape: Option<Shape>,
+}
+
+pub struct Puzzle {
+    pub terrain: Terrain,
+    pub setup: Setup,
+}
+
+impl Puzzle {
+    fn classic(setup: Setup) -> Puzzle {
+        Puzzle { terrain: Terrain::grid(Shape::CLASSIC), setup }
+    }
+}
 
 /// One puzzle of the input, or something that stands where one should.
 pub struct Record {
@@ -23,7 +45,7 @@ pub struct Record {
     pub text: String,
     /// What else its line holds.
     pub rest: String,
-    pub setup: Result<Setup, Mistake>,
+    pub puzzle: Result<Puzzle, Mistake>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,11 +58,20 @@ pub struct Mistake {
     pub is_prose: bool,
 }
 
+impl Mistake {
+    /// About a whole line.
+    pub fn on(line: usize, message: impl Into<String>) -> Mistake {
+        Mistake { line, columns: 0..0, message: message.into(), is_prose: false }
+    }
+}
+
 /// What is wrong with a line, and which of its bytes.
 type Flaw = (Range<usize>, String);
 
-#[derive(Default)]
 pub struct Reader {
+    form: Form,
+    /// The blocks of a jigsaw that was read whole.
+    blocks: Vec<u32>,
     line: usize,
     /// The rows of a grid that is not complete yet.
     rows: Vec<Row>,
@@ -49,30 +80,100 @@ pub struct Reader {
 }
 
 impl Reader {
+    pub fn new(form: Form) -> Reader {
+        Reader { form, blocks: Vec::new(), line: 0, rows: Vec::new(), is_double_spaced: false }
+    }
+
     /// Takes the next line, without its ending, and adds the records that it completes.
     pub fn read(&mut self, line: &str, records: &mut Vec<Record>) {
         self.line += 1;
+        let first = records.len();
+        if self.form.is_map {
+            self.read_map(line, records)
+        } else {
+            self.read_grid(line, records)
+        }
+        records[first..].iter_mut().for_each(|record| self.complete(record));
+    }
+
+    fn read_map(&mut self, line: &str, records: &mut Vec<Record>) {
+        let (text, rest) = line.trim().split_once('\t').unwrap_or((line.trim(), ""));
+        if text.is_empty() || text.starts_with('#') || is_header(text) {
+            return;
+        }
+        let puzzle = match maps::is_one_line(text) {
+            true => maps::read(text).and_then(|map| map.puzzle(self.form.colours)),
+            false => Err(Mistake::on(
+                1,
+                "expected a map on one line: a CSP-Rules `(solve …)` or a game ID",
+            )),
+        };
+        let puzzle = puzzle.map_err(|mistake| Mistake { line: self.line, ..mistake });
+        records.push(Record {
+            line: self.line,
+            text: text.to_owned(),
+            rest: rest.to_owned(),
+            puzzle,
+        });
+    }
+
+    /// Adds what the form says to a grid.
+    fn complete(&self, Record { line, text, rest, puzzle: outcome }: &mut Record) {
+        let (Ok(puzzle), Form { draws_blocks, shape, .. }) = (&mut *outcome, self.form) else {
+            return;
+        };
+        if draws_blocks {
+            puzzle.terrain.blocks =
+                sizes::split_blocks(rest).map_or_else(|| self.blocks.clone(), |(_, blocks)| blocks);
+        }
+        let side = puzzle.terrain.numbers();
+        if draws_blocks && puzzle.terrain.blocks.len() as u32 != side * side {
+            *outcome = Err(Mistake::on(
+                *line,
+                format!(
+                    "the puzzle must be followed by its blocks: a letter for each cell, {side} of each"
+                ),
+            ));
+        } else if shape.is_some_and(|shape| shape.side() != side) {
+            *outcome =
+                Err(Mistake::on(*line, format!("those blocks do not fit a grid of side {side}")));
+        } else if !self.form.is_map {
+            puzzle.terrain.shape = shape.or(puzzle.terrain.shape);
+            if !text.starts_with(':') {
+                place_lone_candidates(puzzle, self.form.has_bands);
+            }
+        }
+    }
+
+    fn read_grid(&mut self, line: &str, records: &mut Vec<Record>) {
         let content = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
         if content.is_empty() && !grid::is_empty_spreadsheet_row(line) {
             // A blank line may part the bands of a grid, or all its rows; elsewhere it ends the grid.
             self.is_double_spaced =
                 self.rows.len() == 1 || self.is_double_spaced && !self.rows.is_empty();
             if !self.rows.len().is_multiple_of(3) && !self.is_double_spaced {
-                self.finish(records);
+                self.flush(records);
             }
             return;
         }
         if content.starts_with('#') && self.rows.is_empty() || content.starts_with("//") {
             return;
         }
-        let whole = hodoku::read(line).or_else(|| line::read(line));
+        let classic = |(place, setup): line::Reading| (place, setup.map(Puzzle::classic));
+        let sized = |(place, puzzle): (Range<usize>, Result<Puzzle, String>)| {
+            (place.clone(), puzzle.map_err(|message| (place, message)))
+        };
+        let whole = hodoku::read(line)
+            .or_else(|| line::read(line))
+            .map(classic)
+            .or_else(|| sizes::line(line).filter(|_| self.rows.is_empty()).map(sized));
         if whole.is_none() {
             if grid::is_border(content) || self.rows.is_empty() && is_header(content) {
                 return;
             }
             if let Some(rows) = grid::rows(line, self.line) {
                 if rows.len() == SIDE {
-                    self.finish(records);
+                    self.flush(records);
                 }
                 self.rows.extend(rows);
                 records.extend(
@@ -91,16 +192,16 @@ impl Reader {
             );
             return;
         }
-        self.finish(records);
+        self.flush(records);
         let is_prose = whole.is_none() && line::is_prose(line);
-        let (place, setup) = whole.unwrap_or_else(|| line::explain(line));
+        let (place, setup) = whole.unwrap_or_else(|| classic(line::explain(line)));
         let rest = [&line[..place.start], &line[place.end..]]
             .map(|part| part.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}'));
         records.push(Record {
             line: self.line,
             text: line[place].to_owned(),
             rest: if rest.contains(&"") { rest.concat() } else { rest.join(" ") },
-            setup: setup.map_err(|(columns, message)| Mistake {
+            puzzle: setup.map_err(|(columns, message)| Mistake {
                 line: self.line,
                 columns,
                 message,
@@ -113,22 +214,22 @@ impl Reader {
     pub fn refuse(&mut self, message: &str, records: &mut Vec<Record>) {
         self.line += 1;
         self.finish(records);
-        let mistake = Mistake {
-            line: self.line,
-            columns: 0..0,
-            message: message.to_owned(),
-            is_prose: false,
-        };
         records.push(Record {
             line: self.line,
             text: format!("(line {})", self.line),
             rest: String::new(),
-            setup: Err(mistake),
+            puzzle: Err(Mistake::on(self.line, message)),
         });
     }
 
     /// Adds the grid that the input left unfinished, if any.
     pub fn finish(&mut self, records: &mut Vec<Record>) {
+        let first = records.len();
+        self.flush(records);
+        records[first..].iter_mut().for_each(|record| self.complete(record));
+    }
+
+    fn flush(&mut self, records: &mut Vec<Record>) {
         if !self.rows.is_empty() {
             records.push(grid::record(std::mem::take(&mut self.rows)));
         }
@@ -141,27 +242,35 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The one puzzle in a text. Words around it, such as a title, are passed over.
-pub fn read_one(text: &str) -> Result<Setup, Mistake> {
-    let (mut reader, mut records) = (Reader::default(), Vec::new());
-    lines(text).for_each(|line| reader.read(line, &mut records));
-    reader.finish(&mut records);
-    let is_prose = |record: &Record| record.setup.as_ref().is_err_and(|mistake| mistake.is_prose);
+pub fn read_one(text: &str, form: Form) -> Result<Puzzle, Mistake> {
+    if form.is_map {
+        return maps::read(text)?.puzzle(form.colours);
+    }
+    let (text, blocks) = form
+        .draws_blocks
+        .then(|| sizes::split_blocks(text))
+        .flatten()
+        .unwrap_or((text.to_owned(), Vec::new()));
+    let (mut reader, mut records) = (Reader { blocks, ..Reader::new(form) }, Vec::new());
+    if let Some((line, puzzle)) = sizes::grid(&text) {
+        let puzzle = puzzle.map_err(|message| Mistake::on(line, message));
+        records.push(Record { line, text: String::new(), rest: String::new(), puzzle });
+        reader.complete(&mut records[0]);
+    } else {
+        lines(&text).for_each(|line| reader.read(line, &mut records));
+        reader.finish(&mut records);
+    }
+    let is_prose = |record: &Record| record.puzzle.as_ref().is_err_and(|mistake| mistake.is_prose);
     if !records.iter().all(is_prose) {
         records.retain(|record| !is_prose(record));
     }
-    let at = |line, message: &str| Mistake {
-        line,
-        columns: 0..0,
-        message: message.to_owned(),
-        is_prose: false,
-    };
-    if let Some(mistake) = records.iter().find_map(|record| record.setup.as_ref().err()) {
+    if let Some(mistake) = records.iter().find_map(|record| record.puzzle.as_ref().err()) {
         return Err(mistake.clone());
     }
     match records.len() {
-        0 => Err(at(1, "there is no puzzle here")),
-        1 => records.remove(0).setup,
-        _ => Err(at(
+        0 => Err(Mistake::on(1, "there is no puzzle here")),
+        1 => records.remove(0).puzzle,
+        _ => Err(Mistake::on(
             records[1].line,
             "a second puzzle starts here, but this command takes one; `rate` takes many",
         )),
@@ -181,29 +290,37 @@ fn label(cell: usize, digit: u8) -> Label {
     (cell * SIDE) as Label + Label::from(digit - 1)
 }
 
-/// A state from the candidates of each cell, as bits from digit 1 up. A lone candidate is a value
-/// unless a cell that it sees still has that digit; then it is left as a naked single.
-fn from_candidates(cells: &[u16]) -> Setup {
-    let block = |cell: usize| (cell / SIDE / 3, cell % SIDE / 3);
-    let sees = |a: usize, b: usize| {
-        a != b && (a / SIDE == b / SIDE || a % SIDE == b % SIDE || block(a) == block(b))
+/// A state from the candidates of each cell, as bits from number 1 up.
+fn from_candidates(cells: &[u32], side: u32) -> Setup {
+    let lacks = |label: &Label| cells[(label / side) as usize] >> (label % side) & 1 == 0;
+    Setup { eliminated: (0..side.pow(3)).filter(lacks).collect(), ..Setup::default() }
+}
+
+/// Among pencil marks a lone candidate is a given, unless a cell that it sees still has that
+/// number; then it is left as a naked single.
+fn place_lone_candidates(Puzzle { terrain, setup }: &mut Puzzle, has_bands: bool) {
+    let (Some(shape), false) = (terrain.shape, setup.eliminated.is_empty()) else { return };
+    let side = shape.side();
+    let mut cells = vec![(1u32 << side) - 1; (side * side) as usize];
+    setup
+        .eliminated
+        .iter()
+        .for_each(|label| cells[(label / side) as usize] &= !(1 << (label % side)));
+    let rectangle = |cell: u32| (cell / side / shape.block_height, cell % side / shape.block_width);
+    let sees = |a: u32, b: u32| {
+        a / side == b / side
+            || a % side == b % side
+            || has_bands && rectangle(a) == rectangle(b)
+            || !terrain.blocks.is_empty()
+                && terrain.blocks[a as usize] == terrain.blocks[b as usize]
     };
-    let mut setup = Setup::default();
-    for (cell, &digits) in cells.iter().enumerate() {
-        let has_rival = || {
-            (0..CELLS).any(|other| {
-                sees(cell, other) && cells[other] & digits != 0 && cells[other] != digits
-            })
-        };
-        if digits.is_power_of_two() && !has_rival() {
-            setup.givens.push(label(cell, digits.trailing_zeros() as u8 + 1));
-        } else {
-            setup.eliminated.extend(
-                (1..=SIDE as u8)
-                    .filter(|digit| digits >> (digit - 1) & 1 == 0)
-                    .map(|digit| label(cell, digit)),
-            );
+    for (cell, &numbers) in (0..).zip(&cells).filter(|(_, numbers)| numbers.is_power_of_two()) {
+        if !(0..)
+            .zip(&cells)
+            .any(|(other, &own)| own & numbers != 0 && own != numbers && sees(cell, other))
+        {
+            setup.givens.push(cell * side + numbers.ilog2());
+            setup.eliminated.retain(|label| label / side != cell);
         }
     }
-    setup
 }

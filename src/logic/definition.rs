@@ -135,6 +135,7 @@ pub struct Theory {
 
 pub struct Test {
     pub title: ast::Name,
+    pub kind: Option<KindId>,
     pub state: ast::Name,
     pub expectations: Vec<Expectation>,
 }

@@ -208,11 +208,12 @@ impl Formula {
     }
 }
 
-/// The variables, other than indices, and the fields that some terms read.
+/// The variables, other than indices, the fields and the functions that some terms read.
 #[derive(Default)]
 pub struct Reads<'a> {
     pub variables: Vec<VarId>,
     pub fields: Vec<(&'a Step, FieldId)>,
+    pub functions: Vec<Function>,
 }
 
 impl<'a> Reads<'a> {
@@ -230,11 +231,14 @@ impl<'a> Reads<'a> {
         self.fields.push((step, field));
     }
 
-    fn term(&mut self, term: &'a Term) {
+    pub(super) fn term(&mut self, term: &'a Term) {
         match term {
             Term::Variable(variable) => self.variables.push(*variable),
             Term::Constant(..) => {}
-            Term::Apply(_, arguments) => arguments.iter().for_each(|argument| self.term(argument)),
+            Term::Apply(function, arguments) => {
+                self.functions.push(*function);
+                arguments.iter().for_each(|argument| self.term(argument));
+            }
             Term::Field(step, field) => self.field(step, *field),
         }
     }
@@ -249,7 +253,7 @@ impl<'a> Reads<'a> {
         }
     }
 
-    fn argument(&mut self, argument: &'a Argument) {
+    pub(super) fn argument(&mut self, argument: &'a Argument) {
         match argument {
             Argument::Element(term) => self.term(term),
             Argument::Set(collection) => self.collection(collection),
@@ -257,7 +261,7 @@ impl<'a> Reads<'a> {
         }
     }
 
-    fn binder(&mut self, binder: &'a Binder) {
+    pub(super) fn binder(&mut self, binder: &'a Binder) {
         match &binder.range {
             Range::Elements(collection) | Range::Subsets(_, collection) => {
                 self.collection(collection)

@@ -5,6 +5,8 @@ mod definition;
 mod formula;
 mod fuel;
 mod instance;
+mod kind;
+mod needs;
 mod selection;
 
 pub use crate::syntax::ast::{Interval, Operator, Quantifier};
@@ -12,6 +14,8 @@ pub use definition::*;
 pub use formula::*;
 pub use fuel::{Fuel, Watch};
 pub use instance::{Conclusions, History, Instance, PastStep, Value};
+pub use kind::{Calculation, Coordinate, Definition, PuzzleKind, SlotFamily};
+pub use needs::NeedsFinder;
 pub use selection::{Entry, Listed, MAX_LEVEL, Member, Selection};
 
 use crate::syntax::Sources;
@@ -25,6 +29,7 @@ pub struct Program {
     pub theories: Vec<Theory>,
     pub zts: Vec<Zt>,
     pub tests: Vec<Test>,
+    pub kinds: Vec<PuzzleKind>,
 }
 
 macro_rules! table_id {
@@ -47,3 +52,4 @@ table_id!(ChainId, chains, Chain);
 table_id!(RuleId, rules, Rule);
 table_id!(TheoryId, theories, Theory);
 table_id!(ZtId, zts, Zt);
+table_id!(KindId, kinds, PuzzleKind);

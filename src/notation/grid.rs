@@ -1,26 +1,72 @@
-//! States as grids.
+//! States as grids, or for a map as a list of regions.
 
-use crate::board::{Board, Element, Family, Mark, Sort, State, ones};
+use crate::board::{Board, Element, Family, Mark, Slot, Sort, State, Terrain, ones};
 
 /// The values of all cells on one line, with a dot for each open cell.
 pub fn line(board: &Board, state: &State) -> String {
-    let digit = |slot| {
+    let symbol = |slot| {
         ones(state.mask(Mark::Value, slot))
             .next()
-            .map_or('.', |position| char::from(b'1' + position as u8))
+            .map_or('.', |number| board.layout.terrain.alphabet[number as usize])
     };
-    board.family(Family::Rc).map(digit).collect()
+    board.family(Family::Rc).map(symbol).collect()
 }
 
 /// The candidates of each cell, which reads back as the same candidates.
 pub fn pencil_marks(board: &Board, state: &State) -> String {
-    space(board, state, Family::Rc)
+    picture(board, state, &|_| "")
+}
+
+/// The same with a sign at some cells, as on forums. It reads back without the signs.
+pub fn picture(board: &Board, state: &State, sign: &dyn Fn(Element) -> &'static str) -> String {
+    let Terrain { shape: Some(shape), blocks, .. } = &board.layout.terrain else {
+        return regions(board, state, sign);
+    };
+    let entries = (0..).zip(entries(board, state, Family::Rc));
+    let grid = bordered(
+        board,
+        &entries.map(|(cell, entry)| format!("{}{entry}", sign(cell))).collect::<Vec<_>>(),
+    );
+    let drawing = blocks
+        .chunks(shape.side() as usize)
+        .map(|row| row.iter().map(|&block| char::from(b'A' + block as u8)).chain(['\n']));
+    grid.chars().chain(drawing.flatten()).collect()
+}
+
+fn regions(board: &Board, state: &State, sign: &dyn Fn(Element) -> &'static str) -> String {
+    let terrain = &board.layout.terrain;
+    let region = |cell: Slot| {
+        let colours: Vec<String> = ones(state.mask(Mark::Candidate, cell))
+            .map(|colour| (colour + 1).to_string())
+            .collect();
+        let around: Vec<&str> = terrain.neighbours[cell as usize]
+            .iter()
+            .map(|&other| &*terrain.names[other as usize])
+            .collect();
+        let line = format!(
+            "{}{} = {}: {}",
+            sign(cell),
+            terrain.names[cell as usize],
+            colours.join(" "),
+            around.join(", ")
+        );
+        format!("{}\n", line.trim_end())
+    };
+    std::iter::once(format!("colours: {}\n", terrain.numbers()))
+        .chain(board.family(Family::Rc).map(region))
+        .collect()
 }
 
 /// For each slot of a family, the positions that it still has, counted from 1.
 pub fn entries(board: &Board, state: &State, family: Family) -> Vec<String> {
+    let terrain = &board.layout.terrain;
+    let symbols = if family == Family::Rc {
+        terrain.alphabet.clone()
+    } else {
+        Terrain::digits(terrain.numbers())
+    };
     let entry = |slot| {
-        ones(state.mask(Mark::Candidate, slot)).map(|position| (position + 1).to_string()).collect()
+        ones(state.mask(Mark::Candidate, slot)).map(|position| symbols[position as usize]).collect()
     };
     board.family(family).map(entry).collect()
 }
@@ -30,19 +76,10 @@ pub fn space(board: &Board, state: &State, family: Family) -> String {
     bordered(board, &entries(board, state, family))
 }
 
-/// Pencil marks with a sign before some cells, as on forums. They read back without the signs.
-pub fn marked(board: &Board, state: &State, sign: impl Fn(Element) -> char) -> String {
-    let entries = (0..).zip(entries(board, state, Family::Rc));
-    bordered(
-        board,
-        &entries.map(|(cell, entry)| format!("{}{entry}", sign(cell))).collect::<Vec<_>>(),
-    )
-}
-
 /// A line of HoDoKu's library, which also tells givens, other values and lone candidates apart.
+/// It serves only for grids of side 9.
 pub fn hodoku_line(board: &Board, state: &State) -> String {
-    let mut cells = String::new();
-    let mut deleted = Vec::new();
+    let (mut cells, mut deleted) = (String::new(), Vec::new());
     for (slot, digit) in board.family(Family::Rc).zip(line(board, state).chars()) {
         let labels = board.members(slot);
         let is_placed = digit != '.' && !labels.iter().any(|&label| state.is(Mark::Given, label));
@@ -57,8 +94,10 @@ pub fn hodoku_line(board: &Board, state: &State) -> String {
 }
 
 fn bordered(board: &Board, entries: &[String]) -> String {
-    let side = board.shape.side() as usize;
-    let (height, width) = (board.shape.block_height as usize, board.shape.block_width as usize);
+    let side = board.size(Sort::Number) as usize;
+    let blocks = board.layout.terrain.shape.filter(|_| board.layout.has_bands());
+    let (height, width) = blocks
+        .map_or((side, side), |shape| (shape.block_height as usize, shape.block_width as usize));
     let widths: Vec<usize> = (0..side)
         .map(|column| entries[column..].iter().step_by(side).map(String::len).max().unwrap_or(1))
         .collect();

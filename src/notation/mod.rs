@@ -2,13 +2,14 @@
 
 pub mod grid;
 mod step;
+pub mod svg;
 
 pub use step::{binding, compose, conclusion, refutation_text, step_text};
 
 use crate::board::{Board, Contradiction, Element, Function, Label, Mark, Sort, State};
 
 pub fn name(board: &Board, sort: Sort, element: Element) -> String {
-    board.place(sort, element).to_string()
+    board.spell(board.place(sort, element))
 }
 
 pub fn label_names(board: &Board, labels: impl IntoIterator<Item = Label>) -> Vec<String> {
@@ -58,6 +59,8 @@ fn in_words(board: &Board, slot: Element) -> String {
         Some((unit, mask)) if place.number != 0 => {
             format!("no place for a {} in {unit} {}", place.number.ilog2() + 1, mask.ilog2() + 1)
         }
+        _ if slot >= board.size(Sort::Cell) => "none of its labels can be true".to_owned(),
+        _ if place.tag != 0 => "no colour fits this region".to_owned(),
         _ => "no number fits this cell".to_owned(),
     }
 }

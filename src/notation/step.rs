@@ -48,8 +48,13 @@ pub fn refutation_text(
     let board = engine.board();
     let link = |slot, left: Label, right: Option<Label>| {
         let head = board.place(Sort::Slot, slot);
-        let inside = |label| board.place(Sort::Label, label).within(head).to_string();
-        format!("{head}{{{} {}}}", inside(left), right.map_or(".".to_owned(), inside))
+        let inside = |label| board.spell(board.place(Sort::Label, label).within(head));
+        format!(
+            "{}{{{} {}}}",
+            board.spell(head),
+            inside(left),
+            right.map_or(".".to_owned(), inside)
+        )
     };
     let step = |(step, left): (&Found, &Option<Label>)| {
         let entered = left.and_then(|left| {
@@ -76,7 +81,7 @@ pub fn refutation_text(
 pub fn binding(engine: &Engine, Found { member, instance, .. }: &Found) -> Vec<(String, String)> {
     let rule = &engine.program[engine.member(*member).rule];
     let printer = Printer { program: engine.program, board: engine.mirrored(rule.mirror) };
-    let name = |sort, element: &u32| printer.board.place(sort, *element).to_string();
+    let name = |sort, element: &u32| super::name(printer.board, sort, *element);
     let pair = |(variable, value): (&Variable, &Value)| {
         let text = match (variable.kind, value) {
             (Kind::Element(sort), Value::Element(element)) => name(sort, element),
@@ -117,7 +122,13 @@ impl Printer<'_> {
                 Piece::Elements(collection, sort) => {
                     let places = self.places(collection, *sort, scope);
                     head = Some(if let [only] = places[..] { only } else { Place::default() });
-                    words.push(places.iter().map(Place::to_string).collect::<Vec<_>>().join(" "));
+                    words.push(
+                        places
+                            .iter()
+                            .map(|place| self.board.spell(*place))
+                            .collect::<Vec<_>>()
+                            .join(" "),
+                    );
                     continue;
                 }
                 Piece::Braces(items) => {
@@ -126,7 +137,9 @@ impl Printer<'_> {
                         Some((collection, sort)) => {
                             let places = self.places(collection, *sort, scope).into_iter();
                             places
-                                .map(|place| place.within(head.unwrap_or_default()).to_string())
+                                .map(|place| {
+                                    self.board.spell(place.within(head.unwrap_or_default()))
+                                })
                                 .collect()
                         }
                     };
@@ -168,7 +181,7 @@ impl Printer<'_> {
         };
         let argument = |(parameter, value): (&Variable, &Value)| match (parameter.kind, value) {
             (Kind::Element(sort), Value::Element(element)) => {
-                Some(self.board.place(sort, *element).to_string())
+                Some(super::name(self.board, sort, *element))
             }
             _ => None,
         };

@@ -3,7 +3,7 @@
 use super::cover::Conjunct;
 use super::ops::*;
 use super::prop::*;
-use super::{Builder, Rewrites};
+use super::{Builder, Rewrite, Rewrites};
 
 pub struct Compiler<'b> {
     pub build: Builder<'b>,
@@ -73,6 +73,10 @@ impl<'b> Compiler<'b> {
                 parts.sort_by_key(|part| part.has_quantifier());
                 return Test::Any(parts.into_iter().map(|part| self.test(part)).collect());
             }
+            Prop::Exists(sign, block) if let Some((row, rest)) = self.short_row(block) => {
+                let test = self.with_bound(row.var, |this| this.tests(rest));
+                return Test::AnyInRow(row, Box::new(test)).signed(*sign);
+            }
             Prop::Exists(sign, block) => {
                 let conjuncts = self.conjuncts(&block.vars, &block.conjuncts);
                 (*sign, self.exists(block.vars.clone(), conjuncts))
@@ -87,6 +91,29 @@ impl<'b> Compiler<'b> {
             Some(memo) => Test::Memo(memo, Box::new(test)).signed(sign),
             None => test.signed(sign),
         }
+    }
+
+    /// For one variable that lies in a row with fewer entries than its sort's sets have words:
+    /// that row, and the other conjuncts.
+    pub(super) fn short_row(&self, Block { vars, conjuncts }: &Block) -> Option<(Row, Vec<Prop>)> {
+        let (&[var], true) = (&vars[..], self.rewrites.has(Rewrite::Sparse)) else { return None };
+        conjuncts.iter().enumerate().find_map(|(position, conjunct)| {
+            let Prop::Atom(true, Atom::Related(relation, a, b)) = conjunct else { return None };
+            let (is_left, board) = (*a == Term::Var(var), self.build.board);
+            let (own, known, table) = if is_left {
+                (a, b, board.lefts(*relation))
+            } else {
+                (b, a, board.rights(*relation))
+            };
+            let words = board.size(own.sort(&self.build.vars)) as usize / 64;
+            (*own == Term::Var(var)
+                && !known.mentions_any(&[var])
+                && 2 * table.pairs() < words * table.keys() as usize)
+                .then(|| {
+                    let row = Row { var, relation: *relation, known: known.clone(), is_left };
+                    (row, [&conjuncts[..position], &conjuncts[position + 1..]].concat())
+                })
+        })
     }
 
     pub(super) fn exists(&mut self, mut vars: Vec<Var>, mut conjuncts: Vec<Conjunct>) -> Test {

@@ -20,8 +20,19 @@ pub enum Test {
     Any(Vec<Test>),
     NonEmpty(Set),
     Exists(Box<Generator>, Box<Test>),
+    /// Some element of the row passes the test.
+    AnyInRow(Row, Box<Test>),
     Count(Box<Tally>, u32, u32),
     Memo(Memo, Box<Test>),
+}
+
+/// The values of a variable that are related to a known term.
+#[derive(Debug)]
+pub struct Row {
+    pub var: Var,
+    pub relation: Relation,
+    pub known: Term,
+    pub is_left: bool,
 }
 
 /// A number of solutions.

@@ -6,6 +6,8 @@ pub enum Rewrite {
     Reorder,
     /// Compute a variable's values as one bitset
     Bitsets,
+    /// On a large board, walk along a short row of a relation instead
+    Sparse,
     /// Remember the results of subformulas
     Memos,
     /// Derive a bound on a count from "all of these are among those"

@@ -72,6 +72,7 @@ impl Compiler<'_> {
                 );
                 Some(self.remembered(x, prop, set))
             }
+            Prop::Exists(_, block) if self.short_row(block).is_some() => None,
             Prop::Exists(sign, block) => {
                 let conjuncts = self.conjuncts(&block.vars, &block.conjuncts);
                 let without_x: Vec<Conjunct> = conjuncts

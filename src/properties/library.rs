@@ -3,6 +3,7 @@
 use super::agreement::expanded;
 use super::*;
 use crate::chain::ChainPlan;
+use crate::input::Form;
 use crate::logic::{ChainId, Listed, Test};
 use crate::solve::{self, Options, Status, Step};
 use crate::verify::{Names, Progress, Verifier};
@@ -49,6 +50,7 @@ fn all_holds_every_rule() {
         let first = &program.members_of(rule, &[], 64).unwrap()[0];
         assert!(
             rule == checker.propagation()
+                || program[rule].body.keeps_one
                 || all.iter().any(|member| program.is_same(member, first)),
             "{}",
             program[rule].name.text
@@ -113,6 +115,9 @@ fn each_rule_agrees_with_the_reference_and_with_its_expansion() {
     let mut checker = Checker::with_library();
     let mut all = select(&mut checker, "all", 4).members;
     all.retain(|member| checker.program[member.rule].body.zt.is_none());
+    all = engine(&checker, &Selection { members: all, ..Selection::default() }, SMALL, &[])
+        .selection
+        .members;
     let alone = |member| Selection { members: vec![member], ..Selection::default() };
     let originals: Vec<Selection> = all
         .into_iter()
@@ -338,7 +343,18 @@ fn what_each_rule_prints_is_what_the_verifier_reads() {
     let states = hard_states(&mut checker, 12);
     let selection = select(&mut checker, "all", 3);
     let (engine, names) = (engine(&checker, &selection, Shape::CLASSIC, &[]), Names::new(&checker));
-    let loader = |test: &Test| engine.load(&crate::input::read_one(&test.state.text).unwrap()).0;
+    let loader = |test: &Test| {
+        engine
+            .load(
+                &crate::input::read_one(
+                    &test.state.text,
+                    Form { has_bands: true, ..Form::default() },
+                )
+                .unwrap()
+                .setup,
+            )
+            .0
+    };
     let mut tests = Checker::with_library();
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/tests")).unwrap() {
         let path = file.unwrap().path();
@@ -361,7 +377,7 @@ fn what_each_rule_prints_is_what_the_verifier_reads() {
         steps.len()
     };
     assert!(states.par_iter().map(|(state, _)| check(&engine, state)).sum::<usize>() > 100);
-    tests.program.tests.par_iter().for_each(|test| {
+    tests.program.tests.par_iter().filter(|test| test.kind.is_none()).for_each(|test| {
         let selection = tests.program.select(&test.expectations[0].entries, 64, true).unwrap();
         check(&super::engine(&tests, &selection, Shape::CLASSIC, &[]), &loader(test));
     });

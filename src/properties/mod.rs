@@ -10,7 +10,7 @@ mod proofs;
 mod random_rules;
 mod trials;
 
-use crate::board::{Label, Mark, Shape, State};
+use crate::board::{Label, Mark, Shape, State, Terrain};
 use crate::check::{Checker, Files};
 use crate::engine::{Engine, Found, Setup, Workspace};
 use crate::logic::{Conclusions, Fuel, Selection};
@@ -61,7 +61,9 @@ fn engine<'c>(
         &checker.program,
         checker.propagation(),
         selection.clone(),
-        shape,
+        crate::kinds::lay_out(&checker.program[checker.sudoku()], Terrain::grid(shape))
+            .unwrap()
+            .into(),
         Rewrites::without(off),
     )
 }

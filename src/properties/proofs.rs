@@ -6,7 +6,7 @@ use super::mutants::{mutants, originals};
 use super::random_rules::Writer;
 use super::*;
 use crate::logic::RuleId;
-use crate::prove::{Prover, Reach, Verdict};
+use crate::prove::{Prover, Verdict};
 use rayon::prelude::*;
 
 fn prover<'e>(engine: &'e Engine<'e>, conflicts: u64) -> Prover<'e> {
@@ -47,7 +47,7 @@ fn on_the_small_board_verdicts_agree_with_exhaustive_search() {
         } else {
             "vacuous"
         };
-        assert_eq!(prover(&engine, 1_000_000).prove(rule).unwrap().name(), expected, "{text}");
+        assert_eq!(prover(&engine, 1_000_000).prove(rule, &[]).unwrap().name(), expected, "{text}");
         Some(expected)
     });
     let verdicts: Vec<&str> = verdicts.collect();
@@ -68,7 +68,7 @@ fn cross_check(count: u64, write: fn(&mut Writer) -> String) -> usize {
         let engine = engine(&checker, &selection, SMALL, &[]);
         let rule = selection.members[0].rule;
         let (Verdict::Proved(scope, _) | Verdict::Vacuous(scope)) =
-            prover(&engine, 30_000).prove(rule).unwrap()
+            prover(&engine, 30_000).prove(rule, &[]).unwrap()
         else {
             return false;
         };
@@ -76,7 +76,7 @@ fn cross_check(count: u64, write: fn(&mut Writer) -> String) -> usize {
             .members
             .iter()
             .filter(|member| scope.up_to.as_ref().is_none_or(|last| member.level <= last.level));
-        for member in members.clone().filter(|_| scope.reach == Reach::EverySize) {
+        for member in members.clone().filter(|_| scope.reach.is_general) {
             assert!(
                 !prover(&engine, 30_000).refutes_on_whole_board(member),
                 "seed {seed}:\n{text}"

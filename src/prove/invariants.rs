@@ -7,7 +7,7 @@
 //! candidate, and no left-linking one.
 
 use super::circuit::{Answer, Bit};
-use super::domain::{AnySize, Domain, Symbol};
+use super::domain::{AnySize, Domain, Known, Symbol};
 use super::encode::{Context, Effort, Encoder, Maybe, Outline, Val, can_have_gap, variants};
 use crate::board::{Function, Sort};
 use crate::logic::{Chain, ChainId, Fuel, Kind};
@@ -125,12 +125,7 @@ impl Invariant {
 }
 
 /// `None` if induction cannot be used on this chain, or the budget runs out.
-pub fn infer(
-    context: Context,
-    id: ChainId,
-    has_blocks: bool,
-    fuel: &Fuel,
-) -> Option<Vec<Invariant>> {
+pub fn infer(context: Context, id: ChainId, known: Known, fuel: &Fuel) -> Option<Vec<Invariant>> {
     let chain = Some(&context.program[id]).filter(|chain| can_have_gap(chain))?;
     let mut alive = Invariant::guesses(chain);
     let steps = variants(chain).into_iter().filter(|variant| !variant.is_end);
@@ -147,8 +142,7 @@ pub fn infer(
         }
         let invariants = Invariants::from([(id, alive.clone())]);
         let context = Context { invariants: &invariants, ..context };
-        let survives =
-            survivors(Encoder::new(context, AnySize::new(has_blocks, fuel)), id, outline)?;
+        let survives = survivors(Encoder::new(context, AnySize::new(known, fuel)), id, outline)?;
         calm = if survives.contains(&false) { 0 } else { calm + 1 };
         alive = alive
             .into_iter()

@@ -2,12 +2,13 @@
 
 use super::circuit::Answer;
 use super::counterexample::{Counterexample, Draft};
-use super::domain::{AnySize, WholeBoard};
+use super::domain::{AnySize, Known, WholeBoard};
 use super::encode::{Context, Effort, Encoder, Val};
 use super::invariants::{Invariants, infer};
 use super::question::{self, Case, Goal};
+use crate::board::Sort;
 use crate::engine::Engine;
-use crate::logic::{Formula, Fuel, Member, Rule};
+use crate::logic::{Formula, Fuel, Member, NeedsFinder, Rule, RuleId};
 
 /// For one case on a board of any size, so that the whole board still gets its turn.
 const MAX_CONFLICTS_ANY_SIZE: u64 = 60_000;
@@ -18,6 +19,7 @@ const REPLAY_FUEL: u64 = 300_000_000;
 
 pub struct Inquiry<'a> {
     pub engine: &'a Engine<'a>,
+    pub id: RuleId,
     pub rule: &'a Rule,
     pub goal: Goal,
     pub omitted: &'a [&'a Formula],
@@ -27,12 +29,23 @@ pub struct Inquiry<'a> {
     pub fuel: &'a Fuel,
 }
 
-/// How far a proof reaches, the weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
-    ThisBoardAssuming,
-    ThisBoard,
-    EverySize,
+/// How far a proof reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reach {
+    /// Whether it is for every board of the kind, or just this one.
+    pub is_general: bool,
+    pub uses_witness: bool,
+}
+
+impl Reach {
+    pub const FULL: Reach = Reach { is_general: true, uses_witness: false };
+
+    pub fn and(self, other: Reach) -> Reach {
+        Reach {
+            is_general: self.is_general && other.is_general,
+            uses_witness: self.uses_witness || other.uses_witness,
+        }
+    }
 }
 
 pub enum Finding {
@@ -49,6 +62,22 @@ impl Inquiry<'_> {
         Context { program: self.engine.program, omitted: self.omitted, invariants }
     }
 
+    /// `None` if the rule speaks of blocks that are no rectangles, of which too little is known.
+    fn known(&self) -> Option<Known> {
+        let (board, needs) = (
+            self.engine.mirrored(self.rule.mirror),
+            NeedsFinder::new(self.engine.program).of(self.id),
+        );
+        let is_irregular = board.size(Sort::Block) > 0 && !board.layout.has_bands();
+        (!is_irregular || !needs.blocks && !needs.units).then(|| Known::of(board))
+    }
+
+    fn assumes(&self) -> bool {
+        self.goal == Goal::Errs
+            && self.grants_assumption
+            && (self.rule.body.assumes_unique || self.rule.body.keeps_one)
+    }
+
     /// Those of every chain that the rule calls, if it calls any.
     pub fn invariants(&self) -> Option<Invariants> {
         let body = &self.rule.body;
@@ -56,12 +85,7 @@ impl Inquiry<'_> {
         let mut invariants = Invariants::new();
         for call in patterns.flat_map(|pattern| &pattern.chains) {
             if !invariants.contains_key(&call.chain) {
-                let found = infer(
-                    self.context(&invariants),
-                    call.chain,
-                    self.rule.mirror.blocks,
-                    self.fuel,
-                )?;
+                let found = infer(self.context(&invariants), call.chain, self.known()?, self.fuel)?;
                 invariants.insert(call.chain, found);
             }
         }
@@ -76,9 +100,9 @@ impl Inquiry<'_> {
         invariants: &Invariants,
     ) -> Option<bool> {
         let cases = question::inductive(self.engine.program, member, members)?;
-        cases
-            .iter()
-            .try_fold(true, |for_all, case| Some(!self.on_any_size(case, invariants)? && for_all))
+        cases.iter().try_fold(true, |for_all, case| {
+            Some(!self.on_any_size(case, invariants, false)? && for_all)
+        })
     }
 
     /// Settles one member with its chains written out.
@@ -86,11 +110,16 @@ impl Inquiry<'_> {
         let Some(cases) = question::unrolled(self.engine.program, member) else {
             return Finding::Unknown;
         };
-        let mut reach = Reach::EverySize;
-        for case in cases.iter().filter(|case| self.on_any_size(case, &Invariants::new()).is_none())
+        let mut reach = Reach::FULL;
+        for case in
+            cases.iter().filter(|case| self.on_any_size(case, &Invariants::new(), false).is_none())
         {
+            if self.assumes() && self.on_any_size(case, &Invariants::new(), true).is_some() {
+                reach.uses_witness = true;
+                continue;
+            }
             match self.on_whole_board(member, case, u64::MAX) {
-                Finding::Never(own) => reach = reach.min(own),
+                Finding::Never(own) => reach = reach.and(own),
                 finding => return finding,
             }
         }
@@ -98,13 +127,14 @@ impl Inquiry<'_> {
     }
 
     /// If the case cannot be on a board of any size: whether the proof read the rule's indices.
-    fn on_any_size(&self, case: &Case, invariants: &Invariants) -> Option<bool> {
+    fn on_any_size(&self, case: &Case, invariants: &Invariants, by_witness: bool) -> Option<bool> {
         for effort in [Effort::TrueLabels, Effort::Variables, Effort::Named, Effort::Deeper] {
-            let mut encoder = Encoder::new(
-                self.context(invariants),
-                AnySize::new(self.rule.mirror.blocks, self.fuel),
-            );
-            case.pose(self.goal, &mut encoder);
+            let mut encoder =
+                Encoder::new(self.context(invariants), AnySize::new(self.known()?, self.fuel));
+            if let Some(posed) = case.pose(self.goal, &mut encoder).filter(|_| by_witness) {
+                let fails = encoder.witness_may_fail(&self.rule.body, &posed)?;
+                encoder.require(fails);
+            }
             encoder.finish(effort);
             let answer = encoder.domain.circuit.solve(&[], MAX_CONFLICTS_ANY_SIZE);
             match answer {
@@ -122,9 +152,7 @@ impl Inquiry<'_> {
         let mut encoder = Encoder::new(self.context(&invariants), board);
         let posed = case.pose(self.goal, &mut encoder);
 
-        let assumes = self.goal == Goal::Errs
-            && self.grants_assumption
-            && (body.assumes_unique || body.keeps_one);
+        let assumes = self.assumes();
         if let Some(posed) = posed.as_ref().filter(|_| assumes) {
             let fails = encoder.witness_fails(body, posed);
             encoder.require(fails);
@@ -139,10 +167,12 @@ impl Inquiry<'_> {
                 }
                 (Answer::Satisfiable, Some(posed)) => posed,
                 _ if drafts > 0 => break,
-                (Answer::Unsatisfiable, _) if assumes && body.witness.is_some() => {
-                    return Finding::Never(Reach::ThisBoardAssuming);
+                (Answer::Unsatisfiable, _) => {
+                    return Finding::Never(Reach {
+                        is_general: false,
+                        uses_witness: assumes && body.witness.is_some(),
+                    });
                 }
-                (Answer::Unsatisfiable, _) => return Finding::Never(Reach::ThisBoard),
                 _ => return Finding::Unknown,
             };
             let fuel = self.fuel.sibling(REPLAY_FUEL);

@@ -19,13 +19,14 @@ pub use methods::Reach;
 
 use crate::board::State;
 use crate::engine::{Engine, Fault};
-use crate::logic::{Formula, Fuel, MAX_LEVEL, Member, RuleId, Watch, ZtId};
+use crate::logic::{Formula, Fuel, Interval, MAX_LEVEL, Member, NeedsFinder, RuleId, Watch, ZtId};
 use methods::{Finding, Inquiry};
 use question::Goal;
 use std::sync::Arc;
 
 /// In conflicts.
 const QUICK_LOOK: u64 = 5_000;
+const CONFLICTS_PER_VARIANT: u64 = 20_000;
 
 pub struct Prover<'a> {
     /// For its program and its board; its selection is not used.
@@ -79,6 +80,20 @@ impl Verdict {
     }
 }
 
+/// An exchange of numbers may break a variant's own axioms, so there a uniqueness rule must be proved.
+pub fn carries_over(engine: &Engine, rule: RuleId) -> bool {
+    let prover = Prover {
+        engine,
+        conflicts: CONFLICTS_PER_VARIANT,
+        max_level: 0,
+        grants_assumptions: true,
+        watch: None,
+    };
+    !engine.program[rule].body.assumes_unique
+        || engine.board().layout.is_plain_sudoku()
+        || matches!(prover.full_reach(rule, &[]), Ok(Some(_)))
+}
+
 /// Whether only the limit on levels ends a rule's members, which come by level.
 pub fn is_endless(members: &[Member]) -> bool {
     members
@@ -87,11 +102,12 @@ pub fn is_endless(members: &[Member]) -> bool {
 }
 
 impl Prover<'_> {
-    pub fn prove(&self, id: RuleId) -> Result<Verdict, Fault> {
+    /// The intervals bound its first indices.
+    pub fn prove(&self, id: RuleId, intervals: &[Interval]) -> Result<Verdict, Fault> {
         if let Some(zt) = self.engine.program[id].body.zt {
             return self.prove_zt(zt);
         }
-        let members = self.members(id)?;
+        let members = self.members(id, intervals)?;
         let fires = self.engine.is_propagation(id) || self.fires_readily(id, &members);
         Ok(match self.survey(id, &members, Goal::Errs, &[]) {
             Survey::Unknown(doubt) => Verdict::Unknown(doubt),
@@ -156,6 +172,7 @@ impl Prover<'_> {
     ) -> Inquiry<'i> {
         let (engine, grants_assumption) = (self.engine, self.grants_assumptions);
         Inquiry {
+            id,
             engine,
             rule: &engine.program[id],
             goal,
@@ -168,8 +185,8 @@ impl Prover<'_> {
 
     /// Conjuncts of a rule that is proved in full, and of its chains' clauses, which can all be
     /// left out together.
-    pub fn unneeded(&self, id: RuleId) -> Result<Vec<&Formula>, Fault> {
-        let (program, members) = (self.engine.program, self.members(id)?);
+    pub fn unneeded(&self, id: RuleId, intervals: &[Interval]) -> Result<Vec<&Formula>, Fault> {
+        let (program, members) = (self.engine.program, self.members(id, intervals)?);
         let body = &program[id].body;
         let own =
             std::iter::once(&body.pattern).chain(body.targets.iter().map(|target| &target.pattern));
@@ -201,18 +218,21 @@ impl Prover<'_> {
     }
 
     /// By level, whatever that is.
-    fn members(&self, id: RuleId) -> Result<Vec<Member>, Fault> {
-        let mut members = self.engine.program.members_of(id, &[], MAX_LEVEL as u32)?;
+    fn members(&self, id: RuleId, intervals: &[Interval]) -> Result<Vec<Member>, Fault> {
+        let mut members = self.engine.program.members_of(id, intervals, MAX_LEVEL as u32)?;
         members.sort_by_key(|member| member.level);
         Ok(members)
     }
 
     /// If the target were true, sound steps would keep that solution and meet no contradiction.
     fn prove_zt(&self, zt: ZtId) -> Result<Verdict, Fault> {
-        let (program, mut reach) = (self.engine.program, Reach::EverySize);
-        for (id, _) in program.listed_rules(&program[zt].entries) {
-            match self.full_reach(id)? {
-                Some(own) if !program[id].body.keeps_one => reach = reach.min(own),
+        let (program, mut reach) = (self.engine.program, Reach::FULL);
+        let (mut steps, mut finder) =
+            (program.listed_rules(&program[zt].entries), NeedsFinder::new(program));
+        steps.retain(|(id, _)| finder.of(*id).lacking(&self.engine.board().layout).is_none());
+        for (id, intervals) in steps {
+            match self.full_reach(id, &intervals)? {
+                Some(own) if !program[id].body.keeps_one => reach = reach.and(own),
                 _ => return Ok(Verdict::Unknown(Doubt::Step(id))),
             }
         }
@@ -221,11 +241,11 @@ impl Prover<'_> {
     }
 
     /// If the rule is sound with all its members: how far that is shown.
-    fn full_reach(&self, id: RuleId) -> Result<Option<Reach>, Fault> {
+    fn full_reach(&self, id: RuleId, intervals: &[Interval]) -> Result<Option<Reach>, Fault> {
         let scope = match self.engine.program[id].body.zt.map(|zt| self.prove_zt(zt)).transpose()? {
             Some(Verdict::Proved(scope, _)) => scope,
             None if let Survey::Never(scope) =
-                self.survey(id, &self.members(id)?, Goal::Errs, &[]) =>
+                self.survey(id, &self.members(id, intervals)?, Goal::Errs, &[]) =>
             {
                 scope
             }
@@ -239,7 +259,7 @@ impl Prover<'_> {
         let fuel = self.fuel();
         let inquiry = self.inquiry(id, goal, omitted, &fuel);
         let mut invariants = inquiry.invariants();
-        let mut scope = Scope { reach: Reach::EverySize, up_to: None };
+        let mut scope = Scope { reach: Reach::FULL, up_to: None };
         let cut_short = |scope: Scope| {
             if scope.up_to.is_some() {
                 Survey::Never(scope)
@@ -261,7 +281,7 @@ impl Prover<'_> {
                     return cut_short(scope);
                 }
                 match inquiry.by_cases(member) {
-                    Finding::Never(reach) => scope.reach = scope.reach.min(reach),
+                    Finding::Never(reach) => scope.reach = scope.reach.and(reach),
                     Finding::Sometimes(example) => return Survey::Sometimes(example),
                     Finding::NeedsWitness => return Survey::Unknown(Doubt::Witness),
                     Finding::Unknown => return cut_short(scope),

@@ -6,7 +6,7 @@
 //! after the step.
 
 use super::circuit::Bit;
-use super::domain::{Domain, WholeBoard};
+use super::domain::{AnySize, Domain, WholeBoard};
 use super::encode::{Encoder, Maybe, Val};
 use super::question::Posed;
 use crate::board::{Label, Mark, Relation, Sort};
@@ -68,5 +68,41 @@ impl<'a> Encoder<'a, WholeBoard<'a>> {
             faults.push((label.present, domain.circuit.any_pair(pairs).signed(!asserts)));
         }
         domain.circuit.any_pair(faults)
+    }
+}
+
+impl<'a> Encoder<'a, AnySize<'a>> {
+    /// The same on a board of any size, for a rule that keeps one solution and asserts one label.
+    /// It may be set although the witness works.
+    pub fn witness_may_fail(&mut self, rule: &'a RuleBody, posed: &Posed) -> Option<Bit> {
+        let (Some(witness), true, &[(true, asserted)]) =
+            (&rule.witness, rule.keeps_one, &posed.actions[..])
+        else {
+            return None;
+        };
+        let [a, b, slot] =
+            [Sort::Label, Sort::Label, Sort::Slot].map(|sort| self.domain.fresh(sort));
+        let (a, b, slot) = (a?, b?, slot?);
+        let mut enters = |label, sign| {
+            let env = posed.env.with(witness.label, Val::Element(Maybe::surely(label)));
+            let parts = [
+                self.formula(&witness.condition, sign, &env).signed(sign),
+                !self.domain.is_true(label),
+            ];
+            self.domain.circuit.and(parts).signed(sign)
+        };
+        let (a_enters, b_enters, is_left_out) =
+            (enters(a, true), enters(b, true), enters(asserted.symbol, false));
+        let domain = &mut self.domain;
+        let holder = domain.at(Sort::Label, domain.point(slot));
+        let b_stays = [b_enters, domain.marked(Mark::Value, b)];
+        let clashes = (domain.related(Relation::Linked, a, b), domain.circuit.or(b_stays));
+        let empties = (
+            domain.related(Relation::Linked, a, holder),
+            !domain.related(Relation::InSlot, a, slot),
+        );
+        let is_barred = (!domain.marked(Mark::Candidate, a), Bit::TRUE);
+        let does_harm = domain.circuit.any_pair([clashes, empties, is_barred]);
+        Some(domain.circuit.any_pair([(a_enters, does_harm), (is_left_out, Bit::TRUE)]))
     }
 }

@@ -188,7 +188,7 @@ impl Kit for ChainKit<'_> {
             (member(self.probes.rules[usize::from(partial)], chain.length), Fuel::new(SEARCH_FUEL));
         Verifier::new(self.names, self.engine, false, &fuel).is_chain(
             &member,
-            &chain.text(),
+            &chain.text(self.board()),
             chain.target,
             partial,
             state,

@@ -47,14 +47,15 @@ pub trait Kit: Sync {
 }
 
 impl Sample {
-    pub fn text(&self) -> String {
+    pub fn text(&self, board: &Board) -> String {
         let text = |link: &Link| match link {
             Link::Pattern(text, _) => format!("({text})"),
             Link::Slot(slot, left, right) => {
                 format!(
-                    "{slot}{{{} {}}}",
-                    left.within(*slot),
-                    right.map_or(".".to_owned(), |right| right.within(*slot).to_string())
+                    "{}{{{} {}}}",
+                    board.spell(*slot),
+                    board.spell(left.within(*slot)),
+                    right.map_or(".".to_owned(), |right| board.spell(right.within(*slot)))
                 )
             }
         };
@@ -220,14 +221,20 @@ impl Experiment<'_> {
             match self.kit.check(self.state, &turned, false) {
                 Ok(()) => return Tally { tries: 1, ..Tally::default() },
                 Err(reason) => {
-                    failure = format!("but backwards, as {}, it is none: {reason}", turned.text())
+                    failure = format!(
+                        "but backwards, as {}, it is none: {reason}",
+                        turned.text(self.kit.board())
+                    )
                 }
             }
         }
         self.failed(
             chain,
             chain.length - 1,
-            vec![format!("{} is a chain for {},", chain.text(), self.claim(chain)), failure],
+            vec![
+                format!("{} is a chain for {},", chain.text(self.kit.board()), self.claim(chain)),
+                failure,
+            ],
         )
     }
 
@@ -279,8 +286,8 @@ impl Experiment<'_> {
             return Tally { tries: 1, ..Tally::default() };
         };
         let explanation = vec![
-            format!("{} is a partial chain for {},", back.text(), self.claim(back)),
-            format!("but with {} in front it is none: {reason}", front.text()),
+            format!("{} is a partial chain for {},", back.text(self.kit.board()), self.claim(back)),
+            format!("but with {} in front it is none: {reason}", front.text(self.kit.board())),
         ];
         self.failed(&both, both.length, explanation)
     }

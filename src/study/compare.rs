@@ -1,11 +1,11 @@
 //! Compares two lists of rules on the states along puzzles' paths, and by the ratings they give.
 
 use super::hard_states;
-use crate::board::{Label, State};
+use crate::board::{BitSet, Label, State};
 use crate::engine::{Engine, Fault, Found, Setup, Workspace};
 use crate::logic::Fuel;
 use crate::notation::step_text;
-use crate::solve::{self, Options, Status};
+use crate::solve::{self, Options, Solutions, Status, another_solution, count_solutions};
 use std::collections::{BTreeMap, HashSet};
 
 type Conclusion = (bool, Label);
@@ -39,6 +39,8 @@ pub struct Coverage {
     pub subsumed: usize,
     /// And at no higher level.
     pub as_simply: usize,
+    /// They contradict the puzzle's one solution, and count as nothing else.
+    pub wrong: usize,
     pub witness: Option<Witness>,
 }
 
@@ -79,6 +81,9 @@ impl Contest<'_> {
         let [for_base, for_guide, for_sides @ .., for_first, for_second] = workspaces;
         let mut comparison = Comparison { puzzles: 1, ..Comparison::default() };
         let mut counted: [HashSet<Conclusion>; 2] = Default::default();
+        let start = self.base.load(setup).0;
+        let solution = another_solution(&self.base, &start, &BitSet::default())
+            .filter(|_| count_solutions(&self.base, &start) == Solutions::One);
         for state in hard_states(&self.guide, for_guide, setup, options)? {
             if reached(&self.base, for_base, &state, options)?.is_none_or(|easy| !easy.is_empty()) {
                 continue;
@@ -95,6 +100,13 @@ impl Contest<'_> {
                 for (&conclusion, step) in
                     own.iter().filter(|(conclusion, _)| counted[side].insert(**conclusion))
                 {
+                    if solution
+                        .as_ref()
+                        .is_some_and(|solution| solution.contains(conclusion.1) != conclusion.0)
+                    {
+                        coverage.wrong += 1;
+                        continue;
+                    }
                     let level = engine.member(step.member).level;
                     let rival = other
                         .get(&conclusion)
@@ -107,6 +119,7 @@ impl Contest<'_> {
                     };
                     coverage.add(Coverage {
                         conclusions: 1,
+                        wrong: 0,
                         subsumed: rival.is_some().into(),
                         as_simply: rival.is_some_and(|rival| rival <= level).into(),
                         witness: rival.is_none().then(witness),
@@ -130,6 +143,7 @@ impl Coverage {
         self.conclusions += other.conclusions;
         self.subsumed += other.subsumed;
         self.as_simply += other.as_simply;
+        self.wrong += other.wrong;
         self.witness =
             self.witness.take().into_iter().chain(other.witness).min_by_key(|witness| witness.size);
     }

@@ -151,7 +151,7 @@ impl Kit for ZtKit<'_> {
         let (member, fuel) = (self.engine.member(chain.length as usize - 1), Fuel::new(FUEL));
         Verifier::new(self.names, self.engine, false, &fuel).is_chain(
             member,
-            &chain.text(),
+            &chain.text(self.board()),
             chain.target,
             partial,
             state,

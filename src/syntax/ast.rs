@@ -24,6 +24,7 @@ pub enum ItemKind {
     Chain(Chain),
     Theory(Theory),
     Test(Test),
+    Kind(KindItem),
     /// Did not parse. Its name is kept so that its uses are not reported as well.
     Broken(Name),
 }
@@ -157,6 +158,7 @@ impl Interval {
 
 pub struct Test {
     pub title: Name,
+    pub kind: Option<Name>,
     pub state: Name,
     pub expectations: Vec<Expectation>,
 }
@@ -294,4 +296,53 @@ impl<Count> Quantifier<Count> {
             Quantifier::AtMost(count) => Quantifier::AtMost(convert(count)),
         }
     }
+}
+
+pub struct KindItem {
+    pub name: Name,
+    pub base: Option<Name>,
+    pub axioms: Vec<Axiom>,
+}
+
+pub enum Axiom {
+    /// Perhaps with a definition: computed, or else read.
+    Sorts(Vec<Name>, Option<Option<Sum>>),
+    /// Its name and its two cells; computed, or else read.
+    Relation(Vec<Name>, Option<Sum>),
+    /// A name, the keys and a condition.
+    Slots(Name, Vec<Sum>, Option<Sum>),
+    Link(Vec<Name>, Sum),
+    Example(Name),
+}
+
+/// A number or a condition in a kind's declaration.
+pub struct Sum {
+    pub kind: SumKind,
+    pub span: Span,
+}
+
+pub enum SumKind {
+    Numeral(i64),
+    /// `row`, or `x.row`.
+    Path(Vec<Name>),
+    Call(Name, Vec<Sum>),
+    Not(Box<Sum>),
+    Binary(Arithmetic, Box<Sum>, Box<Sum>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Arithmetic {
+    Or,
+    And,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Plus,
+    Minus,
+    Times,
+    Quotient,
+    Remainder,
 }

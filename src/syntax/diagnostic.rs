@@ -23,6 +23,8 @@ pub enum Code {
     BadChain,
     NoPreviousStep,
     BadMirror,
+    BadKind,
+    WrongKind,
     BadIndex,
     BadAttribute,
     TooLarge,

@@ -63,7 +63,12 @@ fn phrase(rule: Rule, all: &[Rule]) -> Option<String> {
         numeral => "a numeral",
         interval => "an index or a range such as `2..4`",
         count | product | subsets => "a count",
-        plus | times => return None,
+        plus | times | over | order => return None,
+        kind => "`kind`",
+        axiom => "`sort`, `slot`, `link`, `relation`, `example`",
+        either | both | denial | ordering | sum | quotient | use_of | coordinate => {
+            "a number or a condition"
+        }
         minus if all.contains(&plus) => return None,
         binders | binder => "a variable, as in `n: Number`",
         index => "an index, as in `k in 2..4`",

@@ -12,6 +12,7 @@ pub fn item(mut node: Node, doc: String) -> Item {
         Rule::import => ItemKind::Import(item.skip_one().string()),
         Rule::predicate => ItemKind::Predicate(predicate(item)),
         Rule::rule_item => rule(item),
+        Rule::kind => ItemKind::Kind(super::kinds::kind(item)),
         Rule::chain => ItemKind::Chain(chain(item)),
         Rule::theory => ItemKind::Theory(Theory {
             name: item.skip_one().name(),
@@ -19,6 +20,7 @@ pub fn item(mut node: Node, doc: String) -> Item {
         }),
         _ => ItemKind::Test(Test {
             title: item.skip_one().string(),
+            kind: item.next_if(Rule::kw_kind).map(|_| item.child().name()),
             state: item.skip_one().string(),
             expectations: item.map(expectation).collect(),
         }),

@@ -5,6 +5,7 @@ mod diagnostic;
 mod expected;
 mod formulas;
 mod items;
+mod kinds;
 mod node;
 mod source;
 mod split;

@@ -58,6 +58,7 @@ pub fn into_items(text: &str, file: FileId) -> Vec<Piece> {
                 before(Token::Word) && (depth == 0 || starts_line(text, span))
             }
             "predicate" => depth == 0 || keyword != Some("chain") && starts_line(text, span),
+            "kind" => before(Token::Word) && depth == 0,
             "use" | "test" => before(Token::Text),
             _ => false,
         };

@@ -34,6 +34,8 @@ pub struct Check<'a> {
     /// The conclusion to justify, and its text.
     pub wanted: (bool, Label),
     pub wanted_text: &'a str,
+    /// All that the step claims, which for a rule that only keeps one solution must come from one target.
+    pub claims: &'a [(bool, Label)],
 }
 
 /// The links of each chain that a rule shows.
@@ -120,13 +122,12 @@ impl Check<'_> {
     }
 
     fn acts(&self, target: &Target, scope: &Scope) -> bool {
-        let is_wanted = |action: &Action| {
-            Some(self.wanted)
-                == scope
-                    .element(self.reference.board, &action.label)
-                    .map(|label| (action.asserts, label))
+        let made = |action: &Action| {
+            Some((action.asserts, scope.element(self.reference.board, &action.label)?))
         };
-        target.actions.iter().any(is_wanted)
+        let wanted =
+            if self.rule.keeps_one { self.claims } else { std::slice::from_ref(&self.wanted) };
+        wanted.iter().all(|claim| target.actions.iter().any(|action| made(action) == Some(*claim)))
     }
 
     /// The ways in which the header or a target holds, with its chains as written.
@@ -217,7 +218,7 @@ impl Check<'_> {
             format!("`{}`", sources.slice(span).split_whitespace().collect::<Vec<_>>().join(" "))
         };
         let value = |(name, sort, element): &(String, _, _)| {
-            format!("{name} = {}", self.reference.board.place(*sort, *element))
+            format!("{name} = {}", crate::notation::name(self.reference.board, *sort, *element))
         };
         let values: Vec<String> = blame.values.iter().map(value).collect();
         format!(

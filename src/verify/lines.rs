@@ -1,6 +1,7 @@
 //! Picks the steps out of a pasted path, joining wrapped lines and passing over all else.
 
-use super::written::{arrow, conclusions, split_name};
+use super::written::{arrow, conclusions, names_a_cell, split_name};
+use crate::board::Board;
 
 pub struct Statement {
     /// Where it starts, from 1.
@@ -38,7 +39,7 @@ fn unmarked(text: &str) -> String {
         .to_owned()
 }
 
-pub fn statements(path: &str, is_rule: &dyn Fn(&str) -> bool) -> Vec<Statement> {
+pub fn statements(board: &Board, path: &str, is_rule: &dyn Fn(&str) -> bool) -> Vec<Statement> {
     let mut statements: Vec<Statement> = Vec::new();
     // Whether the last piece belonged to the last statement.
     let mut is_adjacent = false;
@@ -47,9 +48,11 @@ pub fn statements(path: &str, is_rule: &dyn Fn(&str) -> bool) -> Vec<Statement> 
         text.split(';').map(|piece| (line, piece.trim().to_owned())).collect::<Vec<_>>()
     });
     for (line, text) in pieces.filter(|(_, text)| !text.is_empty()) {
-        let concludes = |text: &str| conclusions(text).is_ok_and(|(found, _)| !found.is_empty());
-        let has_conclusion =
-            arrow(&text).is_some_and(|arrow| text[arrow.end..].contains(['=', '≠', '>']));
+        let concludes =
+            |text: &str| conclusions(board, text).is_ok_and(|(found, _)| !found.is_empty());
+        let has_conclusion = arrow(&text).is_some_and(|arrow| {
+            text[arrow.end..].contains(['=', '≠', '>']) || names_a_cell(&text[arrow.end..])
+        });
         let is_named = is_rule(&split_name(&text).0) && text.contains(['{', '(', '=', '≠', '⇒']);
         let last = statements.last_mut().filter(|_| is_adjacent);
         let is_own = is_singles_to_the_end(&text) && arrow(&text).is_none() || opens_a_trial(&text);
@@ -59,7 +62,8 @@ pub fn statements(path: &str, is_rule: &dyn Fn(&str) -> bool) -> Vec<Statement> 
                     && if arrow(&last.text).is_some() {
                         concludes(&text)
                     } else {
-                        !is_named || last.text.matches('(').count() > last.text.matches(')').count()
+                        last.text.matches('(').count() > last.text.matches(')').count()
+                            || !is_named && (text.contains(['{', '}']) || arrow(&text).is_some())
                     } =>
             {
                 last.text = format!("{} {text}", last.text);

@@ -15,7 +15,7 @@ pub use written::{arrow, conclusions};
 use crate::board::{Contradiction, Label, Mark, Place, Sort, State};
 
 use crate::engine::Engine;
-use crate::logic::{Conclusions, Entry, Fuel, MAX_LEVEL, Member, ZtId};
+use crate::logic::{Conclusions, Entry, Fuel, MAX_LEVEL, Member, NeedsFinder, ZtId};
 use crate::notation::conclusion;
 use crate::reference::Reference;
 use instance::{Check, NearestMiss};
@@ -52,13 +52,15 @@ impl<'a> Verifier<'a> {
     }
 
     pub fn statements(&self, path: &str) -> Vec<Statement> {
-        lines::statements(path, &|name| self.names.has(name) || name == "zt-braid")
+        lines::statements(self.engine.board(), path, &|name| {
+            self.names.has(name) || name == "zt-braid"
+        })
     }
 
     /// All that a step claims, without checking it.
     pub fn claims(&self, text: &str) -> Result<Vec<(bool, Label)>, String> {
         let claim = |(asserts, place)| Ok((asserts, self.label(place)?));
-        written::read(text)?.conclusions.into_iter().map(claim).collect()
+        written::read(self.engine.board(), text)?.conclusions.into_iter().map(claim).collect()
     }
 
     /// Whether the links are an instance of a member for the target; else says why not.
@@ -71,10 +73,10 @@ impl<'a> Verifier<'a> {
         partial: bool,
         state: &State,
     ) -> Result<(), String> {
-        let written = written::read(&format!(
-            "chain: {links} ==> {}",
-            conclusion(self.engine.board(), false, target)
-        ))?;
+        let written = written::read(
+            self.engine.board(),
+            &format!("chain: {links} ==> {}", conclusion(self.engine.board(), false, target)),
+        )?;
         match self.engine.program[member.rule].body.zt.filter(|_| partial) {
             Some(zt) => {
                 let links: Vec<_> = written.segments.iter().flatten().collect();
@@ -118,7 +120,7 @@ impl<'a> Verifier<'a> {
         if !self.names.has(&name) && ["trial", "guess"].contains(&&*name) {
             return Err(not_a_rule(&name));
         }
-        let mut written = written::read(text)?;
+        let mut written = written::read(self.engine.board(), text)?;
         // A list of singles, unlike a pattern's targets, is a run of steps.
         let is_run = written.segments.iter().all(Vec::is_empty)
             && written.conclusions.iter().all(|(asserts, _)| *asserts);
@@ -158,7 +160,7 @@ impl<'a> Verifier<'a> {
         self.engine
             .board()
             .element_at(Sort::Label, place)
-            .ok_or_else(|| format!("this board has no {place}"))
+            .ok_or_else(|| format!("this board has no label {}", self.engine.board().spell(place)))
     }
 
     fn reference<'r>(&'r self, member: &Member, state: &'r State) -> Reference<'r> {
@@ -239,10 +241,22 @@ impl<'a> Verifier<'a> {
     ) -> Result<Member, String> {
         let (program, miss) = (self.engine.program, NearestMiss::default());
         let wanted_text = &conclusion(self.engine.board(), wanted.0, wanted.1);
+        let claim = |&(asserts, place): &written::Claim| Some((asserts, self.label(place).ok()?));
+        let claims =
+            &written.conclusions.iter().filter_map(claim).chain([wanted]).collect::<Vec<_>>();
+        let (layout, mut finder) = (&self.engine.board().layout, NeedsFinder::new(program));
         for member in members {
             let rule = &*program[member.rule].body;
             let holds = if rule.assumes_unique && !self.assumes_unique {
                 miss.note(0, || format!("`{}` holds only under --assume-unique", written.name));
+                false
+            } else if let Some(what) = finder.of(member.rule).lacking(layout) {
+                miss.note(0, || format!("`{}` needs {what}, which this kind lacks", written.name));
+                false
+            } else if rule.keeps_one && (self.assumes_unique || depth > 0)
+                || !crate::prove::carries_over(self.engine, member.rule)
+            {
+                miss.note(0, || format!("what `{}` assumes does not hold here", written.name));
                 false
             } else if let Some(zt) = rule.zt {
                 let supposition = self.supposition(zt, state, depth)?;
@@ -256,6 +270,7 @@ impl<'a> Verifier<'a> {
                     miss: &miss,
                     wanted,
                     wanted_text,
+                    claims,
                 };
                 check.binding(&member.indices, written).is_some()
             };

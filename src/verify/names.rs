@@ -22,7 +22,7 @@ pub struct Named {
 
 /// Turns `row r4 interaction-with-block b5` into today's form; the conclusion gives the number.
 pub fn modernised(text: &str, conclusion: Place) -> String {
-    let number = Place { number: conclusion.number, ..Place::default() };
+    let number = format!("n{}", conclusion.number.ilog2() + 1);
     match text.trim_end_matches(':').split_whitespace().collect::<Vec<_>>()[..] {
         [line, base, "interaction-with-block", cover] => {
             format!("claiming-in-a-{line}: {base}{number}{{{cover}}}")

@@ -1,6 +1,6 @@
 //! Reads one step in the nrc notation, `name: pattern ==> conclusions`, and its variants.
 
-use crate::board::Place;
+use crate::board::{Board, Place};
 use logos::Logos;
 use std::ops::Range;
 
@@ -38,13 +38,12 @@ pub struct Group {
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(skip r"[\s,:]+")]
 enum Token {
-    #[regex(r"(?i)([nrcb][1-9]+)+|[1-9]")]
-    Coordinates,
-    /// A z- or t-candidate, which is no part of the chain.
-    #[regex(r"(?i)(([nrcb][1-9]+)+|[1-9])((\*|#[0-9]+)+)")]
-    Extra,
-    #[regex(r"\p{L}+(-\p{L}\p{L}+)*")]
+    /// Coordinates, a region, or a word of a remark.
+    #[regex(r"[\p{L}\p{N}_@+]+(-\p{L}\p{L}+)*")]
     Word,
+    /// A z- or t-candidate, which is no part of the chain.
+    #[regex(r"[\p{L}\p{N}]+(\*|#[0-9]+)+")]
+    Extra,
     #[token(".")]
     Dot,
     #[token("{")]
@@ -62,25 +61,8 @@ enum Token {
 #[derive(Logos)]
 #[logos(skip r"([\s,&]|and)+")]
 enum ConclusionToken {
-    #[regex(r"(?i)r[1-9]+c[1-9]+\s*(=|≠|<>|!=|/=)\s*n?[1-9]+")]
+    #[regex(r"[\p{L}\p{N}_+]+\s*(=|≠|<>|!=|/=)\s*[nN]?[0-9]+")]
     Conclusion,
-}
-
-fn place(text: &str) -> Place {
-    let (mut place, mut letter) = (Place::default(), 'n');
-    for character in text.to_lowercase().chars() {
-        let mask = match letter {
-            'r' => &mut place.row,
-            'c' => &mut place.column,
-            'b' => &mut place.block,
-            _ => &mut place.number,
-        };
-        match character.to_digit(10) {
-            Some(digit) => *mask |= 1 << (digit - 1),
-            None => letter = character,
-        }
-    }
-    place
 }
 
 /// The first arrow that is in no parentheses.
@@ -88,8 +70,9 @@ pub fn arrow(text: &str) -> Option<Range<usize>> {
     let mut depth = 0;
     text.char_indices().find_map(|(at, character)| {
         depth += i64::from(character == '(') - i64::from(character == ')');
-        let found =
-            ["===>", "==>", "=>", "⇒", "⟹"].into_iter().find(|arrow| text[at..].starts_with(arrow));
+        let found = ["===>", "==>", "=>", "-->", "->", "→", "⇒", "⟹"]
+            .into_iter()
+            .find(|arrow| text[at..].starts_with(arrow));
         found.filter(|_| depth <= 0).map(|arrow| at..at + arrow.len())
     })
 }
@@ -116,46 +99,68 @@ pub fn split_name(text: &str) -> (String, Vec<i64>, &str) {
     (name.split_whitespace().collect::<Vec<_>>().join("-"), indices, rest)
 }
 
-/// The conclusions with which a text begins, and the rest of it.
-pub fn conclusions(text: &str) -> Result<(Vec<Claim>, &str), String> {
+/// The conclusions with which a text begins, and the rest of it, which may only be a remark.
+pub fn conclusions<'t>(board: &Board, text: &'t str) -> Result<(Vec<Claim>, &'t str), String> {
+    let unreadable =
+        || format!("cannot read `{}` as conclusions such as `r4c5≠6` or `r4c5=6`", text.trim());
     let (mut found, mut end) = (Vec::new(), 0);
     for (_, range) in ConclusionToken::lexer(text).spanned().take_while(|(token, _)| token.is_ok())
     {
-        let all = place(&text[range.clone()]);
-        let each = |mask: u32| crate::board::ones(mask.into()).map(|bit| 1 << bit);
+        let parts: Vec<&str> = text[range.clone()]
+            .split(|c: char| c.is_whitespace() || "=≠<>!/".contains(c))
+            .collect();
+        let (cells, numbers) = board
+            .read_place(parts[0])
+            .zip(board.read_coordinates(parts[parts.len() - 1]))
+            .ok_or_else(unreadable)?;
+        let each = |mask: u32| {
+            crate::board::ones(mask.into()).map(|bit| 1 << bit).chain((mask == 0).then_some(0))
+        };
         let asserts = !text[range.clone()].contains(['≠', '<', '!', '/']);
         for (row, column) in
-            each(all.row).flat_map(|row| each(all.column).map(move |column| (row, column)))
+            each(cells.row).flat_map(|row| each(cells.column).map(move |column| (row, column)))
         {
             found.extend(
-                each(all.number).map(|number| (asserts, Place { number, row, column, block: 0 })),
+                each(numbers.number)
+                    .map(|number| (asserts, Place { number, row, column, ..cells })),
             );
         }
         end = range.end;
     }
     let rest = &text[end..];
     if rest.starts_with(char::is_alphanumeric)
-        || rest.split('(').next().is_some_and(|rest| rest.contains(['=', '≠', '<']))
+        || rest.contains(['=', '≠', '<'])
+        || names_a_cell(rest)
     {
-        return Err(format!(
-            "cannot read `{}` as conclusions such as `r4c5≠6` or `r4c5=6`",
-            text.trim()
-        ));
+        return Err(unreadable());
     }
     Ok((found, rest))
 }
 
-pub fn read(text: &str) -> Result<Written, String> {
+/// Whether something like `r4c5` stands anywhere in a text.
+pub fn names_a_cell(text: &str) -> bool {
+    text.as_bytes()
+        .windows(4)
+        .any(|four| matches!(four, [b'r' | b'R', b'0'..=b'9', b'c' | b'C', b'0'..=b'9']))
+}
+
+pub fn read(board: &Board, text: &str) -> Result<Written, String> {
     let arrow = arrow(text).ok_or("this step has no `==>` before its conclusions")?;
-    let (conclusions, rest) = conclusions(&text[arrow.end..])?;
+    let (conclusions, rest) = conclusions(board, &text[arrow.end..])?;
     let &(_, first) =
         conclusions.first().ok_or("this step has no conclusion such as `r4c5≠6` or `r4c5=6`")?;
     let before = super::names::modernised(text[..arrow.start].trim(), first);
     let (name, indices, pattern) = split_name(&before);
-    Ok(Written { name, indices, segments: segments(pattern)?, conclusions, rest: rest.to_owned() })
+    Ok(Written {
+        name,
+        indices,
+        segments: segments(board, pattern)?,
+        conclusions,
+        rest: rest.to_owned(),
+    })
 }
 
-fn segments(pattern: &str) -> Result<Vec<Vec<Link>>, String> {
+fn segments(board: &Board, pattern: &str) -> Result<Vec<Vec<Link>>, String> {
     let mut reader = Reader::default();
     let mut lexer = Token::lexer(pattern);
     let (mut segments, mut links, mut start, mut last_end) = (Vec::new(), Vec::new(), 0, 0);
@@ -165,13 +170,21 @@ fn segments(pattern: &str) -> Result<Vec<Vec<Link>>, String> {
             reader.close_cluster();
         }
         match (token, &mut reader.braces) {
-            (Ok(Token::Coordinates), Some(items)) => items.push(Some(place(lexer.slice()))),
+            (Ok(Token::Word), Some(items))
+                if let Some(place) = board
+                    .read_coordinates(lexer.slice())
+                    .or_else(|| board.read_place(lexer.slice())) =>
+            {
+                items.push(Some(place))
+            }
             (Ok(Token::Dot), Some(items)) => items.push(None),
             (Ok(Token::Extra), Some(_)) => {}
             (Ok(Token::Close), Some(_)) => reader.attached.extend(reader.braces.take()),
-            (Ok(Token::Coordinates), None) => reader.head = reader.head.and(place(lexer.slice())),
+            (Ok(Token::Word), None) if let Some(place) = board.read_place(lexer.slice()) => {
+                reader.head = reader.head.and(place)
+            }
             (Ok(Token::Open), None) => reader.braces = Some(Vec::new()),
-            (Ok(Token::Word), None) => {}
+            (Ok(Token::Word), None) if !lexer.slice().contains(char::is_numeric) => {}
             (Ok(Token::OpenStep), None) => {
                 let inner = enclosed(lexer.remainder()).ok_or("a `(` is never closed")?;
                 reader.link.inner = Some(inner.to_owned());

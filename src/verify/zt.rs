@@ -103,7 +103,7 @@ impl Supposition<'_> {
                 lefts,
             });
         };
-        let written = written::read(inner)?;
+        let written = written::read(verifier.engine.board(), inner)?;
         let (conclusions, member) = verifier.step(&written, state, self.depth + 1)?;
         if member.as_ref().is_some_and(|member| !is_allowed(member))
             || member.is_none() && self.theory.is_some()
@@ -151,7 +151,7 @@ impl Supposition<'_> {
             .find_map(read)
             .ok_or_else(|| format!("`{}` is not a slot with two of its labels", link.text))?;
         let wrong = |&label: &Label| state.is(Mark::Candidate, label) != right.contains(&label);
-        let name = |label| board.place(Sort::Label, label);
+        let name = |label| board.spell(board.place(Sort::Label, label));
         match board.members(slot).iter().copied().find(wrong) {
             Some(label) if right.contains(&label) => {
                 Err(format!("{} is ruled out already", name(label)))

@@ -5,7 +5,7 @@
 //! by its true label if it has one. What holds of these is added by `axioms`.
 
 use super::{Domain, Symbol};
-use crate::board::{Family, Function, Mark, Relation, Sort};
+use crate::board::{Board, Family, Function, Mark, Relation, Sort};
 use crate::logic::Fuel;
 use crate::prove::circuit::{Bit, Circuit};
 use std::collections::{BTreeMap, HashMap};
@@ -35,10 +35,40 @@ pub(super) enum Same {
     Stack,
 }
 
+/// What is known of every board of a kind. A slot or a group of none of the four kinds is one of
+/// the kind's own, of which nothing is known but that it holds its true label.
+#[derive(Clone, Copy)]
+pub struct Known {
+    pub has_lines: bool,
+    /// Rectangular ones.
+    pub has_blocks: bool,
+    pub has_more_slots: bool,
+    pub has_more_links: bool,
+}
+
+impl Known {
+    /// A rule that is mirrored without blocks sees a Latin square.
+    pub fn of(board: &Board) -> Known {
+        let (layout, is_whole) = (&board.layout, board.mirror.blocks);
+        let has_more_slots = is_whole
+            && (layout.has_own_slots() || !layout.blocks.is_empty() && !layout.has_bands());
+        let has_lines = layout.terrain.shape.is_some();
+        let has_more_links = has_more_slots || !has_lines || is_whole && !layout.links.is_empty();
+        Known {
+            has_lines,
+            has_blocks: is_whole && layout.has_bands(),
+            has_more_slots,
+            has_more_links,
+        }
+    }
+}
+
 pub struct AnySize<'f> {
     pub circuit: Circuit<'f>,
-    /// False for Latin squares, which is what a rule mirrored with `Number` sees.
-    pub(super) has_blocks: bool,
+    pub(super) known: Known,
+    /// For the links that only the kind knows of.
+    pub(super) further_links: BTreeMap<[Point; 2], Bit>,
+    memberships: HashMap<(Thing, Point), Bit>,
     unknowns: u32,
     pub(super) things: Vec<Thing>,
     symbols: HashMap<Thing, Symbol>,
@@ -67,10 +97,26 @@ fn needs(sort: Sort) -> [bool; 3] {
 }
 
 impl<'f> AnySize<'f> {
-    pub fn new(has_blocks: bool, fuel: &'f Fuel) -> Self {
+    pub fn new(known: Known, fuel: &'f Fuel) -> Self {
         let (things, symbols, slots, pairs, marks, truths) = Default::default();
         let circuit = Circuit::new(fuel);
-        AnySize { circuit, has_blocks, unknowns: 0, things, symbols, slots, pairs, marks, truths }
+        AnySize {
+            circuit,
+            known,
+            further_links: BTreeMap::new(),
+            memberships: HashMap::new(),
+            unknowns: 0,
+            things,
+            symbols,
+            slots,
+            pairs,
+            marks,
+            truths,
+        }
+    }
+
+    pub fn has_lines(&self) -> bool {
+        self.known.has_lines
     }
 
     pub fn unknowns(&self) -> u32 {
@@ -82,7 +128,7 @@ impl<'f> AnySize<'f> {
     }
 
     /// Every symbol so far.
-    pub fn known(&self) -> Vec<Symbol> {
+    pub fn symbols(&self) -> Vec<Symbol> {
         (0..self.things.len()).map(Symbol).collect()
     }
 
@@ -98,7 +144,7 @@ impl<'f> AnySize<'f> {
         let is_settled = (0..3).all(|axis| !needs(sort)[axis] || point[axis] != 0);
         match self.sort(symbol) == sort {
             true => Some(symbol),
-            false => (is_plain && is_settled && (self.has_blocks || sort != Sort::Block))
+            false => (is_plain && is_settled && (self.known.has_blocks || sort != Sort::Block))
                 .then(|| self.at(sort, point)),
         }
     }
@@ -186,13 +232,42 @@ impl<'f> AnySize<'f> {
     }
 
     pub(super) fn linked(&mut self, a: Point, b: Point) -> Bit {
-        let shares = self.share([Bit::TRUE, Bit::TRUE, Bit::TRUE, Bit::of(self.has_blocks)], a, b);
+        let Known { has_lines, has_blocks, has_more_links, .. } = self.known;
+        let mut shares = self.share([true, has_lines, has_lines, has_blocks].map(Bit::of), a, b);
+        if has_more_links {
+            let further = *self
+                .further_links
+                .entry([a.min(b), a.max(b)])
+                .or_insert_with(|| self.circuit.fresh());
+            shares = self.circuit.or([shares, further]);
+        }
         let coincide = self.coincide(a, b);
         self.circuit.and([shares, !coincide])
     }
 
+    /// A new bit, which can be set only if all these are of a kind's own.
+    fn if_own(&mut self, things: &[Thing]) -> Bit {
+        if !self.known.has_more_slots || things.iter().any(|thing| thing.sort == Sort::Unit) {
+            return Bit::FALSE;
+        }
+        let free = self.circuit.fresh();
+        self.circuit
+            .and(things.iter().flat_map(|thing| thing.kinds).map(|kind| !kind).chain([free]))
+    }
+
     /// Whether a point lies in a unit, a slot or a group.
     pub(super) fn contains(&mut self, holder: Thing, point: Point) -> Bit {
+        let in_own = self
+            .memberships
+            .get(&(holder, point))
+            .copied()
+            .unwrap_or_else(|| self.if_own(&[holder]));
+        self.memberships.insert((holder, point), in_own);
+        let ways = [self.contains_by_kind(holder, point), in_own];
+        if point == holder.point { Bit::TRUE } else { self.circuit.or(ways) }
+    }
+
+    fn contains_by_kind(&mut self, holder: Thing, point: Point) -> Bit {
         use Same::*;
         let ways: [&[Same]; 4] = match holder.sort {
             Sort::Slot => return self.share(holder.kinds, point, holder.point),
@@ -213,17 +288,20 @@ impl<'f> Domain<'f> for AnySize<'f> {
     }
 
     fn fresh(&mut self, sort: Sort) -> Option<Symbol> {
-        let blocks = usize::from(self.has_blocks);
+        let Known { has_lines, has_blocks, has_more_slots, .. } = self.known;
         let possible = match sort {
-            Sort::Block if !self.has_blocks => return None,
-            Sort::Unit => 1..3 + blocks,
-            Sort::Slot => 0..3 + blocks,
-            Sort::Group => 0..1 + 2 * blocks,
+            Sort::Block if !has_blocks => return None,
+            Sort::Unit => 1..3 + usize::from(has_blocks),
+            Sort::Slot => 0..1 + 2 * usize::from(has_lines) + usize::from(has_blocks),
+            Sort::Group => 0..1 + 2 * usize::from(has_blocks && !has_more_slots),
             _ => 0..0,
         };
         let mut kinds = NO_KINDS;
         if !possible.is_empty() {
-            kinds[possible.clone()].copy_from_slice(&self.circuit.one_of(possible.len()));
+            let cases = self
+                .circuit
+                .one_of(possible.len() + usize::from(has_more_slots && sort != Sort::Unit));
+            kinds[possible.clone()].copy_from_slice(&cases[..possible.len()]);
         }
         let point = needs(sort).map(|is_needed| if is_needed { self.unknown() } else { 0 });
         if sort == Sort::Slot {
@@ -238,7 +316,7 @@ impl<'f> Domain<'f> for AnySize<'f> {
         let on = |axis: usize| arguments.iter().map(|&symbol| self.point(symbol)[axis]).sum();
         let (point, sort) = (std::array::from_fn(on), function.sorts().1);
         Some(match function {
-            Function::BlockOf if !self.has_blocks => return None,
+            Function::BlockOf if !self.known.has_blocks => return None,
             Function::Rc => self.slot(only(0), point),
             Function::Rn => self.slot(only(1), point),
             Function::Cn => self.slot(only(2), point),
@@ -258,7 +336,9 @@ impl<'f> Domain<'f> for AnySize<'f> {
             Sort::Unit | Sort::Slot | Sort::Group => {
                 let kinds =
                     std::array::from_fn(|kind| self.circuit.and([a.kinds[kind], b.kinds[kind]]));
-                self.contains(Thing { kinds, ..a }, b.point)
+                let ways =
+                    [self.contains_by_kind(Thing { kinds, ..a }, b.point), self.if_own(&[a, b])];
+                self.circuit.or(ways)
             }
             _ => self.coincide(a.point, b.point),
         }
@@ -271,6 +351,10 @@ impl<'f> Domain<'f> for AnySize<'f> {
         let fits = match relation {
             Relation::Linked => return self.linked(a.point, b.point),
             // A group's fourth kind is false, so this serves for slots and groups alike.
+            Relation::GroupInSlot | Relation::GroupInGroup if self.known.has_more_slots => {
+                let ways = [single, self.if_own(&[a])];
+                self.circuit.or(ways)
+            }
             Relation::GroupInSlot | Relation::GroupInGroup => {
                 let ways = [
                     (single, Bit::TRUE),
@@ -287,11 +371,14 @@ impl<'f> Domain<'f> for AnySize<'f> {
     }
 
     fn is(&mut self, family: Family, a: Symbol) -> Bit {
+        if family == Family::Extra || family == Family::Bn && !self.known.has_blocks {
+            return self.if_own(&[self.things[a.0]]);
+        }
         self.things[a.0].kinds[match family {
             Family::Rc | Family::Single => 0,
             Family::Rn | Family::Row => 1,
             Family::Cn | Family::Column => 2,
-            Family::Bn | Family::Block => 3,
+            Family::Bn | Family::Block | Family::Extra => 3,
         }]
     }
 

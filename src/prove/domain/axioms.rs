@@ -6,6 +6,8 @@ use crate::board::{Mark, Sort};
 use crate::prove::circuit::Bit;
 use std::collections::{BTreeMap, BTreeSet};
 
+const MAX_LINKS_COMPARED: usize = 60;
+
 fn listed(atoms: &BTreeMap<Point, Bit>) -> Vec<(Point, Bit)> {
     atoms.iter().map(|(label, bit)| (*label, *bit)).collect()
 }
@@ -42,7 +44,27 @@ impl AnySize<'_> {
                 self.for_pairs(atoms, atoms, |me, x, y| (me.coincide(x, y), true));
             }
         }
+        if thorough {
+            self.add_congruence_of_links();
+        }
         self.add_equivalences();
+    }
+
+    fn add_congruence_of_links(&mut self) {
+        let links: Vec<([Point; 2], Bit)> = self
+            .further_links
+            .iter()
+            .map(|(ends, bit)| (*ends, *bit))
+            .take(MAX_LINKS_COMPARED)
+            .collect();
+        for (&([a, b], first), &([c, d], second)) in
+            links.iter().flat_map(|first| links.iter().map(move |second| (first, second)))
+        {
+            for (c, d) in [(c, d), (d, c)] {
+                let clause = [!self.coincide(a, c), !self.coincide(b, d), !first, second];
+                self.circuit.require(clause);
+            }
+        }
     }
 
     /// If the first atom holds, and the condition, then the second has the sign given with that.

@@ -1,22 +1,41 @@
 //! No rule names a number, a row or a column, and these can be permuted. So if there is a
 //! counter-example, there is one whose variables use them in order: the lowest unused one first,
-//! within the lowest unused band or stack.
+//! within the lowest unused band or stack. A kind may have fewer symmetries, so each is checked.
 
 use super::{Symbol, WholeBoard};
 use crate::board::Place;
 use crate::prove::circuit::Bit;
 
+type Axis = fn(Place) -> u32;
+
 impl WholeBoard<'_> {
     /// The symbols must be chosen once for the whole formula, not under a quantifier.
     pub fn break_symmetry(&mut self, symbols: &[Symbol]) {
-        let shape = self.real.shape;
-        self.order_first_uses(symbols, shape.side(), |place| place.number);
-        self.order_first_uses(symbols, shape.block_height, |place| place.row);
-        self.order_first_uses(symbols, shape.block_width, |place| place.column);
+        let layout = &self.real.layout;
+        let side = layout.terrain.numbers();
+        // Each with the size of its bands, and its weight in the number of a label.
+        let mut axes: Vec<(Axis, u32, u32)> = vec![(|place| place.number, side, 1)];
+        if let Some(shape) = layout.terrain.shape {
+            axes.push((|place| place.row, shape.block_height, side * side));
+            axes.push((|place| place.column, shape.block_width, side));
+        }
+        for (axis, band, weight) in axes {
+            let can_precede = |line: u32| {
+                let run = if line.is_multiple_of(band) { band } else { 1 };
+                layout.is_symmetry(|label| match label / weight % side {
+                    own if (line - run..line).contains(&own) => label + run * weight,
+                    own if (line..line + run).contains(&own) => label - run * weight,
+                    _ => label,
+                })
+            };
+            if layout.is_plain_sudoku() || (1..side).all(can_precede) {
+                self.order_first_uses(symbols, band, axis);
+            }
+        }
     }
 
-    fn order_first_uses(&mut self, symbols: &[Symbol], band: u32, axis: fn(Place) -> u32) {
-        let (side, band) = (self.real.shape.side() as usize, band as usize);
+    fn order_first_uses(&mut self, symbols: &[Symbol], band: u32, axis: Axis) {
+        let (side, band) = (self.real.layout.terrain.numbers() as usize, band as usize);
         let mut used = vec![Bit::FALSE; side];
         for symbol in symbols {
             let (sort, options) = self.symbols[symbol.0].clone();

@@ -34,7 +34,7 @@ const INNER: u32 = u32::MAX - 1;
 impl<'a> Encoder<'a, AnySize<'a>> {
     /// Adds instances and axioms; after this the formula must not grow.
     pub fn finish(&mut self, effort: Effort) {
-        let named = self.domain.known();
+        let named = self.domain.symbols();
         self.instantiate(&[], MAX_UNKNOWNS);
         if effort == Effort::Variables {
             let elements = self.chosen.iter().filter(|value| matches!(value, Val::Element(_)));
@@ -45,7 +45,7 @@ impl<'a> Encoder<'a, AnySize<'a>> {
             self.instantiate(&named, MAX_UNKNOWNS);
         }
         if effort >= Effort::Deeper {
-            self.instantiate(&self.domain.known(), MAX_UNKNOWNS_DEEPER);
+            self.instantiate(&self.domain.symbols(), MAX_UNKNOWNS_DEEPER);
         }
         self.order_sets_of_numbers();
         self.domain.add_axioms(effort >= Effort::Named);
@@ -124,6 +124,22 @@ impl<'a> Encoder<'a, AnySize<'a>> {
         };
         let points = match (sort, owner) {
             (Sort::Label, Some((_, holder))) => vec![self.domain.point(holder)],
+            (Sort::Label, None) if !named.is_empty() => {
+                let axes = if self.domain.has_lines() { 0..3 } else { 0..1 };
+                let labels: Vec<Point> = self
+                    .chosen
+                    .iter()
+                    .flat_map(Val::members)
+                    .filter(|member| self.domain.sort(member.symbol) == Sort::Label)
+                    .map(|member| self.domain.point(member.symbol))
+                    .collect();
+                labels
+                    .into_iter()
+                    .take(2)
+                    .flat_map(|label| axes.clone().map(move |axis| (axis, label)))
+                    .map(|(axis, label)| self.domain.true_along(axis, label))
+                    .collect()
+            }
             (Sort::Number | Sort::Row | Sort::Column | Sort::Cell, _) => {
                 self.true_labels(universal, sort, owner, named)
             }

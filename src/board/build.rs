@@ -1,47 +1,47 @@
-//! Builds the tables of a Sudoku board, as seen through a mirror.
+//! Builds the tables of a board from its layout, as seen through a mirror.
 
-use super::{Axis, Board, Element, Function, FunctionTable, Mirror, Place, Sort, Table, groups};
-
-/// The dimensions of a block, which fix those of the grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Shape {
-    pub block_height: u32,
-    pub block_width: u32,
-}
-
-impl Shape {
-    pub const CLASSIC: Shape = Shape { block_height: 3, block_width: 3 };
-
-    pub fn side(self) -> u32 {
-        self.block_height * self.block_width
-    }
-}
+use super::{
+    Axis, Board, Element, Function, FunctionTable, Layout, Mirror, Place, Sort, Table, groups,
+};
+use std::sync::Arc;
 
 /// Translates between the coordinates that a mirrored rule sees and the real ones.
-struct Geometry {
-    shape: Shape,
+struct Geometry<'a> {
+    layout: &'a Layout,
     mirror: Mirror,
+    /// How many numbers there are; a map's cells count as rows of that length.
     side: u32,
+    /// 0 for a map.
+    lines: u32,
 }
 
 /// A number, a row and a column.
 type Triple = [Element; 3];
 
 impl Board {
-    pub fn sudoku(shape: Shape, mirror: Mirror) -> Board {
-        let geometry = Geometry { shape, mirror, side: shape.side() };
+    pub fn new(layout: Arc<Layout>, mirror: Mirror) -> Board {
+        let side = layout.terrain.numbers();
+        let geometry = Geometry {
+            layout: &layout,
+            mirror,
+            side,
+            lines: layout.terrain.shape.map_or(0, |_| side),
+        };
         let mut places = geometry.places();
         let size = |sort: Sort| places[sort as usize].len() as u32;
         let (labels, slots) = (size(Sort::Label), size(Sort::Slot));
 
-        let slots_of = Table::new(slots, (0..labels).map(|label| geometry.slots_of(label)));
-        let members = slots_of.transposed(slots);
-        let links = Table::new(labels, (0..labels).map(|label| peers(label, &slots_of, &members)));
+        let members = Table::new(
+            labels,
+            layout.slots[..slots as usize].iter().map(|(_, labels)| labels.iter().copied()),
+        );
+        let slots_of = members.transposed(labels);
+        let links = links(&slots_of, &members, if mirror.blocks { &layout.links } else { &[] });
         let position =
             |label, slot| members.row(slot).partition_point(|&other| other < label) as u32;
         let positions = (0..labels)
             .map(|label| slots_of.row(label).iter().map(move |&slot| position(label, slot)));
-        let positions = Table::new(geometry.side, positions);
+        let positions = Table::new(64, positions);
         let units_of = (0..size(Sort::Cell)).map(|cell| geometry.units_of(cell));
         let units_of = Table::new(size(Sort::Unit), units_of);
         let cells_of = units_of.transposed(size(Sort::Unit));
@@ -49,7 +49,12 @@ impl Board {
         let tabulate = |function: Function| {
             let arguments = function.sorts().0;
             let stride = arguments.get(1).map_or(1, |&sort| size(sort));
-            let values = (0..size(arguments[0]) * stride)
+            let count = if function != Function::Alone && size(function.sorts().1) == 0 {
+                0
+            } else {
+                size(arguments[0]) * stride
+            };
+            let values = (0..count)
                 .filter_map(|index| geometry.apply(function, index / stride, index % stride));
             FunctionTable { stride, values: values.collect() }
         };
@@ -67,8 +72,9 @@ impl Board {
             })
         };
         places.push((0..groups.keys()).map(place).collect());
+        let families = geometry.families();
         Board {
-            shape,
+            layout,
             mirror,
             functions,
             relations: vec![
@@ -79,7 +85,7 @@ impl Board {
                 [in_slots, of_slots],
                 [in_groups, of_groups],
             ],
-            families: geometry.families(),
+            families,
             positions,
             places,
             elements: Default::default(),
@@ -87,17 +93,33 @@ impl Board {
     }
 }
 
-fn peers(label: Element, slots_of: &Table, members: &Table) -> Vec<Element> {
-    let sharing = slots_of.row(label).iter().flat_map(|&slot| members.row(slot));
-    let mut peers: Vec<Element> = sharing.copied().filter(|&other| other != label).collect();
-    peers.sort_unstable();
-    peers.dedup();
-    peers
+fn links(slots_of: &Table, members: &Table, further: &[(Element, Element)]) -> Table {
+    let sharing = |label| {
+        slots_of
+            .row(label)
+            .iter()
+            .flat_map(|&slot| members.row(slot))
+            .copied()
+            .filter(move |&other| other != label)
+    };
+    let mut rows: Vec<Vec<Element>> =
+        (0..slots_of.keys()).map(|label| sharing(label).collect()).collect();
+    further.iter().for_each(|&(x, y)| rows[x as usize].push(y));
+    for row in &mut rows {
+        row.sort_unstable();
+        row.dedup();
+    }
+    Table::new(slots_of.keys(), rows)
 }
 
-impl Geometry {
+impl Geometry<'_> {
     fn blocks(&self) -> u32 {
-        if self.mirror.blocks { self.side } else { 0 }
+        if self.mirror.blocks && !self.layout.blocks.is_empty() { self.side } else { 0 }
+    }
+
+    /// Without its blocks a grid is a Latin square, whatever else its kind adds.
+    fn slots(&self) -> u32 {
+        if self.mirror.blocks { self.layout.slots.len() as u32 } else { 3 * self.side * self.side }
     }
 
     fn real(&self, seen: Triple) -> Triple {
@@ -119,8 +141,7 @@ impl Geometry {
     }
 
     fn block(&self, [_, row, column]: Triple) -> Option<Element> {
-        let Shape { block_height, block_width } = self.shape;
-        self.mirror.blocks.then_some(row / block_height * block_height + column / block_width)
+        (self.blocks() > 0).then(|| self.layout.blocks[(row * self.side + column) as usize])
     }
 
     /// The real slot along which `free` varies: the rc slots come first, then rn, cn and bn.
@@ -134,22 +155,19 @@ impl Geometry {
     }
 
     fn first_slot(&self, free: Axis) -> Element {
-        [0, 2, 1][free as usize] * self.side * self.side
+        [0, 2, 1][free as usize] * self.lines * self.side
     }
 
     fn block_slot(&self, block: Element, number: Element) -> Element {
         (3 * self.side + block) * self.side + number
     }
 
-    fn slots_of(&self, label: Element) -> impl Iterator<Item = Element> + use<> {
-        let real = self.real_triple(label);
-        let lines = [Axis::Number, Axis::Column, Axis::Row].map(|free| self.slot(free, real));
-        lines.into_iter().chain(self.block(real).map(|block| self.block_slot(block, real[0])))
-    }
-
     fn units_of(&self, cell: Element) -> impl Iterator<Item = Element> + use<> {
         let block = self.apply(Function::BlockOf, cell, 0).map(|block| 2 * self.side + block);
-        [cell / self.side, self.side + cell % self.side].into_iter().chain(block)
+        [cell / self.side, self.side + cell % self.side]
+            .into_iter()
+            .take(self.lines as usize * 2)
+            .chain(block)
     }
 
     fn apply(&self, function: Function, a: Element, b: Element) -> Option<Element> {
@@ -177,18 +195,22 @@ impl Geometry {
     }
 
     fn families(&self) -> Vec<std::ops::Range<Element>> {
-        let side = self.side;
-        let slots = |free| self.first_slot(free)..self.first_slot(free) + side * side;
+        let (lines, cells) = (self.lines, self.layout.terrain.cells());
+        let slots = |free| {
+            let count = if free == Axis::Number { cells } else { lines * lines };
+            self.first_slot(free)..self.first_slot(free) + count
+        };
         let [numbers, rows, columns] = self.mirror.axes;
         vec![
-            0..side,
-            side..2 * side,
-            2 * side..2 * side + self.blocks(),
+            0..lines,
+            lines..2 * lines,
+            2 * lines..2 * lines + self.blocks(),
             slots(numbers),
             slots(columns),
             slots(rows),
-            self.block_slot(0, 0)..self.block_slot(self.blocks(), 0),
-            0..side.pow(3),
+            3 * lines * lines..(3 * lines + self.blocks()) * lines,
+            self.layout.usual_slots().min(self.slots())..self.slots(),
+            0..cells * self.side,
         ]
     }
 
@@ -199,7 +221,7 @@ impl Geometry {
                 Axis::Row => Place { row: 1 << index, ..Place::default() },
                 Axis::Column => Place { column: 1 << index, ..Place::default() },
             };
-            (0..self.side).map(place).collect()
+            (0..if axis == Axis::Number { self.side } else { self.lines }).map(place).collect()
         };
         let product = |majors: &[Place], minors: &[Place]| -> Vec<Place> {
             majors.iter().flat_map(|major| minors.iter().map(|&minor| major.and(minor))).collect()
@@ -207,12 +229,13 @@ impl Geometry {
         let blocks: Vec<Place> = (0..self.blocks())
             .map(|index| Place { block: 1 << index, ..Place::default() })
             .collect();
-        let [n, r, c] = Mirror::NONE.axes.map(along);
-        let slots = [product(&r, &c), product(&r, &n), product(&c, &n), product(&blocks, &n)];
-        let labels = product(&slots[0], &n);
+        let slots: Vec<Place> =
+            self.layout.slots[..self.slots() as usize].iter().map(|(place, _)| *place).collect();
+        let real_cells = &slots[..self.layout.terrain.cells() as usize];
+        let labels = product(real_cells, &along(Axis::Number));
         let [numbers, rows, columns] = self.mirror.axes.map(along);
-        let cells = product(&rows, &columns);
+        let cells = if self.lines == 0 { real_cells.to_vec() } else { product(&rows, &columns) };
         let units = [&rows[..], &columns, &blocks].concat();
-        vec![numbers, rows, columns, blocks, cells, units, labels, slots.concat()]
+        vec![numbers, rows, columns, blocks, cells, units, labels, slots]
     }
 }

@@ -1,0 +1,240 @@
+//! `sudolog colour`
+
+use super::arguments::{Colour, KindOptions};
+use super::{Context, Exit, Failure, Output, puzzle, rules, watch};
+use crate::board::{Element, Label};
+use crate::colour::{Colourer, Colouring, Move, Outcome, Reason, Saving};
+use crate::input::maps::{self, Map};
+use crate::logic::{Fuel, MAX_LEVEL};
+use crate::notation::svg;
+use serde_json::{Value, json};
+
+/// A larger map gets no whips unless they are asked for, since each state would cost too much.
+const MAX_REGIONS_FOR_WHIPS: usize = 200;
+const MAX_NAMES_SHOWN: usize = 40;
+
+pub(super) fn run(
+    Colour { map: source, colours, svg, skip, theory }: Colour,
+    output: &mut Output,
+) -> Result<Exit, Failure> {
+    let options = &theory.rules;
+    let mut context = Context::load(
+        &options.files,
+        &KindOptions { kind: Some("map".to_owned()), ..KindOptions::default() },
+    )?;
+    let (name, text) = puzzle::text(&source)?;
+    let map = maps::read(&text)
+        .and_then(|map| map.clash().map_or(Ok(map), Err))
+        .map_err(|mistake| puzzle::refusal(name, text.clone(), mistake))?;
+    puzzle::warn(name, &map);
+    if svg.is_some() && map.picture.is_empty() {
+        return Err(Failure::Message(
+            "--svg needs a map with a shape: a picture in letters, or a game ID".to_owned(),
+        ));
+    }
+    let usual = if map.names.len() > MAX_REGIONS_FOR_WHIPS { "singles" } else { "W" };
+    rules::warn_if_unused(&theory, usual);
+    let safe = if skip.contains(&Saving::Safe) { "" } else { ", safe-colour" };
+    let entries = rules::entries(
+        &mut context,
+        "--theory",
+        Some(&format!("{}{safe}", theory.list.as_deref().unwrap_or(usual))),
+    )?;
+    let equip = |colours| {
+        let read = map
+            .puzzle(Some(colours))
+            .map_err(|mistake| puzzle::refusal(name, text.clone(), mistake))?;
+        let layout = context.layout_of(&read.terrain).map_err(Failure::Message)?;
+        let selection = rules::selection(
+            &context,
+            &layout,
+            &entries,
+            options,
+            options.max_level.unwrap_or(MAX_LEVEL as u32),
+        )?;
+        Ok((rules::engine_on(&context, &layout, selection, options), read.setup))
+    };
+    let outcome = {
+        let (fuel, faulty) =
+            (Fuel::watched(0, watch::attended(options).watch), |fault: crate::engine::Fault| {
+                Failure::of(&context.program.sources, &[*fault])
+            });
+        let always_thinks = theory.list.is_some();
+        Colourer {
+            map: &map,
+            equip: &equip,
+            faulty: &faulty,
+            skipped: &skip,
+            always_thinks,
+            fuel: &fuel,
+            budget: options.budget(),
+        }
+        .run(colours)?
+    };
+    if let (Some(file), Some(colouring)) = (svg, &outcome.colouring) {
+        let drawn = std::fs::write(&file, svg::map(&map.picture, &map.names, &colouring.colours));
+        drawn.map_err(|error| {
+            Failure::Message(format!("cannot write `{}`: {error}", file.display()))
+        })?;
+    }
+    print(&map, &outcome, colours, output)
+}
+
+fn print(
+    map: &Map,
+    Outcome { colouring, needed: (needed, reason), trials }: &Outcome,
+    asked: Option<u32>,
+    output: &mut Output,
+) -> Result<Exit, Failure> {
+    let used = colouring
+        .as_ref()
+        .and_then(|colouring| colouring.colours.iter().max())
+        .map(|last| last + 1);
+    let (why, tried) = (
+        explain(map, *needed, reason),
+        format!("{trials} trial{}", if *trials == 1 { "" } else { "s" }),
+    );
+    let (status, exit, message) = match (used, asked) {
+        (Some(1), _) => ("solved", Exit::Success, "coloured with 1 colour".to_owned()),
+        (Some(used), _) if used == *needed => (
+            "solved",
+            Exit::Success,
+            format!("coloured with {used} colours, in {tried}; fewer will not do, since {why}"),
+        ),
+        (Some(used), _) => (
+            "solved",
+            Exit::Success,
+            format!(
+                "coloured with {used} colours, in {tried}; that fewer will not do is not established, but {needed} are needed, since {why}"
+            ),
+        ),
+        (None, Some(asked)) if asked < *needed => (
+            "contradiction",
+            Exit::Negative,
+            format!("cannot be coloured with {asked}, since {why}"),
+        ),
+        (None, _) => (
+            "limit",
+            Exit::Undecided,
+            format!(
+                "no colouring was found in {tried}, within the budget and the limit on colours; {needed} are needed, since {why}"
+            ),
+        ),
+    };
+    let steps = colouring
+        .iter()
+        .flat_map(|colouring| colouring.moves.iter().map(|step| describe(map, colouring, step)));
+    if output.is_json() {
+        let colouring = colouring
+            .as_ref()
+            .map(|colouring| colouring.colours.iter().map(|colour| colour + 1).collect::<Vec<_>>());
+        output.line(json!({
+            "status": status, "message": message, "colours": used, "minimal": used == Some(*needed), "needed": needed,
+            "regions": map.names, "colouring": colouring, "trials": trials, "steps": steps.collect::<Vec<_>>(),
+        }))?;
+        return Ok(exit);
+    }
+    for step in steps {
+        output.line(step["text"].as_str().unwrap_or_default())?;
+    }
+    output.line(format_args!("{}{message}", if colouring.is_some() { "\n" } else { "" }))?;
+    for (colouring, colour) in colouring
+        .iter()
+        .flat_map(|colouring| (0..used.unwrap_or(0)).map(move |colour| (colouring, colour)))
+    {
+        let regions = map.names.iter().zip(&colouring.colours).filter(|(_, own)| **own == colour);
+        output.line(
+            format!(
+                "{}: {}",
+                colour + 1,
+                regions.map(|(name, _)| &**name).collect::<Vec<_>>().join(" ")
+            )
+            .trim_end(),
+        )?;
+    }
+    Ok(exit)
+}
+
+fn listed(map: &Map, regions: &[Element]) -> String {
+    let names = regions.iter().take(MAX_NAMES_SHOWN).map(|&region| &*map.names[region as usize]);
+    names.chain((regions.len() > MAX_NAMES_SHOWN).then_some("…")).collect::<Vec<_>>().join(", ")
+}
+
+fn explain(map: &Map, needed: u32, reason: &Reason) -> String {
+    match reason {
+        Reason::MutualNeighbours(group) if group.len() == 1 => "there is a region".to_owned(),
+        Reason::MutualNeighbours(group) => format!("{} are mutual neighbours", listed(map, group)),
+        Reason::OddRing(ring) => {
+            format!("{} form a ring of {}, an odd number", listed(map, ring), ring.len())
+        }
+        Reason::Given(region) => format!("{} is given colour {needed}", listed(map, &[*region])),
+        Reason::Search => format!("a search with {} was exhausted", needed - 1),
+    }
+}
+
+/// As a step in JSON.
+fn describe(map: &Map, Colouring { palette, .. }: &Colouring, step: &Move) -> Value {
+    let none = Vec::new;
+    let (rule, remark, values, eliminations) = match step {
+        Move::Rule { rule, conclusions, .. } => {
+            (&**rule, String::new(), conclusions.values.clone(), conclusions.eliminations.clone())
+        }
+        Move::FreeChoice(labels) => {
+            ("free-choice", "unused colours are interchangeable".to_owned(), labels.clone(), none())
+        }
+        Move::Split(sizes) => (
+            "split",
+            format!(
+                "the rest falls into {} pieces, of {} to {} regions",
+                sizes.len(),
+                sizes[0],
+                sizes[sizes.len() - 1]
+            ),
+            none(),
+            none(),
+        ),
+        Move::Guess(label) => ("guess", "not a deduction".to_owned(), vec![*label], none()),
+        Move::DeadEnd(labels) => {
+            ("guess", "a search from it found no colouring".to_owned(), none(), labels.clone())
+        }
+        Move::InOrder(region, colour) => (
+            "in-order",
+            "no neighbour has this colour yet".to_owned(),
+            vec![region * palette + colour],
+            none(),
+        ),
+        Move::Exchange([a, b], chain) => (
+            "exchange",
+            format!("colours {} and {} change places in {}", a + 1, b + 1, listed(map, chain)),
+            none(),
+            none(),
+        ),
+    };
+    let parts = |label: &Label| (&map.names[(label / palette) as usize], label % palette + 1);
+    let signed = |(labels, sign): (&Vec<Label>, char)| {
+        labels
+            .iter()
+            .map(parts)
+            .map(|(name, colour)| format!("{name}{sign}{colour}"))
+            .collect::<Vec<_>>()
+    };
+    let conclusions = [(&values, '='), (&eliminations, '≠')].map(signed).concat().join(", ");
+    let (level, text) = match step {
+        Move::Rule { level, text, .. } => (Some(level), text.clone()),
+        _ => (
+            None,
+            format!(
+                "{rule}: {remark}{}{conclusions}",
+                if conclusions.is_empty() { "" } else { " ==> " }
+            ),
+        ),
+    };
+    let names = |labels: &[Label]| {
+        labels
+            .iter()
+            .map(parts)
+            .map(|(name, colour)| format!("n{colour}@{name}"))
+            .collect::<Vec<_>>()
+    };
+    json!({ "rule": rule, "level": level, "text": text, "values": names(&values), "eliminations": names(&eliminations) })
+}

@@ -1,0 +1,111 @@
+//! Colours without backtracking. The regions come in an order in which each has few neighbours
+//! before it. If those have every colour, two colours are exchanged along a Kempe chain. On a
+//! planar map six colours need no exchange and five never fail; four seldom do.
+
+use super::Move;
+use super::graph::smallest_last;
+use crate::board::Element;
+use crate::input::maps::Map;
+use crate::logic::Fuel;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// For one region, when no exchange frees a colour: exchanges at random, in the hope that one will.
+const MAX_SHAKES: usize = 100;
+
+struct Painter<'a> {
+    map: &'a Map,
+    colours: u32,
+    painted: Vec<Option<Element>>,
+    moves: Vec<Move>,
+    fuel: &'a Fuel,
+}
+
+pub fn colour(map: &Map, colours: u32, fuel: &Fuel) -> Option<(Vec<Element>, Vec<Move>)> {
+    let painted = (0..map.names.len() as Element).map(|region| map.given(region)).collect();
+    let (mut painter, mut random) =
+        (Painter { map, colours, painted, moves: Vec::new(), fuel }, ChaCha8Rng::seed_from_u64(0));
+    for region in
+        smallest_last(&map.neighbours).into_iter().filter(|&region| map.given(region).is_none())
+    {
+        let colour = (0..MAX_SHAKES).take_while(|_| fuel.burn(1)).find_map(|_| {
+            let colour = painter.make_room(region);
+            if let (None, Some(&other)) =
+                (colour, map.neighbours[region as usize].choose(&mut random))
+                && let Some(own) = painter.painted[other as usize]
+            {
+                painter.exchange(vec![other], [own, random.random_range(0..colours)], &[]);
+            }
+            colour
+        })?;
+        painter.painted[region as usize] = Some(colour);
+        painter.moves.push(Move::InOrder(region, colour));
+    }
+    Some((painter.painted.into_iter().collect::<Option<_>>()?, painter.moves))
+}
+
+impl Painter<'_> {
+    fn allows(&self, region: Element, colour: Element) -> bool {
+        self.map.allowed[region as usize].is_none_or(|(allowed, _)| allowed >> colour & 1 == 1)
+    }
+
+    fn around(&self, region: Element, colour: Element) -> Vec<Element> {
+        self.map.neighbours[region as usize]
+            .iter()
+            .copied()
+            .filter(|&other| self.painted[other as usize] == Some(colour))
+            .collect()
+    }
+
+    /// A colour that none of the region's neighbours has, if need be after an exchange.
+    fn make_room(&mut self, region: Element) -> Option<Element> {
+        let (colours, allowed): (u32, Vec<Element>) = (
+            self.colours,
+            (0..self.colours).filter(|&colour| self.allows(region, colour)).collect(),
+        );
+        allowed.iter().copied().find(|&colour| self.around(region, colour).is_empty()).or_else(
+            || {
+                let mut pairs = allowed
+                    .iter()
+                    .flat_map(|&wanted| (0..colours).map(move |other| [wanted, other]));
+                Some(
+                    pairs.find(|&pair| {
+                        self.exchange(
+                            self.around(region, pair[0]),
+                            pair,
+                            &self.around(region, pair[1]),
+                        )
+                    })?[0],
+                )
+            },
+        )
+    }
+
+    /// Exchanges two colours in the chains through some regions, unless those reach a region that
+    /// must stay as it is.
+    fn exchange(&mut self, mut chain: Vec<Element>, pair: [Element; 2], fixed: &[Element]) -> bool {
+        let mut seen: std::collections::HashSet<Element> = chain.iter().copied().collect();
+        let mut next = 0;
+        while let Some(&region) = chain.get(next) {
+            let other = pair[usize::from(self.painted[region as usize] == Some(pair[0]))];
+            if pair[0] == pair[1]
+                || fixed.contains(&region)
+                || !self.allows(region, other)
+                || !self.fuel.burn(1)
+            {
+                return false;
+            }
+            chain.extend(
+                self.around(region, other).into_iter().filter(|&further| seen.insert(further)),
+            );
+            next += 1;
+        }
+        for &region in &chain {
+            self.painted[region as usize] =
+                self.painted[region as usize].map(|own| pair[0] + pair[1] - own);
+        }
+        self.moves.push(Move::Exchange(pair, chain));
+        true
+    }
+}

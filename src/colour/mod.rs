@@ -1,0 +1,185 @@
+//! Colours a map, with so many colours or with the fewest. Unlike `solve`, this searches; the
+//! deductions among its moves are made by rules.
+
+mod exchange;
+mod graph;
+mod search;
+
+use crate::board::{Element, Family, Label, Mark, Terrain};
+use crate::engine::{Engine, Fault, Setup, Workspace};
+use crate::input::maps::Map;
+use crate::logic::{Conclusions, Fuel};
+use search::{Halt, Search};
+
+/// How many guesses may fail before exchanges get their turn.
+const FIRST_PATIENCE: u64 = 100;
+/// Beyond this many regions, exchanges come first.
+const LARGE: usize = 2_000;
+/// For exchanges, beyond a thousand turns for each region.
+const EXCHANGE_FUEL: u64 = 1_000_000;
+
+pub enum Move {
+    FreeChoice(Vec<Label>),
+    Rule {
+        rule: String,
+        level: u32,
+        text: String,
+        conclusions: Conclusions,
+    },
+    /// The sizes of the pieces.
+    Split(Vec<usize>),
+    Guess(Label),
+    /// A guess that failed, with those that are interchangeable with it.
+    DeadEnd(Vec<Label>),
+    /// A region and its colour.
+    InOrder(Element, Element),
+    /// Two colours, and the regions in which they change places.
+    Exchange([Element; 2], Vec<Element>),
+}
+
+/// The moves that spare trials, which can be left out to see how many.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Saving {
+    FreeChoice,
+    Safe,
+    Split,
+    Exchange,
+}
+
+/// Why so many colours are needed.
+#[derive(Clone)]
+pub enum Reason {
+    MutualNeighbours(Vec<Element>),
+    OddRing(Vec<Element>),
+    /// This region is given the last of them.
+    Given(Element),
+    Search,
+}
+
+pub struct Colouring {
+    /// By region, from 0.
+    pub colours: Vec<Element>,
+    /// How many were on offer, by which the labels of the moves are numbered.
+    pub palette: u32,
+    pub moves: Vec<Move>,
+}
+
+pub struct Outcome {
+    pub colouring: Option<Colouring>,
+    /// No fewer colours will do.
+    pub needed: (u32, Reason),
+    pub trials: u64,
+}
+
+pub struct Colourer<'a, E> {
+    pub map: &'a Map,
+    /// Makes the engine for a number of colours, and the map's givens on its board.
+    pub equip: &'a dyn Fn(u32) -> Result<(Engine<'a>, Setup), E>,
+    pub faulty: &'a dyn Fn(Fault) -> E,
+    pub skipped: &'a [Saving],
+    pub always_thinks: bool,
+    /// Refilled for each number of colours.
+    pub fuel: &'a Fuel,
+    pub budget: u64,
+}
+
+enum Attempt {
+    Coloured(Vec<Element>, Vec<Move>),
+    Impossible,
+    Undecided,
+}
+
+impl<E> Colourer<'_, E> {
+    /// Without a number of colours, tries each from the least that may do. No givens may clash.
+    pub fn run(&self, colours: Option<u32>) -> Result<Outcome, E> {
+        let mut outcome = Outcome { colouring: None, needed: self.evident_need(), trials: 0 };
+        for palette in
+            colours.unwrap_or(0).max(outcome.needed.0)..=colours.unwrap_or(Terrain::MAX_NUMBERS)
+        {
+            self.fuel.refill(self.budget);
+            match self.attempt(palette, &mut outcome.trials)? {
+                Attempt::Coloured(colours, moves) => {
+                    return Ok(Outcome {
+                        colouring: Some(Colouring { colours, palette, moves }),
+                        ..outcome
+                    });
+                }
+                Attempt::Impossible => outcome.needed = (palette + 1, Reason::Search),
+                Attempt::Undecided => {}
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn evident_need(&self) -> (u32, Reason) {
+        let (map, regions) = (self.map, (0..self.map.names.len() as Element).collect::<Vec<_>>());
+        let ring = graph::odd_ring(&map.neighbours).map(|ring| (3, Reason::OddRing(ring)));
+        let group = graph::clique(&map.neighbours, &regions);
+        let given = |region: &Element| {
+            Some((map.allowed[*region as usize]?.0.trailing_zeros() + 1, Reason::Given(*region)))
+        };
+        let others = regions
+            .iter()
+            .filter_map(given)
+            .chain([(group.len() as u32, Reason::MutualNeighbours(group))]);
+        others.chain(ring).max_by_key(|(count, _)| *count).expect("there is a group")
+    }
+
+    fn attempt(&self, colours: u32, trials: &mut u64) -> Result<Attempt, E> {
+        let by_exchanges = || {
+            let fuel = Fuel::new(EXCHANGE_FUEL + 1_000 * self.map.names.len() as u64);
+            let found = (!self.skipped.contains(&Saving::Exchange))
+                .then(|| exchange::colour(self.map, colours, &fuel))?;
+            found.map(|(colours, moves)| Attempt::Coloured(colours, moves))
+        };
+        let exchanges_lead = colours >= 5 || self.map.names.len() > LARGE;
+        if let Some(coloured) = exchanges_lead.then(by_exchanges).flatten() {
+            return Ok(coloured);
+        }
+        let (engine, setup) = (self.equip)(colours)?;
+        if !exchanges_lead && !self.skipped.contains(&Saving::Exchange) {
+            match self.search(&engine, &setup, FIRST_PATIENCE, trials)? {
+                Attempt::Undecided if let Some(coloured) = by_exchanges() => return Ok(coloured),
+                Attempt::Undecided => {}
+                settled => return Ok(settled),
+            }
+        }
+        self.search(&engine, &setup, u64::MAX, trials)
+    }
+
+    fn search(
+        &self,
+        engine: &Engine,
+        setup: &Setup,
+        patience: u64,
+        trials: &mut u64,
+    ) -> Result<Attempt, E> {
+        let Colourer { skipped, always_thinks, fuel, .. } = *self;
+        let mut search = Search {
+            engine,
+            skipped,
+            always_thinks,
+            fuel,
+            patience,
+            trials: 0,
+            moves: Vec::new(),
+            workspace: Workspace::default(),
+        };
+        let ((mut state, loaded), regions) =
+            (engine.load(setup), engine.board().family(Family::Rc).collect::<Vec<_>>());
+        let found = loaded.map_or(Ok(false), |()| search.colour(&mut state, &regions, 0));
+        *trials += search.trials;
+        Ok(match found {
+            Ok(true) => Attempt::Coloured(
+                regions
+                    .iter()
+                    .map(|&region| state.mask(Mark::Value, region).trailing_zeros())
+                    .collect(),
+                search.moves,
+            ),
+            Ok(false) => Attempt::Impossible,
+            Err(Halt::Limit) => Attempt::Undecided,
+            Err(Halt::Fault(fault)) => return Err((self.faulty)(fault)),
+        })
+    }
+}
