@@ -3,6 +3,8 @@
 
 #[path = "../tests/common/mutants.rs"]
 mod mutants;
+#[path = "../tests/common/planar.rs"]
+mod planar;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -138,6 +140,50 @@ fn proofs(write: &dyn Fn(&str, String) -> String) {
     );
 }
 
+fn median(mut figures: Vec<f64>) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}
+
+fn maps(data: &Path, write: &dyn Fn(&str, String) -> String) {
+    let colour = |file: &str, options: &[&str]| {
+        let usage = measure(SUDOLOG, &[&["colour", "--format", "json", file], options].concat());
+        (serde_json::from_str::<serde_json::Value>(&usage.output).unwrap(), usage)
+    };
+    let planar =
+        |regions, seed| write("map.col", planar::dimacs(regions, &planar::borders(regions, seed)));
+    let graphs = std::fs::read_dir(data.join("dimacs"))
+        .unwrap()
+        .map(|entry| colour(entry.unwrap().path().to_str().unwrap(), &[]).1.cpu_seconds);
+    println!("the slowest DIMACS graph: {:.2} s", graphs.fold(0.0, f64::max));
+    for (regions, colours) in [(1_000, "4"), (10_000, "4"), (10_000, "5")] {
+        let runs: Vec<_> =
+            (0..11).map(|seed| colour(&planar(regions, seed), &["--colours", colours])).collect();
+        assert!(runs.iter().all(|(outcome, _)| outcome["status"] == "solved"));
+        let seconds: Vec<f64> = runs.iter().map(|(_, usage)| usage.cpu_seconds).collect();
+        let (slowest, memory) = (
+            seconds.iter().copied().fold(0.0, f64::max),
+            runs.iter().map(|(_, usage)| usage.peak_mib).fold(0.0, f64::max),
+        );
+        println!(
+            "{regions} regions, {colours} colours: median {:.2} s, slowest {slowest:.2} s, {memory:.0} MiB",
+            median(seconds)
+        );
+    }
+    for skip in ["exchange", "free-choice", "safe", "split"] {
+        let options =
+            ["--skip", "exchange", "--skip", skip, "--theory", "singles", "--budget", "20"];
+        let trials = |file: &str| colour(file, &options).0["trials"].as_f64().unwrap();
+        let on_maps: Vec<f64> = (0..41).map(|seed| trials(&planar(150, seed))).collect();
+        let on_graph = trials(data.join("dimacs/myciel4.col").to_str().unwrap());
+        println!(
+            "trials without {skip}: on 41 maps of 150 regions, median {} and {} in all; on myciel4, {on_graph}",
+            median(on_maps.clone()),
+            on_maps.iter().sum::<f64>()
+        );
+    }
+}
+
 fn main() {
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -181,6 +227,7 @@ fn main() {
     );
     println!("solve of an easy puzzle: {:.0} ms", milliseconds(&["solve", "examples/easy.txt"]));
     proofs(&write);
+    maps(Path::new(data), &write);
     let stuck = measure(SUDOLOG, &["solve", "--theory", "singles", puzzles[1]]).output;
     flat_rules(&write(
         "state.txt",

@@ -8,8 +8,7 @@ use std::collections::HashMap;
 pub struct Needs {
     pub grid: bool,
     pub blocks: bool,
-    /// Rows, columns and blocks alike, whichever there are.
-    pub units: bool,
+
     pub own_slots: bool,
 }
 
@@ -27,14 +26,13 @@ impl Needs {
     fn add(&mut self, other: Needs) {
         self.grid |= other.grid;
         self.blocks |= other.blocks;
-        self.units |= other.units;
+
         self.own_slots |= other.own_slots;
     }
 
     fn sort(&mut self, sort: Sort) {
         self.grid |= matches!(sort, Sort::Row | Sort::Column | Sort::Block | Sort::Unit);
         self.blocks |= sort == Sort::Block;
-        self.units |= sort == Sort::Unit;
     }
 
     fn variables(&mut self, variables: &[Variable]) {

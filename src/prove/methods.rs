@@ -6,9 +6,9 @@ use super::domain::{AnySize, Known, WholeBoard};
 use super::encode::{Context, Effort, Encoder, Val};
 use super::invariants::{Invariants, infer};
 use super::question::{self, Case, Goal};
-use crate::board::Sort;
+
 use crate::engine::Engine;
-use crate::logic::{Formula, Fuel, Member, NeedsFinder, Rule, RuleId};
+use crate::logic::{Formula, Fuel, Member, Rule};
 
 /// For one case on a board of any size, so that the whole board still gets its turn.
 const MAX_CONFLICTS_ANY_SIZE: u64 = 60_000;
@@ -19,7 +19,7 @@ const REPLAY_FUEL: u64 = 300_000_000;
 
 pub struct Inquiry<'a> {
     pub engine: &'a Engine<'a>,
-    pub id: RuleId,
+
     pub rule: &'a Rule,
     pub goal: Goal,
     pub omitted: &'a [&'a Formula],
@@ -62,14 +62,8 @@ impl Inquiry<'_> {
         Context { program: self.engine.program, omitted: self.omitted, invariants }
     }
 
-    /// `None` if the rule speaks of blocks that are no rectangles, of which too little is known.
-    fn known(&self) -> Option<Known> {
-        let (board, needs) = (
-            self.engine.mirrored(self.rule.mirror),
-            NeedsFinder::new(self.engine.program).of(self.id),
-        );
-        let is_irregular = board.size(Sort::Block) > 0 && !board.layout.has_bands();
-        (!is_irregular || !needs.blocks && !needs.units).then(|| Known::of(board))
+    fn known(&self) -> Known {
+        Known::of(self.engine.mirrored(self.rule.mirror))
     }
 
     fn assumes(&self) -> bool {
@@ -85,7 +79,7 @@ impl Inquiry<'_> {
         let mut invariants = Invariants::new();
         for call in patterns.flat_map(|pattern| &pattern.chains) {
             if !invariants.contains_key(&call.chain) {
-                let found = infer(self.context(&invariants), call.chain, self.known()?, self.fuel)?;
+                let found = infer(self.context(&invariants), call.chain, self.known(), self.fuel)?;
                 invariants.insert(call.chain, found);
             }
         }
@@ -130,7 +124,7 @@ impl Inquiry<'_> {
     fn on_any_size(&self, case: &Case, invariants: &Invariants, by_witness: bool) -> Option<bool> {
         for effort in [Effort::TrueLabels, Effort::Variables, Effort::Named, Effort::Deeper] {
             let mut encoder =
-                Encoder::new(self.context(invariants), AnySize::new(self.known()?, self.fuel));
+                Encoder::new(self.context(invariants), AnySize::new(self.known(), self.fuel));
             if let Some(posed) = case.pose(self.goal, &mut encoder).filter(|_| by_witness) {
                 let fails = encoder.witness_may_fail(&self.rule.body, &posed)?;
                 encoder.require(fails);

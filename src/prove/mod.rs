@@ -172,7 +172,6 @@ impl Prover<'_> {
     ) -> Inquiry<'i> {
         let (engine, grants_assumption) = (self.engine, self.grants_assumptions);
         Inquiry {
-            id,
             engine,
             rule: &engine.program[id],
             goal,

@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod hodoku;
+mod kinds;
 #[path = "../common/mutants.rs"]
 mod mutants;
 mod paths;
@@ -29,13 +30,15 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     };
     type Part = fn(&Path) -> Vec<Finding>;
-    let parts: [(&str, Part); 11] = [
+    let parts: [(&str, Part); 13] = [
         ("cbg", ratings::collection),
         ("copies", ratings::copies),
         ("theories", ratings::families),
         ("hodoku", hodoku::cases),
         ("trials", ratings::trials),
         ("depth-2", ratings::path_of_depth_two),
+        ("kinds", kinds::ratings),
+        ("graphs", kinds::graphs),
         ("paths", paths::sudorules),
         ("confluence", paths::confluence),
         ("proofs", proofs::library),

@@ -17,6 +17,7 @@ pub fn library(_: &Path) -> Vec<Finding> {
             (proof["rule"].as_str().unwrap(), proof["scope"].as_str().unwrap_or(""));
         let scopes: &[&str] = match rule.starts_with("unique-") || rule == "bug-plus-one" {
             true => &["this board (9×9), assuming a unique solution"],
+            false if rule == "hidden-single-elsewhere" => &["every board of the kind diagonal"],
             false => &["every board size", "every board size, every length"],
         };
         proof["verdict"] != "proved" || !proof["message"].is_null() || !scopes.contains(&scope)

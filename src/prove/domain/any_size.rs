@@ -40,8 +40,9 @@ pub(super) enum Same {
 #[derive(Clone, Copy)]
 pub struct Known {
     pub has_lines: bool,
-    /// Rectangular ones.
     pub has_blocks: bool,
+    /// If not, blocks have any shape, and `Same::Band` holds between cells of one block.
+    pub has_bands: bool,
     pub has_more_slots: bool,
     pub has_more_links: bool,
 }
@@ -50,13 +51,13 @@ impl Known {
     /// A rule that is mirrored without blocks sees a Latin square.
     pub fn of(board: &Board) -> Known {
         let (layout, is_whole) = (&board.layout, board.mirror.blocks);
-        let has_more_slots = is_whole
-            && (layout.has_own_slots() || !layout.blocks.is_empty() && !layout.has_bands());
+        let has_more_slots = is_whole && layout.has_own_slots();
         let has_lines = layout.terrain.shape.is_some();
         let has_more_links = has_more_slots || !has_lines || is_whole && !layout.links.is_empty();
         Known {
             has_lines,
-            has_blocks: is_whole && layout.has_bands(),
+            has_blocks: is_whole && !layout.blocks.is_empty(),
+            has_bands: layout.has_bands(),
             has_more_slots,
             has_more_links,
         }
@@ -69,6 +70,8 @@ pub struct AnySize<'f> {
     /// For the links that only the kind knows of.
     pub(super) further_links: BTreeMap<[Point; 2], Bit>,
     memberships: HashMap<(Thing, Point), Bit>,
+    /// Those whose block matters, if blocks have any shape.
+    pub(super) cells: Vec<Point>,
     unknowns: u32,
     pub(super) things: Vec<Thing>,
     symbols: HashMap<Thing, Symbol>,
@@ -104,6 +107,7 @@ impl<'f> AnySize<'f> {
             circuit,
             known,
             further_links: BTreeMap::new(),
+            cells: Vec::new(),
             memberships: HashMap::new(),
             unknowns: 0,
             things,
@@ -206,10 +210,25 @@ impl<'f> AnySize<'f> {
         *self.pairs.entry((same, a.min(b), a.max(b))).or_insert_with(|| self.circuit.fresh())
     }
 
+    fn cell_number(&mut self, [_, row, column]: Point) -> u32 {
+        let cell = [0, row, column];
+        let known = self.cells.iter().position(|&known| known == cell);
+        self.cells.extend(known.is_none().then_some(cell));
+        known.unwrap_or(self.cells.len() - 1) as u32
+    }
+
     fn agree(&mut self, ways: &[Same], a: Point, b: Point) -> Bit {
         let axis = |same: Same| [0, 1, 2, 1, 2][same as usize];
-        let bits: Vec<Bit> =
-            ways.iter().map(|&way| self.same(way, a[axis(way)], b[axis(way)])).collect();
+        let bits: Vec<Bit> = ways
+            .iter()
+            .map(|&way| match way {
+                Same::Band | Same::Stack if !self.known.has_bands => {
+                    let [a, b] = [a, b].map(|point| self.cell_number(point));
+                    self.same(Same::Band, a, b)
+                }
+                _ => self.same(way, a[axis(way)], b[axis(way)]),
+            })
+            .collect();
         self.circuit.and(bits)
     }
 
@@ -371,7 +390,7 @@ impl<'f> Domain<'f> for AnySize<'f> {
     }
 
     fn is(&mut self, family: Family, a: Symbol) -> Bit {
-        if family == Family::Extra || family == Family::Bn && !self.known.has_blocks {
+        if family == Family::Extra {
             return self.if_own(&[self.things[a.0]]);
         }
         self.things[a.0].kinds[match family {

@@ -87,9 +87,19 @@ impl AnySize<'_> {
 
     fn add_equivalences(&mut self) {
         self.add_transitivity(Same::Number);
+        if !self.known.has_bands {
+            self.add_transitivity(Same::Band);
+            for (a, b) in self.edges(Same::Band) {
+                let clause = [
+                    !self.coincide(self.cells[a as usize], self.cells[b as usize]),
+                    self.same(Same::Band, a, b),
+                ];
+                self.circuit.require(clause);
+            }
+        }
         for (fine, coarse) in [(Same::Row, Same::Band), (Same::Column, Same::Stack)] {
             self.add_transitivity(fine);
-            if !self.edges(coarse).is_empty() {
+            if self.known.has_bands && !self.edges(coarse).is_empty() {
                 for (a, b) in self.edges(fine) {
                     let clause = [!self.same(fine, a, b), self.same(coarse, a, b)];
                     self.circuit.require(clause);
