@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
         is_kept
     }
 
-    /// Gives as many clues as the instance can bear. Returns the labels of the solution that
+    /// Gives as many clues as the instance can bear, and eliminations if those count. Returns the labels of the solution that
     /// another one still lacks; none if it is now the only one.
     pub fn pin_solution(&mut self) -> Vec<Label> {
         for label in self.solution.clone().iter() {
@@ -118,6 +118,10 @@ impl<'a> Draft<'a> {
                 setup.givens.extend((!setup.givens.contains(&label)).then_some(label));
             };
             self.attempt(give, &|_| true);
+        }
+        let strays = self.engine.load(&self.setup).0.open().without(&self.solution);
+        for label in strays.iter().filter(|_| self.rule.body.keeps_one) {
+            self.attempt(|setup| setup.eliminated.push(label), &|_| true);
         }
         let other = another_solution(self.engine, &self.assumed(), &self.solution);
         other.map_or(Vec::new(), |other| self.solution.without(&other).iter().collect())
