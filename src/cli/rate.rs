@@ -117,7 +117,7 @@ fn progress_bar(size: Option<u64>) -> ProgressBar {
 
 impl<'a> Rater<'a> {
     fn faulty(&self, fault: Fault) -> Failure {
-        Failure::of(&self.rigs.context.program.sources, &[*fault])
+        Failure::of(&self.rigs.context.program.sources, std::slice::from_ref(&fault))
     }
 
     fn in_turn(&self, lines: Lines, printer: &mut Printer) -> Result<(), Failure> {

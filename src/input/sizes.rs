@@ -24,9 +24,8 @@ pub fn line(line: &str) -> Option<(Range<usize>, Result<Puzzle, String>)> {
     words(line).find_map(|word| {
         let text = &line[word.clone()];
         let side = side_of(text.len()).filter(|&side| side != 9)?;
-        let is_cell = |c: char| {
-            BLANKS[..3].contains(&c) || c.to_digit(if side > 9 { 36 } else { side + 1 }).is_some()
-        };
+        let is_cell =
+            |c: char| BLANKS[..3].contains(&c) || c.is_digit(if side > 9 { 36 } else { side + 1 });
         let cells: Vec<&str> = text.split_inclusive(|_| true).collect();
         text.chars().all(is_cell).then(|| (word, puzzle(&cells, Shape::of_side(side))))
     })
