@@ -116,6 +116,41 @@ fn every_format_gives_the_same_map() {
 }
 
 #[test]
+fn names_are_not_taken_apart() {
+    for triangle in [
+        "Austria: Czech Republic\nGermany: Austria, Czech Republic",
+        "WA NT\nWA SA\nNT SA",
+        "New York,Vermont\nVermont,Mass\nMass,New York",
+    ] {
+        let outcome = run(triangle, &[]).json();
+        assert!(
+            outcome["colours"] == 3 && outcome["regions"].as_array().unwrap().len() == 3,
+            "{outcome}"
+        );
+    }
+    assert!(run("A-B: C\nD: A B, C", &[]).err.contains("taken as one region"));
+}
+
+#[test]
+fn no_number_of_colours_helps_if_those_allowed_are_too_few() {
+    assert_eq!(run("a = 2 3: b c\nb = 2 3: c\nc = 2 3", &[]).json()["status"], "contradiction");
+}
+
+#[test]
+fn a_maps_path_is_verified_and_its_regions_can_be_queried() {
+    let map = "A = 1: B\nB: W\n";
+    let command = |words: &[&str], input: &str| {
+        sudolog_reading(&[words, &["--kind", "map", "--colours", "2"]].concat(), input.as_bytes())
+            .out
+    };
+    assert!(command(&["verify", map, "-"], &command(&["solve", map], "")).ends_with("solved\n"));
+    assert_eq!(
+        ["value(1, A)", "value(1, B)"].map(|query| command(&["query", query, map], "")),
+        ["true\n", "false\n"]
+    );
+}
+
+#[test]
 fn oddities_are_handled_or_refused_with_their_line() {
     let looped = run("p edge 3 2\ne 1 1\ne 1 2", &[]);
     assert!(

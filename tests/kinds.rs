@@ -65,6 +65,12 @@ fn the_size_and_the_alphabet_come_from_the_input() {
         solution(&cells.concat(), &[])
     );
     assert!(solution(&format!("A{}", ".".repeat(255)), &[]).contains("could be 1 or 10"));
+    assert!(solution("..64.5....3.17...3...5......6..3...1", &[]).contains("`7` is none"));
+    assert!(solution(&cells.concat()[1..], &[]).contains("255 cells"));
+    assert_eq!(
+        solution("1,2,,\n,4,,2\n2,,4,\n,,2,1", &[]),
+        solution("[1,2,0,0]\n[0,4,0,2]\n[2,0,4,0]\n[0,0,2,1]", &[])
+    );
     assert!(solution(&".".repeat(25), &[]).contains("--kind latin"));
 }
 
@@ -125,7 +131,8 @@ fn one_batch_may_hold_several_boards() {
 fn a_rule_that_needs_a_missing_sort_is_refused_by_name_and_left_out_of_theories() {
     let refused = sudolog(&["match", "--kind", "latin", "pointing", "examples/state.txt"]);
     assert!(refused.status == 2 && refused.err.contains("`pointing` needs the sort `Block`"));
-    let query = sudolog(&["query", "--kind", "map", "candidate(n, r, c)", "examples/islands.txt"]);
+    let query =
+        sudolog(&["query", "--kind", "map", "candidate(n, r, c)", "examples/south-america.txt"]);
     assert!(query.status == 2 && query.err.contains("`Row` and `Column`"));
     assert_eq!(sudolog(&["query", "--kind", "map", "value(x)", "a = 2: b\n"]).out, "x = n2@a\n");
     let steps =

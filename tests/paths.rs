@@ -83,6 +83,8 @@ fn the_given_pattern_is_checked_and_no_other() {
         ("x-wing: n4{r2 r5}{c5 c9} ==> r3c9≠4, r3c9≠5", "does not lead to r3c9≠5"),
         ("x-wing: n4{r2 r5}{c5 c9} ==> r1c1≠2", "changes nothing"),
         ("x-wing: n4{r2 r5}{c5 c9} ==> r3c9≠4, r0c9≠5", "cannot read"),
+        ("x-wing: n4{r2 r5}{c5 c9} ==> r3c9≠4 (easy), r3c9≠5", "cannot read"),
+        ("x-wing: n4{r2 r5}{c5 c9} -> r3c9<>4, -5r3c9", "cannot read"),
         ("x-wing: n4{r2 r5}{c5 c9 ==> r3c9≠4", "never closed"),
         ("x-wing: n4{r2 r5}{c5 c9} r3c9≠4", "no `==>`"),
         ("z-chain-rc[2]: r2n4{c9 c5} - r5n4{c5 .} ==> r3c9≠4", "rc space"),

@@ -68,6 +68,10 @@ fn a_mistake_deep_in_a_chain_is_not_proved_away() {
         }
         rule late[k in 1..](z: Label) { open(z) and late[k](z) => not candidate(z) }";
     assert_eq!(verdict(text, &["--max-level", "2"]), "0 proved every board size, lengths up to 2");
+    assert_eq!(
+        verdict(text, &["--only", "late[..3]"]),
+        "0 proved every board size, lengths up to 3"
+    );
     assert_eq!(prove(text, &[]).1["counterexample"]["step"]["rule"], "late[4]");
 }
 
@@ -114,6 +118,13 @@ fn a_rule_may_discard_solutions_if_it_keeps_one() {
             witness x: Label where corner(x, a, b, c, d, n1, n2)
         }";
     assert_eq!(verdict(text, &[]), "0 proved this board (9×9), keeping one solution");
+    let twice = "@level(0) @keeps(one-solution) @shows(v) rule any(v: Slot) { open(v) target x in v where open(x) => not candidate(x) }";
+    let folder = Folder::create();
+    let verify = |step| {
+        sudolog(&["verify", "--rules", &folder.file("a.rules", twice), "examples/state.txt", step])
+            .status
+    };
+    assert_eq!(["any: r1c4 ==> r1c4≠2", "any: r1c4 ==> r1c4≠2, r1c4≠3"].map(verify), [0, 1]);
     assert_eq!(verdict(&text.replace("and bivalue(d, n1, n2)", ""), &[]), "1 refuted");
 }
 
@@ -148,6 +159,19 @@ fn a_state_that_pencil_marks_cannot_express_still_replays() {
 fn a_zt_rule_is_only_as_good_as_its_steps() {
     let text = read("examples/unsound.rules") + "rule over = zt-braid(singles, careless-x-wing)";
     assert!(prove(&text, &[]).1["message"].as_str().unwrap().contains("`careless-x-wing`"));
+}
+
+#[test]
+fn an_unsound_rule_passes_neither_as_new_nor_as_pruning() {
+    let rules = ["--rules", "examples/unsound.rules"];
+    let compared =
+        sudolog(&[&["compare", "careless-x-wing", "x-wing", "--count", "5"], &rules[..]].concat());
+    assert!(compared.status == 1 && compared.out.contains("careless-x-wing is unsound"));
+    let searched = sudolog(
+        &[&["search", "--theory", "singles,careless-x-wing", "examples/hard.txt"], &rules[..]]
+            .concat(),
+    );
+    assert!(searched.status == 2 && searched.err.contains("unsound"));
 }
 
 #[test]

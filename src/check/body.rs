@@ -39,6 +39,7 @@ pub struct Body<'c> {
     pub uses: Vec<VarId>,
     /// The variables that a query left undeclared.
     pub implicit: Vec<VarId>,
+    pub regions: &'c [String],
     pub facts: Facts,
     pub report: Vec<Diagnostic>,
 }
@@ -54,6 +55,7 @@ impl<'c> Body<'c> {
             names: Vec::new(),
             uses: Vec::new(),
             implicit: Vec::new(),
+            regions: &[],
             facts: Facts::default(),
             report: Vec::new(),
         }

@@ -90,12 +90,13 @@ impl Checker {
     }
 
     /// Checks a query, and adds it to the program as a rule with no targets.
-    pub fn query(&mut self, text: &str) -> Result<RuleId, Vec<Diagnostic>> {
+    /// The names of a map's regions are constants in it.
+    pub fn query(&mut self, text: &str, regions: &[String]) -> Result<RuleId, Vec<Diagnostic>> {
         let file: FileId = self.program.sources.add("the query", text);
         let query =
             syntax::parse_query(&self.program.sources, file).map_err(|error| vec![*error])?;
         let scope = self.command_line_scope();
-        let mut body = Body::new(self, &scope, Role::Query);
+        let mut body = Body { regions, ..Body::new(self, &scope, Role::Query) };
         let pattern = body.query(&query);
         let (variables, _, mut report) = body.finish();
         report.retain(Diagnostic::is_error);

@@ -201,6 +201,9 @@ impl Body<'_> {
             (Some(Meaning::Unknown), ..) => None,
             (None, "previous", Some(chain)) => Some(Typed::Step(last, chain)),
             (None, "earlier", Some(chain)) => Some(Typed::Trail(Trail::Earlier, chain)),
+            _ if let Some(region) = self.regions.iter().position(|region| region == name) => {
+                Some(Typed::Term(Term::Constant(Sort::Cell, region as u32, span), Sort::Cell))
+            }
             _ => match named_constant(
                 &if self.role == Role::Query { name.to_lowercase() } else { name.to_owned() },
                 span,

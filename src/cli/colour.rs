@@ -2,7 +2,7 @@
 
 use super::arguments::{Colour, KindOptions};
 use super::{Context, Exit, Failure, Output, puzzle, rules, watch};
-use crate::board::{Element, Label};
+use crate::board::{Element, Label, Terrain};
 use crate::colour::{Colourer, Colouring, Move, Outcome, Reason, Saving};
 use crate::input::maps::{self, Map};
 use crate::logic::{Fuel, MAX_LEVEL};
@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 
 /// A larger map gets no whips unless they are asked for, since each state would cost too much.
 const MAX_REGIONS_FOR_WHIPS: usize = 200;
+/// For each number of colours. A turn of this search costs more than one of a chain's.
+const USUAL_BUDGET: u64 = 10_000_000;
 const MAX_NAMES_SHOWN: usize = 40;
 
 pub(super) fn run(
@@ -33,7 +35,7 @@ pub(super) fn run(
         ));
     }
     let usual = if map.names.len() > MAX_REGIONS_FOR_WHIPS { "singles" } else { "W" };
-    rules::warn_if_unused(&theory, usual);
+    rules::warn_if_unused(&context, &theory, usual);
     let safe = if skip.contains(&Saving::Safe) { "" } else { ", safe-colour" };
     let entries = rules::entries(
         &mut context,
@@ -67,7 +69,11 @@ pub(super) fn run(
             skipped: &skip,
             always_thinks,
             fuel: &fuel,
-            budget: options.budget(),
+            budget: if options.budget.is_none() && options.time_limit.is_none() {
+                USUAL_BUDGET
+            } else {
+                options.budget()
+            },
         }
         .run(colours)?
     };
@@ -108,6 +114,17 @@ fn print(
                 "coloured with {used} colours, in {tried}; that fewer will not do is not established, but {needed} are needed, since {why}"
             ),
         ),
+        (None, _)
+            if *needed > Terrain::MAX_NUMBERS
+                && matches!(reason, Reason::Search)
+                && map.allowed.iter().any(Option::is_some) =>
+        {
+            (
+                "contradiction",
+                Exit::Negative,
+                "cannot be coloured, since the colours given and allowed leave no way".to_owned(),
+            )
+        }
         (None, Some(asked)) if asked < *needed => (
             "contradiction",
             Exit::Negative,

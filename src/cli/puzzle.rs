@@ -38,6 +38,7 @@ pub fn is_text(argument: &str) -> bool {
     !std::path::Path::new(argument).exists()
         && (cells * 2 > argument.len() && !argument.contains('/')
             || cells > 60
+            || argument.contains(": ")
             || maps::is_one_line(argument)
             || argument.contains('\n'))
 }

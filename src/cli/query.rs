@@ -13,10 +13,12 @@ pub(super) fn run(
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     let mut checker = Context::load(&options.files, &kind)?;
-    let query = checker
-        .query(&formula)
-        .map_err(|diagnostics| Failure::of(&checker.program.sources, &diagnostics))?;
     let setup = checker.read(&puzzle)?;
+    let regions = checker.layout.terrain.names.clone();
+    let query = checker
+        .query(&formula, &regions)
+        .map_err(|diagnostics| Failure::of(&checker.program.sources, &diagnostics))?;
+
     let entry = Entry { span: checker.program[query].span, ..Entry::whole(Listed::Rule(query)) };
     let engine = rules::engine(&checker, &[entry], &options)?;
     let Some(state) = consistent_state(&engine, &setup, "bindings", output)? else {

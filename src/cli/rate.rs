@@ -50,7 +50,7 @@ pub(super) fn run(
     let mut context = Context::load(&theory.rules.files, &kind)?;
     let usual =
         classify.map(|classify| if classify == Classification::Bxb { "B" } else { "singles" });
-    usual.inspect(|usual| rules::warn_if_unused(&theory, usual));
+    usual.inspect(|usual| rules::warn_if_unused(&context, &theory, usual));
     let entries = rules::entries(&mut context, "--theory", theory.list.as_deref().or(usual))?;
     let (context, options) = (&context, &theory.rules);
     let selection = rules::selection(

@@ -182,8 +182,8 @@ pub fn faulty(engine: &Engine, fault: Fault) -> Failure {
 }
 
 /// For a command whose usual theory leaves the loaded rules out.
-pub fn warn_if_unused(Theory { list, rules }: &Theory, usual: &str) {
-    if list.is_none() && !rules.files.is_empty() {
+pub fn warn_if_unused(checker: &Checker, theory: &Theory, usual: &str) {
+    if theory.list.is_none() && !checker.loaded_rules().is_empty() {
         tell(format_args!(
             "warning: the theory here is `{usual}`; to use loaded rules, name them in --theory"
         ));

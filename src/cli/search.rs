@@ -19,7 +19,7 @@ pub(super) fn run(
     let setup = checker.read(&puzzle)?;
     let engine = rules::engine(&checker, &entries, &theory.rules)?;
 
-    rules::warn_if_unused(&theory, "singles");
+    rules::warn_if_unused(&checker, &theory, "singles");
     let wanted = solutions.unwrap_or(if all || count { u64::MAX } else { 1 });
     let (mut found, mut kept, mut written) = (0, Vec::new(), Ok(()));
     let searched =

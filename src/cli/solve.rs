@@ -27,7 +27,7 @@ pub(super) fn run(
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
     if trials > 0 {
-        rules::warn_if_unused(&theory, "singles");
+        rules::warn_if_unused(&checker, &theory, "singles");
         rules::warn_unless_confluent(&engine.selection);
     }
     let outcome = {

@@ -136,6 +136,12 @@ impl<E> Colourer<'_, E> {
         if let Some(coloured) = exchanges_lead.then(by_exchanges).flatten() {
             return Ok(coloured);
         }
+        if self.fuel.was_stopped() {
+            return Ok((!exchanges_lead)
+                .then(by_exchanges)
+                .flatten()
+                .unwrap_or(Attempt::Undecided));
+        }
         let (engine, setup) = (self.equip)(colours)?;
         if !exchanges_lead && !self.skipped.contains(&Saving::Exchange) {
             match self.search(&engine, &setup, FIRST_PATIENCE, trials)? {

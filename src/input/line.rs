@@ -82,13 +82,24 @@ pub fn explain(line: &str) -> Reading {
         })
         .max_by_key(|word| word.len())
     else {
-        let message =
-            "expected a puzzle: 81 cells on a line, a grid of 9 rows, a sukaku or a HoDoKu line";
+        let message = "expected a puzzle: 81 cells on a line, a grid of 9 rows, a sukaku or a HoDoKu line; at another size, as many cells in each row as there are rows";
         return (whole.clone(), Err((whole, message.to_owned())));
     };
     let text = &line[word.clone()];
     let stray = text.char_indices().find(|(_, c)| !c.is_ascii_digit() && !".*_xX-".contains(*c));
     let flaw = match stray {
+        Some(_)
+            if text.len() > CELLS + SIDE
+                && text.chars().all(|c| c == '.' || c.is_ascii_alphanumeric()) =>
+        {
+            (
+                word.clone(),
+                format!(
+                    "this has {} cells, which is not the square of a side from 4 to 25",
+                    text.len()
+                ),
+            )
+        }
         Some((at, stray)) if !",;#".contains(stray) => {
             let message = format!(
                 "`{}` is not a cell: use 1 to 9, and `.` or `0` for a blank",

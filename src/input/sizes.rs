@@ -27,7 +27,10 @@ pub fn line(line: &str) -> Option<(Range<usize>, Result<Puzzle, String>)> {
         let is_cell =
             |c: char| BLANKS[..3].contains(&c) || c.is_digit(if side > 9 { 36 } else { side + 1 });
         let cells: Vec<&str> = text.split_inclusive(|_| true).collect();
-        text.chars().all(is_cell).then(|| (word, puzzle(&cells, Shape::of_side(side))))
+        // With blanks in it, it was meant as a puzzle even if a digit is too high.
+        let is_meant = text.contains('.') && text.chars().all(|c| c == '.' || c.is_ascii_digit());
+        (is_meant || text.chars().all(is_cell))
+            .then(|| (word, puzzle(&cells, Shape::of_side(side))))
     })
 }
 
@@ -49,10 +52,16 @@ pub fn grid(text: &str) -> Option<(usize, Result<Puzzle, String>)> {
     let mut cells = Vec::new();
     for (_, row) in &rows {
         let tokens: Vec<&str> = row
-            .split(|c: char| c.is_whitespace() || "|!│,;".contains(c))
+            .split(|c: char| c.is_whitespace() || "|!│,;[]".contains(c))
             .filter(|token| !token.is_empty())
             .collect();
-        let own = if tokens.len() == rows.len() {
+        let fields: Vec<&str> = row
+            .split([',', ';', '\t'])
+            .map(|field| if field.trim().is_empty() { "." } else { field.trim() })
+            .collect();
+        let own = if tokens.len() < rows.len() && fields.len() == rows.len() {
+            fields
+        } else if tokens.len() == rows.len() {
             tokens
         } else {
             tokens.iter().flat_map(|token| token.split_inclusive(|_| true)).collect()

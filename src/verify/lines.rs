@@ -53,7 +53,10 @@ pub fn statements(board: &Board, path: &str, is_rule: &dyn Fn(&str) -> bool) -> 
         let has_conclusion = arrow(&text).is_some_and(|arrow| {
             text[arrow.end..].contains(['=', '≠', '>']) || names_a_cell(&text[arrow.end..])
         });
-        let is_named = is_rule(&split_name(&text).0) && text.contains(['{', '(', '=', '≠', '⇒']);
+        let (name, _, rest) = split_name(&text);
+        // A state of a map has lines such as `B = 2: A`.
+        let is_named =
+            is_rule(&name) && !rest.starts_with("= ") && text.contains(['{', '(', '=', '≠', '⇒']);
         let last = statements.last_mut().filter(|_| is_adjacent);
         let is_own = is_singles_to_the_end(&text) && arrow(&text).is_none() || opens_a_trial(&text);
         match last {

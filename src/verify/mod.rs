@@ -117,7 +117,7 @@ impl<'a> Verifier<'a> {
             return self.finish_with_singles(progress);
         }
         let name = written::split_name(text).0.to_lowercase();
-        if !self.names.has(&name) && ["trial", "guess"].contains(&&*name) {
+        if !self.names.has(&name) && ["trial", "guess", "free-choice"].contains(&&*name) {
             return Err(not_a_rule(&name));
         }
         let mut written = written::read(self.engine.board(), text)?;

@@ -1,7 +1,7 @@
 //! Maps as lists of neighbours: by name, or as CSP-Rules writes them.
 
 use super::{Flaw, LETTERS, Map};
-use crate::board::Terrain;
+use crate::board::{Element, Terrain};
 
 fn count_of_colours(word: &str, line: usize) -> Result<u32, Flaw> {
     let count = word.trim().parse().ok().filter(|count| (1..=Terrain::MAX_NUMBERS).contains(count));
@@ -35,17 +35,47 @@ fn colour(word: &str, line: usize) -> Result<u32, Flaw> {
     })
 }
 
-/// Steps print names as single words.
-fn one_word(name: &str, line: usize) -> Result<String, Flaw> {
+impl Map {
+    /// Steps print names as single words, so two spellings may come to one.
+    fn spelt(&mut self, name: &str, line: usize) -> Result<Element, Flaw> {
+        let (name, word) = (
+            name.trim(),
+            one_word(name).ok_or((line, "a region's name needs a letter or a digit".to_owned()))?,
+        );
+        match self.spellings.insert(word.clone(), name.to_owned()) {
+            Some(other) if other != name => self
+                .warnings
+                .push((line, format!("`{name}` and `{other}` are taken as one region, {word}"))),
+            _ => {}
+        }
+        self.region(&word, line)
+    }
+}
+
+fn one_word(name: &str) -> Option<String> {
     let word = name
         .split(|c: char| !c.is_alphanumeric())
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join("_");
-    match word.chars().next() {
-        None => Err((line, "a region's name needs a letter or a digit".to_owned())),
-        Some(first) => Ok(if first.is_ascii_digit() { format!("v{word}") } else { word }),
+    Some(if word.chars().next()?.is_ascii_digit() { format!("v{word}") } else { word })
+}
+
+/// A line for each border, with the names of its two regions.
+pub fn borders(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
+    for &(line, text) in lines {
+        let [a, b] = pair(text).expect("every line is one").map(|name| map.spelt(name, line));
+        map.join(a?, b?, line);
     }
+    Ok(())
+}
+
+pub fn pair(line: &str) -> Option<[&str; 2]> {
+    let separator = [',', ';', '\t']
+        .into_iter()
+        .find(|&separator| line.trim().contains(separator))
+        .unwrap_or(' ');
+    line.trim().split(separator).filter(|name| !name.is_empty()).collect::<Vec<_>>().try_into().ok()
 }
 
 /// Lines such as `Spain = red: France, Portugal`.
@@ -63,7 +93,7 @@ pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
                 "expected a region and its neighbours, as in `Spain: France, Portugal`".to_owned(),
             ));
         }
-        let region = map.region(&one_word(name, line)?, line)?;
+        let region = map.spelt(name, line)?;
         let mut words = colours.split([' ', '\t', ',', '|']).filter(|word| !word.is_empty());
         let allowed = words.try_fold(0, |bits, word| Ok::<_, Flaw>(bits | colour(word, line)?))?;
         if allowed != 0
@@ -75,15 +105,21 @@ pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
         }
         entries.push((line, region, neighbours));
     }
+    let has_commas = |list: &str| list.contains([',', ';']);
+    let uses_commas = entries.iter().any(|(.., list)| has_commas(list));
+    // The lists without commas come last, when the most names are known.
+    entries.sort_by_key(|(.., list)| !has_commas(list));
     for (line, region, list) in entries {
-        let is_one = one_word(list, line).is_ok_and(|name| map.by_name.contains_key(&name));
+        let is_known =
+            |name: &str| one_word(name).is_some_and(|word| map.by_name.contains_key(&word));
+        let is_spaced = !has_commas(list)
+            && !is_known(list)
+            && (!uses_commas || list.split_whitespace().all(is_known));
         for name in list
-            .split(|c: char| {
-                ",;".contains(c) || c.is_whitespace() && !is_one && !list.contains([',', ';'])
-            })
+            .split(|c: char| ",;".contains(c) || is_spaced && c.is_whitespace())
             .filter(|name| !name.trim().is_empty())
         {
-            let other = map.region(&one_word(name, line)?, line)?;
+            let other = map.spelt(name, line)?;
             map.join(region, other, line);
         }
     }

@@ -29,6 +29,8 @@ pub struct Map {
     /// What was passed over, with its line.
     pub warnings: Vec<(usize, String)>,
     by_name: HashMap<String, Element>,
+    /// By name: how it was last written.
+    spellings: HashMap<String, String>,
 }
 
 /// A line's number and what is wrong there.
@@ -58,6 +60,8 @@ pub fn read(text: &str) -> Result<Map, Mistake> {
         dimacs::read(&lines, &mut map)
     } else if lines.iter().any(|(_, line)| line.contains([':', '='])) {
         lists::named(&lines, &mut map)
+    } else if lines.iter().all(|(_, line)| lists::pair(line).is_some()) {
+        lists::borders(&lines, &mut map)
     } else {
         pictures::letters(&lines, &mut map)
     };
@@ -165,7 +169,15 @@ impl Map {
                     ),
                 ));
             }
-            match self.given(region) {
+            // As among pencil marks, a colour that a neighbour still lists is left as a naked single.
+            let lists_it = |&other: &Element| {
+                self.allowed[other as usize]
+                    .is_some_and(|(own, _)| own & allowed != 0 && own != allowed)
+            };
+            match self
+                .given(region)
+                .filter(|_| !self.neighbours[region as usize].iter().any(lists_it))
+            {
                 Some(colour) => setup.givens.push(region * colours + colour),
                 None => setup.eliminated.extend(
                     (0..colours)

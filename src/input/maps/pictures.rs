@@ -5,7 +5,7 @@ use crate::board::Element;
 
 const MAX_SQUARES: usize = 1 << 22;
 
-/// A character for each square; the same one throughout a region, and a dot or a space for none.
+/// A character for each square; the same one throughout a region, and a dot for none.
 pub fn letters(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
     let indent = lines
         .iter()
@@ -16,7 +16,12 @@ pub fn letters(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
         lines.iter().all(|(_, text)| text.split_whitespace().all(|word| word.chars().count() == 1));
     for &(line, text) in lines {
         let square = |letter: char| match letter {
-            '.' | ' ' | '~' => Ok(None),
+            '.' | '~' => Ok(None),
+            ' ' => Err((
+                line,
+                "a picture has dots for the sea, and a list has `:` before a region's neighbours"
+                    .to_owned(),
+            )),
             _ if letter.is_alphanumeric() => map
                 .region(
                     &format!("{}{letter}", if letter.is_ascii_digit() { "v" } else { "" }),
