@@ -81,7 +81,7 @@ const PROPERTIES: &[(&[&str], &str)] = &[
     (&["xy", "hxy-chain-rn"], "yes never yes"),
     (&["xyt", "hxyt-chain-cn"], "no never yes"),
     (&["xyz", "hxyz-chain-cn"], "yes never no"),
-    (&["xyzt", "hxyzt-chain-rn"], "no never no"),
+    (&["xyzt", "hxyzt-chain-cn"], "no never no"),
     (&["nrc", "bivalue-chain"], "yes yes yes"),
     (&["nrct", "nrcz", "nrczt"], "no yes yes"),
     (&["z-chain"], "weakly yes yes"),
@@ -95,7 +95,13 @@ pub fn chain_properties(_: &Path) -> Vec<Finding> {
         .flat_map(|(names, expected)| names.iter().map(move |name| (*name, *expected)))
         .collect();
     let differs = |&(name, expected): &(&str, &str)| {
-        let count = if name.contains("xy") { "100" } else { "40" };
+        // Enough puzzles to meet the rarest counter-example of each type.
+        let count = match name {
+            "b-braid" => "200",
+            "whip" | "z-chain" | "nrc" | "bivalue-chain" => "40",
+            _ if name.contains("xy") => "100",
+            _ => "15",
+        };
         let analysis = sudolog(&["analyze", "--format", "json", "--count", count, name]).json();
         let word = |index: usize| match (
             analysis["properties"][index]["answer"].as_str().unwrap(),
