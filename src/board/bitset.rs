@@ -58,6 +58,11 @@ impl BitSet {
         members(self.words.iter().zip(&other.words).map(|(mine, theirs)| mine & theirs))
     }
 
+    /// The members of just one of the two.
+    pub fn differences<'a>(&'a self, other: &'a BitSet) -> impl Iterator<Item = Element> + 'a {
+        members(self.words.iter().zip(&other.words).map(|(mine, theirs)| mine ^ theirs))
+    }
+
     pub fn words(&self) -> &[u64] {
         &self.words
     }

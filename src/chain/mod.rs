@@ -8,7 +8,7 @@ mod plan;
 mod tally;
 
 pub use plan::ChainPlan;
-pub use tally::distinct_representatives;
+pub use tally::{Closure, PackedTrials, distinct_representatives};
 
 use crate::exec::{Machine, Memory, Trail, World};
 use crate::logic::MAX_LEVEL;
@@ -76,13 +76,12 @@ impl Search {
             self.overflowed = true;
             return true;
         }
-        let mut machine = Machine::new(world, &mut self.memory);
         if let Some(walk) = &plan.walk
             && world.state.is_open(request.arguments[0] as u32)
             && self.tally.prepare(walk, world)
         {
             let (go_on, deepest) =
-                self.tally.search(plan, walk, &mut machine, request, &mut wanted);
+                self.tally.search((plan, walk), (world, &mut self.memory), request, &mut wanted);
             self.overflowed |= deepest >= MAX_LEVEL - 1;
             return go_on;
         }
@@ -92,6 +91,7 @@ impl Search {
         if self.longest.get(request.arguments).is_some_and(|&longest| longest < request.length) {
             return true;
         }
+        let mut machine = Machine::new(world, &mut self.memory);
         let (go_on, deepest) = self.general.search(plan, &mut machine, request, &mut wanted);
         if go_on && deepest + plan.greatest_cost < request.length {
             self.longest.insert(request.arguments.to_vec(), deepest + plan.greatest_cost);

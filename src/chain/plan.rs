@@ -107,9 +107,9 @@ impl ChainPlan {
         })
     }
 
-    #[cfg(test)]
-    pub fn kernel(&self) -> &'static str {
-        self.walk.as_ref().map_or("general", Walk::kernel)
+    /// Whether each of its chains is also found by a trial over singles.
+    pub fn is_within_trials(&self) -> bool {
+        self.walk.as_ref().is_some_and(Walk::is_within_trials)
     }
 
     /// Loads the arguments, and starts the trail.

@@ -249,7 +249,6 @@ impl<'a> Rater<'a> {
                         } else {
                             status_name(outcome.status)
                         };
-                        // A rung's members are the first of the whole theory's.
                         let verdict = verdict(&rig.engine, &outcome);
                         let alarm = || format!("{}:{}: {verdict}", self.name, record.line);
                         rated.messages.extend(outcome.culprit.is_some().then(alarm));

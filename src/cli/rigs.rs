@@ -5,7 +5,7 @@ use super::{Context, rules};
 use crate::board::Terrain;
 use crate::engine::{Engine, Fault, Setup, Workspace};
 use crate::logic::Selection;
-use crate::solve::{self, Options, Outcome};
+use crate::solve::{self, Options, Outcome, Rung};
 use std::sync::{Arc, Mutex};
 
 /// The highest known BxB is 14.
@@ -14,10 +14,7 @@ const MAX_BXB: u32 = 20;
 const KEPT: usize = 4;
 
 pub struct Rig<'a> {
-    /// For the whole theory.
     pub engine: Engine<'a>,
-    /// For BxB: the theory up to each level.
-    levels: Vec<Engine<'a>>,
     classification: Option<Classification>,
 }
 
@@ -30,7 +27,7 @@ pub struct Rigs<'a> {
 }
 
 /// What one thread keeps from puzzle to puzzle.
-pub type Bench<'a> = Option<(Arc<Rig<'a>>, Vec<Workspace>)>;
+pub type Bench<'a> = Option<(Arc<Rig<'a>>, Workspace)>;
 
 impl<'a> Rigs<'a> {
     /// Sets a bench up for a terrain; fails with the reason if the kind does not fit it.
@@ -38,9 +35,9 @@ impl<'a> Rigs<'a> {
         &self,
         bench: &'b mut Bench<'a>,
         terrain: &Terrain,
-    ) -> Result<(&'b Rig<'a>, &'b mut Vec<Workspace>), String> {
+    ) -> Result<(&'b Rig<'a>, &'b mut Workspace), String> {
         let fits = |rig: &Arc<Rig>| rig.engine.board().layout.terrain == *terrain;
-        let (rig, workspaces) = match bench.take().filter(|(rig, _)| fits(rig)) {
+        let (rig, workspace) = match bench.take().filter(|(rig, _)| fits(rig)) {
             Some(equipped) => bench.insert(equipped),
             None => {
                 let mut latest =
@@ -51,46 +48,39 @@ impl<'a> Rigs<'a> {
                 };
                 latest.insert(0, rig.clone());
                 latest.truncate(KEPT);
-                bench.insert((rig, Vec::new()))
+                bench.insert((rig, Workspace::default()))
             }
         };
-        Ok((rig, workspaces))
+        Ok((rig, workspace))
     }
 
     fn build(&self, terrain: &Terrain) -> Result<Rig<'a>, String> {
         let layout = self.context.layout_of(terrain)?;
         let engine = rules::engine_on(self.context, &layout, self.selection.clone(), self.options);
-        let bounded = |level| {
-            let mut selection = engine.selection.clone();
-            selection.members.retain(|member| member.level <= level);
-            rules::engine_on(self.context, &layout, selection, self.options)
-        };
-        let top = engine.selection.members.last().map_or(0, |member| member.level.min(MAX_BXB));
-        let levels = (0..=top)
-            .filter(|_| self.classification == Some(Classification::Bxb))
-            .map(bounded)
-            .collect();
-        Ok(Rig { engine, levels, classification: self.classification })
+        Ok(Rig { engine, classification: self.classification })
     }
 }
 
 impl Rig<'_> {
     pub fn rate(
         &self,
-        workspaces: &mut Vec<Workspace>,
+        workspace: &mut Workspace,
         setup: &Setup,
         options: &Options,
     ) -> Result<Outcome, Fault> {
-        let ladder: Vec<(&Engine, u32)> = match self.classification {
+        let engine = &self.engine;
+        match self.classification {
+            None => solve::rate(engine, workspace, setup, options),
             Some(Classification::Depth) => {
-                (0..=MAX_DEPTH).map(|depth| (&self.engine, depth)).collect()
+                let ladder = (0..=MAX_DEPTH).map(|depth| Rung { depth, max_level: None });
+                solve::classify(engine, ladder, workspace, setup, options)
             }
-            _ => self.levels.iter().map(|engine| (engine, 1)).collect(),
-        };
-        workspaces.resize_with(ladder.len().max(1), Workspace::default);
-        match ladder[..] {
-            [] => solve::rate(&self.engine, &mut workspaces[0], setup, options),
-            _ => solve::classify(&ladder, workspaces, setup, options),
+            Some(Classification::Bxb) => {
+                let top = engine.selection.members.last().map_or(0, |member| member.level);
+                let ladder =
+                    (0..=top.min(MAX_BXB)).map(|level| Rung { depth: 1, max_level: Some(level) });
+                solve::classify(engine, ladder, workspace, setup, options)
+            }
         }
     }
 }

@@ -6,14 +6,16 @@ mod matches;
 mod plan;
 mod run;
 mod setup;
+mod singles;
+mod targets;
 mod zt;
 
 pub use matches::{Found, MAX_MATCHES};
 pub use setup::Setup;
 pub use zt::Refutation;
 
-use crate::board::{BitSet, Board, Contradiction, Label, Layout, Mark, Mirror, Sort, State, Table};
-use crate::chain::{ChainPlan, Search};
+use crate::board::{Board, Contradiction, Label, Layout, Mark, Mirror, Sort, State, Table};
+use crate::chain::{ChainPlan, PackedTrials, Search};
 use crate::exec::{Memory, World};
 use crate::logic::{
     ChainId, Conclusions, Fuel, MAX_LEVEL, Member, Program, RuleId, Selection, ZtId,
@@ -42,14 +44,18 @@ pub struct Engine<'p> {
     /// By zt-whip or zt-braid: the engine for its theory, if the selection has it.
     inner: Vec<Option<Result<Engine<'p>, Fault>>>,
     blank: State,
-    leading_singles: OnceLock<(usize, BitSet)>,
+    leading_singles: OnceLock<singles::Leading>,
 }
+
+/// Boxed, since they are large and often change hands.
+type Searches = Vec<Box<Search>>;
 
 #[derive(Default)]
 pub struct Workspace {
     memories: Vec<Option<Memory>>,
     /// By chain and mirror. A search is taken out while in use, since chain calls can nest.
-    searches: Vec<Vec<Search>>,
+    searches: Vec<Searches>,
+    trials: PackedTrials,
     /// For the theories of zt-whips and zt-braids.
     inner: HashMap<RuleId, Workspace>,
     prospects: zt::Prospects,
@@ -179,32 +185,6 @@ impl<'p> Engine<'p> {
         Ok(Some((inner, self.program[id].is_whip)))
     }
 
-    /// How many of the first members are singles of one level, and the slots that they cover.
-    pub fn leading_singles(&self) -> &(usize, BitSet) {
-        self.leading_singles.get_or_init(|| {
-            let mut leading = (0, BitSet::empty(self.board().size(Sort::Slot)));
-            for member in (0..self.plans.len())
-                .take_while(|&member| self.member(member).level == self.member(0).level)
-            {
-                let Ok(RulePlan { single: Some(single), .. }) = self.plan(member) else { break };
-                single.slots.iter().for_each(|slot| leading.1.insert(slot));
-                leading.0 += 1;
-            }
-            leading
-        })
-    }
-
-    /// Asserts the last candidate of any of these slots until none is left; true if there was one.
-    pub fn close_singles(&self, state: &mut State, slots: &BitSet) -> Result<bool, Contradiction> {
-        let next = |state: &State| state.lone_slots().shared(slots).next();
-        let mut any = false;
-        while let Some(slot) = next(state) {
-            self.assert(state, state.first_candidate(self.board(), slot))?;
-            any = true;
-        }
-        Ok(any)
-    }
-
     /// The instance of a member whose conclusions come first.
     pub fn first(
         &self,
@@ -221,8 +201,15 @@ impl<'p> Engine<'p> {
                 refutation: None,
             }));
         }
+        let mut only = None;
+        if let Some(targets) = self.chain_targets(member, state, fuel, workspace)? {
+            only = self.first_with_chain(member, targets.iter(), false, state, fuel, workspace)?;
+            if only.is_none() {
+                return Ok(None);
+            }
+        }
         let is_sorted = plan.targeted || self.program[self.member(member).rule].body.zt.is_some();
-        let mut least = run::Least { best: None, refutation: None, is_sorted };
+        let mut least = run::Least { best: None, refutation: None, is_sorted, only };
         self.run(member, state, fuel, workspace, &mut least)?;
         Ok(least.best.map(|instance| Found { member, instance, refutation: least.refutation }))
     }

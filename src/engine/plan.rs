@@ -17,6 +17,7 @@ pub struct RulePlan {
     pub targeted: bool,
     /// What the header's variables must satisfy, for comparing one rule's instances.
     pub condition: Vec<Prop>,
+    pub lists_shorter: std::sync::OnceLock<bool>,
 }
 
 pub struct TargetPlan {
@@ -106,6 +107,7 @@ impl RulePlan {
             single,
             targeted: false,
             condition,
+            lists_shorter: Default::default(),
         };
         plan.targeted = is_plain && plan.is_targeted();
         Ok(plan)

@@ -1,8 +1,8 @@
 //! Runs a planned rule, and hands its instances to a sink.
 
 use super::plan::RulePlan;
-use super::{Engine, Fault, Refutation, Workspace, chain_index};
-use crate::board::{BitSet, Label, Mirror, State};
+use super::{Engine, Fault, Refutation, Searches, Workspace, chain_index};
+use crate::board::{Label, Mirror, State};
 use crate::chain::{ChainPlan, Request, Search};
 use crate::exec::{Machine, Memory, World};
 use crate::logic::{Conclusions, Fuel, Instance, RuleBody, Value};
@@ -21,11 +21,14 @@ pub struct Least {
     pub refutation: Option<Box<Refutation>>,
     /// Whether instances arrive in that order anyway.
     pub is_sorted: bool,
+    /// The label that it is known to eliminate.
+    pub only: Option<Label>,
 }
 
 impl Sink for Least {
     fn wants(&self, conclusions: &Conclusions) -> bool {
         self.best.as_ref().is_none_or(|best| *conclusions <= best.conclusions)
+            && self.only.is_none_or(|label| conclusions.eliminations == [label])
     }
 
     fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool {
@@ -40,7 +43,7 @@ struct Runner<'r> {
     engine: &'r Engine<'r>,
     rule: &'r RuleBody,
     plan: &'r RulePlan,
-    searches: &'r mut [Vec<Search>],
+    searches: &'r mut [Searches],
 }
 
 type Visit<'v, 'r, 'w> = &'v mut dyn FnMut(&mut Runner<'r>, &mut Machine<'w>) -> bool;
@@ -69,75 +72,13 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// For a rule that tries one chain on each label of a set: that set.
-    pub fn chain_targets(
-        &self,
-        member: usize,
-        state: &State,
-        fuel: &Fuel,
-        workspace: &mut Workspace,
-    ) -> Result<Option<BitSet>, Fault> {
-        let (plan, world) = (self.plan(member)?, self.world(member, state, fuel));
-        let (true, [(Loops { guard, generators }, _)]) = (plan.targeted, &plan.pattern.calls[..])
-        else {
-            return Ok(None);
-        };
-        let [Generator::Elements(_, targets)] = &generators[..] else { return Ok(None) };
-        let mut machine = Machine::new(world, self.equip(member, plan, world, workspace).0);
-        Ok(Some(if machine.test(guard) {
-            BitSet::from_words(&machine.set_words(targets))
-        } else {
-            BitSet::default()
-        }))
-    }
-
-    /// Whether the members before this one, a rule of that form, try every shorter length alike.
-    pub fn lists_shorter(&self, member: usize) -> bool {
-        let Ok(plan) = self.plan(member) else { return false };
-        let kin = (0..member).filter(|&other| self.member(other).rule == self.member(member).rule);
-        let alike = kin
-            .filter_map(|other| self.plan(other).ok())
-            .filter(|other| other.condition == plan.condition);
-        alike
-            .flat_map(RulePlan::calls)
-            .chain(plan.calls())
-            .zip(1..)
-            .all(|(call, length)| call.length == length)
-    }
-
-    /// The first of some of that rule's `chain_targets` that has its chain.
-    pub fn first_with_chain(
-        &self,
-        member: usize,
-        mut targets: impl Iterator<Item = Label>,
-        or_shorter: bool,
-        state: &State,
-        fuel: &Fuel,
-        workspace: &mut Workspace,
-    ) -> Result<Option<Label>, Fault> {
-        let (call, world) =
-            (&self.plan(member)?.pattern.calls[0].1, self.world(member, state, fuel));
-        let (plan, mut search) = self.take_search(call, world, &mut workspace.searches);
-        let found = targets.find(|&target| {
-            let request = Request {
-                arguments: &[target.into()],
-                length: call.length,
-                partial: call.partial,
-                or_shorter,
-            };
-            search.find(plan, world, request).is_some()
-        });
-        workspace.searches[chain_index(call.chain, world.board.mirror)].push(search);
-        Ok(found)
-    }
-
-    fn equip<'w>(
+    pub(super) fn equip<'w>(
         &self,
         member: usize,
         plan: &RulePlan,
         world: World,
         workspace: &'w mut Workspace,
-    ) -> (&'w mut Memory, &'w mut [Vec<Search>]) {
+    ) -> (&'w mut Memory, &'w mut [Searches]) {
         workspace.memories.resize_with(self.plans.len(), || None);
         workspace.searches.resize_with(self.chains.len(), Vec::new);
         (
@@ -146,12 +87,12 @@ impl Engine<'_> {
         )
     }
 
-    fn take_search(
+    pub(super) fn take_search(
         &self,
         call: &ChainStage,
         world: World,
-        searches: &mut [Vec<Search>],
-    ) -> (&ChainPlan, Search) {
+        searches: &mut [Searches],
+    ) -> (&ChainPlan, Box<Search>) {
         let mirror: Mirror = world.board.mirror;
         let plan =
             self.chain_plan(call.chain, mirror).expect("a rule's chains are planned with it");
@@ -159,7 +100,7 @@ impl Engine<'_> {
             plan,
             searches[chain_index(call.chain, mirror)]
                 .pop()
-                .unwrap_or_else(|| Search::new(plan, world)),
+                .unwrap_or_else(|| Box::new(Search::new(plan, world))),
         )
     }
 }

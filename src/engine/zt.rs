@@ -117,7 +117,7 @@ impl Engine<'_> {
         let mut outcome = self.assert(&mut supposed, target);
         'closing: while outcome.is_ok() && fuel.burn(20) {
             outcome = self.close_singles(&mut supposed, slots).map(|_| ());
-            for member in (*singles..self.selection.members.len()).filter(|_| outcome.is_ok()) {
+            for member in (singles..self.selection.members.len()).filter(|_| outcome.is_ok()) {
                 if let Some(step) = self.first(member, &supposed, fuel, workspace)? {
                     outcome = self.apply(&mut supposed, &step.instance.conclusions);
                     continue 'closing;

@@ -6,11 +6,17 @@ use std::sync::Arc;
 /// How many turns pass between two looks at the watch.
 const ROUND: u64 = 1 << 14;
 
-/// Lets a shell follow a long search, and stop it.
+/// Lets a shell follow a long search, stop it, and lend it threads.
 pub trait Watch: Send + Sync {
     fn wants_to_stop(&self) -> bool;
     /// Says where the search stands.
     fn report(&self, _progress: &dyn Fn() -> String) {}
+    /// Takes the cores that are idle, and says how many they are.
+    fn hire(&self) -> usize {
+        0
+    }
+    /// Gives them back.
+    fn dismiss(&self, _helpers: usize) {}
 }
 
 pub struct Fuel {
@@ -63,6 +69,11 @@ impl Fuel {
         self.watch.iter().for_each(|watch| watch.report(progress));
     }
 
+    pub fn watch(&self) -> Option<&Arc<dyn Watch>> {
+        self.watch.as_ref()
+    }
+
+    #[inline]
     pub fn left(&self) -> u64 {
         self.round.get().max(0) as u64 + self.reserve.get()
     }

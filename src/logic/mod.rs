@@ -7,6 +7,7 @@ mod fuel;
 mod instance;
 mod kind;
 mod needs;
+mod race;
 mod selection;
 
 pub use crate::syntax::ast::{Interval, Operator, Quantifier};
@@ -16,6 +17,7 @@ pub use fuel::{Fuel, Watch};
 pub use instance::{Conclusions, History, Instance, PastStep, Value};
 pub use kind::{Calculation, Coordinate, Definition, PuzzleKind, SlotFamily};
 pub use needs::NeedsFinder;
+pub use race::{Agenda, Lanes, race};
 pub use selection::{Entry, Listed, MAX_LEVEL, Member, Selection};
 
 use crate::syntax::Sources;

@@ -18,12 +18,18 @@ pub enum Rewrite {
     Singles,
     /// Search chains that walk from slot to slot by counting survivors
     Tally,
-    /// Enumerate steps that commute as sets
-    Commute,
+    /// Search first on right candidates alone, and as sets if steps commute
+    Sieve,
+    /// Skip the labels of a solution as targets of what is sound by its shape
+    Solution,
     /// Do not search again from a set of steps that led nowhere in another order
     Transpositions,
     /// Skip trials of the labels that an earlier, fruitless trial made true
     Settled,
+    /// Repeat a trial only if its last outcome has lost a candidate, and go on from there
+    Resume,
+    /// Make trials over singles on a packed state, and use them to screen trials over chains
+    PackedTrials,
     /// Skip targets for which even a relaxed chain has no end
     Saturate,
     /// Rate under a confluent theory without starting again after each step

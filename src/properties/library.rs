@@ -297,7 +297,8 @@ fn the_rewrites_change_no_path() {
         [
             Rewrite::Singles,
             Rewrite::Tally,
-            Rewrite::Commute,
+            Rewrite::Sieve,
+            Rewrite::Solution,
             Rewrite::Saturate,
             Rewrite::Memos,
             Rewrite::Transpositions,

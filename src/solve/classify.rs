@@ -1,45 +1,44 @@
 //! Classifies a puzzle by the trial and error that it takes.
 
-use super::{Options, Outcome, Solutions, Solver, Status, count_solutions};
+use super::{Options, Outcome, Solutions, Solver, Status, count_solutions, net};
 use crate::engine::{Engine, Fault, Setup, Workspace};
 
-/// Tries each engine and depth in turn, each from where the last one stuck, and returns the
-/// position of the one that solves the puzzle as its rating. Each must include the one before.
+/// Trials up to a depth, over the theory up to a level.
+#[derive(Clone, Copy)]
+pub struct Rung {
+    pub depth: u32,
+    pub max_level: Option<u32>,
+}
+
+/// Tries each rung in turn, each from where the last one stuck, and returns the position of the
+/// one that solves the puzzle as its rating. Each must include the one before.
 pub fn classify(
-    ladder: &[(&Engine, u32)],
-    workspaces: &mut [Workspace],
+    engine: &Engine,
+    ladder: impl Iterator<Item = Rung>,
+    workspace: &mut Workspace,
     setup: &Setup,
     options: &Options,
 ) -> Result<Outcome, Fault> {
-    let (mut state, loaded) = ladder[0].0.load(setup);
-    let mut status = match loaded.map(|()| count_solutions(ladder[0].0, &state)) {
+    let (mut state, loaded) = engine.load(setup);
+    let mut status = match loaded.map(|()| count_solutions(engine, &state)) {
         Err(contradiction) => Status::Contradiction(contradiction),
         Ok(Solutions::None(slot)) => Status::NoSolution(slot),
         Ok(solutions) => Status::Stuck(solutions),
     };
-    let (mut rating, mut budget) = (0, options.budget);
-    for ((rung, &(engine, depth)), workspace) in (0..).zip(ladder).zip(workspaces) {
+    let (mut rating, fuel) = (0, options.fuel(u64::MAX));
+    for (position, Rung { depth, max_level }) in (0..).zip(ladder) {
         if !matches!(status, Status::Stuck(Solutions::One | Solutions::Unknown)) {
             break;
         }
-        let mut solver = Solver::new(engine, workspace, state, options, false);
-        solver.fuel.refill(budget);
+        let options = Options { trials: depth, max_level, ..options.clone() };
+        let mut solver = Solver::new(engine, workspace, state, &options, &fuel, false);
         let outcome = solver.close(depth);
-        status = solver.settle(outcome)?.unwrap_or(if solver.fuel.is_out() {
-            solver.limit()
-        } else {
-            status
-        });
-        (rating, budget) = (rung, solver.fuel.left());
+        status =
+            solver.settle(outcome)?.unwrap_or(if fuel.is_out() { solver.limit() } else { status });
+        rating = position;
         if let Status::Contradiction(_) = status {
             let outcome = solver.into_outcome(status);
-            return super::net::catch(
-                engine,
-                workspace,
-                setup,
-                &Options { trials: depth, ..options.clone() },
-                outcome,
-            );
+            return net::catch(engine, workspace, setup, &options, outcome);
         }
         state = solver.state;
     }

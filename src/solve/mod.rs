@@ -3,20 +3,22 @@
 mod classify;
 mod generate;
 mod net;
+mod profile;
 mod search;
 mod solutions;
+mod steps;
 mod sweep;
 mod trials;
 
-pub use classify::classify;
+pub use classify::{Rung, classify};
 pub use generate::Generator;
+pub use profile::Profile;
 pub use search::search;
 pub use solutions::{Solutions, another_solution, count_solutions};
 
 use crate::board::{BitSet, Contradiction, Label, Slot, State};
 use crate::engine::{Engine, Fault, Found, Refutation, Setup, Workspace};
-use crate::logic::{Conclusions, Fuel, Watch};
-use crate::plan::Rewrite;
+use crate::logic::{Conclusions, Fuel, Member, Watch};
 use std::sync::Arc;
 
 /// After this much work, the solver makes sure that the puzzle has one solution before going on.
@@ -30,7 +32,10 @@ pub struct Options {
     /// Whether to turn each trial, of depth 1, into the zt-braid that justifies it.
     pub as_braids: bool,
     pub guess: bool,
+    /// Leaves out the members above this level.
+    pub max_level: Option<u32>,
     pub watch: Option<Arc<dyn Watch>>,
+    pub profile: Option<Arc<Profile>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +93,9 @@ struct Solver<'s> {
     engine: &'s Engine<'s>,
     workspace: &'s mut Workspace,
     options: &'s Options,
-    fuel: Fuel,
+    fuel: &'s Fuel,
+    /// How many of the selection's members are in use.
+    members: usize,
     keeps_path: bool,
     /// Whether the state is that of a trial.
     is_supposing: bool,
@@ -98,7 +105,7 @@ struct Solver<'s> {
     guesses: u64,
     steps: Vec<Step>,
     /// The true labels, if every step is to be held against them.
-    solution: Option<BitSet>,
+    solution: Option<&'s BitSet>,
     culprit: Option<Found>,
 }
 
@@ -124,6 +131,10 @@ impl From<Fault> for Halt {
 impl Options {
     pub fn within(budget: u64) -> Options {
         Options { budget, ..Options::default() }
+    }
+
+    fn fuel(&self, most: u64) -> Fuel {
+        Fuel::watched(self.budget.min(most), self.watch.clone())
     }
 }
 
@@ -174,7 +185,8 @@ fn run(
     keeps_path: bool,
 ) -> Result<Outcome, Fault> {
     let (state, loaded) = engine.load(setup);
-    let mut solver = Solver::new(engine, workspace, state, options, keeps_path);
+    let fuel = options.fuel(PATIENCE);
+    let mut solver = Solver::new(engine, workspace, state, options, &fuel, keeps_path);
     let status = match loaded {
         Ok(()) => solver.status()?,
         Err(contradiction) => Status::Contradiction(contradiction),
@@ -189,10 +201,12 @@ impl<'s> Solver<'s> {
         workspace: &'s mut Workspace,
         state: State,
         options: &'s Options,
+        fuel: &'s Fuel,
         keeps_path: bool,
     ) -> Self {
-        let fuel = Fuel::watched(options.budget.min(PATIENCE), options.watch.clone());
+        let is_used = |member: &Member| options.max_level.is_none_or(|most| member.level <= most);
         Solver {
+            members: engine.selection.members.partition_point(is_used),
             engine,
             workspace,
             options,
@@ -270,58 +284,5 @@ impl<'s> Solver<'s> {
             self.fuel
                 .report(&|| format!("{} open candidates, {}", self.state.open().len(), activity()));
         }
-    }
-
-    /// Applies rules until none applies.
-    fn advance(&mut self) -> Result<(), Halt> {
-        if !self.keeps_path
-            && self.engine.selection.confluent
-            && self.engine.rewrites.has(Rewrite::Sweep)
-        {
-            return self.sweep();
-        }
-        while self.step()? {}
-        Ok(())
-    }
-
-    /// Applies the first instance of the first member that has one.
-    fn step(&mut self) -> Result<bool, Halt> {
-        let engine = self.engine;
-        let first = if self.keeps_path { 0 } else { self.close_singles()? };
-        let members = if self.state.is_solved() { 0 } else { engine.selection.members.len() };
-        self.workspace.take_overflow();
-        for member in first..members {
-            self.report(&|| {
-                format!("trying {}", engine.program.member_name(engine.member(member)))
-            });
-            let found = engine.first(member, &self.state, &self.fuel, self.workspace)?;
-            self.check_fuel()?;
-            if let Some(found) = found {
-                self.watch_step(&found)?;
-                let applied = self.apply(member, &found.instance.conclusions);
-                self.steps.extend(self.keeps_path.then_some(Step::Rule(found)));
-                return applied.map(|()| true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Runs the members that are singles and come before all others, in whatever order, since
-    /// that makes no difference to the state reached. Returns how many they are.
-    fn close_singles(&mut self) -> Result<usize, Halt> {
-        let (count, slots) = self.engine.leading_singles();
-        if self.engine.close_singles(&mut self.state, slots)? {
-            self.rating = self.rating.max(self.engine.member(0).level);
-        }
-        Ok(*count)
-    }
-
-    fn apply(&mut self, member: usize, conclusions: &Conclusions) -> Result<(), Halt> {
-        self.rating = self.rating.max(self.engine.member(member).level);
-        Ok(self.engine.apply(&mut self.state, conclusions)?)
-    }
-
-    fn check_fuel(&self) -> Result<(), Halt> {
-        if self.fuel.is_out() { Err(Halt::OutOfFuel) } else { Ok(()) }
     }
 }

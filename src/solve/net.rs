@@ -1,7 +1,9 @@
 //! The safety net. If a puzzle has one solution, a step that contradicts it always ends in a
 //! contradiction. Only then is the path made again, watched, so sound rules pay nothing for it.
 
-use super::{Halt, Options, Outcome, Solutions, Solver, Status, another_solution, count_solutions};
+use super::{
+    Halt, Options, Outcome, PATIENCE, Solutions, Solver, Status, another_solution, count_solutions,
+};
 use crate::board::{BitSet, Mark};
 use crate::engine::{Engine, Fault, Found, Setup, Workspace};
 
@@ -21,7 +23,9 @@ pub(super) fn catch(
         return Ok(outcome);
     }
     let solution = another_solution(engine, &state, &BitSet::default());
-    let mut solver = Solver { solution, ..Solver::new(engine, workspace, state, options, true) };
+    let fuel = options.fuel(PATIENCE);
+    let mut solver = Solver::new(engine, workspace, state, options, &fuel, true);
+    solver.solution = solution.as_ref();
     let status = solver.status()?;
     Ok(if matches!(status, Status::Unsound(..)) { solver.into_outcome(status) } else { outcome })
 }
@@ -29,10 +33,8 @@ pub(super) fn catch(
 impl Solver<'_> {
     /// Halts if the step contradicts the solution, in a state that does not.
     pub(super) fn watch_step(&mut self, found: &Found) -> Result<(), Halt> {
-        let Some(solution) = self
-            .solution
-            .as_ref()
-            .filter(|solution| solution.is_subset(self.state.marked(Mark::Candidate)))
+        let Some(solution) =
+            self.solution.filter(|solution| solution.is_subset(self.state.marked(Mark::Candidate)))
         else {
             return Ok(());
         };

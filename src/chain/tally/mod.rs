@@ -4,26 +4,31 @@
 //! candidate of `v` be excused except for one, `r`. `shape` reads that off the formula, with the
 //! sets that `l` and the excused candidates come from as `zone`s. The `layout` packs the open
 //! candidates of every slot into bit fields, so that a few vector operations count the survivors
-//! of all slots at once: the tally. `ordered` searches any such chain; `commuting` searches those
-//! whose steps can be taken in any order, as sets.
+//! of all slots at once: the tally. `ordered` searches any such chain. Before it, the `sieve`
+//! settles most targets of the chains that allow it; `shortcuts` says which do.
 
-mod commuting;
 mod layout;
 mod matching;
 mod ordered;
 mod relax;
 mod scan;
 mod shape;
+mod shortcuts;
+mod sieve;
+mod singles;
 mod visited;
 mod walk;
 mod zone;
 
 pub use matching::distinct_representatives;
+pub use singles::{Closure, PackedTrials};
 pub use walk::Walk;
 
 use super::{ChainPlan, Request, Wanted};
-use crate::exec::{Machine, World};
-use layout::Layout;
+use crate::board::{BitSet, Mark, Sort, State};
+use crate::exec::{Machine, Memory, World};
+use layout::{Contents, Layout};
+use sieve::Sifted;
 
 /// Below this length a search is cheaper than the saturation that might spare it.
 const SATURATE_FROM: i64 = 4;
@@ -38,6 +43,7 @@ macro_rules! by_width {
             12 => $function::<12>($($argument),*),
             16 => $function::<16>($($argument),*),
             20 => $function::<20>($($argument),*),
+            24 => $function::<24>($($argument),*),
             _ => $function::<0>($($argument),*),
         }
     };
@@ -53,74 +59,147 @@ struct Bounds {
     saturated: bool,
 }
 
+/// The latest search for a solution.
+#[derive(Default)]
+struct Solved {
+    revision: u64,
+    /// The true labels, or else the candidates among which none were found.
+    labels: BitSet,
+    is_found: bool,
+}
+
 #[derive(Default)]
 pub struct Kernels {
     layout: Layout,
     /// By label.
     bounds: Vec<Bounds>,
-    commuting: commuting::Stacks,
+    solved: Solved,
+    sieve: sieve::Stacks,
     ordered: ordered::Stacks,
 }
 
 impl Kernels {
     /// False if the state is too large for a layout.
-    pub(super) fn prepare(&mut self, walk: &Walk, world: World) -> bool {
-        self.bounds.resize(world.board.size(crate::board::Sort::Label) as usize, Bounds::default());
-        self.layout.update(walk, world)
+    #[inline]
+    pub(super) fn prepare(&mut self, walk: &Walk, World { board, state, .. }: World) -> bool {
+        if self.bounds.is_empty() {
+            self.bounds.resize(board.size(Sort::Label) as usize, Bounds::default());
+        }
+        let Walk { relations, slot_sets, has_groups, .. } = walk;
+        let contents = Contents { relations: &relations[1..], slot_sets, has_groups: *has_groups };
+        self.layout.update(contents, board, state)
     }
 
     /// Whether to go on, and the greatest length of a partial chain that was met.
+    #[inline]
     pub(super) fn search(
         &mut self,
-        plan: &ChainPlan,
-        walk: &Walk,
-        machine: &mut Machine,
+        (plan, walk): (&ChainPlan, &Walk),
+        (world, memory): (World, &mut Memory),
         request: Request,
         wanted: &mut Wanted,
     ) -> (bool, i64) {
-        let (layout, World { state, fuel, .. }) = (&self.layout, machine.world);
-        let label = request.arguments[0] as usize;
-        let target = layout.index_of[label] as usize;
-        let bounds = &mut self.bounds[label];
-        if bounds.revision != state.revision() {
-            *bounds = Bounds {
-                revision: state.revision(),
-                shortest: 1,
-                longest: NEVER,
-                saturated: !walk.saturates,
-            };
+        let (label, revision) = (request.arguments[0] as usize, world.state.revision());
+        let target = self.layout.index_of[label] as usize;
+        if self.bounds[label].revision != revision {
+            self.bounds[label] =
+                Bounds { revision, shortest: 1, longest: NEVER, saturated: !walk.saturates };
         }
-        if !request.partial && !bounds.saturated && request.length >= SATURATE_FROM {
-            let shortest = match &walk.commuting {
-                Some(commuting) => self.commuting.saturate(layout, commuting, target),
-                None => relax::saturate(layout, walk, target, &mut self.ordered),
-            };
-            (bounds.shortest, bounds.saturated) = (bounds.shortest.max(shortest), true);
-        }
-        if request.length > bounds.longest || !request.partial && request.length < bounds.shortest {
+        if request.length > self.bounds[label].longest
+            || !request.partial && self.is_ruled_out(walk, world.state, label, request.length)
+        {
             return (true, 0);
         }
-        if let (Some(commuting), Wanted::One, false) = (&walk.commuting, &wanted, request.partial) {
-            match self.commuting.search(layout, commuting, target, request.length as usize, fuel) {
-                None => return (!fuel.is_out(), 0),
-                Some(_) if commuting.is_only_a_bound => {}
-                Some(length) if (request.or_shorter) || length as i64 == request.length => {
+        self.ordered.hints.clear();
+        if let Some(sieve) = walk.sieve.as_ref().filter(|_| !request.partial) {
+            let (layout, limit) = (&self.layout, request.length as usize);
+            let length = match self.sieve.search(layout, sieve, target, limit, world.fuel) {
+                _ if world.fuel.is_out() => return (false, 0),
+                Sifted::Found(length) => length as i64,
+                Sifted::Longer => {
+                    self.bounds[label].shortest = request.length + 1;
+                    return (true, request.length - 1);
+                }
+                Sifted::Never => {
+                    self.bounds[label].shortest = NEVER;
+                    return (true, 0);
+                }
+            };
+            if matches!(wanted, Wanted::One) && (request.or_shorter || length == request.length) {
+                let machine = &mut Machine::new(world, memory);
+                if sieve.is_exact {
                     plan.begin(machine, request.arguments);
-                    self.commuting.write(
-                        layout,
-                        walk,
-                        commuting,
-                        &mut machine.memory.trails[plan.trail.0],
-                    );
+                    self.sieve.write(layout, walk, sieve, &mut machine.memory.trails[plan.trail.0]);
                     return (false, 0);
                 }
-                Some(_) => {}
+                self.ordered.hints.extend(self.sieve.rights());
+                let shorter = Request { length, ..request };
+                if length < request.length
+                    && !self.ordered.search(layout, plan, walk, machine, shorter, wanted).0
+                {
+                    return (false, 0);
+                }
             }
         }
-        let (go_on, deepest) = self.ordered.search(layout, plan, walk, machine, request, wanted);
+        let machine = &mut Machine::new(world, memory);
+        let (go_on, deepest) =
+            self.ordered.search(&self.layout, plan, walk, machine, request, wanted);
         if go_on && deepest + 1 < request.length {
-            bounds.longest = deepest + 1;
+            self.bounds[label].longest = deepest + 1;
         }
         (go_on, deepest)
+    }
+
+    /// Whether something cheaper than a search shows that a label has no chain this short.
+    #[inline]
+    fn is_ruled_out(&mut self, walk: &Walk, state: &State, label: usize, length: i64) -> bool {
+        if length < self.bounds[label].shortest || length > 1 && self.is_true(walk, state, label) {
+            return true;
+        }
+        if !self.bounds[label].saturated && length >= SATURATE_FROM {
+            self.saturate(walk, label);
+        }
+        length < self.bounds[label].shortest
+    }
+
+    fn saturate(&mut self, walk: &Walk, label: usize) {
+        let (layout, target) = (&self.layout, self.layout.index_of[label] as usize);
+        let shortest = match &walk.sieve {
+            Some(sieve) => self.sieve.saturate(layout, sieve, target),
+            None => relax::saturate(layout, walk, target, &mut self.ordered),
+        };
+        let bounds = &mut self.bounds[label];
+        (bounds.shortest, bounds.saturated) = (bounds.shortest.max(shortest), true);
+        let Bounds { revision, .. } = *bounds;
+        // As a target, a label that this one leads to would excuse no more than it did as a step.
+        if shortest == NEVER
+            && walk.sieve.as_ref().is_some_and(|sieve| sieve.excuse.target == sieve.excuse.earlier)
+        {
+            for index in self.sieve.queued().filter(|&index| index < layout.label_count) {
+                self.bounds[layout.element_of[index] as usize] =
+                    Bounds { revision, shortest, longest: NEVER, saturated: true };
+            }
+        }
+    }
+
+    /// Whether the walk is sound, and the label is true in a solution that a short search finds.
+    #[inline]
+    fn is_true(&mut self, walk: &Walk, state: &State, label: usize) -> bool {
+        let (Some(links), solved) = (walk.links, &mut self.solved) else { return false };
+        if solved.revision != state.revision() {
+            let candidates = state.marked(Mark::Candidate);
+            let still_holds = match solved.is_found {
+                true => solved.labels.is_subset(candidates),
+                false => solved.revision != 0 && candidates.is_subset(&solved.labels),
+            };
+            solved.revision = state.revision();
+            if !still_holds {
+                let found = singles::solution(&self.layout, links);
+                solved.is_found = found.is_some();
+                solved.labels = found.unwrap_or_else(|| candidates.clone());
+                solved.labels.add_all(state.marked(Mark::Value));
+            }
+        }
+        solved.is_found && solved.labels.contains(label as u32)
     }
 }

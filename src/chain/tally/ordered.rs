@@ -27,6 +27,8 @@ pub struct Stacks {
     /// By depth: the index of the previous `r`, starting with the target.
     rights: Vec<usize>,
     visited: Visited,
+    /// By depth: the index of the `r` to try first.
+    pub hints: Vec<u32>,
 }
 
 struct Job<'a, 'w, 'v> {
@@ -127,6 +129,11 @@ fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool 
         job.drop_repeats(depth, first);
     }
     let end = job.stacks.choices.len();
+    if let Some(&hint) = job.stacks.hints.get(depth)
+        && let Some(at) = (first..end).find(|&at| job.stacks.choices[at].right == hint)
+    {
+        job.stacks.choices[first..=at].rotate_right(1);
+    }
     let mut go_on = job.machine.world.fuel.burn(1);
     let mut next = first;
     while go_on && next < end {

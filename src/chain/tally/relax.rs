@@ -16,7 +16,7 @@ pub fn saturate(layout: &Layout, walk: &Walk, target: usize, stacks: &mut Stacks
 fn rounds<const W: usize>(layout: &Layout, walk: &Walk, target: usize, stacks: &mut Stacks) -> i64 {
     let width = layout.width::<W>();
     let frame = walk.relations.len() * width;
-    let labels = layout.labels.len() as usize;
+    let labels = layout.label_count;
     let marks = layout.element_of.len().div_ceil(64);
     zeroed(&mut stacks.folds, 2 * frame + marks + walk.moves[1].len() * width);
     let (folds, rest) = stacks.folds.split_at_mut(frame);

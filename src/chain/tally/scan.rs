@@ -82,12 +82,11 @@ impl<'a> Viewpoint<'a> {
         choices: &mut Vec<Choice>,
     ) {
         let (layout, width) = (self.layout, self.layout.width::<W>());
-        let (open, guards, lows) =
-            (&layout.open[..width], &layout.guards[..width], &layout.lows[..width]);
+        let (open, fields) = (&layout.open[..width], &layout.fields[..width]);
         let (entry, excuse, slots) = (
             self.rows::<W>(step.entry),
             self.rows::<W>(step.excuse),
-            layout.slot_set::<W>(step.slots),
+            layout.slot_set::<W>(step.slots).0,
         );
         let settled = &settled[..width];
         let grouping =
@@ -99,12 +98,11 @@ impl<'a> Viewpoint<'a> {
             let (mut hits, mut any) = ([0; 32], 0u64);
             for w in first..width.min(first + 32) {
                 let alive = open[w] & !excuse.word(w);
-                let extra = less_one(alive, guards[w], lows[w]) | alive & right;
-                let extra = less_one(extra, guards[w], lows[w]) | extra & left;
-                let passed = occupied(extra, guards[w], lows[w]) & !grouping[w]
-                    | settled[w] & occupied(alive, guards[w], lows[w]);
-                hits[w - first] =
-                    slots[w] & occupied(open[w] & entry.word(w), guards[w], lows[w]) & !passed;
+                let extra = less_one(alive, fields[w]) | alive & right;
+                let extra = less_one(extra, fields[w]) | extra & left;
+                let passed = occupied(extra, fields[w]) & !grouping[w]
+                    | settled[w] & occupied(alive, fields[w]);
+                hits[w - first] = slots[w] & occupied(open[w] & entry.word(w), fields[w]) & !passed;
                 any |= u64::from(hits[w - first] != 0) << (w - first);
             }
             for at in ones(any) {

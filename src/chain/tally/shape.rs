@@ -1,6 +1,6 @@
 //! Recognises, from its lowered clauses alone, a chain that walks from slot to slot.
 
-use super::walk::{Commuting, Grouped, Move, Walk};
+use super::walk::{Grouped, Move, Walk};
 use super::zone::{RelationId, Relations, Zone};
 use crate::board::{BitSet, Family, Mark, Relation, Sort};
 use crate::chain::plan::LoweredClause;
@@ -96,8 +96,14 @@ impl Reader<'_, '_> {
             || moves[1].iter().any(|step| step.new_left != moves[1][0].new_left);
         let rewrites = self.compiler.rewrites;
         let has_groups = self.roles[2].sort == Sort::Group;
-        let may_commute = !is_explicit && rewrites.has(Rewrite::Commute);
-        let commuting = may_commute.then(|| self.commuting(&moves)).flatten();
+        let mut sieve = rewrites
+            .has(Rewrite::Sieve)
+            .then(|| self.relations.sieve(&moves, has_groups))
+            .flatten();
+        let remembers = rewrites.has(Rewrite::Transpositions);
+        sieve.iter_mut().for_each(|sieve| sieve.remembers = remembers && sieve.follows.is_some());
+        let is_sound = self.relations.is_sound(&moves);
+        let links = self.relations.links().filter(|_| is_sound && rewrites.has(Rewrite::Solution));
         let reads_previous = all().flat_map(Move::zones).any(|zone| zone.previous != 0);
         let saturates = rewrites.has(Rewrite::Saturate);
         Some(Walk {
@@ -106,46 +112,14 @@ impl Reader<'_, '_> {
             slot_sets: self.slot_sets,
             folded,
             is_explicit,
-            commuting,
+            sieve,
+            is_sound,
+            links,
             saturates,
             has_groups,
-            remembers: rewrites.has(Rewrite::Transpositions),
+            remembers,
             reads_previous,
         })
-    }
-
-    fn commuting(&self, [first, later]: &[Vec<Move>; 2]) -> Option<Commuting> {
-        let &Move { excuse, slots, .. } = later.first()?;
-        let fits = |step: &Move, excuse: Zone, is_first: bool| {
-            let forbids_repeats =
-                self.relations.adds_identity(step.not_right.target, excuse.target)
-                    && (is_first
-                        || self.relations.adds_identity(step.not_right.earlier, excuse.earlier));
-            (step.entry, step.excuse, step.slots) == (excuse, excuse, slots)
-                && !step.spares_left
-                && (step.not_left, step.only_right, step.new_left) == (Zone::default(), None, false)
-                && if step.is_end {
-                    !step.has_right()
-                } else {
-                    step.grouped
-                        .map_or(step.not_right.previous == 0 && forbids_repeats, |grouped| {
-                            grouped.avoids_target
-                        })
-                }
-        };
-        let is_pair = |moves: &[Move]| matches!(moves, [a, b] if a.is_end != b.is_end);
-        let has_groups = self.roles[2].sort == Sort::Group;
-        let commutes = is_pair(first)
-            && is_pair(later)
-            && excuse.previous == 0
-            && if has_groups {
-                self.relations.shrinks_with_group(excuse.earlier)
-            } else {
-                self.relations.is_symmetric(excuse.earlier)
-            }
-            && first.iter().all(|step| fits(step, Zone { earlier: 0, ..excuse }, true))
-            && later.iter().all(|step| fits(step, excuse, false));
-        commutes.then_some(Commuting { is_only_a_bound: has_groups, excuse, slots })
     }
 
     fn read(&mut self, clause: &LoweredClause) -> Option<Move> {
@@ -374,9 +348,8 @@ impl Reader<'_, '_> {
             }
         }
         // The kernels see open labels only. In a propagated state, what is linked to one is no value.
-        let Zone { target, previous, earlier } = step.entry;
         if !basics[0][2]
-            && ![target, previous, earlier].iter().all(|&id| self.relations.implies_link(id))
+            && !step.entry.relations().iter().all(|&id| self.relations.implies_link(id))
         {
             return None;
         }

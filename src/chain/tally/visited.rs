@@ -2,7 +2,7 @@
 //! searched again. The table is of fixed size and forgets on collision; it compares whole keys.
 
 const KEY_WORDS: usize = 7;
-/// With 64 bytes an entry, this caps a table at 16 MiB.
+/// With 64 bytes an entry, this caps a table at 16 MiB, which only chains of 14 and more get.
 const MAX_BITS: usize = 18;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -29,7 +29,7 @@ fn scatter(index: usize) -> u64 {
 impl Visited {
     /// Forgets all. False if there are too many possible `r`s for a key.
     pub fn begin(&mut self, rights: usize, length: usize) -> bool {
-        self.bits = (length + length / 2 + 2).min(MAX_BITS);
+        self.bits = (length + 4).min(MAX_BITS);
         let search = self.current.search.wrapping_add(1).max(1);
         if search == 1 {
             self.entries.clear();
@@ -44,6 +44,20 @@ impl Visited {
     pub fn toggle(&mut self, right: usize) {
         self.current.rights[right / 64] ^= 1 << (right % 64);
         self.hash ^= scatter(right);
+    }
+
+    /// Adds an `r` to the current set, and notes that set with it as the last. If it was noted
+    /// before, this adds nothing and gives false.
+    #[inline(always)]
+    pub fn enter(&mut self, right: usize) -> bool {
+        self.toggle(right);
+        let is_new = !self.is_barren(right);
+        if is_new {
+            self.mark_barren(right)
+        } else {
+            self.toggle(right)
+        }
+        is_new
     }
 
     #[inline(always)]

@@ -14,7 +14,11 @@ pub struct Walk {
     pub(super) folded: Vec<RelationId>,
     /// Whether the search must choose each `l` as it goes, rather than all of them at the end.
     pub(super) is_explicit: bool,
-    pub(super) commuting: Option<Commuting>,
+    pub(super) sieve: Option<Sieve>,
+    /// Whether its shape alone shows that a chain's target is false.
+    pub(super) is_sound: bool,
+    /// The relation with which to find a solution, whose labels need not be tried as targets.
+    pub(super) links: Option<RelationId>,
     pub(super) saturates: bool,
     pub(super) has_groups: bool,
     /// Whether to remember the sets of `r`s that led nowhere.
@@ -55,15 +59,19 @@ pub(super) struct Grouped {
     pub avoids_earlier: bool,
 }
 
-/// Steps commute when each may enter by any excused label, and all that they forbid is a repeated
-/// or excused `r`, under a symmetric relation.
-///
-/// Steps with groups do not quite commute, since a group may shrink to one label before its turn.
-/// But that label excuses all that the group does, so sets of steps still bound the length from below.
-pub(super) struct Commuting {
-    pub is_only_a_bound: bool,
+/// What the sieve knows of a walk.
+pub(super) struct Sieve {
     pub excuse: Zone,
     pub slots: usize,
+    /// If a step must enter by a label related to the previous `r`: that relation.
+    pub follows: Option<RelationId>,
+    /// A group may shrink to one label before its turn. But that label excuses all that the group
+    /// does, so sets of steps still bound the length from below.
+    pub has_groups: bool,
+    /// Whether what the sieve finds is a chain: each step may enter by any excused label, and
+    /// forbids only a repeated or excused `r`.
+    pub is_exact: bool,
+    pub remembers: bool,
 }
 
 impl Move {
@@ -82,14 +90,9 @@ impl Move {
     }
 }
 
-#[cfg(test)]
 impl Walk {
-    pub fn kernel(&self) -> &'static str {
-        match self.commuting {
-            Some(Commuting { is_only_a_bound: false, .. }) => "commuting",
-            Some(_) => "bounded",
-            None if self.is_explicit => "explicit",
-            None => "ordered",
-        }
+    /// Whether each of its chains is also found by a trial over singles.
+    pub fn is_within_trials(&self) -> bool {
+        self.is_sound && !self.has_groups
     }
 }

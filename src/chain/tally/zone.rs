@@ -20,6 +20,12 @@ pub struct Zone {
     pub earlier: RelationId,
 }
 
+impl Zone {
+    pub fn relations(self) -> [RelationId; 3] {
+        [self.target, self.previous, self.earlier]
+    }
+}
+
 /// Relations are told apart by their tables, so how one is worded makes no difference.
 pub struct Relations<'b> {
     pub tables: Vec<Table>,
@@ -70,11 +76,8 @@ impl<'b> Relations<'b> {
         let (tables, known) = (self.tables.len(), self.known.len());
         let most = self.build.board.size(Sort::Label).pow(2) as usize / 2;
         let zone = self.zone(vec![piece], x, right);
-        let is_sparse = zone.is_some_and(|zone| {
-            [zone.target, zone.previous, zone.earlier]
-                .iter()
-                .all(|&id| self.tables[id].pairs() <= most)
-        });
+        let is_sparse = zone
+            .is_some_and(|zone| zone.relations().iter().all(|&id| self.tables[id].pairs() <= most));
         // Every table costs time in each state, so only those of the final zones stay.
         self.tables.truncate(tables);
         self.known.truncate(known);
@@ -218,8 +221,32 @@ impl<'b> Relations<'b> {
         })
     }
 
+    // The rest look at labels only, not at groups.
+
+    fn labels(&self) -> std::ops::Range<u32> {
+        0..self.build.board.size(Sort::Label)
+    }
+
     pub fn is_symmetric(&self, relation: RelationId) -> bool {
         let table = &self.tables[relation];
-        (0..table.keys()).all(|a| table.row(a).iter().all(|&b| table.contains(b, a)))
+        self.labels().all(|a| table.row(a).iter().all(|&b| table.contains(b, a)))
+    }
+
+    pub fn is_reflexive(&self, relation: RelationId) -> bool {
+        self.labels().all(|label| self.tables[relation].contains(label, label))
+    }
+
+    pub fn is_irreflexive(&self, relation: RelationId) -> bool {
+        self.labels().all(|label| !self.tables[relation].contains(label, label))
+    }
+
+    pub fn is_links(&self, relation: RelationId) -> bool {
+        let links = self.build.board.rights(Relation::Linked);
+        self.labels().all(|label| self.tables[relation].row(label) == links.row(label))
+    }
+
+    pub fn includes_on_labels(&self, outer: RelationId, inner: RelationId) -> bool {
+        let (outer, inner) = (&self.tables[outer], &self.tables[inner]);
+        self.labels().all(|label| inner.row(label).iter().all(|&x| outer.contains(label, x)))
     }
 }

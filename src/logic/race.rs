@@ -1,0 +1,158 @@
+//! Works through items in order, and on several threads once they prove to be heavy.
+//!
+//! Threads may run ahead, but results count in order and only as far as one thread would have
+//! gone, so the outcome is the same with any number of them.
+
+use super::{Fuel, Watch};
+use crate::board::Element;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+/// Starting threads takes about as long as a tenth of this many turns.
+const HEAVY: u64 = 30_000;
+/// Searches recurse over formulas and chains.
+const STACK_BYTES: usize = 64 << 20;
+
+/// What is to be done, given the results so far.
+pub trait Agenda: Send {
+    type Job;
+    type Result: Send;
+
+    /// `None` if the item can be skipped.
+    fn job(&self, item: Element) -> Option<Self::Job>;
+    /// Returns whether to go on.
+    fn record(&mut self, item: Element, result: Self::Result) -> bool;
+}
+
+/// What each thread works with: the caller's own, and some for helpers, made when needed.
+pub struct Lanes<'a, L> {
+    pub own: &'a mut L,
+    pub spare: &'a mut Vec<L>,
+    pub make: &'a dyn Fn() -> L,
+}
+
+/// Stops at the end of the items, when the agenda says so, or when the fuel runs out.
+pub fn race<A: Agenda, L: Send>(
+    agenda: &mut A,
+    mut items: impl Iterator<Item = Element>,
+    Lanes { own, spare, make }: Lanes<L>,
+    fuel: &Fuel,
+    work: impl Fn(&mut L, A::Job, &Fuel) -> A::Result + Sync,
+) {
+    let mut asked_at = fuel.left();
+    while let Some(item) = items.next() {
+        let Some(job) = agenda.job(item) else { continue };
+        let result = work(own, job, fuel);
+        if fuel.is_out() || !agenda.record(item, result) {
+            return;
+        } else if asked_at - fuel.left() < HEAVY {
+            continue;
+        }
+        asked_at = fuel.left();
+        if let Some(watch) = fuel.watch()
+            && let helpers @ 1.. = watch.hire()
+        {
+            spare.resize_with(helpers.max(spare.len()), make);
+            let items: Vec<Element> = items.collect();
+            share(agenda, &items, (own, &mut spare[..helpers]), fuel, watch, &work);
+            return watch.dismiss(helpers);
+        }
+    }
+}
+
+/// Also stops the work that has turned out not to be needed.
+struct Umpire {
+    watch: Arc<dyn Watch>,
+    is_over: AtomicBool,
+}
+
+impl Watch for Umpire {
+    fn wants_to_stop(&self) -> bool {
+        self.is_over.load(Relaxed) || self.watch.wants_to_stop()
+    }
+
+    fn hire(&self) -> usize {
+        self.watch.hire()
+    }
+
+    fn dismiss(&self, helpers: usize) {
+        self.watch.dismiss(helpers);
+    }
+}
+
+struct Ledger<'a, A: Agenda> {
+    agenda: &'a mut A,
+    items: &'a [Element],
+    /// How many items have been handed out, and how many have been counted.
+    begun: usize,
+    counted: usize,
+    /// By position: what is done but not counted, with the fuel that it took.
+    waiting: BTreeMap<usize, Option<(A::Result, u64)>>,
+    /// `None` once it has run out.
+    fuel: Option<u64>,
+}
+
+impl<A: Agenda> Ledger<'_, A> {
+    /// Returns whether to go on.
+    fn count(&mut self) -> bool {
+        while let Some(done) = self.waiting.remove(&self.counted) {
+            let item = self.items[self.counted];
+            if let Some((result, spent)) = done.filter(|_| self.agenda.job(item).is_some()) {
+                self.fuel = self.fuel.and_then(|left| left.checked_sub(spent));
+                if self.fuel.is_none() || !self.agenda.record(item, result) {
+                    return false;
+                }
+            }
+            self.counted += 1;
+        }
+        true
+    }
+}
+
+fn share<A: Agenda, L: Send>(
+    agenda: &mut A,
+    items: &[Element],
+    (own, helpers): (&mut L, &mut [L]),
+    fuel: &Fuel,
+    watch: &Arc<dyn Watch>,
+    work: &(impl Fn(&mut L, A::Job, &Fuel) -> A::Result + Sync),
+) {
+    fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+        mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+    let umpire = Arc::new(Umpire { watch: watch.clone(), is_over: false.into() });
+    let (waiting, left) = (BTreeMap::new(), fuel.left());
+    let ledger =
+        Mutex::new(Ledger { agenda, items, begun: 0, counted: 0, waiting, fuel: Some(left) });
+    let run = |lane: &mut L| {
+        let mut books = lock(&ledger);
+        while let (false, Some(&item), Some(left)) =
+            (umpire.is_over.load(Relaxed), items.get(books.begun), books.fuel)
+        {
+            let (position, job) = (books.begun, books.agenda.job(item));
+            books.begun += 1;
+            drop(books);
+            let done = job.map(|job| {
+                let fuel = Fuel::watched(left, Some(umpire.clone()));
+                let result = work(lane, job, &fuel);
+                (result, if fuel.is_out() { u64::MAX } else { left - fuel.left() })
+            });
+            books = lock(&ledger);
+            books.waiting.insert(position, done);
+            if !umpire.is_over.load(Relaxed) && !books.count() {
+                umpire.is_over.store(true, Relaxed);
+            }
+        }
+    };
+    std::thread::scope(|threads| {
+        for lane in helpers {
+            // If no thread can be had, the others do its share.
+            let _ = std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(threads, || run(lane));
+        }
+        run(own);
+    });
+    fuel.burn(lock(&ledger).fuel.map_or(left + 1, |now| left - now));
+}
