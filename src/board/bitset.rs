@@ -36,6 +36,12 @@ impl BitSet {
         self.words[element as usize / 64] &= !(1 << (element % 64));
     }
 
+    #[inline]
+    pub fn set(&mut self, element: Element, is_member: bool) {
+        let word = &mut self.words[element as usize / 64];
+        *word = *word & !(1 << (element % 64)) | u64::from(is_member) << (element % 64);
+    }
+
     pub fn add_all(&mut self, other: &BitSet) {
         self.words.iter_mut().zip(&other.words).for_each(|(mine, theirs)| *mine |= theirs);
     }

@@ -56,6 +56,7 @@ struct FunctionTable {
 }
 
 impl Board {
+    #[inline]
     pub fn size(&self, sort: Sort) -> u32 {
         self.places[sort as usize].len() as u32
     }
@@ -87,11 +88,13 @@ impl Board {
     }
 
     /// For each left argument, the right arguments related to it.
+    #[inline]
     pub fn rights(&self, relation: Relation) -> &Table {
         &self.relations[relation as usize][0]
     }
 
     /// For each right argument, the left arguments related to it.
+    #[inline]
     pub fn lefts(&self, relation: Relation) -> &Table {
         &self.relations[relation as usize][1]
     }
@@ -100,10 +103,12 @@ impl Board {
         self.families[family as usize].clone()
     }
 
+    #[inline]
     pub fn members(&self, slot: Slot) -> &[Label] {
         self.lefts(Relation::InSlot).row(slot)
     }
 
+    #[inline]
     pub fn slots_of(&self, label: Label) -> &[Slot] {
         self.rights(Relation::InSlot).row(label)
     }

@@ -1,6 +1,6 @@
 //! Which labels are candidates, values and givens.
 
-use super::{BitSet, Board, Label, Mark, Slot, Sort};
+use super::{BitSet, Board, Label, Mark, Slot, Sort, ones};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Why a state cannot lead to a solution.
@@ -94,6 +94,7 @@ impl State {
     }
 
     /// A number that only states with the same marks share, for keying caches.
+    #[inline]
     pub fn revision(&self) -> u64 {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         if self.revision.load(Relaxed) == 0 {
@@ -112,19 +113,35 @@ impl State {
         }
         *self.revision.get_mut() = 0;
         self.marks[Mark::Candidate as usize].remove(label);
-        let mut outcome = Ok(());
+        // Which slots are left with one candidate cannot be foreseen, so this takes no branch.
+        let ([candidates, values], mut is_emptied) = (&mut self.masks, false);
         for (&slot, &position) in board.slots_of(label).iter().zip(board.positions.row(label)) {
-            let [candidates, values] = &mut self.masks;
-            let left = &mut candidates[slot as usize];
-            *left &= !(1 << position);
-            if *left == 0 {
-                self.lone.remove(slot);
-                outcome = outcome.and(Err(Contradiction::EmptySlot(slot)));
-            } else if *left & (*left - 1) == 0 && values[slot as usize] == 0 {
-                self.lone.insert(slot);
-            }
+            let left = candidates[slot as usize] & !(1 << position);
+            candidates[slot as usize] = left;
+            is_emptied |= left == 0;
+            self.lone.set(
+                slot,
+                (left != 0) & (left & left.wrapping_sub(1) | values[slot as usize] == 0),
+            );
         }
-        outcome
+        if is_emptied { Err(self.first_emptied(board, label)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn first_emptied(&self, board: &Board, label: Label) -> Contradiction {
+        let is_empty = |slot: &&Slot| self.mask(Mark::Candidate, **slot) == 0;
+        Contradiction::EmptySlot(*board.slots_of(label).iter().find(is_empty).expect("one is"))
+    }
+
+    /// Eliminates some labels in their order, up to the first contradiction.
+    #[inline]
+    pub fn eliminate_all(&mut self, board: &Board, labels: &[Label]) -> Result<(), Contradiction> {
+        for labels in labels.chunks(64) {
+            let is_live = |at: usize| u64::from(self.is(Mark::Candidate, labels[at])) << at;
+            let live = (0..labels.len()).fold(0, |live, at| live | is_live(at));
+            ones(live).try_for_each(|at| self.eliminate(board, labels[at as usize]))?;
+        }
+        Ok(())
     }
 
     /// Makes a candidate a value. Propagating it is the business of a rule.

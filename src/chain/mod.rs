@@ -46,6 +46,7 @@ impl Search {
         Search { memory, general, tally, longest, revision: 0, overflowed: false }
     }
 
+    #[inline]
     pub fn find(&mut self, plan: &ChainPlan, world: World, request: Request) -> Option<&Trail> {
         let found = !self.run(plan, world, request, Wanted::One) && !world.fuel.is_out();
         found.then(|| self.memory.trail(plan.trail))
@@ -76,7 +77,7 @@ impl Search {
             self.overflowed = true;
             return true;
         }
-        if let Some(walk) = &plan.walk
+        if let Ok(walk) = &plan.walk
             && world.state.is_open(request.arguments[0] as u32)
             && self.tally.prepare(walk, world)
         {

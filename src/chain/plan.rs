@@ -1,10 +1,11 @@
 //! Plans a chain type. Each clause is planned twice: as a first step, and as a later one.
 
-use super::tally::Walk;
+use super::tally::{Misfit, Walk};
 use crate::board::Board;
 use crate::exec::Machine;
-use crate::logic::{ChainId, Kind, MAX_LEVEL, Program, for_each_index_tuple};
+use crate::logic::{Chain, ChainId, Kind, MAX_LEVEL, Program, for_each_index_tuple};
 use crate::plan::*;
+use crate::syntax::Span;
 
 pub struct ChainPlan {
     pub frame: Frame,
@@ -15,7 +16,7 @@ pub struct ChainPlan {
     pub(super) folds: Vec<(Var, Set)>,
     pub(super) stride: usize,
     pub(super) greatest_cost: i64,
-    pub(super) walk: Option<Walk>,
+    pub(super) walk: Result<Walk, Misfit>,
     parameters: Vec<Var>,
     start: Vec<(Field, ArgumentPlan)>,
 }
@@ -36,6 +37,8 @@ pub(super) struct ClauseHead {
 pub(super) struct LoweredClause {
     pub head: ClauseHead,
     pub conjuncts: Vec<Prop>,
+    /// By conjunct: where it comes from.
+    pub spans: Vec<Span>,
 }
 
 impl ChainPlan {
@@ -109,7 +112,34 @@ impl ChainPlan {
 
     /// Whether each of its chains is also found by a trial over singles.
     pub fn is_within_trials(&self) -> bool {
-        self.walk.as_ref().is_some_and(Walk::is_within_trials)
+        self.walk.as_ref().is_ok_and(Walk::is_within_trials)
+    }
+
+    /// How a call is searched, and hints on what slows it.
+    pub fn explain(&self, chain: &Chain, call: &ChainStage) -> (Vec<&str>, Vec<(Span, String)>) {
+        match &self.walk {
+            Ok(walk) => {
+                let hint = "part of this is not a fixed demand on one field, so it is tested step by step, and orders of the same steps are searched apart";
+                let hints = walk.residues().map(|span| (span, hint.to_owned())).collect();
+                (walk.methods(call.partial, call.named), hints)
+            }
+            Err(Misfit { flaw, clause, unread }) => {
+                let fields = clause.map(|clause| &chain.clauses[usize::from(clause)]);
+                let field = fields.and_then(|clause| {
+                    Some(clause.variables[clause.pattern.binders.first()?.variable.0].span)
+                });
+                let hint = format!(
+                    "`{}` is no walk from slot to slot, which would be tens of times as fast: {}",
+                    chain.name.text,
+                    flaw.explanation()
+                );
+                let span = unread.last().copied().or(field).unwrap_or(chain.name.span);
+                (
+                    vec!["the general search: each sequence of steps, by nested loops"],
+                    vec![(span, hint)],
+                )
+            }
+        }
     }
 
     /// Loads the arguments, and starts the trail.
@@ -150,7 +180,7 @@ fn lower_clauses(
             if !(1..=MAX_LEVEL).contains(&cost) {
                 continue;
             }
-            let LoweredPattern { vars, conjuncts, .. } =
+            let LoweredPattern { vars, conjuncts, spans, .. } =
                 lowering.pattern(&clause.pattern, &clause.variables, &mut env)?;
             let fields = vars
                 .into_iter()
@@ -160,6 +190,7 @@ fn lower_clauses(
                 lowered.push(LoweredClause {
                     head: ClauseHead { clause: index as u8, is_end: clause.is_end, cost, fields },
                     conjuncts,
+                    spans,
                 });
             }
         }

@@ -57,10 +57,10 @@ pub(super) fn run(
         Ok((rules::engine_on(&context, &layout, selection, options), read.setup))
     };
     let outcome = {
-        let (fuel, faulty) =
-            (Fuel::watched(0, watch::attended(options).watch), |fault: crate::engine::Fault| {
-                Failure::of(&context.program.sources, &[*fault])
-            });
+        let (fuel, faulty) = (
+            Fuel::watched(0, watch::attended(options, watch::all_cores()).watch),
+            |fault: crate::engine::Fault| Failure::of(&context.program.sources, &[*fault]),
+        );
         let always_thinks = theory.list.is_some();
         Colourer {
             map: &map,

@@ -22,7 +22,7 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
     if options.assume_unique {
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
-    let fuel = Fuel::watched(options.budget(), watch::attended(options).watch);
+    let fuel = Fuel::watched(options.budget(), watch::attended(options, watch::all_cores()).watch);
     if arguments.reference
         && engine
             .selection

@@ -10,17 +10,19 @@ mod context;
 mod decode;
 mod expand;
 mod failure;
+mod files;
 mod generate;
 mod list;
 mod matches;
 mod outcome;
+mod plan;
+mod profile;
 mod prove;
 mod puzzle;
 mod query;
 mod rate;
 mod report;
 mod results;
-mod rigs;
 mod rules;
 mod search;
 mod show;
@@ -53,6 +55,10 @@ impl Output {
 
     fn text(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
         Ok(write!(self.sink, "{text}")?)
+    }
+
+    fn flush(&mut self) -> Result<(), Failure> {
+        Ok(self.sink.flush()?)
     }
 
     fn line(&mut self, line: impl std::fmt::Display) -> Result<(), Failure> {
@@ -89,6 +95,8 @@ fn run(Arguments { format, command }: Arguments) -> Exit {
     let mut output = Output { format, sink: BufWriter::new(std::io::stdout()) };
     let out = &mut output;
     let result = match command {
+        _ if !command.writes(format) => Err(Failure::Message(format.misuse())),
+        Command::Plan(arguments) => plan::run(arguments, out),
         Command::Check(arguments) => check::run(arguments, out),
         Command::Solve(arguments) => solve::run(arguments, out),
         Command::Match(arguments) => matches::run(arguments, out),

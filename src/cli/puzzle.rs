@@ -1,6 +1,6 @@
 //! Reads a PUZZLE argument: the puzzle's text, a file, or standard input.
 
-use super::rules::read_text;
+use super::files::read_text;
 use super::{Failure, tell};
 use crate::input::maps::{self, Map};
 use crate::input::{self, Mistake};

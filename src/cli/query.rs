@@ -26,7 +26,7 @@ pub(super) fn run(
     };
     let found = engine.matches(
         &state,
-        &Fuel::watched(options.budget(), watch::attended(&options).watch),
+        &Fuel::watched(options.budget(), watch::attended(&options, watch::all_cores()).watch),
         &mut Workspace::default(),
     );
     let (found, is_complete) = found.map_err(|fault| rules::faulty(&engine, fault))?;

@@ -1,50 +1,17 @@
 //! Loads rule files, and makes an engine for the rules that the options select.
 
 use super::arguments::{Rules, Theory};
+use super::files::Disk;
 use super::{Context, Failure, report, tell};
 use crate::board::Layout;
-use crate::check::{Checker, Files};
+use crate::check::Checker;
 use crate::engine::{Engine, Fault};
 use crate::logic::{Entry, Listed, MAX_LEVEL, NeedsFinder, Selection};
 use crate::plan::Rewrites;
 use crate::prove::carries_over;
 use crate::syntax::{Code, Diagnostic};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-
-/// For a rule file, or a file with one puzzle.
-const MAX_FILE_BYTES: u64 = 16 << 20;
-
-struct Disk;
-
-impl Files for Disk {
-    fn read(&self, path: &Path) -> Result<(PathBuf, String), String> {
-        let text = read_text(std::fs::File::open(path), &path.display().to_string())?;
-        Ok((path.canonicalize().unwrap_or_else(|_| path.to_owned()), text))
-    }
-}
-
-/// The text without a byte-order mark, and with every line ending as LF.
-pub fn read_text(source: std::io::Result<impl Read>, name: &str) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    source
-        .and_then(|source| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| cannot_read(name, &error))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(format!("`{name}` is larger than {} MiB", MAX_FILE_BYTES >> 20));
-    }
-    let text = super::decode::whole(&bytes);
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-pub fn cannot_read(name: &str, error: &std::io::Error) -> String {
-    let reason = error.to_string();
-    format!(
-        "cannot read `{name}`: {}",
-        reason.split(" (os error").next().unwrap_or_default().to_lowercase()
-    )
-}
 
 /// The library and the files, with whatever mistakes those have.
 pub fn load_leniently(files: &[PathBuf]) -> (Checker, Vec<String>) {

@@ -22,8 +22,11 @@ pub(super) fn run(
     rules::warn_if_unused(&checker, &theory, "singles");
     let wanted = solutions.unwrap_or(if all || count { u64::MAX } else { 1 });
     let (mut found, mut kept, mut written) = (0, Vec::new(), Ok(()));
-    let searched =
-        solve::search(&engine, &setup, &watch::attended(&theory.rules), &mut |solution| {
+    let searched = solve::search(
+        &engine,
+        &setup,
+        &watch::attended(&theory.rules, watch::all_cores()),
+        &mut |solution| {
             found += 1;
             if !count && output.is_json() {
                 kept.push(grid::line(engine.board(), solution));
@@ -31,7 +34,8 @@ pub(super) fn run(
                 written = output.line(grid::line(engine.board(), solution));
             }
             written.is_ok() && found < wanted && kept.len() < MAX_SOLUTIONS_IN_JSON
-        });
+        },
+    );
     let searched = written.and(searched.map_err(|fault| rules::faulty(&engine, fault)))?;
     let (state, loaded) = engine.load(&setup);
     if found == 0

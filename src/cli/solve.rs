@@ -2,14 +2,15 @@
 
 use super::arguments::Solve;
 use super::outcome::{Described, status_name, step_json, uniqueness_warning, verdict};
-use super::{Context, Exit, Failure, Output, rules, tell, watch};
+use super::{Context, Exit, Failure, Output, profile, rules, tell, watch};
 use crate::engine::Workspace;
 use crate::notation::{grid, label_names};
 use crate::solve::{self, Options, Solutions, Status, Step};
 use serde_json::json;
+use std::sync::Arc;
 
 pub(super) fn run(
-    Solve { puzzle, trials, as_braids, guess, theory, kind }: Solve,
+    Solve { puzzle, trials, as_braids, guess, work, theory, kind }: Solve,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     let trials = trials.unwrap_or(as_braids.into());
@@ -30,8 +31,10 @@ pub(super) fn run(
         rules::warn_if_unused(&checker, &theory, "singles");
         rules::warn_unless_confluent(&engine.selection);
     }
+    let usage = work.profile.then(Arc::default);
     let outcome = {
-        let options = Options { trials, as_braids, guess, ..watch::attended(&theory.rules) };
+        let attended = watch::attended(&theory.rules, work.jobs());
+        let options = Options { trials, as_braids, guess, profile: usage.clone(), ..attended };
         solve::solve(&engine, &mut Workspace::default(), &setup, &options)
             .map_err(|fault| rules::faulty(&engine, fault))?
     };
@@ -59,6 +62,7 @@ pub(super) fn run(
             "unsound": outcome.culprit.as_ref().map(|step| step_json(&engine, step)),
             "solution": is_solved.then(|| grid::line(board, &outcome.state)),
             "candidates": label_names(board, outcome.state.open().iter()),
+            "profile": usage.as_deref().map(profile::json),
         }))?;
     } else {
         steps.iter().try_for_each(|step| output.line(&step.text))?;
@@ -68,6 +72,10 @@ pub(super) fn run(
         }
         if is_solved {
             output.line(grid::line(board, &outcome.state))?;
+        }
+        if let Some(usage) = &usage {
+            output.flush()?;
+            tell(profile::table(usage));
         }
     }
     Ok(match outcome.status {

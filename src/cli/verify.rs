@@ -108,11 +108,11 @@ pub(super) fn run(
 /// Its name and its text.
 fn read_path(argument: &str) -> Result<(&str, String), Failure> {
     let (name, text) = match argument {
-        "-" => ("standard input", rules::read_text(Ok(std::io::stdin()), "standard input")),
+        "-" => ("standard input", super::files::read_text(Ok(std::io::stdin()), "standard input")),
         _ if argument.contains("=>") && !std::path::Path::new(argument).exists() => {
             ("the path", Ok(argument.to_owned()))
         }
-        file => (file, rules::read_text(std::fs::File::open(file), file)),
+        file => (file, super::files::read_text(std::fs::File::open(file), file)),
     };
     Ok((name, text.map_err(Failure::Message)?))
 }

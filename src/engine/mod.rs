@@ -1,6 +1,7 @@
 //! Runs the rules of a selection on states. Plans are made on first use and shared by all
 //! threads; what a thread changes lives in its [`Workspace`].
 
+mod explain;
 mod ground;
 mod matches;
 mod plan;
@@ -10,6 +11,7 @@ mod singles;
 mod targets;
 mod zt;
 
+pub use explain::Explanation;
 pub use matches::{Found, MAX_MATCHES};
 pub use setup::Setup;
 pub use zt::Refutation;
@@ -56,8 +58,8 @@ pub struct Workspace {
     /// By chain and mirror. A search is taken out while in use, since chain calls can nest.
     searches: Vec<Searches>,
     trials: PackedTrials,
-    /// For the theories of zt-whips and zt-braids.
-    inner: HashMap<RuleId, Workspace>,
+    /// For the theories of zt-whips and zt-braids: this thread's, and its helpers'.
+    inner: HashMap<RuleId, (Workspace, Vec<Workspace>)>,
     prospects: zt::Prospects,
 }
 
@@ -144,7 +146,7 @@ impl<'p> Engine<'p> {
             }));
         }
         state.set_value(board, label);
-        excluded.iter().try_for_each(|&other| state.eliminate(board, other))
+        state.eliminate_all(board, excluded)
     }
 
     pub fn apply(&self, state: &mut State, conclusions: &Conclusions) -> Result<(), Contradiction> {

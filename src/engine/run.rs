@@ -8,7 +8,7 @@ use crate::exec::{Machine, Memory, World};
 use crate::logic::{Conclusions, Fuel, Instance, RuleBody, Value};
 use crate::plan::*;
 
-pub trait Sink {
+pub trait Sink: Send {
     /// Asked before the work of finding a chain, or of copying a binding.
     fn wants(&self, conclusions: &Conclusions) -> bool;
     /// Returns whether to go on.

@@ -58,8 +58,14 @@ impl Engine<'_> {
         workspace.trials.close(slots, self.board(), state, fuel)
     }
 
-    /// The open labels that are true in some solution, if a short search finds one.
-    pub fn quick_solution(&self, state: &State, workspace: &mut Workspace) -> Option<BitSet> {
-        workspace.trials.solution(&self.leading().slot_sets, self.board(), state)
+    /// The open labels that are true in each of the first so many solutions. `None` if a short
+    /// search does not settle that.
+    pub fn quick_solutions(
+        &self,
+        most: usize,
+        state: &State,
+        workspace: &mut Workspace,
+    ) -> Option<Vec<BitSet>> {
+        workspace.trials.solutions(most, &self.leading().slot_sets, self.board(), state)
     }
 }

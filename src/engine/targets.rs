@@ -77,7 +77,12 @@ impl Engine<'_> {
         let (plan, mut own) = self.take_search(call, world, &mut workspace.searches);
         let (board, mut first) = (world.board, First(None));
         let spare = &mut workspace.searches[chain_index(call.chain, board.mirror)];
-        let lanes = Lanes { own: &mut own, spare, make: &|| Box::new(Search::new(plan, world)) };
+        let lanes = Lanes {
+            own: &mut own,
+            spare,
+            make: &|| Box::new(Search::new(plan, world)),
+            are_needed: false,
+        };
         race(&mut first, targets, lanes, fuel, |search, target, fuel| {
             let (length, partial) = (call.length, call.partial);
             let request = Request { arguments: &[target.into()], length, partial, or_shorter };
@@ -87,8 +92,12 @@ impl Engine<'_> {
         Ok(first.0)
     }
 
-    /// Whether all that a member eliminates is also refuted by a trial over singles.
-    pub fn is_within_trials(&self, member: usize) -> bool {
+    /// How many of the first members, up to `most`, eliminate only what a trial over singles refutes.
+    pub fn members_within_trials(&self, most: usize) -> usize {
+        (0..most.min(self.plans.len())).take_while(|&member| self.is_within_trials(member)).count()
+    }
+
+    fn is_within_trials(&self, member: usize) -> bool {
         let mirror = self.program[self.member(member).rule].mirror;
         self.plan(member).is_ok_and(|plan| {
             let is_within = |call: &crate::plan::ChainStage| {

@@ -9,7 +9,7 @@ use super::run::Sink;
 use super::{Engine, Fault, Found, Workspace};
 use crate::board::{BitSet, Contradiction, Label, Mark, Slot, Sort, State};
 use crate::chain::distinct_representatives;
-use crate::logic::{Conclusions, Fuel, Instance};
+use crate::logic::{Agenda, Conclusions, Fuel, Instance, Lanes, race};
 use crate::plan::Rewrite;
 use crate::reference::Reference;
 use std::collections::{HashMap, HashSet};
@@ -33,6 +33,30 @@ pub struct Prospects {
     revision: u64,
     /// Whether the whole theory, run to its end, refutes the target.
     refutable: HashMap<Label, bool>,
+}
+
+/// Hands the chains on to a sink, until there is a fault.
+struct Targets<'s>(&'s mut dyn Sink, Result<(), Fault>);
+
+impl Agenda for Targets<'_> {
+    type Job = Label;
+    type Result = Result<Option<Refutation>, Fault>;
+
+    fn job(&self, target: Label) -> Option<Label> {
+        self.0.wants(&Conclusions::eliminating(target)).then_some(target)
+    }
+
+    fn record(&mut self, target: Label, result: Self::Result) -> bool {
+        let instance =
+            || Instance { conclusions: Conclusions::eliminating(target), binding: Vec::new() };
+        match result {
+            Ok(found) => found.is_none_or(|found| self.0.take(instance(), Some(Box::new(found)))),
+            Err(fault) => {
+                self.1 = Err(fault);
+                false
+            }
+        }
+    }
 }
 
 struct Search<'a> {
@@ -66,34 +90,21 @@ impl Engine<'_> {
         sink: &mut dyn Sink,
     ) -> Result<(), Fault> {
         let (inner, is_whip) = self.inner(member)?.expect("the caller made sure");
-        let workspace = workspace.inner.entry(self.member(member).rule).or_default();
-        let length = self.member(member).indices[0] as u32;
-        for target in state.open().iter() {
-            let conclusions = Conclusions { values: Vec::new(), eliminations: vec![target] };
-            if !sink.wants(&conclusions)
-                || length > 2 && !inner.may_refute(target, state, fuel, workspace)?
-            {
-                continue;
+        let lanes = workspace.inner.entry(self.member(member).rule).or_default();
+        let (own, spare) = (&mut lanes.0, &mut lanes.1);
+        let lanes = Lanes { own, spare, make: &Workspace::default, are_needed: false };
+        let (length, mut targets) = (self.member(member).indices[0] as u32, Targets(sink, Ok(())));
+        race(&mut targets, state.open().iter(), lanes, fuel, |workspace, target, fuel| {
+            if length > 2 && !inner.may_refute(target, state, fuel, workspace)? {
+                return Ok(None);
             }
-            let mut search = Search {
-                engine: inner,
-                real: state,
-                fuel,
-                workspace,
-                is_whip,
-                path: Vec::new(),
-                barren: HashSet::new(),
-            };
+            let (path, barren) = Default::default();
+            let mut search =
+                Search { engine: inner, real: state, fuel, workspace, is_whip, path, barren };
             let supposition = Conclusions { values: vec![target], eliminations: Vec::new() };
-            let found = search.after(state, &supposition, target, length - 1)?;
-            let go_on = found.is_none_or(|refutation| {
-                sink.take(Instance { conclusions, binding: Vec::new() }, Some(Box::new(refutation)))
-            });
-            if !go_on || fuel.is_out() {
-                break;
-            }
-        }
-        Ok(())
+            search.after(state, &supposition, target, length - 1)
+        });
+        targets.1
     }
 
     /// Under a confluent theory, a target that survives a trial has no chain of any length.

@@ -59,6 +59,10 @@ pub struct Conclusions {
 }
 
 impl Conclusions {
+    pub fn eliminating(label: Label) -> Conclusions {
+        Conclusions { values: Vec::new(), eliminations: vec![label] }
+    }
+
     /// Adds a conclusion, unless the state has it already.
     pub fn add(&mut self, state: &impl Marks, asserts: bool, label: Label) {
         let (list, is_news) = match asserts {

@@ -30,33 +30,37 @@ pub struct Lanes<'a, L> {
     pub own: &'a mut L,
     pub spare: &'a mut Vec<L>,
     pub make: &'a dyn Fn() -> L,
+    /// Whether the items are known to be heavy.
+    pub are_needed: bool,
 }
 
 /// Stops at the end of the items, when the agenda says so, or when the fuel runs out.
 pub fn race<A: Agenda, L: Send>(
     agenda: &mut A,
     mut items: impl Iterator<Item = Element>,
-    Lanes { own, spare, make }: Lanes<L>,
+    Lanes { own, spare, make, are_needed }: Lanes<L>,
     fuel: &Fuel,
     work: impl Fn(&mut L, A::Job, &Fuel) -> A::Result + Sync,
 ) {
-    let mut asked_at = fuel.left();
-    while let Some(item) = items.next() {
-        let Some(job) = agenda.job(item) else { continue };
+    let mut asked_at = fuel.left() + if are_needed { HEAVY } else { 0 };
+    loop {
+        if asked_at - fuel.left() >= HEAVY {
+            asked_at = fuel.left();
+            if let Some(watch) = fuel.watch()
+                && let helpers @ 1.. = watch.hire()
+            {
+                spare.resize_with(helpers.max(spare.len()), make);
+                let items: Vec<Element> = items.collect();
+                share(agenda, &items, (own, &mut spare[..helpers]), fuel, watch, &work);
+                return watch.dismiss(helpers);
+            }
+        }
+        let Some((item, job)) = items.find_map(|item| Some((item, agenda.job(item)?))) else {
+            return;
+        };
         let result = work(own, job, fuel);
         if fuel.is_out() || !agenda.record(item, result) {
             return;
-        } else if asked_at - fuel.left() < HEAVY {
-            continue;
-        }
-        asked_at = fuel.left();
-        if let Some(watch) = fuel.watch()
-            && let helpers @ 1.. = watch.hire()
-        {
-            spare.resize_with(helpers.max(spare.len()), make);
-            let items: Vec<Element> = items.collect();
-            share(agenda, &items, (own, &mut spare[..helpers]), fuel, watch, &work);
-            return watch.dismiss(helpers);
         }
     }
 }

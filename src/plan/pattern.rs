@@ -5,10 +5,13 @@ use super::ops::*;
 use super::prop::*;
 use super::{Bound, Compiler, Lowering, PlanError};
 use crate::logic::{ChainId, Kind, Pattern, Variable};
+use crate::syntax::Span;
 
 pub struct LoweredPattern {
     pub vars: Vec<Var>,
     pub conjuncts: Vec<Prop>,
+    /// By conjunct, as lowered: where it comes from.
+    pub spans: Vec<Span>,
     pub calls: Vec<LoweredCall>,
 }
 
@@ -55,7 +58,7 @@ impl Lowering<'_> {
         variables: &[Variable],
         env: &mut [Bound],
     ) -> Result<LoweredPattern, PlanError> {
-        let (vars, mut conjuncts) = self.bind(&pattern.binders, variables, env)?;
+        let (vars, conjuncts) = self.bind(&pattern.binders, variables, env)?;
         let mut calls = Vec::new();
         for call in &pattern.chains {
             let (mut arguments, mut have_values) = (Vec::new(), Vec::new());
@@ -80,10 +83,14 @@ impl Lowering<'_> {
             };
             calls.push(LoweredCall { stage, arguments, has_arguments: Prop::and(have_values) });
         }
-        for conjunct in &pattern.conjuncts {
-            conjuncts.push(self.formula(conjunct, variables, env)?);
+        let mut conjuncts = Prop::and(conjuncts).into_conjuncts();
+        let header = pattern.binders.first().map(|binder| variables[binder.variable.0].span);
+        let mut spans = vec![header.unwrap_or_default(); conjuncts.len()];
+        for conjunct in pattern.conjuncts.iter().flat_map(|conjunct| conjunct.conjuncts()) {
+            conjuncts.extend(self.formula(conjunct, variables, env)?.into_conjuncts());
+            spans.resize(conjuncts.len(), conjunct.span);
         }
-        Ok(LoweredPattern { vars, conjuncts: Prop::and(conjuncts).into_conjuncts(), calls })
+        Ok(LoweredPattern { vars, conjuncts: Prop::and(conjuncts).into_conjuncts(), spans, calls })
     }
 
     /// The argument, and the condition under which it has a value.
@@ -116,7 +123,7 @@ impl LoweredArgument {
 impl Compiler<'_> {
     /// Leaves the pattern's variables bound, for what runs inside it.
     pub fn pattern(&mut self, pattern: LoweredPattern) -> PatternPlan {
-        let LoweredPattern { vars, mut conjuncts, calls } = pattern;
+        let LoweredPattern { vars, mut conjuncts, calls, .. } = pattern;
         let trails: Vec<Var> = calls.iter().map(|call| call.stage.trail).collect();
         // A variable that depends on a chain's steps is cheaper to bind once those are known.
         let is_argument = |var: Var| {

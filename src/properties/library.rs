@@ -2,9 +2,8 @@
 
 use super::agreement::expanded;
 use super::*;
-use crate::chain::ChainPlan;
 use crate::input::Form;
-use crate::logic::{ChainId, Listed, Test};
+use crate::logic::{Listed, Test};
 use crate::solve::{self, Options, Status, Step};
 use crate::verify::{Names, Progress, Verifier};
 use rand::seq::SliceRandom;
@@ -268,7 +267,8 @@ fn confluent_ratings_depend_on_neither_symmetry_nor_order() {
 #[test]
 fn the_rewrites_change_no_path() {
     let mut checker = Checker::with_library();
-    let selections = ["default", "B", "gB"].map(|theory| select(&mut checker, theory, 4));
+    let selections = [("default", 4), ("B", 4), ("gB", 4), ("W", 8), ("gW", 8)]
+        .map(|(theory, level)| select(&mut checker, theory, level));
     for selection in &selections {
         let usual = engine(&checker, selection, Shape::CLASSIC, &[]);
         let puzzles: Vec<Setup> =
@@ -316,26 +316,35 @@ fn the_rewrites_change_no_path() {
 #[test]
 fn fast_paths_go_by_shape_and_not_by_name() {
     let mut checker = Checker::with_library();
-    load(&mut checker, "copies.rules", include_str!("../../tests/data/copies.rules"));
     load(
         &mut checker,
         "single.rules",
         "@level(0) rule last(x: Label, v: Slot) { forall y in v { y = x or not candidate(y) } and open(x) and x in v => value(x) }",
     );
     let selection = select(&mut checker, "singles, last", 64);
-    let engine = engine(&checker, &selection, Shape::CLASSIC, &[]);
-    assert_eq!(engine.leading_singles().0, 5);
-    let kernel = |name: &str| {
-        let chain =
-            checker.program.chains.iter().position(|chain| chain.name.text == name).unwrap();
-        ChainPlan::new(&checker.program, ChainId(chain), engine.board(), Rewrites::default())
-            .unwrap()
-            .kernel()
-    };
-    assert_eq!(
-        ["whip", "lash", "braid", "plait", "whip-rc", "g-whip", "g-braid"].map(kernel),
-        ["ordered", "ordered", "commuting", "commuting", "ordered", "ordered", "bounded"]
-    );
+    assert_eq!(engine(&checker, &selection, Shape::CLASSIC, &[]).leading_singles().0, 5);
+    load(&mut checker, "library.rules", &copies::library());
+    let selections = ["all", "my-all"].map(|theory| select(&mut checker, theory, 3));
+    let [original, copy] =
+        selections.each_ref().map(|selection| engine(&checker, selection, Shape::CLASSIC, &[]));
+    assert_eq!(original.selection.members.len(), copy.selection.members.len());
+    for member in 0..original.selection.members.len() {
+        let [original, copy] = [&original, &copy].map(|engine| {
+            let mut lines = engine.explain(member).unwrap().lines;
+            lines.retain(|line| !line.trim().starts_with("for "));
+            lines
+        });
+        assert_eq!(
+            original,
+            copy,
+            "{}",
+            checker.program.member_name(&selections[0].members[member])
+        );
+    }
+    let state = random_state(&original, 1).0;
+    let [expected, found] = [&original, &copy]
+        .map(|engine| summary(engine, planned(engine, &state, &mut Workspace::default()).unwrap()));
+    assert!(expected.len() > 20 && found == expected);
 }
 
 #[test]

@@ -2,12 +2,15 @@
 //! Set `SEEDS` to a larger number for a longer run.
 
 mod agreement;
+#[path = "../../tests/common/copies.rs"]
+mod copies;
 mod exhaustive;
 mod library;
 #[path = "../../tests/common/mutants.rs"]
 mod mutants;
 mod proofs;
 mod random_rules;
+mod shortcuts;
 mod trials;
 
 use crate::board::{Label, Mark, Shape, State, Terrain};

@@ -1,6 +1,7 @@
 //! Classifies a puzzle by the trial and error that it takes.
 
 use super::{Options, Outcome, Solutions, Solver, Status, count_solutions, net};
+use crate::board::State;
 use crate::engine::{Engine, Fault, Setup, Workspace};
 
 /// Trials up to a depth, over the theory up to a level.
@@ -20,18 +21,19 @@ pub fn classify(
     options: &Options,
 ) -> Result<Outcome, Fault> {
     let (mut state, loaded) = engine.load(setup);
-    let mut status = match loaded.map(|()| count_solutions(engine, &state)) {
+    let mut status = match loaded.map(|()| solutions(engine, &state, workspace)) {
         Err(contradiction) => Status::Contradiction(contradiction),
         Ok(Solutions::None(slot)) => Status::NoSolution(slot),
         Ok(solutions) => Status::Stuck(solutions),
     };
-    let (mut rating, fuel) = (0, options.fuel(u64::MAX));
+    let (mut rating, mut survivals, fuel) = (0, Vec::new(), options.fuel(u64::MAX));
     for (position, Rung { depth, max_level }) in (0..).zip(ladder) {
         if !matches!(status, Status::Stuck(Solutions::One | Solutions::Unknown)) {
             break;
         }
         let options = Options { trials: depth, max_level, ..options.clone() };
         let mut solver = Solver::new(engine, workspace, state, &options, &fuel, false);
+        solver.survivals = survivals;
         let outcome = solver.close(depth);
         status =
             solver.settle(outcome)?.unwrap_or(if fuel.is_out() { solver.limit() } else { status });
@@ -40,7 +42,15 @@ pub fn classify(
             let outcome = solver.into_outcome(status);
             return net::catch(engine, workspace, setup, &options, outcome);
         }
-        state = solver.state;
+        (state, survivals) = (solver.state, solver.survivals);
     }
     Ok(Outcome { status, rating, depth: 0, guesses: 0, steps: Vec::new(), culprit: None, state })
+}
+
+fn solutions(engine: &Engine, state: &State, workspace: &mut Workspace) -> Solutions {
+    match engine.quick_solutions(2, state, workspace).map(|solutions| solutions.len()) {
+        Some(1) => Solutions::One,
+        Some(2) => Solutions::Several,
+        _ => count_solutions(engine, state),
+    }
 }

@@ -1,6 +1,7 @@
 //! Solves a puzzle by rules, simplest first; on request also by trial and error, or by guessing.
 
 mod classify;
+mod docket;
 mod generate;
 mod net;
 mod profile;
@@ -12,7 +13,7 @@ mod trials;
 
 pub use classify::{Rung, classify};
 pub use generate::Generator;
-pub use profile::Profile;
+pub use profile::{Profile, Usage};
 pub use search::search;
 pub use solutions::{Solutions, another_solution, count_solutions};
 
@@ -96,6 +97,10 @@ struct Solver<'s> {
     fuel: &'s Fuel,
     /// How many of the selection's members are in use.
     members: usize,
+    /// So many of them are known to have nothing to do in the state as it is at the start.
+    exhausted: usize,
+    /// By the depth within them: how earlier trials ended.
+    survivals: Vec<docket::Survivals>,
     keeps_path: bool,
     /// Whether the state is that of a trial.
     is_supposing: bool,
@@ -151,9 +156,7 @@ impl Step {
             }
             Step::Braid(Refutation { target: label, .. })
             | Step::Trial { target: label, .. }
-            | Step::Guess { label, .. } => {
-                Conclusions { values: Vec::new(), eliminations: vec![label] }
-            }
+            | Step::Guess { label, .. } => Conclusions::eliminating(label),
         }
     }
 }
@@ -212,6 +215,8 @@ impl<'s> Solver<'s> {
             options,
             fuel,
             keeps_path,
+            exhausted: 0,
+            survivals: Vec::new(),
             is_supposing: false,
             state,
             rating: 0,

@@ -1,13 +1,13 @@
 //! Trial and error: suppose a candidate, run the theory, and eliminate the candidate if that ends
 //! in a contradiction. Nothing is learnt from a trial that does not, even if it solves the puzzle.
 
+use super::docket::{Docket, Halted, Strength, Survival};
 use super::profile::Work;
 use super::{Halt, Options, Solver, Step};
 use crate::board::{BitSet, Contradiction, Label, Mark, Sort, State};
-use crate::engine::{Engine, Found, Workspace};
-use crate::logic::{Agenda, Fuel, Lanes, race};
+use crate::engine::{Engine, Workspace};
+use crate::logic::{Fuel, Lanes, race};
 use crate::plan::Rewrite;
-use std::collections::HashMap;
 
 /// The work that one trial counts as, besides that of its rules.
 const TRIAL_COST: u64 = 40;
@@ -21,60 +21,9 @@ struct Setting<'a> {
     solution: Option<&'a BitSet>,
     state: &'a State,
     depth: u32,
-    /// Whether a trial cannot succeed unless trials over singles do in its place.
-    is_screened: bool,
-}
-
-/// The candidates and values that a fruitless trial ended with.
-#[derive(Clone)]
-struct Survival {
-    candidates: BitSet,
-    values: BitSet,
-    /// False if they come from the screen, which takes away more than the theory does.
-    can_resume: bool,
-}
-
-/// Boxed, as it is rare.
-type Halted = Box<(Halt, Option<Found>)>;
-
-/// The trials that are due.
-struct Docket {
-    candidates: BitSet,
-    /// The labels whose trial is known to be fruitless in the current state.
-    settled: BitSet,
-    settles_values: bool,
-    /// `None` unless trials are resumed.
-    survivals: Option<HashMap<Label, Survival>>,
-    halted: Option<(Label, Halted)>,
-}
-
-impl Agenda for Docket {
-    /// The target, and the candidates from which to go on.
-    type Job = (Label, Option<BitSet>);
-    type Result = Result<Survival, Halted>;
-
-    fn job(&self, target: Label) -> Option<Self::Job> {
-        match self.survivals.as_ref().and_then(|survivals| survivals.get(&target)) {
-            _ if self.settled.contains(target) => None,
-            Some(last) if last.candidates.is_subset(&self.candidates) => None,
-            Some(last) if last.can_resume => Some((target, Some(last.candidates.clone()))),
-            _ => Some((target, None)),
-        }
-    }
-
-    fn record(&mut self, target: Label, result: Self::Result) -> bool {
-        match result {
-            Ok(survival) => {
-                // Supposing a label that this trial made true would reach no more than it did.
-                if self.settles_values {
-                    self.settled.add_all(&survival.values);
-                }
-                self.survivals.as_mut().map(|survivals| survivals.insert(target, survival));
-            }
-            Err(halted) => self.halted = Some((target, halted)),
-        }
-        self.halted.is_none()
-    }
+    /// If not 0: a trial with so many members cannot succeed unless trials over singles do in
+    /// their place.
+    screened_members: usize,
 }
 
 impl<'a> Setting<'a> {
@@ -94,7 +43,7 @@ impl<'a> Setting<'a> {
     fn trial(
         &self,
         workspace: &mut Workspace,
-        (target, resumed): (Label, Option<BitSet>),
+        (target, resumed): (Label, Option<Survival>),
         fuel: &Fuel,
     ) -> Result<Survival, Halted> {
         let (engine, mut solver) = (self.engine, self.supposing(workspace, fuel, false));
@@ -102,9 +51,13 @@ impl<'a> Setting<'a> {
             fuel.burn(TRIAL_COST);
             engine.assert(&mut solver.state, target)?;
             let mut closure = None;
-            if let Some(kept) = &resumed {
-                solver.take_away(&self.state.marked(Mark::Candidate).without(kept))?;
-            } else if self.is_screened {
+            if let Some(last) = &resumed {
+                let candidates = self.state.marked(Mark::Candidate);
+                solver.take_away(&candidates.without(&last.candidates))?;
+                if last.candidates.is_subset(candidates) {
+                    solver.exhausted = last.strength.members;
+                }
+            } else if self.screened_members > 0 {
                 closure = engine.close_trials(true, &solver.state, fuel, solver.workspace);
             }
             let screened = closure.and_then(Result::ok);
@@ -117,7 +70,10 @@ impl<'a> Setting<'a> {
                 candidates = candidates.without(&closure.gone);
                 values.add_all(&closure.values);
             }
-            Ok(Survival { candidates, values, can_resume: screened.is_none() })
+            let is_screened = screened.is_some();
+            let members = if is_screened { self.screened_members } else { solver.members };
+            let strength = Strength { members, depth: self.depth };
+            Ok(Survival { candidates, values, strength, is_screened })
         };
         run().map_err(|halt| Box::new((halt, solver.culprit)))
     }
@@ -131,55 +87,68 @@ impl Solver<'_> {
         if self.state.is_solved() || depth == 1 && self.close_packed()? {
             return Ok(());
         }
+        self.survivals.resize_with(self.survivals.len().max(depth as usize), Default::default);
         let (engine, labels) = (self.engine, self.engine.board().size(Sort::Label));
         // The safety net must see every step, and only a confluent theory has one outcome.
         let allows = |rewrite| {
             engine.selection.confluent && self.solution.is_none() && engine.rewrites.has(rewrite)
         };
-        let is_sound = || (0..self.members).all(|member| engine.is_within_trials(member));
+        let is_sound = || engine.members_within_trials(self.members) >= self.members;
         let is_screened = depth == 1 && allows(Rewrite::PackedTrials) && is_sound();
+        let screened_members =
+            if is_screened { engine.members_within_trials(self.members + 8) } else { 0 };
+        let (resumes, is_unordered) = (
+            allows(Rewrite::Resume) && labels <= MAX_RESUMED_LABELS,
+            allows(Rewrite::Sweep) && !self.keeps_path,
+        );
+        let settles_values = allows(Rewrite::Settled);
+        let truths = (allows(Rewrite::Solution) && !self.is_supposing && is_sound())
+            .then(|| engine.quick_solutions(1, &self.state, self.workspace)?.pop());
+        let truths = truths.flatten().unwrap_or_else(|| BitSet::empty(labels));
         let mut docket = Docket {
+            strength: Strength { members: self.members, depth: shallower },
             candidates: BitSet::default(),
             settled: BitSet::default(),
-            settles_values: allows(Rewrite::Settled),
-            survivals: (allows(Rewrite::Resume) && labels <= MAX_RESUMED_LABELS).then(HashMap::new),
+            settles_values,
+            survivals: resumes.then(|| std::mem::take(&mut self.survivals[shallower as usize])),
             halted: None,
         };
-        let truths = (allows(Rewrite::Solution) && !self.is_supposing && is_sound())
-            .then(|| engine.quick_solution(&self.state, self.workspace));
-        let truths = truths.flatten().unwrap_or_else(|| BitSet::empty(labels));
-        let (mut last, mut helpers) = (None, Vec::new());
-        loop {
+        let (mut targets, mut helpers) = (Vec::new(), Vec::new());
+        while !self.state.is_solved() {
             docket.candidates = self.state.marked(Mark::Candidate).clone();
             docket.settled = truths.clone();
-            let targets = self.targets_after(last, &docket);
+            if targets.is_empty() {
+                targets = match is_unordered {
+                    true => docket.by_promise(engine.board(), &self.state),
+                    false => self.state.open().iter().collect(),
+                };
+            }
+            targets.retain(|&target| self.state.is_open(target));
             let Solver { options, solution, ref state, .. } = *self;
             let setting =
-                Setting { engine, options, solution, state, depth: shallower, is_screened };
-            let lanes =
-                Lanes { own: self.workspace, spare: &mut helpers, make: &Workspace::default };
-            race(&mut docket, targets.into_iter(), lanes, self.fuel, |workspace, job, fuel| {
+                Setting { engine, options, solution, state, depth: shallower, screened_members };
+            let (are_needed, make) = (!helpers.is_empty(), &Workspace::default);
+            let lanes = Lanes { own: self.workspace, spare: &mut helpers, make, are_needed };
+            race(&mut docket, targets.iter().copied(), lanes, self.fuel, |workspace, job, fuel| {
                 setting.trial(workspace, job, fuel)
             });
             self.check_fuel()?;
-            let Some((target, halted)) = docket.halted.take() else { return Ok(()) };
+            let Some((target, halted)) = docket.halted.take() else { break };
             let (Halt::Contradiction(end), _) = *halted else {
                 self.culprit = halted.1;
                 return Err(halted.0);
             };
             self.note_trial(target, depth, end)?;
             self.state.eliminate(engine.board(), target)?;
-            self.close(shallower)?;
-            last = Some(target);
+            // These trials find all that shallower ones would, which are worth it only after a value.
+            let is_news = !is_unordered || self.state.lone_slots().len() > 0;
+            self.close(if is_news { shallower } else { shallower.min(1) })?;
+            // The round goes on from there.
+            let done = targets.iter().position(|&other| other == target).unwrap_or(0);
+            targets.rotate_left(done);
         }
-    }
-
-    /// The open labels, from the one after the last success on, and round again.
-    fn targets_after(&self, last: Option<Label>, _docket: &Docket) -> Vec<Label> {
-        let mut targets: Vec<Label> = self.state.open().iter().collect();
-        let before = targets.partition_point(|&target| Some(target) <= last);
-        targets.rotate_left(before);
-        targets
+        self.survivals[shallower as usize] = docket.survivals.unwrap_or_default();
+        Ok(())
     }
 
     /// Makes all trials of depth 1 on a packed state, if the theory is singles alone.
@@ -220,7 +189,7 @@ impl Solver<'_> {
             return Ok(());
         }
         let Solver { engine, options, solution, ref state, fuel, .. } = *self;
-        let setting = Setting { engine, options, solution, state, depth: 0, is_screened: false };
+        let setting = Setting { engine, options, solution, state, depth: 0, screened_members: 0 };
         let mut again = setting.supposing(self.workspace, fuel, true);
         if engine.assert(&mut again.state, target).is_ok()
             && let Err(Halt::Fault(fault)) = again.advance()

@@ -5,6 +5,7 @@
 mod common;
 mod hodoku;
 mod kinds;
+mod machines;
 #[path = "../common/mutants.rs"]
 mod mutants;
 mod paths;
@@ -30,13 +31,14 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     };
     type Part = fn(&Path) -> Vec<Finding>;
-    let parts: [(&str, Part); 13] = [
+    let parts: &[(&str, Part)] = &[
         ("cbg", ratings::collection),
         ("copies", ratings::copies),
         ("theories", ratings::families),
         ("hodoku", hodoku::cases),
         ("trials", ratings::trials),
         ("depth-2", ratings::path_of_depth_two),
+        ("parallel", machines::gnu_parallel),
         ("kinds", kinds::ratings),
         ("graphs", kinds::graphs),
         ("paths", paths::sudorules),
@@ -47,7 +49,7 @@ fn main() -> ExitCode {
     ];
     let (mut passed, mut failed) = (0, 0);
     for (_, part) in
-        parts.into_iter().filter(|(name, _)| arguments.get(1).is_none_or(|only| only == name))
+        parts.iter().filter(|(name, _)| arguments.get(1).is_none_or(|only| only == name))
     {
         for Finding { name, cases, differences, allowed } in part(data) {
             let is_ok = cases > 0 && differences.len() <= allowed;

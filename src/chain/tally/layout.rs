@@ -5,6 +5,7 @@
 //! each field at once then tells, by which guards get a carry, which fields are not empty.
 
 use super::by_width;
+use super::words::Words;
 use super::zone::RelationId;
 use crate::board::{BitSet, Board, Element, Relation, Slot, Sort, State, Table, ones};
 use multiversion::multiversion;
@@ -47,22 +48,22 @@ pub struct Layout {
     /// By the position of a guard: the slot's groups, each as its bits and its index.
     pub groups: Vec<SmallVec<[(u64, u32); 4]>>,
     /// The guards of the slots that have any.
-    pub grouping: Vec<u64>,
+    pub grouping: Words,
     /// By n: the guards of the slots that have an nth group, and the bits outside that group.
     pub beyond_groups: Vec<u64>,
     /// By bit.
     pub spots: Vec<Spot>,
-    pub guards: Vec<u64>,
+    pub guards: Words,
     /// The bits of all fields.
-    pub fields: Vec<u64>,
+    pub fields: Words,
     /// By index, and one past the last: the label's own bits.
-    own: Vec<u64>,
+    own: Words,
     /// By relation, then by index.
-    related: Vec<u64>,
+    related: Words,
     /// By set of slots: their guards, then their fields.
-    slot_sets: Vec<u64>,
+    slot_sets: Words,
     /// The labels that are open in the state of `revision`, as bits and as a set.
-    pub open: Vec<u64>,
+    pub open: Words,
     open_labels: BitSet,
     revision: u64,
     fits: bool,
@@ -189,7 +190,8 @@ impl Layout {
         }
         if self.fits {
             for label in open.differences(&self.open_labels) {
-                let own = &self.own[self.index_of[label as usize] as usize * self.width..];
+                let own =
+                    &self.own[self.index_of[label as usize] as usize * self.width..][..self.width];
                 self.open.iter_mut().zip(own).for_each(|(word, own)| *word ^= own);
             }
             self.open_labels = open;
@@ -204,9 +206,9 @@ impl Layout {
         if (contents.relations.len() + 1) * count * width > MAX_WORDS {
             return false;
         }
-        zeroed(&mut self.own, (count + 1) * width);
-        zeroed(&mut self.slot_sets, 2 * contents.slot_sets.len() * width);
-        zeroed(&mut self.grouping, width);
+        self.own.reset((count + 1) * width);
+        self.slot_sets.reset(2 * contents.slot_sets.len() * width);
+        self.grouping.reset(width);
         self.beyond_groups.clear();
         for (position, spot) in self.spots.iter().enumerate() {
             let bit = self.fields[position / 64] & 1 << (position % 64);
@@ -224,9 +226,10 @@ impl Layout {
                 }
             }
         }
-        zeroed(&mut self.related, (1 + contents.relations.len() * count) * width);
+        self.related.reset((1 + contents.relations.len() * count) * width);
         by_width!(self, tabulate(self, contents.relations));
-        self.open.clone_from(&self.fields);
+        self.open.reset(width);
+        self.open.copy_from_slice(&self.fields);
         self.open_labels = self.labels.clone();
         true
     }
@@ -268,8 +271,8 @@ impl Layout {
         }
         self.width = next.div_ceil(64).max(1).next_multiple_of(WORDS_PER_VECTOR);
         self.spots.resize(self.width * 64, Spot::default());
-        zeroed(&mut self.guards, self.width);
-        zeroed(&mut self.fields, self.width);
+        self.guards.reset(self.width);
+        self.fields.reset(self.width);
         for &(slot, guard) in &fields {
             let field = (1 << (guard % 64)) - (1 << (places[slot as usize] % 64));
             self.spots[guard] = Spot { owner: slot, field };
@@ -328,9 +331,4 @@ fn tabulate<const W: usize>(layout: &mut Layout, relations: &[Table]) {
             row.copy_from_slice(&sum);
         }
     }
-}
-
-pub fn zeroed(words: &mut Vec<u64>, length: usize) {
-    words.clear();
-    words.resize(length, 0);
 }

@@ -9,6 +9,7 @@
 
 mod layout;
 mod matching;
+mod misfit;
 mod ordered;
 mod relax;
 mod scan;
@@ -18,9 +19,11 @@ mod sieve;
 mod singles;
 mod visited;
 mod walk;
+mod words;
 mod zone;
 
 pub use matching::distinct_representatives;
+pub use misfit::Misfit;
 pub use singles::{Closure, PackedTrials};
 pub use walk::Walk;
 
@@ -32,6 +35,8 @@ use sieve::Sifted;
 
 /// Below this length a search is cheaper than the saturation that might spare it.
 const SATURATE_FROM: i64 = 4;
+/// Beyond this length, a sieve that is wider than its walk costs more than it saves.
+const WIDER_UP_TO: i64 = 5;
 const NEVER: i64 = i64::MAX;
 
 /// Calls a function whose const parameter is the layout's width, or 0 for any other width.
@@ -66,6 +71,8 @@ struct Solved {
     /// The true labels, or else the candidates among which none were found.
     labels: BitSet,
     is_found: bool,
+    /// How many states in a row have had none. Those of trials seldom do, so then most are let pass.
+    failures: u32,
 }
 
 #[derive(Default)]
@@ -111,7 +118,10 @@ impl Kernels {
             return (true, 0);
         }
         self.ordered.hints.clear();
-        if let Some(sieve) = walk.sieve.as_ref().filter(|_| !request.partial) {
+        if let Some(sieve) = &walk.sieve
+            && !request.partial
+            && (!sieve.is_wider || request.length <= WIDER_UP_TO)
+        {
             let (layout, limit) = (&self.layout, request.length as usize);
             let length = match self.sieve.search(layout, sieve, target, limit, world.fuel) {
                 _ if world.fuel.is_out() => return (false, 0),
@@ -164,7 +174,8 @@ impl Kernels {
 
     fn saturate(&mut self, walk: &Walk, label: usize) {
         let (layout, target) = (&self.layout, self.layout.index_of[label] as usize);
-        let shortest = match &walk.sieve {
+        let sieve = walk.sieve.as_ref().filter(|sieve| !sieve.is_wider);
+        let shortest = match sieve {
             Some(sieve) => self.sieve.saturate(layout, sieve, target),
             None => relax::saturate(layout, walk, target, &mut self.ordered),
         };
@@ -173,7 +184,7 @@ impl Kernels {
         let Bounds { revision, .. } = *bounds;
         // As a target, a label that this one leads to would excuse no more than it did as a step.
         if shortest == NEVER
-            && walk.sieve.as_ref().is_some_and(|sieve| sieve.excuse.target == sieve.excuse.earlier)
+            && sieve.is_some_and(|sieve| sieve.excuse.target == sieve.excuse.earlier)
         {
             for index in self.sieve.queued().filter(|&index| index < layout.label_count) {
                 self.bounds[layout.element_of[index] as usize] =
@@ -194,8 +205,11 @@ impl Kernels {
             };
             solved.revision = state.revision();
             if !still_holds {
-                let found = singles::solution(&self.layout, links);
+                let is_due = solved.failures < 4 || solved.failures.is_multiple_of(16);
+                let found =
+                    is_due.then(|| singles::solutions(&self.layout, links, 1)?.pop()).flatten();
                 solved.is_found = found.is_some();
+                solved.failures = if solved.is_found { 0 } else { solved.failures.wrapping_add(1) };
                 solved.labels = found.unwrap_or_else(|| candidates.clone());
                 solved.labels.add_all(state.marked(Mark::Value));
             }

@@ -4,11 +4,12 @@
 //! and left candidates once a chain is complete. If something does read them, it branches on all.
 
 use super::by_width;
-use super::layout::{Layout, zeroed};
+use super::layout::Layout;
 use super::matching::distinct_representatives;
 use super::scan::{Choice, Previous, Viewpoint};
 use super::visited::Visited;
 use super::walk::{Move, Walk};
+use super::words::Words;
 use crate::board::Relation;
 use crate::chain::{ChainPlan, Request, Wanted};
 use crate::exec::Machine;
@@ -18,7 +19,7 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct Stacks {
     /// By depth, then by relation: the labels related to any `r` so far.
-    pub folds: Vec<u64>,
+    pub folds: Words,
     pub choices: Vec<Choice>,
     /// By depth: the choices, all with one `r`, that the current chain may take.
     path: Vec<Range<usize>>,
@@ -59,7 +60,7 @@ impl Stacks {
         wanted: &mut Wanted,
     ) -> (bool, i64) {
         let frame = walk.relations.len() * layout.width;
-        zeroed(&mut self.folds, (request.length as usize + 1) * frame);
+        self.folds.reset((request.length as usize + 1) * frame);
         self.choices.clear();
         self.path.clear();
         self.taken.clear();

@@ -1,7 +1,7 @@
 //! Bounds the length of a walk from below, by taking every possible step at once, in rounds,
 //! and ignoring whatever earlier steps forbid. If no end ever appears, no chain exists.
 
-use super::layout::{Layout, add_to, zeroed};
+use super::layout::{Layout, add_to};
 use super::ordered::Stacks;
 use super::scan::{Previous, Viewpoint};
 use super::walk::Walk;
@@ -18,7 +18,7 @@ fn rounds<const W: usize>(layout: &Layout, walk: &Walk, target: usize, stacks: &
     let frame = walk.relations.len() * width;
     let labels = layout.label_count;
     let marks = layout.element_of.len().div_ceil(64);
-    zeroed(&mut stacks.folds, 2 * frame + marks + walk.moves[1].len() * width);
+    stacks.folds.reset(2 * frame + marks + walk.moves[1].len() * width);
     let (folds, rest) = stacks.folds.split_at_mut(frame);
     let (recent, rest) = rest.split_at_mut(frame);
     let (reached, settled) = rest.split_at_mut(marks);

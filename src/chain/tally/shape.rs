@@ -1,10 +1,12 @@
 //! Recognises, from its lowered clauses alone, a chain that walks from slot to slot.
 
-use super::walk::{Grouped, Move, Walk};
+use super::misfit::{Flaw, Misfit};
+use super::walk::{Grouped, Move, Sieve, Walk};
 use super::zone::{RelationId, Relations, Zone};
 use crate::board::{BitSet, Family, Mark, Relation, Sort};
 use crate::chain::plan::LoweredClause;
 use crate::plan::*;
+use crate::syntax::Span;
 
 struct Reader<'r, 'b> {
     compiler: &'r mut Compiler<'b>,
@@ -29,6 +31,7 @@ struct Parts {
     survivors: [Option<Zone>; 2],
     slots: Vec<Prop>,
     residue: Vec<Prop>,
+    residue_spans: Vec<Span>,
 }
 
 impl Walk {
@@ -37,21 +40,37 @@ impl Walk {
         parameters: &[Var],
         trail: Var,
         clauses: [&[LoweredClause]; 2],
-    ) -> Option<Walk> {
-        let &[target] = parameters else { return None };
-        if !compiler.rewrites.has(Rewrite::Tally)
-            || compiler.build.vars[target.0] != Holds::Element(Sort::Label)
-        {
-            return None;
-        }
-        let a_step = clauses.iter().copied().flatten().find(|clause| !clause.head.is_end)?;
-        role_assignments(a_step).into_iter().find_map(|fields| {
+    ) -> Result<Walk, Misfit> {
+        let target = match *parameters {
+            _ if !compiler.rewrites.has(Rewrite::Tally) => return Err(Flaw::SwitchedOff.into()),
+            [target] if compiler.build.vars[target.0] == Holds::Element(Sort::Label) => target,
+            _ => return Err(Flaw::Parameters.into()),
+        };
+        let a_step = clauses.iter().copied().flatten().find(|clause| !clause.head.is_end);
+        let a_step = a_step.ok_or(Flaw::Fields)?;
+        let readings = role_assignments(a_step).into_iter().filter_map(|fields| {
             let roles = <[_; 3]>::try_from(fields).ok()?.map(|(_, field)| field);
             let relations = Relations::new(compiler, target, roles[2].sort);
-            Reader { compiler, relations, slot_sets: Vec::new(), fixed: [target, trail], roles }
-                .walk(clauses)
-        })
+            let fixed = [target, trail];
+            Some(Reader { compiler, relations, slot_sets: Vec::new(), fixed, roles }.walk(clauses))
+        });
+        best(readings, a_step)
     }
+}
+
+/// The first reading that fits, or else why the best one does not.
+fn best<T>(
+    readings: impl Iterator<Item = Result<T, Misfit>>,
+    clause: &LoweredClause,
+) -> Result<T, Misfit> {
+    let mut nearest = Misfit { clause: Some(clause.head.clause), ..Flaw::Fields.into() };
+    for reading in readings {
+        match reading {
+            Ok(fit) => return Ok(fit),
+            Err(misfit) => nearest = nearest.max(misfit),
+        }
+    }
+    Err(nearest)
 }
 
 /// The ways to read a clause's fields as v and l, or as v, l and r.
@@ -81,8 +100,8 @@ fn role_assignments(clause: &LoweredClause) -> Vec<Vec<(Var, Field)>> {
 }
 
 impl Reader<'_, '_> {
-    fn walk(mut self, clauses: [&[LoweredClause]; 2]) -> Option<Walk> {
-        let mut read_all = |clauses: &[LoweredClause]| -> Option<Vec<Move>> {
+    fn walk(mut self, clauses: [&[LoweredClause]; 2]) -> Result<Walk, Misfit> {
+        let mut read_all = |clauses: &[LoweredClause]| -> Result<Vec<Move>, Misfit> {
             clauses.iter().map(|clause| self.read(clause)).collect()
         };
         let moves = [read_all(clauses[0])?, read_all(clauses[1])?];
@@ -96,17 +115,18 @@ impl Reader<'_, '_> {
             || moves[1].iter().any(|step| step.new_left != moves[1][0].new_left);
         let rewrites = self.compiler.rewrites;
         let has_groups = self.roles[2].sort == Sort::Group;
-        let mut sieve = rewrites
-            .has(Rewrite::Sieve)
-            .then(|| self.relations.sieve(&moves, has_groups))
-            .flatten();
-        let remembers = rewrites.has(Rewrite::Transpositions);
-        sieve.iter_mut().for_each(|sieve| sieve.remembers = remembers && sieve.follows.is_some());
         let is_sound = self.relations.is_sound(&moves);
-        let links = self.relations.links().filter(|_| is_sound && rewrites.has(Rewrite::Solution));
+        let links = self.relations.links().filter(|_| is_sound);
+        let wider = || self.relations.wider_sieve(&moves, links.filter(|_| !has_groups)?);
+        let sieve = self.relations.sieve(&moves, has_groups).or_else(wider);
+        let remembers = rewrites.has(Rewrite::Transpositions);
+        let sieve = sieve
+            .filter(|_| rewrites.has(Rewrite::Sieve))
+            .map(|sieve| Sieve { remembers: remembers && sieve.follows.is_some(), ..sieve });
+        let links = links.filter(|_| rewrites.has(Rewrite::Solution));
         let reads_previous = all().flat_map(Move::zones).any(|zone| zone.previous != 0);
         let saturates = rewrites.has(Rewrite::Saturate);
-        Some(Walk {
+        Ok(Walk {
             moves,
             relations: self.relations.tables,
             slot_sets: self.slot_sets,
@@ -122,12 +142,12 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn read(&mut self, clause: &LoweredClause) -> Option<Move> {
+    fn read(&mut self, clause: &LoweredClause) -> Result<Move, Misfit> {
         let roles = self.roles;
         let keeps_roles = |fields: &Vec<(Var, Field)>| {
             clause.head.is_end || fields.iter().map(|(_, field)| field).eq(&roles)
         };
-        role_assignments(clause).into_iter().filter(keeps_roles).find_map(|fields| {
+        let readings = role_assignments(clause).into_iter().filter(keeps_roles).map(|fields| {
             let mut step = Move {
                 clause: clause.head.clause,
                 is_end: clause.head.is_end,
@@ -137,15 +157,18 @@ impl Reader<'_, '_> {
             let mut parts = Parts::default();
             if step.fields.get(2).is_some_and(|(_, field)| field.sort == Sort::Group) {
                 step.grouped = Some(Grouped::default()).filter(|_| roles[2].sort == Sort::Group);
-                step.grouped?;
+                step.grouped.ok_or(Flaw::Fields)?;
             }
-            for conjunct in &clause.conjuncts {
+            for (conjunct, span) in clause.conjuncts.iter().zip(&clause.spans) {
                 if self.sort_conjunct(conjunct, &mut step, &mut parts).is_none() {
                     parts.residue.push(conjunct.clone());
+                    parts.residue_spans.push(*span);
                 }
             }
-            self.assemble(step, parts)
-        })
+            let (clause, unread) = (Some(step.clause), parts.residue_spans.clone());
+            self.assemble(step, parts).map_err(|flaw| Misfit { flaw, clause, unread })
+        });
+        best(readings, clause)
     }
 
     fn sort_conjunct(&mut self, conjunct: &Prop, step: &mut Move, parts: &mut Parts) -> Option<()> {
@@ -317,7 +340,7 @@ impl Reader<'_, '_> {
         Some(())
     }
 
-    fn assemble(&mut self, mut step: Move, parts: Parts) -> Option<Move> {
+    fn assemble(&mut self, mut step: Move, parts: Parts) -> Result<Move, Flaw> {
         let Parts {
             mut basics,
             survivors,
@@ -326,35 +349,37 @@ impl Reader<'_, '_> {
             excuse,
             slots,
             residue,
+            residue_spans,
         } = parts;
         let (vars, right): (Vec<Var>, _) =
             (step.fields.iter().map(|(var, _)| *var).collect(), self.roles[2]);
-        if step.grouped.is_some() {
-            basics[1][1] = survivors == [excuse; 2] && !step.spares_left;
-        }
+        basics[1][1] |= step.grouped.is_some();
         if basics[..vars.len() - 1]
             .iter()
             .any(|[in_slot, is_candidate, _]| !(*in_slot && *is_candidate))
         {
-            return None;
+            return Err(Flaw::Members);
         }
-        step.excuse = excuse?;
-        step.entry = self.relations.zone(vec![entry?], vars[1], right)?;
-        step.not_left = self.relations.zone(not_left, vars[1], right)?;
+        step.excuse = excuse.ok_or(Flaw::Survivors)?;
+        if step.grouped.is_some() && (survivors != [excuse; 2] || step.spares_left) {
+            return Err(Flaw::Group);
+        }
+        let mut zone = |pieces, x| self.relations.zone(pieces, x, right).ok_or(Flaw::Relation);
+        step.entry = zone(vec![entry.ok_or(Flaw::Entry)?], vars[1])?;
+        step.not_left = zone(not_left, vars[1])?;
         if let Some(&r) = vars.get(2) {
-            step.not_right = self.relations.zone(not_right, r, right)?;
-            if let Some(only) = only_right {
-                step.only_right = Some(self.relations.zone(vec![only], r, right)?);
-            }
+            step.not_right = zone(not_right, r)?;
+            step.only_right = only_right.map(|only| zone(vec![only], r)).transpose()?;
         }
         // The kernels see open labels only. In a propagated state, what is linked to one is no value.
         if !basics[0][2]
             && !step.entry.relations().iter().all(|&id| self.relations.implies_link(id))
         {
-            return None;
+            return Err(Flaw::MayBeValue);
         }
         step.spares_left &= !self.relations.zone_includes(step.excuse, step.entry);
-        let slots = self.relations.constant_set(vars[0], &Prop::and(slots))?;
+        let slots =
+            self.relations.constant_set(vars[0], &Prop::and(slots)).ok_or(Flaw::Relation)?;
         step.slots =
             self.slot_sets.iter().position(|known| *known == slots).unwrap_or(self.slot_sets.len());
         if step.slots == self.slot_sets.len() {
@@ -366,7 +391,7 @@ impl Reader<'_, '_> {
             step.residue = Some(self.compiler.tests(residue));
             self.compiler.bound.truncate(outer);
         }
-        Some(step)
+        Ok(Move { residue_spans, ..step })
     }
 }
 

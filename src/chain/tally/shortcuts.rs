@@ -6,7 +6,7 @@ use super::zone::{RelationId, Relations, Zone};
 impl Relations<'_> {
     /// A sieve needs every move to excuse the same, for good, and to be entered by what is excused.
     pub(super) fn sieve(&self, [first, later]: &[Vec<Move>; 2], has_groups: bool) -> Option<Sieve> {
-        let &Move { excuse, entry, slots, .. } = later.first()?;
+        let &Move { excuse, slots, .. } = later.first()?;
         let moves = || {
             let first = first.iter().map(move |step| (step, Zone { earlier: 0, ..excuse }, true));
             first.chain(later.iter().map(move |step| (step, excuse, false)))
@@ -28,15 +28,6 @@ impl Relations<'_> {
         {
             return None;
         }
-        let never_repeats = |step: &Move| {
-            step.is_end
-                || step.grouped.map_or(self.is_reflexive(step.not_right.earlier), |grouped| {
-                    grouped.avoids_earlier
-                })
-        };
-        let follows = (entry.target, entry.earlier) == (0, 0)
-            && later.iter().all(|step| step.entry == entry && never_repeats(step))
-            && self.spares_target(excuse);
         let demands_no_more = |(step, excuse, is_first): (&Move, Zone, bool)| {
             (step.entry, step.not_left, step.only_right) == (excuse, Zone::default(), None)
                 && !(step.new_left || step.new_slot || step.right_was_not_left)
@@ -50,14 +41,50 @@ impl Relations<'_> {
         Some(Sieve {
             excuse,
             slots,
-            follows: follows.then_some(entry.previous),
+            follows: self.followed(later).filter(|_| self.spares_target(excuse)),
             has_groups,
             is_exact: !has_groups
                 && is_pair(first)
                 && is_pair(later)
                 && moves().all(demands_no_more),
             remembers: false,
+            is_wider: false,
         })
+    }
+
+    /// A sound walk has no chain where none exists that excuses all that is linked.
+    pub(super) fn wider_sieve(&self, moves: &[Vec<Move>; 2], links: RelationId) -> Option<Sieve> {
+        let (all, slots) = (|| moves.iter().flatten(), moves[1].first()?.slots);
+        let fits = |step: &Move| {
+            step.slots == slots
+                && step.entry.relations().into_iter().all(|id| self.implies_link(id))
+        };
+        let avoids_target =
+            all().all(|step| step.is_end || self.is_reflexive(step.not_right.target));
+        all().all(fits).then(|| Sieve {
+            excuse: Zone { target: links, previous: 0, earlier: links },
+            slots,
+            follows: self.followed(&moves[1]).filter(|_| avoids_target),
+            has_groups: false,
+            is_exact: false,
+            remembers: false,
+            is_wider: true,
+        })
+    }
+
+    /// The relation to the previous `r` by which each move must enter, if none can repeat an `r`.
+    fn followed(&self, later: &[Move]) -> Option<RelationId> {
+        let never_repeats = |step: &Move| {
+            step.is_end
+                || step.grouped.map_or(self.is_reflexive(step.not_right.earlier), |grouped| {
+                    grouped.avoids_earlier
+                })
+        };
+        let entry = Zone { previous: later.first()?.entry.previous, ..Zone::default() };
+        later
+            .iter()
+            .all(|step| step.entry == entry && never_repeats(step))
+            .then_some(entry.previous)
     }
 
     /// Whether neither the target nor an earlier `r` is ever excused, short of an end. A slot that

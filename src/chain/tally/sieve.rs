@@ -11,6 +11,7 @@
 use super::layout::{Layout, add_to, crowded, drain_bits, occupied};
 use super::visited::Visited;
 use super::walk::{Sieve, Walk};
+use super::words::Words;
 use super::{NEVER, by_width};
 use crate::board::ones;
 use crate::exec::Trail;
@@ -46,18 +47,22 @@ struct Queue {
 #[derive(Default)]
 pub struct Stacks {
     /// By depth: the labels not yet excused, then the guards of the slots that can still yield one.
-    frames: Vec<u64>,
+    frames: Words,
     /// The guards of the slots that can be emptied.
-    ends: Vec<u64>,
+    ends: Words,
     /// The guards of the slots that the last step leaves one survivor, and of those that it thins.
-    lone: Vec<u64>,
-    thinned: Vec<u64>,
+    lone: Words,
+    thinned: Words,
+    /// All that saturation has excused.
+    excused: Words,
     queue: Queue,
     /// By depth: the next place in the queue to try, and the length of the queue.
     cursors: Vec<(usize, usize)>,
     /// The number of steps of the chain found, its end left out.
     steps: usize,
     visited: Visited,
+    /// The greatest width, number of indices and depth that there is room for.
+    reserved: [usize; 3],
 }
 
 impl Queue {
@@ -109,19 +114,24 @@ impl Stacks {
 
     #[inline]
     fn reserve(&mut self, layout: &Layout, depths: usize) {
-        fn at_least<T: Clone + Default>(items: &mut Vec<T>, length: usize) {
-            if items.len() < length {
-                items.resize(length, T::default());
-            }
+        let needs = [layout.width, layout.element_of.len(), depths];
+        if (0..3).any(|at| needs[at] > self.reserved[at]) {
+            self.reserved = std::array::from_fn(|at| needs[at].max(self.reserved[at]));
+            self.grow();
         }
-        let elements = layout.element_of.len();
-        at_least(&mut self.frames, 2 * (depths + 1) * layout.width);
-        at_least(&mut self.cursors, depths + 1);
-        at_least(&mut self.queue.entries, depths * elements + 2);
-        at_least(&mut self.queue.places, elements);
-        at_least(&mut self.ends, layout.width);
-        at_least(&mut self.lone, layout.width);
-        at_least(&mut self.thinned, layout.width);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let [width, elements, depths] = self.reserved;
+        self.frames.grow(2 * (depths + 1) * width);
+        self.cursors.resize(depths + 1, (0, 0));
+        // A label may be queued once for each slot.
+        self.queue.entries.resize(depths * elements + 32 * width + 2, Survivor::default());
+        self.queue.places.resize(elements, 0);
+        for words in [&mut self.ends, &mut self.lone, &mut self.thinned] {
+            words.grow(width);
+        }
     }
 
     /// Fills depth 0 with the state itself; true if the target alone empties a slot.
@@ -184,18 +194,40 @@ impl Stacks {
     }
 
     /// Queues what the slots just noted yield, unless it is in the queue from place `from` on.
+    /// For last steps that is not worth checking.
     #[inline(always)]
-    fn tally<const W: usize>(&mut self, layout: &Layout, sieve: &Sieve, depth: usize, from: usize) {
+    fn tally<const W: usize>(
+        &mut self,
+        layout: &Layout,
+        sieve: &Sieve,
+        depth: usize,
+        from: usize,
+        are_last: bool,
+    ) {
         let width = layout.width::<W>();
         let (alive, queue) = (&self.frames[2 * depth * width..][..width], &mut self.queue);
-        drain_bits(
-            &mut self.lone[..width],
-            #[inline(always)]
-            |w, bit| {
-                let index = layout.survivor(w, alive[w], bit);
-                queue.offer(Survivor { index, guard: w as u32 * 64 + bit }, from);
-            },
-        );
+        let survivor = |w: usize, bit| Survivor {
+            index: layout.survivor(w, alive[w], bit),
+            guard: w as u32 * 64 + bit,
+        };
+        if are_last {
+            let (entries, mut length) = (&mut queue.entries[..], queue.length);
+            drain_bits(
+                &mut self.lone[..width],
+                #[inline(always)]
+                |w, bit| {
+                    entries[length] = survivor(w, bit);
+                    length += 1;
+                },
+            );
+            queue.length = length;
+        } else {
+            drain_bits(
+                &mut self.lone[..width],
+                #[inline(always)]
+                |w, bit| queue.offer(survivor(w, bit), from),
+            );
+        }
         if !sieve.has_groups {
             return;
         }
@@ -224,7 +256,7 @@ impl Stacks {
     pub fn write(&self, layout: &Layout, walk: &Walk, sieve: &Sieve, trail: &mut Trail) {
         let mut entered =
             layout.row::<0>(sieve.excuse.target, self.queue.entries[0].index as usize);
-        let mut alive = layout.open.clone();
+        let mut alive = layout.open.to_vec();
         for depth in 0..=self.steps {
             alive.iter_mut().zip(entered).for_each(|(alive, excused)| *alive &= !excused);
             let is_end = depth == self.steps;
@@ -316,7 +348,7 @@ fn search<const W: usize>(
     let excused = layout.row::<W>(sieve.excuse.target, target);
     let followed = sieve.follows.map(|_| (excused, layout.own::<W>(target)));
     stacks.descend::<W>(layout, 0, excused, followed);
-    stacks.tally::<W>(layout, sieve, 1, 0);
+    stacks.tally::<W>(layout, sieve, 1, 0, limit == 2);
     stacks.cursors[0] = (1, stacks.queue.length);
     let remembers = sieve.remembers
         && limit > REMEMBER_BEFORE + 3
@@ -354,10 +386,10 @@ fn search<const W: usize>(
                 }
                 let followed = (layout.row::<W>(entry, right), layout.own::<W>(right));
                 stacks.descend::<W>(layout, depth + 1, excused, Some(followed));
-                stacks.tally::<W>(layout, sieve, depth + 2, end);
+                stacks.tally::<W>(layout, sieve, depth + 2, end, depth + 3 == limit);
                 end
             } else if stacks.descend::<W>(layout, depth + 1, excused, None) {
-                stacks.tally::<W>(layout, sieve, depth + 2, 0);
+                stacks.tally::<W>(layout, sieve, depth + 2, 0, depth + 3 == limit);
                 next + 1
             } else {
                 // A step that excuses nothing new is part of no shortest chain.
@@ -389,23 +421,28 @@ fn saturate<const W: usize>(
         return 1;
     }
     let width = layout.width::<W>();
-    let mut excused: smallvec::SmallVec<[u64; 32]> =
-        layout.row::<W>(sieve.excuse.target, target).into();
-    let excused = &mut excused[..width];
-    for length in 2.. {
+    let mut storage = std::mem::take(&mut stacks.excused);
+    storage.grow(width);
+    let excused = &mut storage[..width];
+    excused.copy_from_slice(layout.row::<W>(sieve.excuse.target, target));
+    let mut length = 2;
+    loop {
         let taken = stacks.queue.length;
         stacks.descend::<W>(layout, 0, excused, None);
-        stacks.tally::<W>(layout, sieve, 1, 0);
+        stacks.tally::<W>(layout, sieve, 1, 0, false);
         if stacks.queue.length == taken {
+            length = NEVER;
             break;
         }
         for survivor in &stacks.queue.entries[taken..stacks.queue.length] {
             add_to(excused, layout.row::<W>(sieve.excuse.earlier, survivor.index as usize));
         }
         if stacks.empties::<W>(layout, 1, excused) {
-            return length;
+            break;
         }
         stacks.frames.copy_within(2 * width..4 * width, 0);
+        length += 1;
     }
-    NEVER
+    stacks.excused = storage;
+    length
 }

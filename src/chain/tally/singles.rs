@@ -4,12 +4,12 @@
 //! become values.
 
 use super::by_width;
-use super::layout::{Contents, Layout, add_to, crowded, drain_bits, less_one, occupied, zeroed};
+use super::layout::{Contents, Layout, add_to, crowded, drain_bits, less_one, occupied};
+use super::words::Words;
 use super::zone::RelationId;
 use crate::board::{BitSet, Board, Relation, Slot, State, ones};
 use crate::logic::Fuel;
 use multiversion::multiversion;
-use smallvec::{SmallVec, smallvec};
 
 /// A search for a solution gives up after so many guesses, and is not begun on a wider layout.
 const MAX_GUESSES: usize = 4_000;
@@ -28,7 +28,7 @@ pub struct Closure {
 pub struct PackedTrials {
     layout: Layout,
     /// By index: the frame in which the label's last trial ended, if `tried`.
-    outcomes: Vec<u64>,
+    outcomes: Words,
     tried: Vec<bool>,
 }
 
@@ -40,8 +40,6 @@ struct Singles<'a> {
     ends: Words,
 }
 
-type Words = SmallVec<[u64; 64]>;
-
 impl PackedTrials {
     /// Tries and eliminates until no trial succeeds, with the singles of `slot_sets[set]`. Fails
     /// with a slot that this empties. `None` if the state is too large.
@@ -52,62 +50,60 @@ impl PackedTrials {
         state: &State,
         fuel: &Fuel,
     ) -> Option<Result<Closure, Slot>> {
-        let relations = std::slice::from_ref(board.rights(Relation::Linked));
-        let contents = Contents { relations, slot_sets, has_groups: false };
-        self.layout.update(contents, board, state).then_some(())?;
+        self.update(slot_sets, board, state).then_some(())?;
         let (layout, count) = (&self.layout, self.layout.element_of.len());
-        self.outcomes.resize(self.outcomes.len().max(2 * count * layout.width), 0);
+        self.outcomes.grow(2 * count * layout.width);
         self.tried.clear();
         self.tried.resize(count, false);
         let singles = Singles::new(layout, 1, layout.slot_set::<0>(set).0);
         let mut frame = singles.start();
         let (outcomes, tried) = (&mut self.outcomes[..], &mut self.tried[..]);
         let is_open = by_width!(layout, close(&singles, &mut frame, outcomes, tried, fuel));
-        let (alive, values) = frame.split_at_mut(layout.width);
+        let (alive, values) = frame[..2 * layout.width].split_at_mut(layout.width);
         if !is_open {
             return Some(Err(singles.emptied(alive)));
         }
-        alive.iter_mut().zip(&layout.open).for_each(|(alive, open)| *alive ^= open);
+        alive.iter_mut().zip(layout.open.iter()).for_each(|(alive, open)| *alive ^= open);
         Some(Ok(Closure { gone: layout.labels_in(alive), values: layout.labels_in(values) }))
     }
 
-    /// The open labels that are true in some solution, if a short search finds one.
-    pub fn solution(
+    /// The open labels that are true in each of the first so many solutions. `None` if a short
+    /// search does not settle that.
+    pub fn solutions(
         &mut self,
+        most: usize,
         slot_sets: &[BitSet],
         board: &Board,
         state: &State,
-    ) -> Option<BitSet> {
+    ) -> Option<Vec<BitSet>> {
+        self.update(slot_sets, board, state).then(|| solutions(&self.layout, 1, most))?
+    }
+
+    fn update(&mut self, slot_sets: &[BitSet], board: &Board, state: &State) -> bool {
         let relations = std::slice::from_ref(board.rights(Relation::Linked));
-        let contents = Contents { relations, slot_sets, has_groups: false };
-        self.layout.update(contents, board, state).then(|| solution(&self.layout, 1))?
+        self.layout.update(Contents { relations, slot_sets, has_groups: false }, board, state)
     }
 }
 
 /// The same on any layout that has the relation of the links.
-pub fn solution(layout: &Layout, links: RelationId) -> Option<BitSet> {
+pub fn solutions(layout: &Layout, links: RelationId, most: usize) -> Option<Vec<BitSet>> {
     let singles = Singles::new(layout, links, &layout.guards);
-    let mut frames = Vec::new();
-    zeroed(&mut frames, 2 * layout.width);
-    frames[..layout.width].copy_from_slice(&layout.open);
-    let is_found = layout.width <= MAX_WIDTH && by_width!(layout, solve(&singles, &mut frames));
-    is_found.then(|| layout.labels_in(&frames[frames.len() - layout.width..]))
+    (layout.width <= MAX_WIDTH).then(|| by_width!(layout, solve(&singles, most)))?
 }
 
 impl<'a> Singles<'a> {
     fn new(layout: &'a Layout, links: RelationId, slots: &'a [u64]) -> Self {
-        let end = |w: usize| layout.guards[w] & occupied(layout.open[w], layout.fields[w]);
-        Singles {
-            layout,
-            links: layout.rows(links),
-            slots,
-            ends: (0..layout.width).map(end).collect(),
+        let mut ends = Words::zeros(layout.width);
+        for w in 0..layout.width {
+            ends[w] = layout.guards[w] & occupied(layout.open[w], layout.fields[w]);
         }
+        Singles { layout, links: layout.rows(links), slots, ends }
     }
 
     fn start(&self) -> Words {
-        let mut frame: Words = self.layout.open[..].into();
-        frame.resize(2 * self.layout.width, 0);
+        let width = self.layout.width;
+        let mut frame = Words::zeros(2 * width);
+        frame[..width].copy_from_slice(&self.layout.open[..width]);
         frame
     }
 
@@ -190,7 +186,7 @@ fn close<const W: usize>(
     fuel: &Fuel,
 ) -> bool {
     let (layout, width) = (singles.layout, singles.layout.width::<W>());
-    let mut spare: Words = smallvec![0; 3 * width];
+    let mut spare = Words::zeros(3 * width);
     let (untried, scratch) = spare.split_at_mut(width);
     let (frame, mut word) = (&mut frame[..2 * width], 0);
     while singles.propagate::<W>(frame, scratch) {
@@ -227,15 +223,18 @@ fn close<const W: usize>(
     false
 }
 
-/// Leaves a solution in the last frame, or fails.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn solve<const W: usize>(singles: &Singles, frames: &mut Vec<u64>) -> bool {
+fn solve<const W: usize>(singles: &Singles, most: usize) -> Option<Vec<BitSet>> {
     let (layout, width) = (singles.layout, singles.layout.width::<W>());
-    let mut scratch: Words = smallvec![0; 2 * width];
+    let (mut frames, mut scratch) = (singles.start(), Words::zeros(2 * width));
+    let (mut depth, mut found) = (1usize, Vec::new());
     for _ in 0..MAX_GUESSES {
-        let Some(top) = frames.len().checked_sub(2 * width) else { break };
+        if depth == 0 || found.len() == most {
+            return Some(found);
+        }
+        depth -= 1;
+        let top = 2 * width * depth;
         if !singles.propagate::<W>(&mut frames[top..], &mut scratch) {
-            frames.truncate(top);
             continue;
         }
         let (alive, fields) = (&frames[top..][..width], &layout.fields[..width]);
@@ -246,14 +245,17 @@ fn solve<const W: usize>(singles: &Singles, frames: &mut Vec<u64>) -> bool {
             .find_map(|w| first(pairs(w), w))
             .or_else(|| (0..width).find_map(|w| first(undecided(w), w)))
         else {
-            return true;
+            found.push(layout.labels_in(alive));
+            continue;
         };
         let guess = layout.survivor(w, alive[w], guard) as usize;
-        frames.extend_from_within(top..);
-        let (denied, supposed) = frames[top..].split_at_mut(2 * width);
+        frames.grow(top + 4 * width);
+        let (denied, supposed) = frames[top..][..4 * width].split_at_mut(2 * width);
+        supposed.copy_from_slice(denied);
         remove(&mut denied[..width], layout.own::<W>(guess));
         let (alive, values) = supposed.split_at_mut(width);
         singles.assert::<W>(alive, values, guess);
+        depth += 2;
     }
-    false
+    None
 }

@@ -49,6 +49,7 @@ pub(super) struct Move {
     pub grouped: Option<Grouped>,
     /// The conjuncts that fit none of the above.
     pub residue: Option<Test>,
+    pub residue_spans: Vec<crate::syntax::Span>,
 }
 
 /// `r` is the sole survivor of `v` as a group of one, or a group that holds its several survivors.
@@ -72,6 +73,8 @@ pub(super) struct Sieve {
     /// forbids only a repeated or excused `r`.
     pub is_exact: bool,
     pub remembers: bool,
+    /// Whether it excuses more than the walk does. Its search then grows faster with the length.
+    pub is_wider: bool,
 }
 
 impl Move {

@@ -2,7 +2,7 @@
 
 mod shared;
 
-pub use shared::{KindOptions, Puzzles, Rules, Theory};
+pub use shared::{KindOptions, Puzzles, Rules, Shard, Theory, Work};
 
 use crate::board::Terrain;
 use crate::colour::Saving;
@@ -27,6 +27,23 @@ pub struct Arguments {
 pub enum Format {
     Text,
     Json,
+    /// For `rate`
+    Csv,
+}
+
+impl Format {
+    pub fn misuse(self) -> String {
+        "--format csv is for `rate`".to_owned()
+    }
+}
+
+impl Command {
+    pub fn writes(&self, format: Format) -> bool {
+        match format {
+            Format::Text | Format::Json => true,
+            Format::Csv => matches!(self, Command::Rate(_)),
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -83,6 +100,11 @@ pub enum Command {
         after_help = "Examples: sudolog expand examples/x-wing.rules\n          sudolog expand 'whip[3]'"
     )]
     Expand(Expand),
+    /// Print how rules are run, with hints where they miss a fast path
+    #[command(
+        after_help = "Examples: sudolog plan xy-wing\n          sudolog plan examples/short-memory.rules"
+    )]
+    Plan(Plan),
     /// Print a state as pencil marks
     #[command(after_help = "Example: sudolog show --extended examples/state.txt")]
     Show(Show),
@@ -115,6 +137,8 @@ pub struct Solve {
     /// When all else sticks, guess; the result is then no resolution path
     #[arg(long)]
     pub guess: bool,
+    #[command(flatten)]
+    pub work: Work,
     #[command(flatten)]
     pub theory: Theory,
     #[command(flatten)]
@@ -174,9 +198,20 @@ pub struct Match {
 pub struct Rate {
     /// A file of puzzles, or - for standard input
     pub file: String,
-    /// How many threads to use [default: one per core]
-    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
+    /// Write the results to this file, which must be new unless --resume is given
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Go on from where an interrupted run left the output file
+    #[arg(long, requires = "output")]
+    pub resume: bool,
+    /// Rate only every Nth entry, starting with the Ith
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shared::shard)]
+    pub shard: Shard,
+    /// Print no summary
+    #[arg(long, short)]
+    pub quiet: bool,
+    #[command(flatten)]
+    pub work: Work,
     /// Rate by trial and error instead
     #[arg(long, value_enum, ignore_case = true)]
     pub classify: Option<Classification>,
@@ -318,6 +353,16 @@ pub struct Expand {
     pub file: String,
     /// Rules and theories, as in 'whip[3]' [default: the file's rules]
     pub rule: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    /// Rules and theories, as in 'x-wing,whip[3]'; or a rule file, for its rules
+    pub list: String,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Args)]

@@ -29,6 +29,41 @@ pub struct Theory {
     pub rules: Rules,
 }
 
+#[derive(Args)]
+pub struct Work {
+    /// How many threads to use [default: one per core]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Report each rule's calls, steps and time
+    #[arg(long)]
+    pub profile: bool,
+}
+
+impl Work {
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(crate::cli::watch::all_cores, usize::from)
+    }
+}
+
+/// Every `count`th entry, from `index` on, counting from 0.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+pub fn shard(text: &str) -> Result<Shard, String> {
+    let shard = text.split_once('/').and_then(|(number, count)| {
+        Some(Shard {
+            index: number.parse::<u64>().ok()?.checked_sub(1)?,
+            count: count.parse().ok()?,
+        })
+    });
+    shard
+        .filter(|shard| shard.index < shard.count)
+        .ok_or("expected I/N with I from 1 to N, as in 2/8".to_owned())
+}
+
 #[derive(Args, Default)]
 pub struct KindOptions {
     /// The kind of puzzle: latin, diagonal, anti-knight, jigsaw, map, or one of a loaded file [default: sudoku]

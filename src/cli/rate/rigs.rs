@@ -1,8 +1,8 @@
 //! The engines with which `rate` works, for each board that its puzzles turn out to have.
 
-use super::arguments::{Classification, MAX_DEPTH, Rules};
-use super::{Context, rules};
 use crate::board::Terrain;
+use crate::cli::arguments::{Classification, MAX_DEPTH, Rules};
+use crate::cli::{Context, rules};
 use crate::engine::{Engine, Fault, Setup, Workspace};
 use crate::logic::Selection;
 use crate::solve::{self, Options, Outcome, Rung};

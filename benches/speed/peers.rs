@@ -1,0 +1,53 @@
+//! Ratings side by side with the Sudoku Hierarchical Classifier.
+
+use crate::measure::{Inputs, Usage, measure, rate};
+
+/// SudoRules took this many times as long for the W ratings of the first 200 as SHC for its row.
+const SUDORULES_OVER_SHC: f64 = 6.7;
+
+/// Also checks that the answers are the same.
+fn shc(jar: &str, options: &[&str], file: &str, ours: &Usage) -> Usage {
+    let answers = format!("{file}.shc");
+    // It waits for a key after any error, hence the time limit.
+    let command = [&["900", "java", "-jar", jar], options, &["-input", file, "-output", &answers]];
+    let peer = measure("timeout", &command.concat());
+    let answers = std::fs::read_to_string(answers).unwrap();
+    let ratings = ours.output.lines().map(|line| &line[82..]);
+    assert!(answers.lines().skip(1).map(str::trim).eq(ratings), "the ratings differ");
+    peer
+}
+
+pub fn run(inputs: &Inputs) {
+    let works: [(&str, usize, [&str; 2], &[&str]); 3] = [
+        ("cbg.tsv", 2_000, ["--theory", "B"], &["B", "-max-length", "16"]),
+        ("te-depth.tsv", usize::MAX, ["--classify", "te-depth"], &["TE-depth"]),
+        ("eleven.tsv", usize::MAX, ["--classify", "BxB"], &["BxB"]),
+    ];
+    let mut sudorules = None;
+    for (table, count, options, theirs) in works {
+        let file = inputs.write(table, inputs.puzzles(table, count));
+        let ours = rate("1", &file, &options);
+        println!("{}, {table}: {:.2} s, {:.0} MiB", options[1], ours.cpu_seconds, ours.peak_mib);
+        if let Some(jar) = &inputs.jar {
+            let Usage { cpu_seconds, peak_mib, .. } = shc(jar, theirs, &file, &ours);
+            println!(
+                "    SHC: {cpu_seconds:.1} s, {peak_mib:.0} MiB; {:.0} times as long",
+                cpu_seconds / ours.cpu_seconds
+            );
+            sudorules.get_or_insert(SUDORULES_OVER_SHC * cpu_seconds);
+        }
+    }
+    let whips = rate("1", &inputs.write("200", inputs.puzzles("cbg.tsv", 200)), &["--theory", "W"]);
+    let published = inputs.rows("cbg.tsv");
+    assert!(
+        whips.output.lines().zip(&published).all(|(line, row)| line[82..] == row[1]),
+        "the ratings differ"
+    );
+    println!("W, first 200: {:.3} s, {:.0} MiB", whips.cpu_seconds, whips.peak_mib);
+    sudorules.inspect(|seconds| {
+        println!(
+            "    SudoRules, inferred: {seconds:.0} s; {:.0} times as long",
+            seconds / whips.cpu_seconds
+        )
+    });
+}

@@ -1,0 +1,42 @@
+//! How the cost grows with threads, and with the size of the job.
+
+use crate::measure::{Inputs, SUDOLOG, measure, rate};
+
+pub fn threads(inputs: &Inputs) {
+    let with_class = |class: &str| {
+        inputs.rows("bxb.tsv").into_iter().find(|row| row[1] == class).unwrap().remove(0) + "\n"
+    };
+    let (easy, hard) = (inputs.puzzles("cbg.tsv", usize::MAX), with_class("10"));
+    let cases = [
+        ("W, all", easy.clone(), ["--theory", "W"]),
+        ("BxB, one of class 10 alone", hard.clone(), ["--classify", "BxB"]),
+        ("BxB, that one and then all", hard.clone() + &easy, ["--classify", "BxB"]),
+        ("BxB, all and then that one", easy + &hard, ["--classify", "BxB"]),
+        ("W up to 12, one of class 2 alone", with_class("2"), ["--theory", "W[..12]"]),
+    ];
+    for (name, puzzles, options) in cases {
+        let file = inputs.write("puzzles", puzzles);
+        let [one, two] = ["1", "2"].map(|jobs| rate(jobs, &file, &options));
+        assert_eq!(one.output, two.output);
+        println!(
+            "{name}: {:.2} s; two threads are {:.2} times as fast",
+            one.wall_seconds,
+            one.wall_seconds / two.wall_seconds
+        );
+    }
+}
+
+pub fn memory(inputs: &Inputs) {
+    let all = inputs.puzzles("cbg.tsv", usize::MAX);
+    for (theory, times) in [("default", 1), ("gW", 1), ("B", 1), ("B", 100)] {
+        let usage = measure(
+            SUDOLOG,
+            &["rate", "--jobs", "2", "--theory", theory, &inputs.write("many", all.repeat(times))],
+        );
+        assert_eq!(usage.output.lines().count(), times * all.lines().count());
+        println!(
+            "{theory}, all {times} times, two threads: {:.1} s, {:.1} MiB",
+            usage.cpu_seconds, usage.peak_mib
+        );
+    }
+}
