@@ -24,7 +24,7 @@ pub fn hard_states(checker: &mut Checker, count: u64) -> Vec<(State, State)> {
         assert_eq!(outcome.status, Status::Solved);
         let (mut state, mut states) = (default.load(&setup).0, Vec::new());
         for step in &outcome.steps {
-            if state.lone_slots().shared(&singles.leading_singles().1).next().is_none() {
+            if state.lone_slots().shared(singles.leading_singles().1).next().is_none() {
                 states.push((state.clone(), outcome.state.clone()));
             }
             default.apply(&mut state, &step.conclusions()).unwrap();
@@ -342,8 +342,10 @@ fn fast_paths_go_by_shape_and_not_by_name() {
         );
     }
     let state = random_state(&original, 1).0;
-    let [expected, found] = [&original, &copy]
-        .map(|engine| summary(engine, planned(engine, &state, &mut Workspace::default()).unwrap()));
+    let [expected, found] = [&original, &copy].map(|engine| {
+        let found = engine.matches(&state, &Fuel::new(u64::MAX), &mut Workspace::default());
+        summary(engine, found.unwrap().0)
+    });
     assert!(expected.len() > 20 && found == expected);
 }
 

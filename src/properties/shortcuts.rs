@@ -23,7 +23,8 @@ fn scattered(engine: &Engine, seed: u64) -> Setup {
 #[test]
 fn trials_reach_the_same_state_without_each_shortcut() {
     let mut checker = Checker::with_library();
-    for (theory, trials) in [("singles", 1), ("singles", 2), ("B[..2]", 1), ("basics", 1)] {
+    load(&mut checker, "lone.rules", "@confluent theory lone { naked-single }");
+    for (theory, trials) in [("singles", 1), ("lone", 2), ("B[..2]", 1), ("basics", 1)] {
         let selection = select(&mut checker, theory, 64);
         let offs = OF_TRIALS.chunks(1).chain([&[][..], &OF_TRIALS]);
         let engines: Vec<_> = offs.map(|off| engine(&checker, &selection, SIX, off)).collect();
@@ -69,12 +70,15 @@ fn threads_change_neither_a_path_nor_a_class() {
         read(include_str!("../../examples/hard.txt")),
         read(include_str!("../../examples/harder.txt")),
     );
-    for (theory, trials, setup) in
-        [("W", 0, &hard), ("singles, s-whip[..4]", 0, &hard), ("B[..3]", 1, &harder)]
-    {
+    // Without their shortcuts, whips are heavy enough to be shared out.
+    for (theory, trials, setup, off) in [
+        ("W", 0, &hard, &[Rewrite::Sieve, Rewrite::Solution, Rewrite::Saturate][..]),
+        ("singles, s-whip[..4]", 0, &hard, &[]),
+        ("B[..3]", 1, &harder, &[]),
+    ] {
         let selection = select(&mut checker, theory, 64);
         let (engine, lender) =
-            (engine(&checker, &selection, Shape::CLASSIC, &[]), Arc::new(Lender::default()));
+            (engine(&checker, &selection, Shape::CLASSIC, off), Arc::new(Lender::default()));
         let [alone, helped] = [None, Some(lender.clone() as Arc<dyn Watch>)].map(|watch| {
             let (options, workspace) =
                 (Options { trials, watch, ..Options::within(u64::MAX) }, &mut Workspace::default());
@@ -87,6 +91,7 @@ fn threads_change_neither_a_path_nor_a_class() {
                 class.state.open(),
             )
         });
-        assert!(alone == helped && alone.0.len() > 5 && lender.0.load(Relaxed) > 0, "{theory}");
+        assert!(alone == helped, "{theory}");
+        assert!(alone.0.len() > 5 && lender.0.load(Relaxed) > 0, "{theory} was too easy");
     }
 }

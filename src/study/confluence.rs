@@ -88,7 +88,7 @@ impl Walker<'_> {
         loop {
             path.end = path.end.and_then(|mut state| {
                 engine
-                    .close_singles(&mut state, &engine.leading_singles().1)
+                    .close_singles(&mut state, engine.leading_singles().1)
                     .is_ok()
                     .then_some(state)
             });

@@ -1,4 +1,4 @@
-//! The manual's recipe for GNU parallel, which must be installed.
+//! Runs on many machines and on old ones. GNU parallel and QEMU's user mode must be installed.
 
 use crate::Finding;
 use crate::common::{read, sudolog};
@@ -33,4 +33,23 @@ pub fn gnu_parallel(_: &Path) -> Vec<Finding> {
         differences: differences.into_iter().collect(),
         allowed: 0,
     }]
+}
+
+/// The emulated processor lacks AVX2 and popcount, so the portable kernels run.
+pub fn old_processor(_: &Path) -> Vec<Finding> {
+    let cases =
+        [["--theory", "W"], ["--theory", "gB"], ["--classify", "BxB"], ["--theory", "default"]];
+    let differs = |options: &&[&str; 2]| {
+        let arguments = [&["rate", "examples/collection.txt"], &options[..]].concat();
+        let mut emulator = Command::new("qemu-x86_64");
+        emulator.args(["-cpu", "qemu64", env!("CARGO_BIN_EXE_sudolog")]).args(&arguments);
+        !emulator.output().is_ok_and(|run| run.stdout == sudolog(&arguments).out.as_bytes())
+    };
+    let finding = || Finding {
+        name: "ratings without AVX2".to_owned(),
+        cases: cases.len(),
+        differences: cases.iter().filter(differs).map(|options| options.join(" ")).collect(),
+        allowed: 0,
+    };
+    Vec::from_iter(cfg!(target_arch = "x86_64").then(finding))
 }

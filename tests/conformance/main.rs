@@ -39,6 +39,7 @@ fn main() -> ExitCode {
         ("trials", ratings::trials),
         ("depth-2", ratings::path_of_depth_two),
         ("parallel", machines::gnu_parallel),
+        ("portable", machines::old_processor),
         ("kinds", kinds::ratings),
         ("graphs", kinds::graphs),
         ("paths", paths::sudorules),
