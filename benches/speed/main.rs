@@ -3,10 +3,13 @@
 
 #[path = "../../tests/common/copies.rs"]
 mod copies;
+mod limits;
 mod maps;
 mod measure;
 #[path = "../../tests/common/mutants.rs"]
 mod mutants;
+#[path = "../../tests/common/oversized.rs"]
+mod oversized;
 mod peers;
 #[path = "../../tests/common/planar.rs"]
 mod planar;
@@ -24,6 +27,8 @@ const PARTS: &[Part] = &[
     ("copies", rules::copies),
     ("threads", scaling::threads),
     ("memory", scaling::memory),
+    ("growth", scaling::growth),
+    ("limits", limits::run),
     ("proofs", proofs::run),
     ("maps", maps::run),
 ];

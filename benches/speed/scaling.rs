@@ -1,6 +1,7 @@
 //! How the cost grows with threads, and with the size of the job.
 
 use crate::measure::{Inputs, SUDOLOG, measure, rate};
+use crate::planar;
 
 pub fn threads(inputs: &Inputs) {
     let with_class = |class: &str| {
@@ -37,6 +38,38 @@ pub fn memory(inputs: &Inputs) {
         println!(
             "{theory}, all {times} times, two threads: {:.1} s, {:.1} MiB",
             usage.cpu_seconds, usage.peak_mib
+        );
+    }
+}
+
+/// Each job at a size, and at ten times that.
+pub fn growth(inputs: &Inputs) {
+    let rules = |count: usize| -> String {
+        let wing = include_str!("../../examples/wing.rules");
+        (0..count).map(|index| wing.replace("wing(", &format!("wing-{index}("))).collect()
+    };
+    let puzzles = |count: usize| inputs.puzzles("cbg.tsv", 1_000).repeat(count / 1_000);
+    let map = |regions: usize| planar::dimacs(regions, &planar::borders(regions, 1));
+    type Job<'a> = (&'a [&'a str], &'a dyn Fn(usize) -> String, usize);
+    let jobs: [Job; 6] = [
+        (&["check"], &rules, 1_000),
+        (&["fmt", "--check"], &rules, 1_000),
+        (&["rate", "--jobs", "1", "--theory", "B"], &puzzles, 10_000),
+        (&["colour", "--colours", "4"], &map, 10_000),
+        (&["colour", "--colours", "5"], &map, 10_000),
+        (&["solve", "--kind", "map", "--theory", "singles"], &map, 1_000),
+    ];
+    for (arguments, text, size) in jobs {
+        let [usual, tenfold] = [size, 10 * size].map(|size| {
+            measure(SUDOLOG, &[arguments, &[&inputs.write("input", text(size))]].concat())
+        });
+        println!(
+            "{}, size {size}: {:.2} s, {:.0} MiB; at ten times that, {:.1} times the time and {:.1} times the memory",
+            arguments.join(" "),
+            usual.cpu_seconds,
+            usual.peak_mib,
+            tenfold.cpu_seconds / usual.cpu_seconds,
+            tenfold.peak_mib / usual.peak_mib
         );
     }
 }

@@ -37,6 +37,8 @@ pub struct Terrain {
     /// By region of a map: its name, and its neighbours in order.
     pub names: Vec<String>,
     pub neighbours: Vec<Vec<Element>>,
+    /// Of a map that has a shape: rows of squares, each in a region or in none.
+    pub picture: Vec<Vec<Option<Element>>>,
 }
 
 impl Terrain {

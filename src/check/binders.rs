@@ -10,6 +10,9 @@ use crate::syntax::{Code, Diagnostic};
 
 impl Body<'_> {
     pub fn count(&mut self, count: &ast::Count) -> Option<Count> {
+        if let CountKind::Name(name) = &count.kind {
+            self.mention_variable(name, count.span);
+        }
         match &count.kind {
             CountKind::Numeral(value) => Some(Count::Literal(*value)),
             CountKind::Operation(operator, left, right) => {

@@ -108,6 +108,7 @@ impl<'c> Body<'c> {
             }
         }
         self.names.push((name.clone(), meaning));
+        self.mention_variable(&name.text, name.span);
     }
 
     pub fn look_up(&mut self, name: &str) -> Option<Meaning> {

@@ -135,6 +135,9 @@ impl Body<'_> {
         let kind = match callee {
             Callee::Predicate { id, local } => {
                 self.facts.calls.push((id, span));
+                self.checker.mention(call.name.span, self.checker.program[id].name.span, || {
+                    super::Referent::Predicate
+                });
                 let inherited = self
                     .chain
                     .filter(|_| local)

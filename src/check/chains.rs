@@ -132,8 +132,11 @@ impl Checker {
                     Diagnostic::new(Code::RecursiveDefinition, base.span, message)
                         .help("write one of them out")
                 }
-                Some(base) => {
-                    id = base;
+                Some(found) => {
+                    self.mention(base.span, self.program[found].name.span, || {
+                        super::Referent::Chain
+                    });
+                    id = found;
                     continue;
                 }
                 None if self.is_broken(scope, &base.text) => return None,

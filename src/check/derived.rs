@@ -87,6 +87,12 @@ impl Checker {
             Rule { name: rule.name.clone(), span: item.span, ..self.program[base].clone() };
         if !item.doc.is_empty() {
             derived.doc = item.doc.clone();
+        } else if !derived.doc.is_empty() {
+            let swaps = rule
+                .swaps
+                .iter()
+                .map(|(a, b)| format!(" Here {} and {} change places.", a.text, b.text));
+            derived.doc.extend(swaps);
         }
         let mut body = Body::new(self, scope, Role::Condition);
         if let Some(level) = attribute(item, "level").and_then(|level| body.declared_level(level)) {

@@ -26,6 +26,9 @@ impl Checker {
     pub(super) fn find_kind(&self, scope: &[ModuleId], name: &Name) -> Checked<KindId> {
         let found = self.layers(scope).find_map(|layer| layer.kinds.get(&name.text));
         let known = self.layers(scope).flat_map(|layer| layer.kinds.keys().map(String::as_str));
+        found.inspect(|&&kind| {
+            self.mention(name.span, self.program[kind].name.span, || super::Referent::Kind)
+        });
         found.copied().ok_or_else(|| Box::new(unknown("kind of puzzle", name, known)))
     }
 

@@ -34,12 +34,36 @@ const FILES: &[(&str, &str)] = &rule_files![
     "theories.rules",
 ];
 
+pub fn is_library_file(file: syntax::FileId) -> bool {
+    (file.0 as usize) < FILES.len()
+}
+
 impl Checker {
     /// A checker that holds the library, whose files share one scope.
     pub fn with_library() -> Checker {
-        let mut checker = Checker::default();
+        Checker::add_library(Checker::default(), FILES)
+    }
+
+    /// The same, but it records [mentions](Checker::mentions).
+    pub fn for_editing() -> Checker {
+        Checker::add_library(
+            Checker { mentions: Some(Default::default()), ..Checker::default() },
+            FILES,
+        )
+    }
+
+    /// With the prelude, the kinds and the singles, which is much quicker to make.
+    #[cfg(any(test, fuzzing))]
+    pub fn with_basics() -> Checker {
+        Checker::add_library(
+            Checker { mentions: Some(Default::default()), ..Checker::default() },
+            &FILES[..3],
+        )
+    }
+
+    fn add_library(mut checker: Checker, files: &[(&str, &str)]) -> Checker {
         let mut items = Vec::new();
-        for &(name, text) in FILES {
+        for &(name, text) in files {
             let file = checker.program.sources.add(name, text);
             items.extend(syntax::parse_file(
                 &checker.program.sources,

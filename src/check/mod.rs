@@ -12,6 +12,7 @@ mod graph;
 mod kinds;
 mod library;
 mod load;
+mod mentions;
 mod module;
 mod names;
 mod pattern;
@@ -21,7 +22,9 @@ mod terms;
 mod theories;
 mod zt;
 
+pub use library::is_library_file;
 pub use load::Files;
+pub use mentions::{Mention, Referent};
 
 use crate::board::Mirror;
 use crate::logic::{Count, Entry, KindId, Listed, Program, Rule, RuleBody, RuleId, Test};
@@ -49,6 +52,8 @@ pub struct Checker {
     chain_sources: Vec<ChainSource>,
     /// By rule: where it depends on blocks, if it does.
     block_uses: Vec<Option<syntax::Span>>,
+    /// `None` unless they are wanted.
+    mentions: Option<std::sync::Mutex<Vec<Mention>>>,
 }
 
 impl Checker {
@@ -155,6 +160,24 @@ impl Checker {
     /// The library's, whatever the loaded files define.
     pub fn sudoku(&self) -> KindId {
         self.modules[library::LIBRARY.0].kinds["sudoku"]
+    }
+
+    /// The predicates, chains and kinds that the command line can see, each with its name's place.
+    pub fn visible_definitions(&self) -> Vec<(syntax::Span, Referent)> {
+        let (program, mut all) = (&self.program, Vec::new());
+        for layer in self.layers(&self.command_line_scope()) {
+            all.extend(
+                layer
+                    .predicates
+                    .values()
+                    .flatten()
+                    .map(|&id| (program[id].name.span, Referent::Predicate)),
+            );
+            all.extend(layer.chains.values().map(|&id| (program[id].name.span, Referent::Chain)));
+            all.extend(layer.kinds.values().map(|&id| (program[id].name.span, Referent::Kind)));
+        }
+        all.sort_by_key(|(span, _)| *span);
+        all
     }
 
     /// The tests of the files named on the command line.

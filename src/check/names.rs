@@ -61,7 +61,8 @@ impl Checker {
         name: &Name,
     ) -> Result<Listed, Option<Box<Diagnostic>>> {
         for layer in self.layers(scope) {
-            if let Some(&(listed, _)) = layer.listed.get(&name.text) {
+            if let Some(&(listed, declared)) = layer.listed.get(&name.text) {
+                self.mention(name.span, declared, || super::Referent::Listed(listed));
                 return Ok(listed);
             } else if layer.broken.contains(&name.text) {
                 return Err(None);

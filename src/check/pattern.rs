@@ -65,6 +65,9 @@ impl Body<'_> {
         span: Span,
     ) -> Option<ChainCall> {
         self.facts.chains.push((chain, span));
+        self.checker.mention(call.name.span, self.checker.program[chain].name.span, || {
+            super::Referent::Chain
+        });
         let arguments = self.chain_arguments(chain, call, span);
         let trail = match alias {
             Some(alias) => self.declare(alias, Kind::Trail(chain)),

@@ -1,5 +1,6 @@
 //! Checks terms: finds what an expression is, then fits it to what its place needs.
 
+use super::Referent;
 use super::body::{Body, Meaning, Role};
 use super::names::{nearest, unknown};
 use crate::board::{Function, Relation, Sort};
@@ -195,6 +196,7 @@ impl Body<'_> {
 
     fn name(&mut self, name: &str, span: Span) -> Option<Typed> {
         let last = Step { trail: Trail::Earlier, at: StepAt::Last, back: 0 };
+        self.mention_variable(name, span);
         match (self.look_up(name), name, self.chain) {
             (Some(Meaning::Variable(variable)), ..) => self.variable(variable, span),
             (Some(Meaning::Alias(typed, _)), ..) => Some(typed),
@@ -298,7 +300,13 @@ impl Body<'_> {
             }
             Typed::Step(step, chain) => {
                 let fields = &self.checker.program[chain].fields;
-                let found = match fields.iter().position(|other| other.name == field.text) {
+                let position = fields.iter().position(|other| other.name == field.text);
+                if let Some(Variable { span, kind, .. }) = position.map(|index| &fields[index]) {
+                    self.checker.mention(field.span, *span, || {
+                        Referent::Field(self.checker.kind_in_words(*kind))
+                    });
+                }
+                let found = match position {
                     Some(index) => match fields[index].kind {
                         Kind::Set(sort) => {
                             Some(Typed::Set(Collection::Field(step, FieldId(index)), sort))

@@ -1,7 +1,7 @@
 //! `sudolog analyze`
 
 use super::arguments::{Analyze, Rules};
-use super::{Context, Exit, Failure, Output, collection, rules, watch};
+use super::{Context, Exit, Failure, Output, collection, load, rules, watch};
 use crate::board::{Board, Mirror, State};
 use crate::check::Checker;
 use crate::engine::{Engine, Fault, Setup, Workspace};
@@ -25,15 +25,15 @@ enum Subject {
 }
 
 pub(super) fn run(arguments: Analyze, output: &mut Output) -> Result<Exit, Failure> {
-    let mut checker = Context::load(&arguments.rules.files, &Default::default())?;
-    let subject = subject(&mut checker, &arguments)?;
+    let mut context = load(&arguments.rules.files, &Default::default())?;
+    let subject = subject(&mut context, &arguments)?;
     let probes = match subject {
-        Subject::Chain(chain, mirror) => Some(Probes::add(&mut checker.program, chain, mirror)),
+        Subject::Chain(chain, mirror) => Some(Probes::add(&mut context.program, chain, mirror)),
         _ => None,
     };
-    let whips = [Entry::whole(checker.library_name("W"))];
-    let guide = rules::bounded_engine(&checker, &whips, &Rules::of(Vec::new()), USUAL_LEVEL)?;
-    let laboratory = Laboratory { checker: &checker, guide: &guide, arguments: &arguments };
+    let whips = [Entry::whole(context.library_name("W"))];
+    let guide = rules::bounded_engine(&context, &whips, &Rules::default(), USUAL_LEVEL)?;
+    let laboratory = Laboratory { context: &context, guide: &guide, arguments: &arguments };
     let (properties, level) = super::pool(None)?.install(|| match (subject, probes) {
         (Subject::Theory(entries), _) => laboratory.theory(&entries),
         (Subject::Zt(entry), _) => Ok((laboratory.zt(entry)?, None)),
@@ -72,17 +72,17 @@ pub(super) fn run(arguments: Analyze, output: &mut Output) -> Result<Exit, Failu
 
 /// A rule that calls one chain stands for that chain, as its mirror shows it.
 fn subject(
-    checker: &mut Checker,
+    context: &mut Checker,
     Analyze { name, theory, .. }: &Analyze,
 ) -> Result<Subject, Failure> {
-    if let Some(chain) = name.as_deref().and_then(|name| checker.chain_named(name)) {
+    if let Some(chain) = name.as_deref().and_then(|name| context.chain_named(name)) {
         return Ok(Subject::Chain(chain, Mirror::NONE));
     }
-    let entries = rules::entries(checker, "the list", name.as_deref().or(theory.as_deref()))?;
+    let entries = rules::entries(context, "the list", name.as_deref().or(theory.as_deref()))?;
     let (Some(_), [entry @ Entry { listed: Listed::Rule(rule), .. }]) = (name, &entries[..]) else {
         return Ok(Subject::Theory(entries));
     };
-    let rule = &checker.program[*rule];
+    let rule = &context.program[*rule];
     Ok(match &rule.body.pattern.chains[..] {
         [call] => Subject::Chain(call.chain, rule.mirror),
         _ if rule.body.zt.is_some() && rule.fixed.is_empty() => {
@@ -93,7 +93,7 @@ fn subject(
 }
 
 struct Laboratory<'a> {
-    checker: &'a Context,
+    context: &'a Context,
     /// Leads to the states that are tried.
     guide: &'a Engine<'a>,
     arguments: &'a Analyze,
@@ -105,7 +105,7 @@ impl Laboratory<'_> {
     }
 
     fn states(&self, puzzles: &[Setup], most: usize) -> Result<Vec<State>, Failure> {
-        let options = watch::unattended(&Rules::of(Vec::new()));
+        let options = watch::unattended(&Rules::default());
         let along = |workspace: &mut Workspace, setup| {
             study::hard_states(self.guide, workspace, setup, &options)
         };
@@ -125,25 +125,25 @@ impl Laboratory<'_> {
     }
 
     fn chain(&self, probes: &Probes) -> Result<Vec<Property>, Failure> {
-        let engine = &rules::engine_for(self.checker, probes.selection(), &self.arguments.rules);
-        self.with_kit(&ChainKit { engine, probes, names: &Names::new(self.checker) })
+        let engine = &rules::engine_for(self.context, probes.selection(), &self.arguments.rules);
+        self.with_kit(&ChainKit { engine, probes, names: &Names::new(self.context) })
     }
 
     fn zt(&self, entry: Entry) -> Result<Vec<Property>, Failure> {
         let engine = &rules::bounded_engine(
-            self.checker,
+            self.context,
             &[entry],
             &self.arguments.rules,
             study::LONGEST_JOINED,
         )?;
         let inner = engine.inner(0).map_err(self.faulty())?.expect("it is a zt-rule").0;
-        self.with_kit(&ZtKit { engine, inner, names: &Names::new(self.checker) })
+        self.with_kit(&ZtKit { engine, inner, names: &Names::new(self.context) })
     }
 
     /// Also the level at which the theory was cut off, if it was.
     fn theory(&self, entries: &[Entry]) -> Result<(Vec<Property>, Option<u32>), Failure> {
         let Analyze { orders, puzzles: source, rules: options, .. } = self.arguments;
-        let mut selection: Selection = rules::engine(self.checker, entries, options)?.selection;
+        let mut selection: Selection = rules::engine(self.context, entries, options)?.selection;
         if selection.members.is_empty() {
             return Err(Failure::Message(
                 "none of these rules can run with these options".to_owned(),
@@ -152,7 +152,7 @@ impl Laboratory<'_> {
         let level =
             (options.max_level.is_none() && is_endless(&selection.members)).then_some(USUAL_LEVEL);
         selection.members.retain(|member| level.is_none_or(|level| member.level <= level));
-        let engine = &rules::engine_for(self.checker, selection, options);
+        let engine = &rules::engine_for(self.context, selection, options);
         let puzzles = collection::puzzles(engine, source, 1_000)?;
         let progress = collection::progress(puzzles.len(), "puzzles");
         let for_each_puzzle = || {

@@ -9,11 +9,17 @@ use crate::solve::Generator;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-pub const SUDOKU: Form =
-    Form { is_map: false, colours: None, draws_blocks: false, has_bands: true, shape: None };
+pub const SUDOKU: Form = Form {
+    is_map: false,
+    colours: None,
+    draws_blocks: false,
+    has_bands: true,
+    shape: None,
+    alphabet: None,
+};
 
 pub fn classic(line: usize, puzzle: Result<Puzzle, Mistake>) -> Result<Setup, Mistake> {
-    let Puzzle { terrain, setup } = puzzle?;
+    let Puzzle { terrain, setup, .. } = puzzle?;
     if terrain.numbers() == 9 {
         Ok(setup)
     } else {

@@ -1,12 +1,13 @@
 //! `sudolog colour`
 
 use super::arguments::{Colour, KindOptions};
-use super::{Context, Exit, Failure, Output, puzzle, rules, watch};
+use super::{Exit, Failure, Output, load, loading, puzzle, rules, watch};
 use crate::board::{Element, Label, Terrain};
 use crate::colour::{Colourer, Colouring, Move, Outcome, Reason, Saving};
 use crate::input::maps::{self, Map};
 use crate::logic::{Fuel, MAX_LEVEL};
-use crate::notation::svg;
+use crate::picture;
+use crate::workbench::faults;
 use serde_json::{Value, json};
 
 /// A larger map gets no whips unless they are asked for, since each state would cost too much.
@@ -20,22 +21,22 @@ pub(super) fn run(
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     let options = &theory.rules;
-    let mut context = Context::load(
+    let mut context = load(
         &options.files,
         &KindOptions { kind: Some("map".to_owned()), ..KindOptions::default() },
     )?;
     let (name, text) = puzzle::text(&source)?;
     let map = maps::read(&text)
         .and_then(|map| map.clash().map_or(Ok(map), Err))
-        .map_err(|mistake| puzzle::refusal(name, text.clone(), mistake))?;
-    puzzle::warn(name, &map);
+        .map_err(|mistake| faults::refusal(name, &text, mistake))?;
+    context.warn_of_map(name, &map);
     if svg.is_some() && map.picture.is_empty() {
         return Err(Failure::Message(
             "--svg needs a map with a shape: a picture in letters, or a game ID".to_owned(),
         ));
     }
     let usual = if map.names.len() > MAX_REGIONS_FOR_WHIPS { "singles" } else { "W" };
-    rules::warn_if_unused(&context, &theory, usual);
+    loading::warn_if_unused(&context, &theory, usual);
     let safe = if skip.contains(&Saving::Safe) { "" } else { ", safe-colour" };
     let entries = rules::entries(
         &mut context,
@@ -43,9 +44,8 @@ pub(super) fn run(
         Some(&format!("{}{safe}", theory.list.as_deref().unwrap_or(usual))),
     )?;
     let equip = |colours| {
-        let read = map
-            .puzzle(Some(colours))
-            .map_err(|mistake| puzzle::refusal(name, text.clone(), mistake))?;
+        let read =
+            map.puzzle(Some(colours)).map_err(|mistake| faults::refusal(name, &text, mistake))?;
         let layout = context.layout_of(&read.terrain).map_err(Failure::Message)?;
         let selection = rules::selection(
             &context,
@@ -78,7 +78,10 @@ pub(super) fn run(
         .run(colours)?
     };
     if let (Some(file), Some(colouring)) = (svg, &outcome.colouring) {
-        let drawn = std::fs::write(&file, svg::map(&map.picture, &map.names, &colouring.colours));
+        let drawn = std::fs::write(
+            &file,
+            picture::coloured_map(&map.picture, &map.names, &colouring.colours),
+        );
         drawn.map_err(|error| {
             Failure::Message(format!("cannot write `{}`: {error}", file.display()))
         })?;

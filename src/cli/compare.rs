@@ -1,7 +1,7 @@
 //! `sudolog compare`, of two lists of rules.
 
 use super::arguments::Compare;
-use super::{Context, Exit, Failure, Output, collection, results, rules, tell, watch};
+use super::{Exit, Failure, Output, collection, load, results, rules, tell, watch};
 use crate::board::Board;
 use crate::engine::Engine;
 use crate::logic::Entry;
@@ -17,11 +17,11 @@ const USUAL_LEVEL: u32 = 6;
 pub(super) fn run(arguments: Compare, output: &mut Output) -> Result<Exit, Failure> {
     let Some(second) = &arguments.second else { return results::run(arguments, output) };
     let (options, names) = (&arguments.rules, [&*arguments.first, second]);
-    let mut checker = Context::load(&options.files, &Default::default())?;
-    let base = rules::entries(&mut checker, "--base", Some(&arguments.base))?;
-    let [a, b] = names.map(|list| rules::entries(&mut checker, "the list", Some(list)));
+    let mut context = load(&options.files, &Default::default())?;
+    let base = rules::entries(&mut context, "--base", Some(&arguments.base))?;
+    let [a, b] = names.map(|list| rules::entries(&mut context, "the list", Some(list)));
     let (a, b) = (a?, b?);
-    let whole = |parts: &[&[Entry]]| rules::engine(&checker, &parts.concat(), options);
+    let whole = |parts: &[&[Entry]]| rules::engine(&context, &parts.concat(), options);
     let raters = [whole(&[&base, &a])?, whole(&[&base, &b])?];
     let ends =
         raters.iter().map(|rater| &rater.selection.members).filter(|members| !is_endless(members));
@@ -31,7 +31,7 @@ pub(super) fn run(arguments: Compare, output: &mut Output) -> Result<Exit, Failu
             .fold(USUAL_LEVEL, u32::max),
     );
     let bounded =
-        |parts: &[&[Entry]]| rules::bounded_engine(&checker, &parts.concat(), options, level);
+        |parts: &[&[Entry]]| rules::bounded_engine(&context, &parts.concat(), options, level);
     let contest = Contest {
         base: bounded(&[&base])?,
         guide: bounded(&[&base, &a, &b])?,

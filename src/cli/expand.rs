@@ -1,9 +1,9 @@
 //! `sudolog expand`
 
 use super::arguments::Expand;
-use super::{Exit, Failure, Output, rules};
+use super::{Exit, Failure, Output, load, rules};
 use crate::expand::expand;
-use crate::logic::{Entry, Listed, MAX_LEVEL};
+use crate::logic::MAX_LEVEL;
 use serde_json::json;
 use std::collections::HashSet;
 use std::path::Path;
@@ -18,14 +18,10 @@ pub(super) fn run(Expand { file, rule }: Expand, output: &mut Output) -> Result<
         && !file.contains('/');
     let (files, list) =
         if is_library_rule { (Vec::new(), Some(file)) } else { (vec![file.into()], rule) };
-    let mut checker = rules::load(&files)?;
+    let mut checker = load(&files, &Default::default())?;
     let entries = match list {
         Some(list) => rules::entries(&mut checker, "the rule", Some(&list))?,
-        None => checker
-            .loaded_rules()
-            .into_iter()
-            .map(|rule| Entry::whole(Listed::Rule(rule)))
-            .collect(),
+        None => rules::loaded(&checker),
     };
     let program = &checker.program;
     let failure = |diagnostic: Box<_>| Failure::of(&program.sources, &[*diagnostic]);

@@ -3,35 +3,34 @@
 use super::arguments::Generate;
 use super::outcome::step_json;
 use super::test_text::test_text;
-use super::{Context, Exit, Failure, Output, rules, tell, watch};
+use super::{Exit, Failure, Output, load, rules, tell, watch};
 use crate::board::State;
 use crate::engine::{Engine, Found, Setup, Workspace};
 use crate::logic::{Entry, Member};
 use crate::notation::{conclusion, grid};
 use crate::solve::{self, Generator, Step};
 use serde_json::json;
-use std::io::Write;
 
 pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Failure> {
     let Generate { count, seed, needs, as_test, tries, theory } = arguments;
-    let mut checker = Context::load(&theory.rules.files, &Default::default())?;
-    let listed = rules::entries(&mut checker, "--theory", theory.list.as_deref())?;
+    let mut context = load(&theory.rules.files, &Default::default())?;
+    let listed = rules::entries(&mut context, "--theory", theory.list.as_deref())?;
     let needed: Vec<Entry> = needs
         .as_deref()
-        .map(|needs| rules::entries(&mut checker, "--needs", Some(needs)))
+        .map(|needs| rules::entries(&mut context, "--needs", Some(needs)))
         .transpose()?
         .unwrap_or_default();
-    let wanted = rules::engine(&checker, &needed, &theory.rules)?.selection.members;
+    let wanted = rules::engine(&context, &needed, &theory.rules)?.selection.members;
     let is_wanted =
-        |member: &Member| wanted.iter().any(|wanted| checker.program.is_same(wanted, member));
-    let mut engine = rules::engine(&checker, &listed, &theory.rules)?;
+        |member: &Member| wanted.iter().any(|wanted| context.program.is_same(wanted, member));
+    let mut engine = rules::engine(&context, &listed, &theory.rules)?;
     if let (Some(needs), false) = (&needs, engine.selection.members.iter().any(is_wanted)) {
         if wanted.is_empty() {
             return Err(Failure::Message(format!(
                 "no rule of `{needs}` can run with these options"
             )));
         }
-        engine = rules::engine(&checker, &[needed, listed].concat(), &theory.rules)?;
+        engine = rules::engine(&context, &[needed, listed].concat(), &theory.rules)?;
         tell(format_args!(
             "the paths are those of --theory '{needs},{}'",
             theory.list.as_deref().unwrap_or("default")
@@ -40,6 +39,7 @@ pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Fail
 
     let (mut generator, mut workspace) = (Generator::new(&engine, seed), Workspace::default());
     let (mut made, mut misses) = (0, 0);
+    watch::exit_between_lines();
     while made < count {
         let setup = generator.puzzle();
         let mut steps = Vec::new();
@@ -73,7 +73,7 @@ pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Fail
         } else {
             output.line(test.unwrap_or(puzzle))?;
         }
-        output.sink.flush()?;
+        watch::uninterrupted(|| output.flush())?;
     }
     Ok(Exit::Success)
 }

@@ -2,14 +2,14 @@
 
 use super::arguments::List;
 use super::report::printable;
-use super::{Exit, Failure, Output, rules};
+use super::{Exit, Failure, Output, load, rules};
 use crate::check::Checker;
 use crate::logic::{Entry, Listed, MAX_LEVEL, Program};
 use crate::syntax::Span;
 use serde_json::{Value, json};
 
 pub(super) fn run(List { name, files }: List, output: &mut Output) -> Result<Exit, Failure> {
-    let mut checker = rules::load(&files)?;
+    let mut checker = load(&files, &Default::default())?;
     match name {
         Some(name) => print_source(&mut checker, &name, output)?,
         None => print_index(&checker, output)?,

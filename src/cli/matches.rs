@@ -1,20 +1,21 @@
 //! `sudolog match`
 
 use super::arguments::Match;
-use super::outcome::{step_json, uniqueness_warning};
-use super::{Context, Exit, Failure, Output, rules, tell, watch};
+use super::outcome::{consistent, step_json, uniqueness_warning};
+use super::{Exit, Failure, Output, load, puzzle, rules, tell, watch};
 use crate::board::State;
 use crate::engine::{Engine, MAX_MATCHES, Setup, Workspace};
 use crate::logic::Fuel;
-use crate::notation::{self, step_text};
+use crate::notation::step_text;
+use crate::workbench::films;
 use serde_json::json;
 
 pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure> {
     let options = &arguments.rules;
-    let mut checker = Context::load(&options.files, &arguments.kind)?;
-    let entries = rules::entries(&mut checker, "the list", Some(&arguments.list))?;
-    let setup = checker.read(&arguments.puzzle)?;
-    let engine = rules::engine(&checker, &entries, options)?;
+    let mut context = load(&options.files, &arguments.kind)?;
+    let entries = rules::entries(&mut context, "the list", Some(&arguments.list))?;
+    let setup = puzzle::read(&mut context, &arguments.puzzle)?;
+    let engine = rules::engine(&context, &entries, options)?;
 
     let Some(state) = consistent_state(&engine, &setup, "steps", output)? else {
         return Ok(Exit::Negative);
@@ -28,7 +29,7 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
             .selection
             .members
             .iter()
-            .any(|member| checker.program[member.rule].body.zt.is_some())
+            .any(|member| context.program[member.rule].body.zt.is_some())
     {
         return Err(Failure::Message("the reference evaluator checks given zt-whips and zt-braids, but does not search for them".to_owned()));
     }
@@ -43,6 +44,9 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
     if output.is_json() {
         let steps: Vec<_> = steps.iter().map(|step| step_json(&engine, step)).collect();
         output.line(json!({ "steps": steps, "complete": is_complete }))?;
+    } else if output.draws() {
+        let film = films::matches(&engine, &state, &arguments.list, &steps, is_complete);
+        output.film(&film, &arguments.picture)?;
     } else if steps.is_empty() && is_complete {
         tell("no instance in this state");
     } else {
@@ -58,12 +62,10 @@ pub(super) fn consistent_state(
     list: &str,
     output: &mut Output,
 ) -> Result<Option<State>, Failure> {
-    let (state, loaded) = engine.load(setup);
-    let Err(contradiction) = loaded else { return Ok(Some(state)) };
-    let message = format!(
-        "contradiction: {}",
-        notation::explain(engine.board(), Some(&state), contradiction)
-    );
+    let message = match consistent(engine, setup) {
+        Ok(state) => return Ok(Some(state)),
+        Err(message) => message,
+    };
     if output.is_json() {
         output.line(json!({ list: [], "status": "contradiction", "message": message }))?;
     }

@@ -6,68 +6,60 @@ mod check;
 mod collection;
 mod colour;
 mod compare;
-mod context;
-mod decode;
 mod expand;
-mod failure;
-mod files;
+mod fmt;
 mod generate;
 mod list;
+mod loading;
+mod manual;
 mod matches;
-mod outcome;
+mod output;
 mod plan;
 mod profile;
 mod prove;
 mod puzzle;
 mod query;
 mod rate;
-mod report;
 mod results;
-mod rules;
 mod search;
+mod servers;
 mod show;
 mod solve;
 mod test;
-mod test_text;
 mod verify;
 mod watch;
+mod why;
 
-use arguments::{Arguments, Command, Format};
+use crate::workbench::{
+    Context, Failure, STACK_BYTES, decode, files, outcome, report, rules, test_text,
+};
+use arguments::{Arguments, Command};
 use clap::Parser;
-use context::Context;
-use failure::{Exit, Failure};
-use std::io::{BufWriter, Write};
+use loading::load;
+use output::Output;
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-/// Formulas may nest deeply, and every stage recurses over them.
-const STACK_BYTES: usize = 256 << 20;
-
-/// Where a command's results go.
-struct Output {
-    format: Format,
-    sink: BufWriter<std::io::Stdout>,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    Negative = 1,
+    CannotRun = 2,
+    Undecided = 3,
 }
 
-impl Output {
-    fn is_json(&self) -> bool {
-        self.format == Format::Json
-    }
-
-    fn text(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
-        Ok(write!(self.sink, "{text}")?)
-    }
-
-    fn flush(&mut self) -> Result<(), Failure> {
-        Ok(self.sink.flush()?)
-    }
-
-    fn line(&mut self, line: impl std::fmt::Display) -> Result<(), Failure> {
-        Ok(writeln!(self.sink, "{line}")?)
-    }
+/// Whether a stream is a terminal whose user has not asked for plain text.
+fn takes_colour(stream: impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Writes to standard error, whose being closed is no reason to stop.
 fn tell(message: impl std::fmt::Display) {
+    tell_rendered(report::printable(&message.to_string()));
+}
+
+/// The same for what has been made printable already, and may be in colour.
+fn tell_rendered(message: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
@@ -78,6 +70,7 @@ fn pool(jobs: Option<usize>) -> Result<rayon::ThreadPool, Failure> {
     pool.map_err(|error| Failure::Message(format!("cannot start the threads: {error}")))
 }
 
+/// Runs the `sudolog` command. It is there for the binary, and is no part of the API.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(arguments));
@@ -92,10 +85,16 @@ pub fn main() -> ExitCode {
 }
 
 fn run(Arguments { format, command }: Arguments) -> Exit {
-    let mut output = Output { format, sink: BufWriter::new(std::io::stdout()) };
-    let out = &mut output;
+    report::use_colour(takes_colour(std::io::stderr()));
+    let out = &mut Output::new(format);
     let result = match command {
         _ if !command.writes(format) => Err(Failure::Message(format.misuse())),
+        Command::Why(arguments) => why::run(arguments, out),
+        Command::Fmt(arguments) => fmt::run(arguments, out),
+        Command::Lsp { .. } => servers::lsp(),
+        Command::Studio(arguments) => servers::studio(arguments, out),
+        Command::Completions { shell } => manual::completions(shell, out),
+        Command::Man(arguments) => manual::man(arguments, out),
         Command::Plan(arguments) => plan::run(arguments, out),
         Command::Check(arguments) => check::run(arguments, out),
         Command::Solve(arguments) => solve::run(arguments, out),
@@ -114,6 +113,6 @@ fn run(Arguments { format, command }: Arguments) -> Exit {
         Command::List(arguments) => list::run(arguments, out),
         Command::Generate(arguments) => generate::run(arguments, out),
     };
-    let flushed = result.and_then(|exit| Ok(out.sink.flush().map(|()| exit)?));
-    flushed.unwrap_or_else(|failure| failure.announce(out))
+    let flushed = result.and_then(|exit| out.flush().map(|()| exit));
+    flushed.unwrap_or_else(|failure| out.announce(failure))
 }

@@ -2,7 +2,7 @@
 
 use super::arguments::Plan;
 use super::report::printable;
-use super::{Context, Exit, Failure, Output, rules};
+use super::{Exit, Failure, Output, load, rules};
 use crate::engine::{Engine, Explanation};
 use crate::logic::{Entry, Listed};
 use serde_json::json;
@@ -15,7 +15,7 @@ pub(super) fn run(
 ) -> Result<Exit, Failure> {
     let is_file = list.ends_with(".rules") || list.contains('/') || Path::new(&list).is_file();
     rules.files.extend(is_file.then(|| PathBuf::from(&list)));
-    let mut context = Context::load(&rules.files, &kind)?;
+    let mut context = load(&rules.files, &kind)?;
     let entries = match is_file {
         true => {
             context.loaded_rules_of(1).into_iter().map(Listed::Rule).map(Entry::whole).collect()

@@ -1,12 +1,9 @@
 //! Reads a PUZZLE argument: the puzzle's text, a file, or standard input.
 
 use super::files::read_text;
-use super::{Failure, tell};
-use crate::input::maps::{self, Map};
-use crate::input::{self, Mistake};
-use crate::syntax::{Code, Diagnostic, Sources, Span};
-
-const MAX_WARNINGS: usize = 20;
+use super::{Context, Failure};
+use crate::engine::Setup;
+use crate::input::maps;
 
 /// The name of the argument's source, and its text.
 pub fn text(argument: &str) -> Result<(&str, String), Failure> {
@@ -20,16 +17,10 @@ pub fn text(argument: &str) -> Result<(&str, String), Failure> {
     Ok((name, text.map_err(Failure::Message)?))
 }
 
-pub fn refusal(name: &str, text: String, mistake: Mistake) -> Failure {
-    let mut sources = Sources::default();
-    let file = sources.add(name, text);
-    Failure::of(&sources, &[located(&sources, sources.whole(file), mistake)])
-}
-
-pub fn warn(name: &str, map: &Map) {
-    for (line, warning) in map.warnings.iter().take(MAX_WARNINGS) {
-        tell(format_args!("{name}:{line}: warning: {warning}"));
-    }
+/// The puzzle's board is the one in use from then on.
+pub fn read(context: &mut Context, argument: &str) -> Result<Setup, Failure> {
+    let (name, text) = text(argument)?;
+    context.read(name, &text)
 }
 
 /// Whether the argument is a puzzle itself, or a try at one, rather than a path.
@@ -41,17 +32,4 @@ pub fn is_text(argument: &str) -> bool {
             || argument.contains(": ")
             || maps::is_one_line(argument)
             || argument.contains('\n'))
-}
-
-/// Places a mistake in the text that `span` covers.
-pub fn located(sources: &Sources, span: Span, mistake: Mistake) -> Diagnostic {
-    let text = sources.slice(span);
-    let line = input::lines(text).nth(mistake.line - 1).unwrap_or(&text[..0]);
-    let start = line.as_ptr() as usize - text.as_ptr() as usize;
-    let columns = if mistake.columns.is_empty() { 0..line.len() } else { mistake.columns };
-    Diagnostic::new(
-        Code::BadPuzzle,
-        span.part(start + columns.start..start + columns.end),
-        mistake.message,
-    )
 }

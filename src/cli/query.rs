@@ -2,7 +2,7 @@
 
 use super::arguments::Query;
 use super::matches::{completeness, consistent_state};
-use super::{Context, Exit, Failure, Output, rules, tell, watch};
+use super::{Exit, Failure, Output, load, puzzle, rules, tell, watch};
 use crate::engine::{Found, Workspace};
 use crate::logic::{Entry, Fuel, Listed};
 use crate::notation::binding;
@@ -12,15 +12,15 @@ pub(super) fn run(
     Query { formula, puzzle, rules: options, kind }: Query,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
-    let mut checker = Context::load(&options.files, &kind)?;
-    let setup = checker.read(&puzzle)?;
-    let regions = checker.layout.terrain.names.clone();
-    let query = checker
+    let mut context = load(&options.files, &kind)?;
+    let setup = puzzle::read(&mut context, &puzzle)?;
+    let regions = context.layout.terrain.names.clone();
+    let query = context
         .query(&formula, &regions)
-        .map_err(|diagnostics| Failure::of(&checker.program.sources, &diagnostics))?;
+        .map_err(|diagnostics| Failure::of(&context.program.sources, &diagnostics))?;
 
-    let entry = Entry { span: checker.program[query].span, ..Entry::whole(Listed::Rule(query)) };
-    let engine = rules::engine(&checker, &[entry], &options)?;
+    let entry = Entry { span: context.program[query].span, ..Entry::whole(Listed::Rule(query)) };
+    let engine = rules::engine(&context, &[entry], &options)?;
     let Some(state) = consistent_state(&engine, &setup, "bindings", output)? else {
         return Ok(Exit::Negative);
     };
@@ -30,7 +30,7 @@ pub(super) fn run(
         &mut Workspace::default(),
     );
     let (found, is_complete) = found.map_err(|fault| rules::faulty(&engine, fault))?;
-    let pattern = &checker.program[query].body.pattern;
+    let pattern = &context.program[query].body.pattern;
     if output.is_json() {
         let object = |found: &Found| {
             binding(&engine, found)

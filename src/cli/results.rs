@@ -2,7 +2,7 @@
 
 use super::arguments::Compare;
 use super::report::printable;
-use super::{Context, Exit, Failure, Output, collection, puzzle, rules, watch};
+use super::{Exit, Failure, Output, collection, load, puzzle, rules, watch};
 use crate::board::{Label, Sort};
 use crate::engine::{Engine, Setup, Workspace};
 use crate::input::{self, Reader, Record};
@@ -30,9 +30,9 @@ pub(super) fn run(
     Compare { first, results, exact, rules: options, .. }: Compare,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
-    let mut checker = Context::load(&options.files, &Default::default())?;
-    let entries = rules::entries(&mut checker, "the list", Some(&first))?;
-    let engine = rules::engine(&checker, &entries, &options)?;
+    let mut context = load(&options.files, &Default::default())?;
+    let entries = rules::entries(&mut context, "the list", Some(&first))?;
+    let engine = rules::engine(&context, &entries, &options)?;
     let (name, text) = puzzle::text(results.as_deref().unwrap_or("-"))?;
     let cases = cases(&engine, &text);
     if cases.is_empty() {
@@ -118,6 +118,9 @@ fn cases(engine: &Engine, text: &str) -> Vec<Case> {
             && before.matches(|c: char| c.is_ascii_digit() || c == '.').count() < 70;
         let mut records = Vec::new();
         reader.read(if is_words { "" } else { before }, &mut records);
+        if !claims.trim().is_empty() {
+            reader.finish(&mut records);
+        }
         cases.extend(records.into_iter().filter_map(case));
         let label = |(asserts, place)| {
             engine.board().element_at(Sort::Label, place).map(|label| (asserts, label))

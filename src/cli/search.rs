@@ -1,7 +1,7 @@
 //! `sudolog search`
 
 use super::arguments::Search;
-use super::{Context, Exit, Failure, Output, rules, tell, watch};
+use super::{Exit, Failure, Output, load, loading, puzzle, rules, tell, watch};
 use crate::notation::grid;
 use crate::solve::{self, Solutions};
 use serde_json::json;
@@ -13,13 +13,13 @@ pub(super) fn run(
     Search { puzzle, solutions, all, count, theory, kind }: Search,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
-    let mut checker = Context::load(&theory.rules.files, &kind)?;
+    let mut context = load(&theory.rules.files, &kind)?;
     let entries =
-        rules::entries(&mut checker, "--theory", theory.list.as_deref().or(Some("singles")))?;
-    let setup = checker.read(&puzzle)?;
-    let engine = rules::engine(&checker, &entries, &theory.rules)?;
+        rules::entries(&mut context, "--theory", theory.list.as_deref().or(Some("singles")))?;
+    let setup = puzzle::read(&mut context, &puzzle)?;
+    let engine = rules::engine(&context, &entries, &theory.rules)?;
 
-    rules::warn_if_unused(&checker, &theory, "singles");
+    loading::warn_if_unused(&context, &theory, "singles");
     let wanted = solutions.unwrap_or(if all || count { u64::MAX } else { 1 });
     let (mut found, mut kept, mut written) = (0, Vec::new(), Ok(()));
     let searched = solve::search(

@@ -2,7 +2,7 @@
 
 use super::arguments::{Rules, Show};
 use super::matches::consistent_state;
-use super::{Context, Exit, Failure, Output, rules};
+use super::{Exit, Failure, Output, load, puzzle, rules};
 use crate::board::{Family, Mark};
 use crate::notation::{grid, label_names};
 use serde_json::{Map, json};
@@ -21,9 +21,9 @@ pub(super) fn run(
     Show { puzzle, extended, files, kind }: Show,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
-    let mut checker = Context::load(&files, &kind)?;
-    let setup = checker.read(&puzzle)?;
-    let engine = rules::engine(&checker, &[], &Rules::of(Vec::new()))?;
+    let mut context = load(&files, &kind)?;
+    let setup = puzzle::read(&mut context, &puzzle)?;
+    let engine = rules::engine(&context, &[], &Rules::default())?;
     let Some(state) = consistent_state(&engine, &setup, "candidates", output)? else {
         return Ok(Exit::Negative);
     };

@@ -2,15 +2,16 @@
 
 use super::arguments::Solve;
 use super::outcome::{Described, status_name, step_json, uniqueness_warning, verdict};
-use super::{Context, Exit, Failure, Output, profile, rules, tell, watch};
+use super::{Exit, Failure, Output, load, loading, profile, puzzle, rules, tell, watch};
 use crate::engine::Workspace;
 use crate::notation::{grid, label_names};
 use crate::solve::{self, Options, Solutions, Status, Step};
+use crate::workbench::films;
 use serde_json::json;
 use std::sync::Arc;
 
 pub(super) fn run(
-    Solve { puzzle, trials, as_braids, guess, work, theory, kind }: Solve,
+    Solve { puzzle, trials, as_braids, guess, work, theory, kind, picture }: Solve,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     let trials = trials.unwrap_or(as_braids.into());
@@ -18,18 +19,18 @@ pub(super) fn run(
         let message = "--as-braids takes trials of depth 1; for a puzzle of depth 2, make them over braids, as with --theory 'B[..6]'";
         return Err(Failure::Message(message.to_owned()));
     }
-    let mut checker = Context::load(&theory.rules.files, &kind)?;
+    let mut context = load(&theory.rules.files, &kind)?;
     let list = theory.list.as_deref().or((trials > 0).then_some("singles"));
-    let entries = rules::entries(&mut checker, "--theory", list)?;
-    let setup = checker.read(&puzzle)?;
-    let engine = rules::engine(&checker, &entries, &theory.rules)?;
+    let entries = rules::entries(&mut context, "--theory", list)?;
+    let setup = puzzle::read(&mut context, &puzzle)?;
+    let engine = rules::engine(&context, &entries, &theory.rules)?;
 
     if theory.rules.assume_unique {
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
     if trials > 0 {
-        rules::warn_if_unused(&checker, &theory, "singles");
-        rules::warn_unless_confluent(&engine.selection);
+        loading::warn_if_unused(&context, &theory, "singles");
+        loading::warn_unless_confluent(&engine.selection);
     }
     let usage = work.profile.then(Arc::default);
     let outcome = {
@@ -64,6 +65,8 @@ pub(super) fn run(
             "candidates": label_names(board, outcome.state.open().iter()),
             "profile": usage.as_deref().map(profile::json),
         }))?;
+    } else if output.draws() {
+        output.film(&films::path(&engine, &setup, &outcome, message), &picture)?;
     } else {
         steps.iter().try_for_each(|step| output.line(&step.text))?;
         output.line(format_args!("{}{}", if steps.is_empty() { "" } else { "\n" }, message))?;
@@ -73,10 +76,10 @@ pub(super) fn run(
         if is_solved {
             output.line(grid::line(board, &outcome.state))?;
         }
-        if let Some(usage) = &usage {
-            output.flush()?;
-            tell(profile::table(usage));
-        }
+    }
+    if let Some(usage) = usage.filter(|_| !output.is_json()) {
+        output.flush()?;
+        tell(profile::table(&usage));
     }
     Ok(match outcome.status {
         Status::Solved => Exit::Success,

@@ -1,23 +1,18 @@
 //! `sudolog test`
 
 use super::arguments::{Files, Rules};
-use super::context::form_of;
 use super::report::printable;
-use super::{Exit, Failure, Output, puzzle, rules};
-use crate::board::{Board, Label, Layout, Mirror, Sort, State};
-use crate::check::Checker;
-use crate::engine::{Engine, Setup, Workspace};
-use crate::input::{self, Mistake, Puzzle};
-use crate::kinds::lay_out;
+use super::{Context, Exit, Failure, Output, load, rules};
+use crate::board::{Label, State};
+use crate::engine::{Engine, Workspace};
 use crate::logic::{Expectation, Fuel, MAX_LEVEL, Test};
 use crate::notation::{self, conclusion, grid, step_text};
-use crate::syntax::{Code, Diagnostic, Span};
+use crate::syntax::Span;
+use crate::workbench::faults::read_test;
 use serde_json::json;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 type Conclusion = (bool, Label);
-type Reading = (Arc<Layout>, Setup, Vec<BTreeSet<Conclusion>>);
 
 /// One way in which a test failed.
 struct Miss {
@@ -28,13 +23,13 @@ struct Miss {
 }
 
 pub(super) fn run(Files { files }: Files, output: &mut Output) -> Result<Exit, Failure> {
-    let checker = rules::load(&files)?;
-    let sources = &checker.program.sources;
+    let context = load(&files, &Default::default())?;
+    let sources = &context.program.sources;
     let place =
         |span: Span| format!("{}:{}", sources.name(span.file), sources.line_and_column(span).0);
     let (mut results, mut failed) = (Vec::new(), 0);
-    for test in checker.loaded_tests() {
-        let misses = run_test(&checker, test)?;
+    for test in context.loaded_tests() {
+        let misses = run_test(&context, test)?;
         failed += usize::from(!misses.is_empty());
         let failures: Vec<_> = misses.iter().map(|miss| json!({ "line": sources.line_and_column(miss.span).0, "message": miss.message })).collect();
         let (file, line) =
@@ -63,43 +58,9 @@ pub(super) fn run(Files { files }: Files, output: &mut Output) -> Result<Exit, F
     Ok(if failed == 0 { Exit::Success } else { Exit::Negative })
 }
 
-/// The state and the expected conclusions of a test, which `check` reads too.
-pub fn read_test(checker: &Checker, test: &Test) -> Result<Reading, Box<Diagnostic>> {
-    let sources = &checker.program.sources;
-    let kind = &checker.program[test.kind.unwrap_or(checker.sudoku())];
-    let locate = |mistake| puzzle::located(sources, test.state.span, mistake);
-    let Puzzle { terrain, setup } =
-        input::read_one(&test.state.text, form_of(kind)).map_err(locate)?;
-    let layout =
-        Arc::new(lay_out(kind, terrain).map_err(|message| locate(Mistake::on(1, message)))?);
-    let board = &Board::new(layout.clone(), Mirror::NONE);
-    let read = |written: &crate::syntax::ast::Conclusion| {
-        let cell = (0..board.size(Sort::Cell)).find(|&cell| {
-            Some(board.place(Sort::Cell, cell)) == board.read_place(&written.cell.text)
-        });
-        match cell.filter(|_| (1..=board.size(Sort::Number).into()).contains(&written.number)) {
-            Some(cell) => Ok((written.asserts, board.label(written.number as u32 - 1, cell))),
-            None => {
-                let diagnostic = Diagnostic::new(
-                    Code::BadPuzzle,
-                    written.cell.span,
-                    "this conclusion is not about a cell and a number of the grid",
-                );
-                Err(Box::new(diagnostic.help("write it like `r1c2 != 5` or `r1c2 = 5`")))
-            }
-        }
-    };
-    let expected = test
-        .expectations
-        .iter()
-        .map(|expectation| expectation.conclusions.iter().map(read).collect());
-    Ok((layout, setup, expected.collect::<Result<_, _>>()?))
-}
-
-fn run_test(checker: &Checker, test: &Test) -> Result<Vec<Miss>, Failure> {
-    let mut options = Rules::of(Vec::new());
-    options.assume_unique = true;
-    let (layout, setup, expected) = match read_test(checker, test) {
+fn run_test(context: &Context, test: &Test) -> Result<Vec<Miss>, Failure> {
+    let mut options = Rules { assume_unique: true, ..Rules::default() };
+    let (layout, setup, expected) = match read_test(context, test) {
         Ok(read) => read,
         Err(mistake) => {
             return Ok(vec![Miss {
@@ -109,7 +70,7 @@ fn run_test(checker: &Checker, test: &Test) -> Result<Vec<Miss>, Failure> {
             }]);
         }
     };
-    let loader = rules::engine_on(checker, &layout, Default::default(), &options);
+    let loader = rules::engine_on(context, &layout, Default::default(), &options);
     let (state, loaded) = loader.load(&setup);
     if let Err(contradiction) = loaded {
         let message = format!(
@@ -120,13 +81,13 @@ fn run_test(checker: &Checker, test: &Test) -> Result<Vec<Miss>, Failure> {
     }
     let mut misses = Vec::new();
     for (expectation, expected) in test.expectations.iter().zip(expected) {
-        let listed = checker.program.listed_rules(&expectation.entries);
+        let listed = context.program.listed_rules(&expectation.entries);
         options.assume_unique =
-            listed.iter().all(|(rule, _)| !checker.program[*rule].body.keeps_one);
+            listed.iter().all(|(rule, _)| !context.program[*rule].body.keeps_one);
         let selection =
-            rules::selection(checker, &layout, &expectation.entries, &options, MAX_LEVEL as u32)?;
+            rules::selection(context, &layout, &expectation.entries, &options, MAX_LEVEL as u32)?;
         misses.extend(compare(
-            &rules::engine_on(checker, &layout, selection, &options),
+            &rules::engine_on(context, &layout, selection, &options),
             &state,
             expectation,
             &expected,

@@ -3,7 +3,7 @@
 use super::arguments::{Rules, Verify};
 use super::outcome::uniqueness_warning;
 use super::report::printable;
-use super::{Context, Exit, Failure, Output, rules, tell};
+use super::{Exit, Failure, Output, load, puzzle, rules, tell};
 use crate::engine::Engine;
 use crate::logic::{Fuel, Selection};
 use crate::notation::{self, label_names};
@@ -37,16 +37,16 @@ pub(super) fn run(
             "the puzzle and the path cannot both come from standard input".to_owned(),
         ));
     }
-    let mut checker = Context::load(&files, &kind)?;
-    let setup = checker.read(&puzzle)?;
-    let engine = rules::engine_for(&checker, Selection::default(), &Rules::of(Vec::new()));
+    let mut context = load(&files, &kind)?;
+    let setup = puzzle::read(&mut context, &puzzle)?;
+    let engine = rules::engine_for(&context, Selection::default(), &Rules::default());
 
     let (name, text) = read_path(&path)?;
     if assume_unique {
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
     let fuel = Fuel::new(FUEL);
-    let names = Names::new(&checker);
+    let names = Names::new(&context);
     let verifier = Verifier::new(&names, &engine, assume_unique, &fuel);
     let steps = match text.trim_start().starts_with('{') && text.contains("\"steps\"") {
         true => json_steps(&text).map_err(|error| {

@@ -111,17 +111,20 @@ impl Sink for Union {
     }
 }
 
-/// Waits for one label to be eliminated.
-struct Watcher(Label, bool);
+/// Waits for an instance that draws some conclusion, or any.
+struct Watcher {
+    wanted: Option<(bool, Label)>,
+    found: Option<(Instance, Option<Box<Refutation>>)>,
+}
 
 impl Sink for Watcher {
     fn wants(&self, conclusions: &Conclusions) -> bool {
-        conclusions.eliminations.contains(&self.0)
+        conclusions.iter().any(|conclusion| self.wanted.is_none_or(|wanted| wanted == conclusion))
     }
 
-    fn take(&mut self, instance: Instance, _: Option<Box<Refutation>>) -> bool {
-        self.1 |= self.wants(&instance.conclusions);
-        !self.1
+    fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool {
+        self.found = self.wants(&instance.conclusions).then_some((instance, refutation));
+        self.found.is_none()
     }
 }
 
@@ -134,10 +137,27 @@ impl Engine<'_> {
         state: &State,
         fuel: &Fuel,
     ) -> bool {
-        let (mut watcher, mut workspace) = (Watcher(label, false), Workspace::default());
+        let mut workspace = Workspace::default();
         members.any(|member| {
-            self.run(member, state, fuel, &mut workspace, &mut watcher).is_ok() && watcher.1
+            matches!(
+                self.concluding(member, Some((false, label)), state, fuel, &mut workspace),
+                Ok(Some(_))
+            )
         })
+    }
+
+    /// An instance that draws the conclusion; without one, any instance.
+    pub fn concluding(
+        &self,
+        member: usize,
+        wanted: Option<(bool, Label)>,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Option<Found>, Fault> {
+        let mut watcher = Watcher { wanted, found: None };
+        self.run(member, state, fuel, workspace, &mut watcher)?;
+        Ok(watcher.found.map(|(instance, refutation)| Found { member, instance, refutation }))
     }
 
     /// Every instance, but of a chain rule only a shortest per conclusion. The flag is false if

@@ -1,6 +1,7 @@
 //! Runs the rules of a selection on states. Plans are made on first use and shared by all
 //! threads; what a thread changes lives in its [`Workspace`].
 
+mod chains;
 mod explain;
 mod ground;
 mod matches;
@@ -11,6 +12,7 @@ mod singles;
 mod targets;
 mod zt;
 
+pub use chains::ChainQuestion;
 pub use explain::Explanation;
 pub use matches::{Found, MAX_MATCHES};
 pub use setup::Setup;

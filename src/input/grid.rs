@@ -1,9 +1,11 @@
-//! Grids of nine rows, of values or of pencil marks, with or without borders.
+//! The rows of a 9×9 grid, of values or of pencil marks, with or without borders and labels.
 
-use super::{CELLS, Flaw, Mistake, Puzzle, Record, SIDE, from_candidates, line};
+use super::cells::Cell;
+use super::{CELLS, Flaw, SIDE};
 use logos::Logos;
+use std::ops::Range;
 
-const ALL_DIGITS: u32 = (1 << SIDE) - 1;
+const BARS: [char; 6] = ['|', '!', '¦', '│', '┃', '║'];
 
 #[derive(Logos, PartialEq)]
 #[logos(skip r#"[\s\[\]|!¦│┃║,;`"\u{FEFF}]+"#)]
@@ -13,56 +15,97 @@ enum Token {
 }
 
 pub struct Row {
-    line: usize,
-    length: usize,
-    /// The digits that each cell shows, as bits; none for a blank.
-    cells: Result<Vec<u32>, Flaw>,
-}
-
-impl Row {
-    pub fn flawed(text: &str, line: usize, flaw: Flaw) -> Row {
-        Row { line, length: text.len(), cells: Err(flaw) }
-    }
+    pub line: usize,
+    /// Of the line, in bytes.
+    pub length: usize,
+    pub cells: Result<Vec<Cell>, Flaw>,
+    pub has_label: bool,
+    /// Whether it is only separators, as an unused row of a spreadsheet is too.
+    pub is_void: bool,
 }
 
 pub fn is_border(line: &str) -> bool {
     !line.contains(char::is_alphanumeric)
         && ["---", "===", "─", "━", "═", "```"].iter().any(|stroke| line.contains(stroke))
+        && !read_cells(line)
+            .is_ok_and(|cells| cells.len() == SIDE && line.contains('|') && !line.contains('+'))
 }
 
-/// A token's digits, without the markers of forum posts such as `*17`, `a17` or `17-4`.
-fn digits(token: &str) -> Option<u32> {
-    let bits = token
-        .bytes()
-        .filter(|byte| matches!(byte, b'1'..=b'9'))
-        .fold(0, |bits, digit| bits | 1 << (digit - b'1'));
+pub fn is_void(line: &str) -> bool {
+    line.chars().all(|c| c.is_whitespace() || ",;\"\u{FEFF}".contains(c))
+}
+
+fn tokens(line: &str) -> Vec<Range<usize>> {
+    Token::lexer(line).spanned().map(|(_, range)| range).collect()
+}
+
+/// Whether it names the columns, as `c1 c2 …` or `A B …` does. `1 2 …` may also be a row.
+pub fn is_heading(line: &str) -> bool {
+    let names =
+        tokens(line).into_iter().map(|token| line[token].to_lowercase()).collect::<String>();
+    ["c1c2c3c4c5c6c7c8c9", "abcdefghi", "abcdefghj"].contains(&&*names)
+}
+
+/// Without the markers of forum posts such as `*17`, `a17` or `17-4`.
+fn cell(token: &str) -> Option<Cell> {
+    let digits = token.bytes().filter(|byte| matches!(byte, b'1'..=b'9'));
+    let bits = digits.fold(0, |bits, digit| bits | 1 << (digit - b'1'));
     let is_marked =
         token.chars().filter(|c| c.is_alphabetic()).count() <= 2 && !token.contains(['.', '0']);
-    (matches!(token, "." | "0" | "*" | "_" | "-" | "x" | "X") || bits != 0 && is_marked)
-        .then_some(bits)
+    (matches!(token, "" | "." | "0" | "*" | "_" | "-" | "x" | "X") || bits != 0 && is_marked)
+        .then(|| Cell::new(bits, token))
 }
 
-/// Nine fields, of which the empty ones are blanks.
-fn spreadsheet_row(line: &str) -> Option<Vec<u32>> {
-    let separator = [',', ';', '\t']
-        .into_iter()
-        .find(|&separator| line.matches(separator).count() == SIDE - 1)?;
-    line.split(separator)
-        .map(|field| field.trim_matches([' ', '"']))
-        .map(|field| if field.is_empty() { Some(0) } else { digits(field) })
-        .collect()
+/// Fields, of which the empty ones are blanks.
+fn spreadsheet_row(line: &str) -> Option<Vec<Cell>> {
+    let field = |field: &str| {
+        let field = field.trim_matches(|c: char| c.is_whitespace() || "\"[]\u{FEFF}".contains(c));
+        cell(field.strip_suffix(".0").filter(|digit| digit.len() == 1).unwrap_or(field))
+    };
+    let row = |separator| {
+        let fields: Vec<&str> = line.split(separator).collect();
+        let (own, spare) = fields.split_at_checked(SIDE)?;
+        // Tabs also pad pencil marks, and indent.
+        let may_end =
+            spare.is_empty() || separator != '\t' && spare.len() == 1 && is_void(spare[0]);
+        own.iter().copied().map(field).collect::<Option<_>>().filter(|_| may_end)
+    };
+    [',', ';', '\t'].into_iter().find_map(row)
 }
 
-pub fn is_empty_spreadsheet_row(line: &str) -> bool {
-    spreadsheet_row(line).is_some()
+/// Blanks are spaces, so each cell must have one place, or two with a bar after every three.
+fn spaced_row(line: &str) -> Option<Vec<Cell>> {
+    let places: Vec<char> = line.chars().filter(|c| *c != '\u{FEFF}').collect();
+    let inside =
+        places.strip_prefix(&['|']).and_then(|rest| rest.strip_suffix(&['|'])).unwrap_or(&places);
+    let symbols: Vec<char> = match inside.split(|c| BARS.contains(c)).collect::<Vec<_>>()[..] {
+        [whole] if whole.len() == SIDE => whole.to_vec(),
+        [a, b, c] if [a, b, c].iter().all(|stack| stack.len() == 3) => [a, b, c].concat(),
+        [a, b, c]
+            if [a, b, c].iter().all(|stack| {
+                stack.len() == 7 && stack.iter().step_by(2).all(|gap| gap.is_whitespace())
+            }) =>
+        {
+            [a, b, c].iter().flat_map(|stack| stack.iter().skip(1).step_by(2).copied()).collect()
+        }
+        _ => return None,
+    };
+    let one = |symbol: char| {
+        if symbol.is_whitespace() {
+            cell("")
+        } else {
+            symbol.is_ascii_digit().then(|| cell(&symbol.to_string()))?
+        }
+    };
+    symbols.into_iter().map(one).collect()
 }
 
 /// The cells of a line, whether spaces part them or they are packed.
-fn cells(line: &str) -> Result<Vec<u32>, Flaw> {
-    if let Some(cells) = spreadsheet_row(line) {
+fn read_cells(line: &str) -> Result<Vec<Cell>, Flaw> {
+    if let Some(cells) = spreadsheet_row(line).or_else(|| spaced_row(line)) {
         return Ok(cells);
     }
-    let tokens: Vec<_> = Token::lexer(line).spanned().map(|(_, range)| range).collect();
+    let tokens = tokens(line);
     let characters: usize = tokens.iter().map(|token| token.len()).sum();
     let is_packed = tokens.len() <= 3
         || characters == SIDE
@@ -72,73 +115,67 @@ fn cells(line: &str) -> Result<Vec<u32>, Flaw> {
         let characters = line[token.clone()]
             .char_indices()
             .map(|(at, c)| token.start + at..token.start + at + c.len_utf8());
-        for cell in if is_packed { characters.collect() } else { vec![token.clone()] } {
-            let text = &line[cell.clone()];
+        for place in if is_packed { characters.collect() } else { vec![token.clone()] } {
+            let text = &line[place.clone()];
             cells.push(
-                digits(text)
-                    .ok_or_else(|| (cell, format!("`{}` is not a cell", text.escape_debug())))?,
+                cell(text)
+                    .ok_or_else(|| (place, format!("`{}` is not a cell", text.escape_debug())))?,
             );
         }
     }
     Ok(cells)
 }
 
-/// One row, or all nine if the line holds them.
-pub fn rows(text: &str, line: usize) -> Option<Vec<Row>> {
-    let cells = cells(text).ok().filter(|cells| [SIDE, CELLS].contains(&cells.len()))?;
+/// The cells of a line that starts with the name of a row, and perhaps ends with it.
+fn labelled(line: &str, index: usize) -> Option<Vec<Cell>> {
+    let (tokens, letter) = (tokens(line), char::from(b'a' + index as u8));
+    let names = [
+        format!("{}", index + 1),
+        format!("r{}", index + 1),
+        letter.to_string(),
+        if index == SIDE - 1 { "j" } else { "" }.to_owned(),
+    ];
+    let is_name = |token: &&Range<usize>| {
+        names.contains(&line[(*token).clone()].trim_end_matches(':').to_lowercase())
+    };
+    let rest = &line[tokens.first().filter(is_name)?.end..];
+    let rest = rest.strip_prefix([',', ';', '\t', ' ']).unwrap_or(rest);
+    let shorter = tokens[1..]
+        .last()
+        .filter(is_name)
+        .and_then(|last| rest.get(..rest.len().checked_sub(line.len() - last.start)?));
+    [Some(rest), shorter]
+        .into_iter()
+        .flatten()
+        .filter_map(|text| read_cells(text).ok())
+        .find(|cells| cells.len() == SIDE)
+}
+
+/// One row, or all nine if the line holds them. `index` is the row that is due, if it may have a label.
+pub fn rows(text: &str, line: usize, index: Option<usize>) -> Option<Vec<Row>> {
+    let plain = read_cells(text).ok().filter(|cells| [SIDE, CELLS].contains(&cells.len()));
+    let has_label = plain.is_none();
+    let cells = plain.or_else(|| labelled(text, index?))?;
     Some(
         cells
             .chunks(SIDE)
-            .map(|row| Row { line, length: text.len(), cells: Ok(row.to_vec()) })
+            .map(|row| Row {
+                line,
+                length: text.len(),
+                cells: Ok(row.to_vec()),
+                has_label,
+                is_void: is_void(text),
+            })
             .collect(),
     )
 }
 
-/// What is wrong with a line that was meant as a row; `None` if it hardly was.
-pub fn flaw(line: &str) -> Option<Flaw> {
-    let is_near = line.chars().filter(|c| c.is_alphabetic()).count() < 4
-        && line.split_whitespace().all(|word| word.len() < 30);
-    is_near.then(|| match cells(line) {
-        Ok(cells) => (0..line.len(), format!("this row has {} cells, not {SIDE}", cells.len())),
-        Err(flaw) => flaw,
-    })
-}
-
-pub fn record(rows: Vec<Row>) -> Record {
-    let line = rows[0].line;
-    let failed = |line, (columns, message): Flaw| Record {
-        line,
-        text: format!("(grid at line {})", rows[0].line),
-        rest: String::new(),
-        puzzle: Err(Mistake { line, columns, message, is_prose: false }),
-    };
-    let mut cells = Vec::new();
-    for row in &rows {
-        match &row.cells {
-            Ok(own) => cells.extend(own),
-            Err(flaw) => return failed(row.line, flaw.clone()),
-        }
-    }
-    if let (Some(last), true) = (rows.last(), rows.len() != SIDE) {
-        let count =
-            if rows.len() == 1 { "1 row".to_owned() } else { format!("{} rows", rows.len()) };
-        return failed(last.line, (0..last.length, format!("this grid has {count}, not {SIDE}")));
-    }
-    let character = |digits: u32| {
-        if digits == 0 { '.' } else { char::from(b'1' + digits.trailing_zeros() as u8) }
-    };
-    let (text, setup) = if cells.iter().all(|digits: &u32| digits.count_ones() <= 1) {
-        let text: String = cells.into_iter().map(character).collect();
-        let setup = line::givens(text.as_bytes());
-        (text, setup)
-    } else {
-        let cells: Vec<u32> =
-            cells.into_iter().map(|digits| if digits == 0 { ALL_DIGITS } else { digits }).collect();
-        let text = cells
-            .iter()
-            .flat_map(|digits| (0..SIDE).map(move |bit| character(digits & 1 << bit)))
-            .collect();
-        (text, from_candidates(&cells, SIDE as u32))
-    };
-    Record { line, text, rest: String::new(), puzzle: Ok(Puzzle::classic(setup)) }
+/// A line that was meant as a row, and what is wrong with it; `None` if it hardly was.
+pub fn flawed(text: &str, line: usize) -> Option<Row> {
+    let is_near = text.chars().filter(|c| c.is_alphabetic()).count() < 4
+        && text.split_whitespace().all(|word| word.len() < 30);
+    let cells = read_cells(text).and_then(|cells| {
+        Err((0..text.len(), format!("this row has {} cells, not {SIDE}", cells.len())))
+    });
+    is_near.then_some(Row { line, length: text.len(), cells, has_label: false, is_void: false })
 }

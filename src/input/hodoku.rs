@@ -1,7 +1,7 @@
-//! Lines of HoDoKu's library: `:code:digits:grid:deleted:eliminations:placements:extra`.
+//! Lines of HoDoKu's library: `:code:digits:grid:deleted:eliminations:placements:extra`,
+//! and their short form `grid:deleted`.
 
-use super::line::Reading;
-use super::{CELLS, Flaw, SIDE, label};
+use super::{CELLS, Flaw, Puzzle, Reading, SIDE, label, place_in, trimmed};
 use crate::engine::Setup;
 use logos::Logos;
 use std::ops::Range;
@@ -28,15 +28,21 @@ enum ListToken {
 
 /// `None` if the line is not of this format.
 pub fn read(line: &str) -> Option<Reading> {
-    let start = line
-        .find(|c: char| !c.is_whitespace() && c != '\u{FEFF}')
-        .filter(|&start| line[start..].starts_with(':'))?;
-    let colons: Vec<usize> = line.match_indices(':').map(|(at, _)| at).take(5).collect();
-    let field = |index: usize| {
-        Some(colons.get(index)? + 1..colons.get(index + 1).copied().unwrap_or(line.len()))
+    let text = trimmed(line);
+    let fields: Vec<Range<usize>> =
+        text.split(':').take(6).map(|field| place_in(line, field)).collect();
+    let (grid, deleted) = match text.starts_with(':') {
+        true => (fields.get(3)?.clone(), fields.get(4).cloned().unwrap_or(0..0)),
+        false => (fields[0].clone(), fields.get(1).cloned().unwrap_or(0..0)),
     };
-    let (grid, deleted) = (field(2)?, field(3).unwrap_or(0..0));
-    Some((start..line.trim_end().len(), setup(line, grid, deleted)))
+    let (cells, mut list) =
+        (&line[grid.clone()], ListToken::lexer(&line[deleted.clone()]).peekable());
+    let is_short_form = cells.len() > CELLS * 3 / 4
+        && GridToken::lexer(cells).all(|token| token.is_ok())
+        && (cells.contains('+')
+            || list.peek().is_some() && list.all(|token| token == Ok(ListToken::Candidate)));
+    (text.starts_with(':') || is_short_form)
+        .then(|| (place_in(line, text), setup(line, grid, deleted).map(Puzzle::classic)))
 }
 
 fn setup(line: &str, grid: Range<usize>, deleted: Range<usize>) -> Result<Setup, Flaw> {

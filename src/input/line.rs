@@ -1,9 +1,13 @@
 //! Puzzles on one line: 81 cells, or the 729 candidates of a sukaku.
 
-use super::{CELLS, Flaw, SIDE, from_candidates, label};
+use super::cells::Cell;
+use super::{CELLS, Puzzle, Reading, SIDE, label, place_in, trimmed};
+use crate::board::{Shape, Terrain};
 use crate::engine::Setup;
 use logos::Logos;
 use std::ops::Range;
+
+const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
 
 #[derive(Logos, Clone, Copy, PartialEq)]
 enum Token {
@@ -13,14 +17,9 @@ enum Token {
     Letters,
 }
 
-/// Where the puzzle stands in the line, and its state.
-pub type Reading = (Range<usize>, Result<Setup, Flaw>);
-
 fn runs(line: &str) -> impl Iterator<Item = Range<usize>> {
-    Token::lexer(line)
-        .spanned()
-        .filter(|(token, _)| *token == Ok(Token::Cells))
-        .map(|(_, range)| range)
+    let tokens = Token::lexer(line).spanned();
+    tokens.filter(|(token, _)| *token == Ok(Token::Cells)).map(|(_, range)| range)
 }
 
 /// Takes the first run of exactly the right length that no letter touches.
@@ -35,58 +34,87 @@ pub fn read(line: &str) -> Option<Reading> {
     let run = runs(line).find(is_puzzle)?;
     // A damaged puzzle must not pass as the label of the solution that follows it.
     let is_damaged = |field: &str| runs(field).map(|run| run.len()).sum::<usize>() > CELLS * 3 / 4;
-    if let Some(damaged) =
-        line[..run.start].split([' ', '\t', ',', ';']).find(|field| is_damaged(field))
+    if let Some(rounded) = rounded_number(&line[..run.start]) {
+        return Some(rounded);
+    } else if let Some(damaged) =
+        line[..run.start].split(SEPARATORS).find(|field| is_damaged(field))
     {
-        let start = damaged.as_ptr() as usize - line.as_ptr() as usize;
-        return Some(explain(&line[..start + damaged.len()]));
+        return Some(explain(&line[..place_in(line, damaged).end]));
     }
     let cells = &line.as_bytes()[run.clone()];
-    Some((run, Ok(if cells.len() == CELLS { givens(cells) } else { sukaku(cells) })))
+    Some((run, if cells.len() == CELLS { Ok(givens(cells)) } else { Ok(sukaku(cells)) }))
+}
+
+/// With spaces for blanks, the line must hold the 81 cells and nothing else.
+pub fn read_spaced(line: &str) -> Option<Reading> {
+    let cell = |c: char| matches!(c, '1'..='9' | ' ' | '\u{A0}').then_some(c as u8);
+    let cells: Vec<u8> =
+        line.trim_start_matches('\u{FEFF}').chars().map(cell).collect::<Option<_>>()?;
+    // Nine words would be a row of pencil marks.
+    (cells.len() == CELLS && ![0, SIDE].contains(&line.split_whitespace().count()))
+        .then(|| (0..line.len(), Ok(givens(&cells))))
 }
 
 fn digits(characters: &[u8]) -> impl Iterator<Item = (usize, u8)> {
-    characters
-        .iter()
-        .enumerate()
-        .filter(|(_, character)| matches!(character, b'1'..=b'9'))
-        .map(|(at, digit)| (at, digit - b'0'))
+    let digits =
+        characters.iter().enumerate().filter(|(_, character)| matches!(character, b'1'..=b'9'));
+    digits.map(|(at, digit)| (at, digit - b'0'))
 }
 
-pub fn givens(cells: &[u8]) -> Setup {
-    Setup {
-        givens: digits(cells).map(|(cell, digit)| label(cell, digit)).collect(),
-        ..Setup::default()
-    }
+fn givens(cells: &[u8]) -> Puzzle {
+    let givens = digits(cells).map(|(cell, digit)| label(cell, digit)).collect();
+    Puzzle::classic(Setup { givens, ..Setup::default() })
 }
 
-fn sukaku(places: &[u8]) -> Setup {
-    let candidates = |cell: &[u8]| digits(cell).fold(0, |bits, (_, digit)| bits | 1 << (digit - 1));
-    from_candidates(&places.chunks(SIDE).map(candidates).collect::<Vec<u32>>(), SIDE as u32)
+fn sukaku(places: &[u8]) -> Puzzle {
+    let cell = |places: &[u8]| {
+        Cell::new(digits(places).fold(0, |bits, (_, digit)| bits | 1 << (digit - 1)), "")
+    };
+    let mut puzzle =
+        Puzzle::of_cells(Terrain::grid(Shape::CLASSIC), places.chunks(SIDE).map(cell).collect());
+    // A cell with no candidate is a contradiction, and no blank.
+    let empty = (0..CELLS).filter(|&cell| puzzle.marks[cell].numbers == 0);
+    puzzle.setup.eliminated =
+        empty.flat_map(|cell| (1..=SIDE as u8).map(move |digit| label(cell, digit))).collect();
+    puzzle
 }
 
 pub fn is_prose(line: &str) -> bool {
-    runs(line).all(|run| run.len() < 20) && line.chars().any(char::is_alphabetic)
+    runs(line).all(|run| run.len() < 20)
+        && line.chars().any(char::is_alphabetic)
+        && rounded_number(line).is_none()
+}
+
+/// Something like `4.0E+80`, or `4,0E+80`.
+fn rounded_number(line: &str) -> Option<Reading> {
+    line.match_indices(['E', 'e']).find_map(|(at, _)| {
+        let before = line[..at].trim_end_matches(|c: char| c.is_ascii_digit());
+        let before = before.strip_suffix(['.', ',']).and_then(|rest| rest.strip_suffix(|c: char| c.is_ascii_digit())).unwrap_or(before);
+        let exponent = line[at + 1..].strip_prefix('+')?.split(|c: char| !c.is_ascii_digit()).next()?;
+        let place = before.len()..place_in(line, exponent).end;
+        (before.len() < at && (50..=CELLS).contains(&exponent.parse().ok()?)).then(|| {
+            let message = format!(
+                "a spreadsheet has turned this puzzle into the number {}, and its cells are lost; import the original again, with that column as text",
+                &line[place.clone()]
+            );
+            (place.clone(), Err((place, message)))
+        })
+    })
 }
 
 /// Says why a line holds no puzzle.
 pub fn explain(line: &str) -> Reading {
-    let words = line.split([' ', '\t']).map(|word| {
-        let start = word.as_ptr() as usize - line.as_ptr() as usize;
-        start..start + word.len()
-    });
-    let whole = line.len() - line.trim_start().len()..line.trim_end().len();
-    let Some(word) = words
-        .filter(|word| {
-            word.len() > CELLS / 3 && !is_prose(&line[word.clone()]) || word.len() >= CELLS
-        })
-        .max_by_key(|word| word.len())
-    else {
+    if let Some(rounded) = rounded_number(line) {
+        return rounded;
+    }
+    let is_long = |word: &&str| word.len() > CELLS / 3 && !is_prose(word) || word.len() >= CELLS;
+    let Some(text) = line.split_whitespace().filter(is_long).max_by_key(|word| word.len()) else {
+        let whole = place_in(line, trimmed(line));
         let message = "expected a puzzle: 81 cells on a line, a grid of 9 rows, a sukaku or a HoDoKu line; at another size, as many cells in each row as there are rows";
         return (whole.clone(), Err((whole, message.to_owned())));
     };
-    let text = &line[word.clone()];
-    let stray = text.char_indices().find(|(_, c)| !c.is_ascii_digit() && !".*_xX-".contains(*c));
+    let word = place_in(line, text);
+    let stray = text.char_indices().find(|(_, c)| !c.is_ascii_digit() && !".*_xX-\"'".contains(*c));
     let flaw = match stray {
         Some(_)
             if text.len() > CELLS + SIDE
@@ -108,9 +136,18 @@ pub fn explain(line: &str) -> Reading {
             (word.start + at..word.start + at + stray.len_utf8(), message)
         }
         _ => {
-            let run = runs(text).max_by_key(|run| run.len()).unwrap_or(0..0);
+            let run = runs(text)
+                .find(|run| run.len() > CELLS * 3 / 4)
+                .or(runs(text).max_by_key(|run| run.len()))
+                .unwrap_or(0..0);
+            let cells = &text[run.clone()];
+            let is_numeral = cells.len() < CELLS
+                && cells.bytes().all(|cell| cell.is_ascii_digit())
+                && !cells.starts_with('0');
+            let hint =
+                if is_numeral { "; a spreadsheet may have dropped zeros at its start" } else { "" };
             let message = format!(
-                "this has {} cells, but a puzzle has {CELLS} and a sukaku {}",
+                "this has {} cells, but a puzzle has {CELLS} and a sukaku {}{hint}",
                 run.len(),
                 CELLS * SIDE
             );

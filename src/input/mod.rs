@@ -1,11 +1,16 @@
 //! Puzzles as people write them.
 
+mod cells;
 mod grid;
 mod hodoku;
 mod line;
 pub mod maps;
 mod reader;
+mod rows;
+mod sequence;
 mod sizes;
+mod solo;
+mod table;
 
 pub use reader::{Reader, read_one};
 
@@ -26,16 +31,26 @@ pub struct Form {
     /// Whether the blocks are rectangles, and of what shape if not the usual one.
     pub has_bands: bool,
     pub shape: Option<Shape>,
+    /// The first symbol of a grid above side 9, if it is not to be told from the content.
+    pub alphabet: Option<char>,
 }
 
 pub struct Puzzle {
     pub terrain: Terrain,
     pub setup: Setup,
+    /// What was passed over or dropped in reading it.
+    pub remarks: Vec<String>,
+    /// Pencil marks, of which `setup` is made once the blocks are known.
+    marks: Vec<cells::Cell>,
 }
 
 impl Puzzle {
+    fn new(terrain: Terrain, setup: Setup) -> Puzzle {
+        Puzzle { terrain, setup, remarks: Vec::new(), marks: Vec::new() }
+    }
+
     fn classic(setup: Setup) -> Puzzle {
-        Puzzle { terrain: Terrain::grid(Shape::CLASSIC), setup }
+        Puzzle::new(Terrain::grid(Shape::CLASSIC), setup)
     }
 }
 
@@ -70,6 +85,9 @@ impl Mistake {
 /// What is wrong with a line, and which of its bytes.
 type Flaw = (Range<usize>, String);
 
+/// Where a puzzle stands in a line, and the puzzle or what is wrong with it.
+type Reading = (Range<usize>, Result<Puzzle, Flaw>);
+
 /// The lines of a text, whichever of LF, CRLF and CR ends them.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
@@ -79,8 +97,12 @@ fn label(cell: usize, digit: u8) -> Label {
     (cell * SIDE) as Label + Label::from(digit - 1)
 }
 
-/// A state from the candidates of each cell, as bits from number 1 up.
-fn from_candidates(cells: &[u32], side: u32) -> Setup {
-    let lacks = |label: &Label| cells[(label / side) as usize] >> (label % side) & 1 == 0;
-    Setup { eliminated: (0..side.pow(3)).filter(lacks).collect(), ..Setup::default() }
+/// Where a part of a line stands in it.
+fn place_in(line: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr() as usize - line.as_ptr() as usize;
+    start..start + part.len()
+}
+
+fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}')
 }

@@ -1,61 +1,255 @@
 //! Reads puzzles line by line, telling the formats apart by their content.
 
-use super::grid::{self, Row};
-use super::{Form, Mistake, Puzzle, Record, SIDE, hodoku, line, lines, maps, sizes};
-use std::ops::Range;
+use super::rows::Rows;
+use super::sequence::Sequence;
+use super::table::Table;
+use super::{
+    Form, Mistake, Reading, Record, SIDE, grid, hodoku, line, lines, maps, sizes, solo, trimmed,
+};
+
+/// An input may be one grid of another size, or a jigsaw, only if it is this short.
+const MAX_GRID_LINES: usize = 200;
+const MAX_MAP_BYTES: usize = 16 << 20;
 
 pub struct Reader {
     form: Form,
+    /// The lines so far, while they may yet be one puzzle that can only be read whole.
+    opening: Option<(String, usize)>,
     /// The blocks of a jigsaw that was read whole.
     blocks: Vec<u32>,
     line: usize,
-    /// The rows of a grid that is not complete yet.
-    rows: Vec<Row>,
-    /// Whether a blank line followed the first of them.
-    is_double_spaced: bool,
+    table: Option<Table>,
+    rows: Rows,
+    sequence: Sequence,
+    /// Whether the lines are those of a section of an `.sdk` file that holds no grid.
+    is_skipping: bool,
 }
 
 impl Reader {
     pub fn new(form: Form) -> Reader {
-        Reader { form, blocks: Vec::new(), line: 0, rows: Vec::new(), is_double_spaced: false }
+        let (blocks, line, table, rows, sequence, is_skipping) = Default::default();
+        Reader {
+            form,
+            opening: Some(Default::default()),
+            blocks,
+            line,
+            table,
+            rows,
+            sequence,
+            is_skipping,
+        }
     }
 
     /// Takes the next line, without its ending, and adds the records that it completes.
     pub fn read(&mut self, line: &str, records: &mut Vec<Record>) {
-        self.line += 1;
-        let first = records.len();
-        if self.form.is_map {
-            self.read_map(line, records)
-        } else {
-            self.read_grid(line, records)
+        let (first, form) = (records.len(), self.form);
+        match &mut self.opening {
+            None => self.read_line(line, records),
+            Some((text, count)) => {
+                *count += 1;
+                text.extend([line, "\n"]);
+                let is_collection = match form.is_map {
+                    true => {
+                        maps::is_one_line(line) && (!line.contains("(solve") || line.contains(')'))
+                            || text.len() > MAX_MAP_BYTES
+                    }
+                    false => {
+                        *count > MAX_GRID_LINES || !form.draws_blocks && line::read(line).is_some()
+                    }
+                };
+                if is_collection {
+                    self.read_opening(records);
+                }
+            }
         }
         records[first..].iter_mut().for_each(|record| self.complete(record));
     }
 
-    fn read_map(&mut self, line: &str, records: &mut Vec<Record>) {
-        let (text, rest) = line.trim().split_once('\t').unwrap_or((line.trim(), ""));
-        if text.is_empty() || text.starts_with('#') || is_header(text) {
+    /// Takes the place of `read` for a line that could not be had.
+    pub fn refuse(&mut self, message: &str, records: &mut Vec<Record>) {
+        self.finish(records);
+        self.line += 1;
+        let (line, puzzle) = (self.line, Err(Mistake::on(self.line, message)));
+        records.push(Record { line, text: format!("(line {line})"), rest: String::new(), puzzle });
+    }
+
+    /// Adds all that was held back. More lines may follow.
+    pub fn finish(&mut self, records: &mut Vec<Record>) {
+        let first = records.len();
+        match self.read_whole() {
+            Some(record) => records.push(record),
+            None => self.read_opening(records),
+        }
+        self.end_grid(records);
+        self.sequence.finish(records);
+        records[first..].iter_mut().for_each(|record| self.complete(record));
+    }
+
+    /// The opening as one map, or one grid of another size. A jigsaw's drawing is taken off it.
+    fn read_whole(&mut self) -> Option<Record> {
+        let (text, count) = self.opening.as_mut().filter(|(text, _)| !trimmed(text).is_empty())?;
+        let has_many = lines(text).filter(|line| line::read(line).is_some()).nth(1).is_some();
+        if let Some((rest, blocks)) =
+            (self.form.draws_blocks && !has_many).then(|| sizes::split_blocks(text)).flatten()
+        {
+            (*text, self.blocks) = (rest, blocks);
+        }
+        let (line, puzzle) = match self.form.is_map {
+            true => (1, maps::read(text).and_then(|map| map.puzzle(self.form.colours))),
+            false => sizes::grid(text, self.form.alphabet)?,
+        };
+        let shown = puzzle
+            .as_ref()
+            .ok()
+            .and_then(sizes::on_one_line)
+            .unwrap_or(format!("(from line {line})"));
+        (self.line, self.opening) = (*count, None);
+        Some(Record { line, text: shown, rest: String::new(), puzzle })
+    }
+
+    fn read_opening(&mut self, records: &mut Vec<Record>) {
+        let (text, _) = self.opening.take().unwrap_or_default();
+        text.split_terminator('\n').for_each(|line| self.read_line(line, records));
+    }
+
+    fn read_line(&mut self, line: &str, records: &mut Vec<Record>) {
+        self.line += 1;
+        // Word processors put it for three blanks; it takes as many bytes.
+        let mended = line.contains('…').then(|| line.replace('…', "..."));
+        let line = mended.as_deref().unwrap_or(line);
+        let content = trimmed(line);
+        if content.starts_with('#') && grid::rows(line, self.line, None).is_none()
+            || content.starts_with("//")
+        {
+        } else if self.form.is_map {
+            self.read_map(content, records)
+        } else if let Some(name) = section(content) {
+            self.end_grid(records);
+            self.is_skipping = ["pencilmarks", "pencil marks", "colours", "colors", "properties"]
+                .contains(&&*name);
+            self.sequence.expects_values = name == "state";
+        } else if !self.is_skipping {
+            self.read_grid(line, records)
+        }
+    }
+
+    fn read_map(&mut self, content: &str, records: &mut Vec<Record>) {
+        let (text, rest) = content.split_once('\t').unwrap_or((content, ""));
+        if text.is_empty() || Table::headed_by(text).is_some() {
             return;
         }
         let puzzle = match maps::is_one_line(text) {
             true => maps::read(text).and_then(|map| map.puzzle(self.form.colours)),
-            false => Err(Mistake::on(
-                1,
-                "expected a map on one line: a CSP-Rules `(solve …)` or a game ID",
-            )),
+            false => Err(Mistake {
+                is_prose: true,
+                ..Mistake::on(1, "expected a map on one line: a CSP-Rules `(solve …)` or a game ID")
+            }),
         };
         let puzzle = puzzle.map_err(|mistake| Mistake { line: self.line, ..mistake });
-        records.push(Record {
+        self.sequence.add_line(
+            Record { line: self.line, text: text.to_owned(), rest: rest.to_owned(), puzzle },
+            records,
+        );
+    }
+
+    /// A puzzle that a line holds whole.
+    fn on_one_line(&self, line: &str) -> Option<Reading> {
+        let others = || {
+            solo::read(line)
+                .or_else(|| line::read_spaced(line))
+                .or_else(|| sizes::line(line, self.form.alphabet))
+        };
+        hodoku::read(line)
+            .or_else(|| line::read(line))
+            .or_else(|| self.rows.is_empty().then(others).flatten())
+    }
+
+    /// The same from the table's column, if the line is a row of it.
+    fn in_table(&self, line: &str) -> Option<Reading> {
+        let field = self.table?.field(line)?;
+        let text = &line[field.clone()];
+        let (place, puzzle) = self.on_one_line(text).unwrap_or_else(|| line::explain(text));
+        let moved =
+            |range: std::ops::Range<usize>| field.start + range.start..field.start + range.end;
+        Some((moved(place), puzzle.map_err(|(columns, message)| (moved(columns), message))))
+    }
+
+    fn read_grid(&mut self, line: &str, records: &mut Vec<Record>) {
+        let content = trimmed(line);
+        let is_empty = grid::is_void(line);
+        let whole =
+            (!is_empty).then(|| self.in_table(line).or_else(|| self.on_one_line(line))).flatten();
+        let is_heading =
+            whole.as_ref().is_none_or(|(_, puzzle)| puzzle.is_err()) && self.rows.is_empty();
+        if let Some(table) = (is_heading && content.contains(char::is_alphabetic))
+            .then(|| Table::headed_by(content))
+            .flatten()
+        {
+            self.table = Some(table);
+        } else if let Some(reading) = whole {
+            self.add_line(line, reading, false, records);
+        } else if grid::is_border(content) || grid::is_heading(content) {
+        } else if let Some(rows) = grid::rows(line, self.line, self.rows.label_due())
+            .filter(|_| !is_empty || self.table.is_none())
+        {
+            if rows.len() == SIDE {
+                self.end_grid(records);
+            }
+            let grid = rows.into_iter().filter_map(|row| self.rows.add(row)).last();
+            self.add_grid(grid, records);
+        } else if is_empty {
+            let grid = self.rows.add_blank_line();
+            self.add_grid(grid, records);
+        } else if let Some(row) =
+            grid::flawed(line, self.line).filter(|_| !self.rows.is_empty() || content.contains('|'))
+        {
+            let grid = self.rows.add(row);
+            self.add_grid(grid, records);
+        } else {
+            self.add_line(line, line::explain(line), line::is_prose(line), records);
+        }
+    }
+
+    fn add_line(
+        &mut self,
+        line: &str,
+        (place, puzzle): Reading,
+        is_prose: bool,
+        records: &mut Vec<Record>,
+    ) {
+        self.end_grid(records);
+        let rest = [&line[..place.start], &line[place.end..]].map(trimmed);
+        let record = Record {
             line: self.line,
-            text: text.to_owned(),
-            rest: rest.to_owned(),
-            puzzle,
-        });
+            text: line[place].replace(
+                [' ', '\u{A0}'],
+                if puzzle.is_ok() && !line.contains(':') { "." } else { " " },
+            ),
+            rest: if rest.contains(&"") { rest.concat() } else { rest.join(" ") },
+            puzzle: puzzle.map_err(|(columns, message)| Mistake {
+                line: self.line,
+                columns,
+                message,
+                is_prose,
+            }),
+        };
+        self.sequence.add_line(record, records);
+    }
+
+    fn add_grid(&mut self, grid: Option<Record>, records: &mut Vec<Record>) {
+        grid.into_iter().for_each(|grid| self.sequence.add_grid(grid, records));
+    }
+
+    fn end_grid(&mut self, records: &mut Vec<Record>) {
+        let grid = (!self.rows.is_empty()).then(|| self.rows.finish()).flatten();
+        self.add_grid(grid, records);
     }
 
     /// Adds what the form says to a grid.
-    fn complete(&self, Record { line, text, rest, puzzle: outcome }: &mut Record) {
-        let (Ok(puzzle), Form { draws_blocks, shape, .. }) = (&mut *outcome, self.form) else {
+    fn complete(&self, Record { line, rest, puzzle: outcome, .. }: &mut Record) {
+        let (Ok(puzzle), Form { draws_blocks, shape, is_map: false, .. }) =
+            (&mut *outcome, self.form)
+        else {
             return;
         };
         if draws_blocks {
@@ -64,139 +258,48 @@ impl Reader {
         }
         let side = puzzle.terrain.numbers();
         if draws_blocks && puzzle.terrain.blocks.len() as u32 != side * side {
-            *outcome = Err(Mistake::on(
-                *line,
-                format!(
-                    "the puzzle must be followed by its blocks: a letter for each cell, {side} of each"
-                ),
-            ));
+            let message = format!(
+                "the puzzle must be followed by its blocks: a letter for each cell, {side} of each"
+            );
+            *outcome = Err(Mistake::on(*line, message));
         } else if shape.is_some_and(|shape| shape.side() != side) {
             *outcome =
                 Err(Mistake::on(*line, format!("those blocks do not fit a grid of side {side}")));
-        } else if !self.form.is_map {
+        } else {
             puzzle.terrain.shape = shape.or(puzzle.terrain.shape);
-            if !text.starts_with(':') {
-                place_lone_candidates(puzzle, self.form.has_bands);
-            }
-        }
-    }
-
-    fn read_grid(&mut self, line: &str, records: &mut Vec<Record>) {
-        let content = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
-        if content.is_empty() && !grid::is_empty_spreadsheet_row(line) {
-            // A blank line may part the bands of a grid, or all its rows; elsewhere it ends the grid.
-            self.is_double_spaced =
-                self.rows.len() == 1 || self.is_double_spaced && !self.rows.is_empty();
-            if !self.rows.len().is_multiple_of(3) && !self.is_double_spaced {
-                self.flush(records);
-            }
-            return;
-        }
-        if content.starts_with('#') && self.rows.is_empty() || content.starts_with("//") {
-            return;
-        }
-        let classic = |(place, setup): line::Reading| (place, setup.map(Puzzle::classic));
-        let sized = |(place, puzzle): (Range<usize>, Result<Puzzle, String>)| {
-            (place.clone(), puzzle.map_err(|message| (place, message)))
-        };
-        let whole = hodoku::read(line)
-            .or_else(|| line::read(line))
-            .map(classic)
-            .or_else(|| sizes::line(line).filter(|_| self.rows.is_empty()).map(sized));
-        if whole.is_none() {
-            if grid::is_border(content) || self.rows.is_empty() && is_header(content) {
-                return;
-            }
-            if let Some(rows) = grid::rows(line, self.line) {
-                if rows.len() == SIDE {
-                    self.flush(records);
-                }
-                self.rows.extend(rows);
-                records.extend(
-                    (self.rows.len() == SIDE).then(|| grid::record(std::mem::take(&mut self.rows))),
-                );
-                return;
-            }
-        }
-        let in_grid = whole.is_none() && !self.rows.is_empty();
-        if let Some(flaw) =
-            grid::flaw(line).filter(|_| whole.is_none() && (in_grid || content.contains('|')))
-        {
-            self.rows.push(Row::flawed(line, self.line, flaw));
-            records.extend(
-                (self.rows.len() == SIDE).then(|| grid::record(std::mem::take(&mut self.rows))),
-            );
-            return;
-        }
-        self.flush(records);
-        let is_prose = whole.is_none() && line::is_prose(line);
-        let (place, setup) = whole.unwrap_or_else(|| classic(line::explain(line)));
-        let rest = [&line[..place.start], &line[place.end..]]
-            .map(|part| part.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}'));
-        records.push(Record {
-            line: self.line,
-            text: line[place].to_owned(),
-            rest: if rest.contains(&"") { rest.concat() } else { rest.join(" ") },
-            puzzle: setup.map_err(|(columns, message)| Mistake {
-                line: self.line,
-                columns,
-                message,
-                is_prose,
-            }),
-        });
-    }
-
-    /// Takes the place of `read` for a line that could not be had.
-    pub fn refuse(&mut self, message: &str, records: &mut Vec<Record>) {
-        self.line += 1;
-        self.finish(records);
-        records.push(Record {
-            line: self.line,
-            text: format!("(line {})", self.line),
-            rest: String::new(),
-            puzzle: Err(Mistake::on(self.line, message)),
-        });
-    }
-
-    /// Adds the grid that the input left unfinished, if any.
-    pub fn finish(&mut self, records: &mut Vec<Record>) {
-        let first = records.len();
-        self.flush(records);
-        records[first..].iter_mut().for_each(|record| self.complete(record));
-    }
-
-    fn flush(&mut self, records: &mut Vec<Record>) {
-        if !self.rows.is_empty() {
-            records.push(grid::record(std::mem::take(&mut self.rows)));
+            puzzle.settle(self.form.has_bands);
         }
     }
 }
 
+/// The name in a line such as `[State]`, or a forum's `[/code]`, in lower case.
+fn section(line: &str) -> Option<String> {
+    let name = line.strip_prefix('[')?.strip_suffix(']')?;
+    let is_name = name.len() > 2
+        && name.chars().all(|c| c.is_ascii_alphabetic() || " /".contains(c))
+        && !name.starts_with(['x', 'X']);
+    is_name.then(|| name.to_lowercase())
+}
+
 /// The one puzzle in a text. Words around it, such as a title, are passed over.
-pub fn read_one(text: &str, form: Form) -> Result<Puzzle, Mistake> {
+pub fn read_one(text: &str, form: Form) -> Result<super::Puzzle, Mistake> {
     if form.is_map {
         return maps::read(text)?.puzzle(form.colours);
     }
-    let (text, blocks) = form
-        .draws_blocks
-        .then(|| sizes::split_blocks(text))
-        .flatten()
-        .unwrap_or((text.to_owned(), Vec::new()));
-    let (mut reader, mut records) = (Reader { blocks, ..Reader::new(form) }, Vec::new());
-    if let Some((line, puzzle)) = sizes::grid(&text) {
-        let puzzle = puzzle.map_err(|message| Mistake::on(line, message));
-        records.push(Record { line, text: String::new(), rest: String::new(), puzzle });
-        reader.complete(&mut records[0]);
-    } else {
-        lines(&text).for_each(|line| reader.read(line, &mut records));
-        reader.finish(&mut records);
-    }
+    let (mut reader, mut records) = (Reader::new(form), Vec::new());
+    lines(text).for_each(|line| reader.read(line, &mut records));
+    reader.finish(&mut records);
     let is_prose = |record: &Record| record.puzzle.as_ref().is_err_and(|mistake| mistake.is_prose);
     if !records.iter().all(is_prose) {
         records.retain(|record| !is_prose(record));
     }
     if let Some(mistake) = records.iter().find_map(|record| record.puzzle.as_ref().err()) {
-        return Err(mistake.clone());
+        let hint = if maps::is_evident(text) {
+            "; this looks like a map, which needs --kind map"
+        } else {
+            ""
+        };
+        return Err(Mistake { message: format!("{}{hint}", mistake.message), ..mistake.clone() });
     }
     match records.len() {
         0 => Err(Mistake::on(1, "there is no puzzle here")),
@@ -205,43 +308,5 @@ pub fn read_one(text: &str, form: Form) -> Result<Puzzle, Mistake> {
             records[1].line,
             "a second puzzle starts here, but this command takes one; `rate` takes many",
         )),
-    }
-}
-
-/// The heading of a table of puzzles.
-fn is_header(line: &str) -> bool {
-    let names_puzzles = |field: &str| {
-        ["puzzle", "puzzles", "quizzes", "sudoku", "grid"]
-            .contains(&field.trim_matches([' ', '"']).to_lowercase().as_str())
-    };
-    line.split([',', ';', '\t']).any(names_puzzles)
-}
-
-/// Among pencil marks a lone candidate is a given, unless a cell that it sees still has that
-/// number; then it is left as a naked single.
-fn place_lone_candidates(Puzzle { terrain, setup }: &mut Puzzle, has_bands: bool) {
-    let (Some(shape), false) = (terrain.shape, setup.eliminated.is_empty()) else { return };
-    let side = shape.side();
-    let mut cells = vec![(1u32 << side) - 1; (side * side) as usize];
-    setup
-        .eliminated
-        .iter()
-        .for_each(|label| cells[(label / side) as usize] &= !(1 << (label % side)));
-    let rectangle = |cell: u32| (cell / side / shape.block_height, cell % side / shape.block_width);
-    let sees = |a: u32, b: u32| {
-        a / side == b / side
-            || a % side == b % side
-            || has_bands && rectangle(a) == rectangle(b)
-            || !terrain.blocks.is_empty()
-                && terrain.blocks[a as usize] == terrain.blocks[b as usize]
-    };
-    for (cell, &numbers) in (0..).zip(&cells).filter(|(_, numbers)| numbers.is_power_of_two()) {
-        if !(0..)
-            .zip(&cells)
-            .any(|(other, &own)| own & numbers != 0 && own != numbers && sees(cell, other))
-        {
-            setup.givens.push(cell * side + numbers.ilog2());
-            setup.eliminated.retain(|label| label / side != cell);
-        }
     }
 }

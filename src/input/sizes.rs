@@ -1,11 +1,11 @@
 //! Grids of any side but 9, from 4 to 25, and the drawing of a jigsaw's blocks.
 
-use super::{Puzzle, from_candidates};
+use super::cells::{Cell, are_marks};
+use super::{Mistake, Puzzle, Reading, place_in};
 use crate::board::{Element, Shape, Terrain};
-use crate::engine::Setup;
 use std::ops::Range;
 
-const SIDES: Range<u32> = 4..26;
+pub const SIDES: Range<u32> = 4..26;
 const BLANKS: [char; 4] = ['.', '*', '_', '-'];
 
 fn side_of(cells: usize) -> Option<u32> {
@@ -14,107 +14,123 @@ fn side_of(cells: usize) -> Option<u32> {
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = Range<usize>> {
-    let place = move |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
     text.split(|c: char| c.is_whitespace() || ",;\"\u{FEFF}".contains(c))
-        .map(move |word| place(word)..place(word) + word.len())
+        .map(|word| place_in(text, word))
 }
 
-/// Where a puzzle stands in a line, and the puzzle or what is wrong with it.
-pub fn line(line: &str) -> Option<(Range<usize>, Result<Puzzle, String>)> {
-    words(line).find_map(|word| {
+/// `first` is the first symbol of the alphabet if that is known, as below.
+pub fn line(line: &str, first: Option<char>) -> Option<Reading> {
+    let word = |word: Range<usize>| {
         let text = &line[word.clone()];
         let side = side_of(text.len()).filter(|&side| side != 9)?;
         let is_cell =
             |c: char| BLANKS[..3].contains(&c) || c.is_digit(if side > 9 { 36 } else { side + 1 });
-        let cells: Vec<&str> = text.split_inclusive(|_| true).collect();
         // With blanks in it, it was meant as a puzzle even if a digit is too high.
         let is_meant = text.contains('.') && text.chars().all(|c| c == '.' || c.is_ascii_digit());
         (is_meant || text.chars().all(is_cell))
-            .then(|| (word, puzzle(&cells, Shape::of_side(side))))
-    })
+            .then(|| (word, text.split_inclusive(|_| true).collect(), side))
+    };
+    let list = || {
+        let side = side_of(line.split([',', ';', ' ', '\t']).count()).filter(|&side| side > 9)?;
+        Some((0..line.len(), entries(line, (side * side) as usize)?, side))
+    };
+    let (place, cells, side): (_, Vec<&str>, _) = words(line).find_map(word).or_else(list)?;
+    Some((
+        place.clone(),
+        puzzle(&cells, Shape::of_side(side), first).map_err(|(_, message)| (place, message)),
+    ))
 }
 
-/// The line of its first row, and the puzzle or what is wrong with it; `None` if it is no such grid.
-pub fn grid(text: &str) -> Option<(usize, Result<Puzzle, String>)> {
-    let is_row = |(_, line): &(usize, &str)| {
-        let words = line
-            .split_whitespace()
-            .filter(|word| word.len() > 2 && word.chars().all(char::is_lowercase));
-        !line.trim().is_empty()
-            && !line.trim_start().starts_with('#')
-            && !super::grid::is_border(line)
-            && words.count() == 0
-            && !line.contains(':')
+/// The entries of a line, if it has that many.
+fn entries(row: &str, count: usize) -> Option<Vec<&str>> {
+    let tokens = row.split(|c: char| c.is_whitespace() || "|!¦│,;[]\"\u{FEFF}".contains(c));
+    let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
+    let fields = row.split([',', ';', '\t']).map(|field| super::trimmed(field).trim_matches('"'));
+    let packed = tokens.iter().flat_map(|token| token.split_inclusive(|_| true)).collect();
+    let is_words =
+        tokens.iter().any(|token| token.len() > 3 && token.chars().all(char::is_alphabetic))
+            && !row.contains(['.', '|'])
+            && count < 9;
+    let readings: [Vec<&str>; 3] = [tokens, fields.collect(), packed];
+    readings.into_iter().find(|entries| entries.len() == count).filter(|_| !is_words)
+}
+
+/// The line of its first row, and the puzzle; `None` if the text is not one such grid, with words around it.
+pub fn grid(text: &str, first: Option<char>) -> Option<(usize, Result<Puzzle, Mistake>)> {
+    let is_content = |(_, line): &(usize, &str)| {
+        let line = super::trimmed(line);
+        !line.is_empty() && !line.starts_with(['#', '/']) && !super::grid::is_border(line)
     };
-    let rows: Vec<(usize, &str)> =
-        (1..).zip(super::lines(text)).filter(is_row).take(SIDES.end as usize).collect();
-    let side = side_of(rows.len().pow(2)).filter(|&side| side != 9)?;
-    let mut cells = Vec::new();
-    for (_, row) in &rows {
-        let tokens: Vec<&str> = row
-            .split(|c: char| c.is_whitespace() || "|!│,;[]".contains(c))
-            .filter(|token| !token.is_empty())
-            .collect();
-        let fields: Vec<&str> = row
-            .split([',', ';', '\t'])
-            .map(|field| if field.trim().is_empty() { "." } else { field.trim() })
-            .collect();
-        let own = if tokens.len() < rows.len() && fields.len() == rows.len() {
-            fields
-        } else if tokens.len() == rows.len() {
-            tokens
-        } else {
-            tokens.iter().flat_map(|token| token.split_inclusive(|_| true)).collect()
-        };
-        cells.extend((own.len() == rows.len()).then_some(own)?);
-    }
+    let content: Vec<(usize, &str)> = (1..).zip(super::lines(text)).filter(is_content).collect();
+    let of_side = |side: u32| {
+        let is_row = |(_, line): &(usize, &str)| entries(line, side as usize).is_some();
+        let start = content.windows(side as usize).rposition(|rows| rows.iter().all(is_row))?;
+        let (rows, mut around) = (
+            &content[start..start + side as usize],
+            content[..start].iter().chain(&content[start + side as usize..]),
+        );
+        let is_idle = |line: &str| super::line::is_prose(line) || super::grid::is_void(line);
+        around.all(|(_, line)| is_idle(line)).then_some((side, rows))
+    };
+    let (side, rows) = SIDES.rev().filter(|&side| side != 9).find_map(of_side)?;
+    let cells: Vec<&str> =
+        rows.iter().filter_map(|(_, row)| entries(row, side as usize)).flatten().collect();
     // Bars tell which way the blocks lie.
-    let stacks =
-        rows[0].1.split(['|', '!', '│']).filter(|stack| !stack.trim().is_empty()).count() as u32;
+    let stacks = rows[0]
+        .1
+        .split(['|', '!', '¦', '│'])
+        .filter(|stack| !super::trimmed(stack).is_empty())
+        .count() as u32;
     let drawn = (1 < stacks && stacks < side && side.is_multiple_of(stacks))
         .then(|| Shape { block_height: stacks, block_width: side / stacks });
-    Some((rows[0].0, puzzle(&cells, drawn.unwrap_or(Shape::of_side(side)))))
+    let puzzle = puzzle(&cells, drawn.unwrap_or(Shape::of_side(side)), first);
+    Some((
+        rows[0].0,
+        puzzle.map_err(|(cell, message)| Mistake::on(rows[cell / side as usize].0, message)),
+    ))
 }
 
-fn puzzle(cells: &[&str], shape: Shape) -> Result<Puzzle, String> {
+/// A grid of values as one word.
+pub fn on_one_line(Puzzle { terrain, marks, .. }: &Puzzle) -> Option<String> {
+    let symbol = |cell: &Cell| {
+        cell.numbers.checked_ilog2().map_or('.', |number| terrain.alphabet[number as usize])
+    };
+    (!marks.is_empty() && !are_marks(marks)).then(|| marks.iter().map(symbol).collect())
+}
+
+/// Fails with the index of a cell.
+fn puzzle(entries: &[&str], shape: Shape, first: Option<char>) -> Result<Puzzle, (usize, String)> {
     let (side, mut terrain) = (shape.side(), Terrain::grid(shape));
-    let as_number = |cell: &&str| {
-        if cell.len() == 1 && cell.starts_with(BLANKS) {
-            Some(0)
-        } else {
-            cell.parse().ok().filter(|&number| number <= side)
+    let as_number =
+        |entry: &&str| match entry.len() <= 1 && !entry.starts_with(char::is_alphanumeric) {
+            true => Some(0),
+            false => entry.parse().ok().filter(|&number| number <= side),
+        };
+    let numbers: Option<Vec<u32>> = entries.iter().map(as_number).collect();
+    let masks: Vec<u32> = match numbers
+        .filter(|_| side > 9 && entries.iter().any(|entry| entry.len() > 1))
+    {
+        Some(numbers) => numbers.into_iter().map(|number| (1 << number) >> 1).collect(),
+        None => {
+            terrain.alphabet = alphabet(entries, side, first).map_err(|message| (0, message))?;
+            let mask = |(index, entry): (usize, &&str)| {
+                symbols(entry, &terrain.alphabet).map_err(|message| (index, message))
+            };
+            entries.iter().enumerate().map(mask).collect::<Result<_, _>>()?
         }
     };
-    let numbers: Option<Vec<u32>> = cells.iter().map(as_number).collect();
-    let masks: Vec<u32> =
-        match numbers.filter(|_| side > 9 && cells.iter().any(|cell| cell.len() > 1)) {
-            Some(numbers) => numbers.into_iter().map(|number| (1 << number) >> 1).collect(),
-            None => {
-                terrain.alphabet = alphabet(&cells.concat().to_uppercase(), side)?;
-                cells
-                    .iter()
-                    .map(|cell| symbols(cell, &terrain.alphabet))
-                    .collect::<Result<Vec<u32>, _>>()?
-            }
-        };
-    let setup = if masks.iter().all(|numbers| numbers.count_ones() <= 1) {
-        let givens = (0..)
-            .zip(masks)
-            .filter_map(|(cell, number)| Some(cell * side + number.checked_ilog2()?));
-        Setup { givens: givens.collect(), ..Setup::default() }
-    } else {
-        let blank_as_all = |numbers| if numbers == 0 { u32::MAX } else { numbers };
-        from_candidates(&masks.into_iter().map(blank_as_all).collect::<Vec<_>>(), side)
-    };
-    Ok(Puzzle { setup, terrain })
+    Ok(Puzzle::of_cells(
+        terrain,
+        masks.into_iter().zip(entries).map(|(mask, entry)| Cell::new(mask, entry)).collect(),
+    ))
 }
 
 /// The numbers that a cell lists, as bits.
-fn symbols(cell: &str, alphabet: &[char]) -> Result<u32, String> {
+fn symbols(entry: &str, alphabet: &[char]) -> Result<u32, String> {
     let bit =
         |symbol: char| match alphabet.iter().position(|&own| own == symbol.to_ascii_uppercase()) {
             Some(position) => Ok(1 << position),
-            None if BLANKS.contains(&symbol) || "0@#".contains(symbol) => Ok(0),
+            None if BLANKS.contains(&symbol) || "0@#+()<>xX".contains(symbol) => Ok(0),
             None => Err(format!(
                 "`{}` is none of this grid's symbols, {} to {}",
                 symbol.escape_debug(),
@@ -122,28 +138,47 @@ fn symbols(cell: &str, alphabet: &[char]) -> Result<u32, String> {
                 alphabet[alphabet.len() - 1]
             )),
         };
-    cell.chars().try_fold(0, |bits, symbol| Ok(bits | bit(symbol)?))
+    entry.chars().try_fold(0, |bits, symbol| Ok(bits | bit(symbol)?))
 }
 
-fn alphabet(text: &str, side: u32) -> Result<Vec<char>, String> {
-    let from_one = Terrain::digits(side);
-    let (last, has_digits) =
-        (from_one[side as usize - 1], text.contains(|c| ('1'..='9').contains(&c)));
+fn alphabet(entries: &[&str], side: u32, first: Option<char>) -> Result<Vec<char>, String> {
+    let starting = |first: char| {
+        ('0'..='9')
+            .chain('A'..='Z')
+            .skip_while(|&symbol| symbol != first)
+            .take(side as usize)
+            .collect::<Vec<char>>()
+    };
+    let (text, last) = (entries.concat().to_uppercase(), starting('1')[side as usize - 1]);
+    let has_digits = text.contains(|c: char| ('1'..='9').contains(&c));
+    let has_blanks =
+        entries.iter().any(|entry| entry.len() <= 1 && !entry.starts_with(char::is_alphanumeric));
     let zeros = text.matches('0').count();
-    if side <= 9 || !text.contains(char::is_alphanumeric) {
-        Ok(from_one)
-    } else if !has_digits && text.contains(|c: char| c.is_ascii_uppercase() && c > last) {
-        Ok(('A'..='Z').take(side as usize).collect())
-    } else if zeros > 0 && zeros <= side as usize && !text.contains(last) {
-        Ok(['0'].into_iter().chain(from_one).take(side as usize).collect())
-    } else if has_digits {
-        // Whether or not 0 is a symbol too, renaming the numbers changes no deduction.
-        Ok(from_one)
-    } else {
-        Err(format!(
-            "with no digit and no letter after {last}, `A` could be 1 or 10; write one clue so that it shows which"
-        ))
-    }
+    let zero_is_symbol = has_blanks
+        || zeros == side as usize
+        || entries.iter().any(|entry| entry.len() > 1 && entry.contains('0'));
+    let first = match first {
+        _ if side <= 9 => '1',
+        Some(first) => first,
+        None if !text.contains(char::is_alphanumeric) => '1',
+        None if !has_digits
+            && text.contains(|c: char| c.is_ascii_uppercase() && c > last && c != 'X') =>
+        {
+            'A'
+        }
+        None if has_digits && text.contains(last) => '1',
+        None if zeros > 0 && zero_is_symbol => '0',
+        None if has_digits && zeros > side as usize => '1',
+        None => {
+            let range = |first| format!("{first}-{}", starting(first)[side as usize - 1]);
+            let other = range(if has_digits { '0' } else { 'A' });
+            return Err(format!(
+                "these symbols could be {} or {other}; say which with --alphabet",
+                range('1')
+            ));
+        }
+    };
+    Ok(starting(first))
 }
 
 /// Takes the drawing of the blocks off the end of a text: a symbol for each cell, in one word or a

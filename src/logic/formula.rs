@@ -272,6 +272,15 @@ impl<'a> Reads<'a> {
     }
 }
 
+impl Argument {
+    /// Those other than indices.
+    pub fn variables(&self) -> Vec<VarId> {
+        let mut reads = Reads::default();
+        reads.argument(self);
+        reads.variables
+    }
+}
+
 impl Collection {
     pub fn mentions(&self, variable: VarId) -> bool {
         let mut reads = Reads::default();
@@ -281,6 +290,13 @@ impl Collection {
 }
 
 impl Binder {
+    /// The variables, other than indices, on which its range depends.
+    pub fn needs(&self) -> Vec<VarId> {
+        let mut reads = Reads::default();
+        reads.binder(self);
+        reads.variables
+    }
+
     /// Whether it ranges over less than a whole sort.
     pub fn is_bounded(&self) -> bool {
         !matches!(

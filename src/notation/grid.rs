@@ -1,6 +1,8 @@
 //! States as grids, or for a map as a list of regions.
 
-use crate::board::{Board, Element, Family, Mark, Slot, Sort, State, Terrain, ones};
+use crate::board::{
+    Board, Element, Family, Function, Label, Mark, Slot, Sort, State, Terrain, ones,
+};
 
 /// The values of all cells on one line, with a dot for each open cell.
 pub fn line(board: &Board, state: &State) -> String {
@@ -12,7 +14,7 @@ pub fn line(board: &Board, state: &State) -> String {
     board.family(Family::Rc).map(symbol).collect()
 }
 
-/// The candidates of each cell, which reads back as the same candidates.
+/// The candidates of each cell, which read back as the same state.
 pub fn pencil_marks(board: &Board, state: &State) -> String {
     picture(board, state, &|_| "")
 }
@@ -25,7 +27,11 @@ pub fn picture(board: &Board, state: &State, sign: &dyn Fn(Element) -> &'static 
     let entries = (0..).zip(entries(board, state, Family::Rc));
     let grid = bordered(
         board,
-        &entries.map(|(cell, entry)| format!("{}{entry}", sign(cell))).collect::<Vec<_>>(),
+        &entries
+            .map(|(cell, entry)| {
+                format!("{}{}", sign(cell), with_standing(board, state, cell, entry))
+            })
+            .collect::<Vec<_>>(),
     );
     let drawing = blocks
         .chunks(shape.side() as usize)
@@ -47,7 +53,7 @@ fn regions(board: &Board, state: &State, sign: &dyn Fn(Element) -> &'static str)
             "{}{} = {}: {}",
             sign(cell),
             terrain.names[cell as usize],
-            colours.join(" "),
+            with_standing(board, state, cell, colours.join(" ")),
             around.join(", ")
         );
         format!("{}\n", line.trim_end())
@@ -76,21 +82,34 @@ pub fn space(board: &Board, state: &State, family: Family) -> String {
     bordered(board, &entries(board, state, family))
 }
 
-/// A line of HoDoKu's library, which also tells givens, other values and lone candidates apart.
-/// It serves only for grids of side 9.
-pub fn hodoku_line(board: &Board, state: &State) -> String {
-    let (mut cells, mut deleted) = (String::new(), Vec::new());
-    for (slot, digit) in board.family(Family::Rc).zip(line(board, state).chars()) {
-        let labels = board.members(slot);
-        let is_placed = digit != '.' && !labels.iter().any(|&label| state.is(Mark::Given, label));
-        cells.extend(is_placed.then_some('+').into_iter().chain([digit]));
-        let gone =
-            labels.iter().filter(|&&label| digit == '.' && !state.is(Mark::Candidate, label));
-        deleted.extend(
-            gone.map(|&label| super::name(board, Sort::Label, label).replace(['n', 'r', 'c'], "")),
-        );
+/// An entry with the sign that it needs to read back the same: `+5` for a value that is no given,
+/// and `(5)` for a lone candidate that would pass for one. A solved grid has no signs.
+fn with_standing(board: &Board, state: &State, cell: Slot, entry: String) -> String {
+    if state.mask(Mark::Candidate, cell).count_ones() != 1 {
+        return entry;
     }
-    format!(":0000:x:{cells}:{}::", deleted.join(" "))
+    let label = state.first_candidate(board, cell);
+    let layout = &board.layout;
+    let is_rival = |&other: &Label| {
+        let own = board.apply(Function::CellOf, other, 0);
+        own != cell
+            && state.is(Mark::Candidate, other)
+            && state.mask(Mark::Candidate, own).count_ones() > 1
+    };
+    let usual = board.slots_of(label).iter().filter(|&&slot| slot < layout.usual_slots());
+    let mut seen = usual.flat_map(|&slot| board.members(slot));
+    let is_listed_around = match layout.terrain.shape {
+        Some(_) => seen.any(is_rival),
+        None => layout.terrain.neighbours[cell as usize]
+            .iter()
+            .any(|&other| is_rival(&board.label(label % board.size(Sort::Number), other))),
+    };
+    match () {
+        _ if state.is(Mark::Given, label) || state.is_solved() => entry,
+        _ if state.is(Mark::Value, label) => format!("+{entry}"),
+        _ if is_listed_around => entry,
+        _ => format!("({entry})"),
+    }
 }
 
 fn bordered(board: &Board, entries: &[String]) -> String {

@@ -2,9 +2,10 @@
 
 pub mod grid;
 mod step;
-pub mod svg;
 
-pub use step::{binding, compose, conclusion, refutation_text, step_text};
+pub use step::{
+    binding, chain_text, compose, conclusion, named_values, refutation_text, step_text,
+};
 
 use crate::board::{Board, Contradiction, Element, Function, Label, Mark, Sort, State};
 
@@ -36,11 +37,17 @@ pub fn explain(board: &Board, state: Option<&State>, contradiction: Contradictio
         Contradiction::Clash(first, second) => {
             let are_given = state
                 .is_some_and(|state| state.is(Mark::Given, first) && state.is(Mark::Given, second));
+            let mut shared =
+                board.slots_of(first).iter().filter(|slot| board.slots_of(second).contains(slot));
+            let twice = shared.find_map(|&slot| number_and_unit(board, slot));
             format!(
-                "the {} {} and {} clash",
+                "the {} {} and {} clash{}",
                 if are_given { "givens" } else { "values" },
                 placed(first),
-                placed(second)
+                placed(second),
+                twice
+                    .map(|(number, unit)| format!(": two {number}s in {unit}"))
+                    .unwrap_or_default()
             )
         }
         Contradiction::AssertedEliminated(label) => {
@@ -52,15 +59,31 @@ pub fn explain(board: &Board, state: Option<&State>, contradiction: Contradictio
     }
 }
 
-fn in_words(board: &Board, slot: Element) -> String {
+/// That a slot has no candidate, in the words after "there is".
+pub fn emptiness(board: &Board, slot: Element) -> String {
+    number_without_place(board, slot)
+        .unwrap_or_else(|| format!("no candidate left in {}", name(board, Sort::Slot, slot)))
+}
+
+fn number_without_place(board: &Board, slot: Element) -> Option<String> {
+    let (number, unit) = number_and_unit(board, slot)?;
+    let article = if [8, 11, 18].contains(&number) { "an" } else { "a" };
+    Some(format!("no place for {article} {number} in {unit}"))
+}
+
+/// Of an rn, cn or bn slot.
+fn number_and_unit(board: &Board, slot: Element) -> Option<(u32, String)> {
     let place = board.place(Sort::Slot, slot);
     let units = [("row", place.row), ("column", place.column), ("block", place.block)];
-    match units.into_iter().find(|(_, mask)| *mask != 0) {
-        Some((unit, mask)) if place.number != 0 => {
-            format!("no place for a {} in {unit} {}", place.number.ilog2() + 1, mask.ilog2() + 1)
-        }
-        _ if slot >= board.size(Sort::Cell) => "none of its labels can be true".to_owned(),
-        _ if place.tag != 0 => "no colour fits this region".to_owned(),
-        _ => "no number fits this cell".to_owned(),
+    let (unit, mask) = units.into_iter().find(|(_, mask)| *mask != 0)?;
+    Some((place.number.checked_ilog2()? + 1, format!("{unit} {}", mask.ilog2() + 1)))
+}
+
+fn in_words(board: &Board, slot: Element) -> String {
+    match number_without_place(board, slot) {
+        Some(words) => words,
+        None if slot >= board.size(Sort::Cell) => "none of its labels can be true".to_owned(),
+        None if board.place(Sort::Slot, slot).tag != 0 => "no colour fits this region".to_owned(),
+        None => "no number fits this cell".to_owned(),
     }
 }

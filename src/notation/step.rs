@@ -80,8 +80,22 @@ pub fn refutation_text(
 /// The header's variables and chains, each with its value.
 pub fn binding(engine: &Engine, Found { member, instance, .. }: &Found) -> Vec<(String, String)> {
     let rule = &engine.program[engine.member(*member).rule];
-    let printer = Printer { program: engine.program, board: engine.mirrored(rule.mirror) };
-    let name = |sort, element: &u32| super::name(printer.board, sort, *element);
+    let board = engine.mirrored(rule.mirror);
+    named_values(engine.program, board, &rule.body.variables, &instance.binding)
+}
+
+/// The board must be the rule's mirror image, as for the next function.
+pub fn chain_text(program: &Program, board: &Board, chain: &Chain, history: &History) -> String {
+    Printer { program, board }.chain(chain, history)
+}
+
+pub fn named_values(
+    program: &Program,
+    board: &Board,
+    variables: &[Variable],
+    values: &[Value],
+) -> Vec<(String, String)> {
+    let name = |sort, element: &u32| super::name(board, sort, *element);
     let pair = |(variable, value): (&Variable, &Value)| {
         let text = match (variable.kind, value) {
             (Kind::Element(sort), Value::Element(element)) => name(sort, element),
@@ -90,13 +104,13 @@ pub fn binding(engine: &Engine, Found { member, instance, .. }: &Found) -> Vec<(
                 members.iter().map(|member| name(sort, member)).collect::<Vec<_>>().join(" ")
             ),
             (Kind::Trail(chain), Value::Trail(history)) => {
-                printer.chain(&engine.program[chain], history)
+                chain_text(program, board, &program[chain], history)
             }
             _ => return None,
         };
         Some((variable.name.clone(), text))
     };
-    rule.body.variables.iter().zip(&instance.binding).filter_map(pair).collect()
+    variables.iter().zip(values).filter_map(pair).collect()
 }
 
 struct Printer<'a> {

@@ -1,4 +1,4 @@
-//! Mistakes as data. They are rendered late, by the command line.
+//! Mistakes as data. They are rendered late, by the workbench.
 
 use super::Span;
 

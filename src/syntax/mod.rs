@@ -3,6 +3,7 @@
 pub mod ast;
 mod diagnostic;
 mod expected;
+mod format;
 mod formulas;
 mod items;
 mod kinds;
@@ -11,7 +12,9 @@ mod source;
 mod split;
 
 pub use diagnostic::{Code, Diagnostic};
+pub use format::format;
 pub use source::{FileId, Sources, Span};
+pub use split::{Token, into_items};
 
 use node::Node;
 use pest::Parser;

@@ -33,6 +33,11 @@ impl Sources {
         FileId(self.files.len() as u32 - 1)
     }
 
+    /// The one that will be added next.
+    pub fn next_file(&self) -> FileId {
+        FileId(self.files.len() as u32)
+    }
+
     pub fn name(&self, file: FileId) -> &str {
         &self.files[file.0 as usize].0
     }

@@ -1,11 +1,7 @@
 //! The options that several commands share.
 
-use crate::board::{Shape, Terrain};
-use crate::logic::MAX_LEVEL;
-use crate::plan::Rewrite;
+use crate::workbench::Rules;
 use clap::{Args, value_parser};
-use std::path::PathBuf;
-use std::time::Duration;
 
 #[derive(Args)]
 pub struct Puzzles {
@@ -64,75 +60,12 @@ pub fn shard(text: &str) -> Result<Shard, String> {
         .ok_or("expected I/N with I from 1 to N, as in 2/8".to_owned())
 }
 
-#[derive(Args, Default)]
-pub struct KindOptions {
-    /// The kind of puzzle: latin, diagonal, anti-knight, jigsaw, map, or one of a loaded file [default: sudoku]
-    #[arg(long, value_name = "NAME")]
-    pub kind: Option<String>,
-    /// How many colours a map has [default: as its file says, else 4]
-    #[arg(long, alias = "colors", value_name = "K", value_parser = value_parser!(u32).range(1..=Terrain::MAX_NUMBERS.into()))]
-    pub colours: Option<u32>,
-    /// The rows and columns of a block, as in 3x2 [default: as the grid's bars show, else wider than tall]
-    #[arg(long, value_name = "HxW", value_parser = shape)]
-    pub blocks: Option<Shape>,
-}
-
 #[derive(Args)]
-pub struct Rules {
-    /// Load a rule file; may be repeated
-    #[arg(long = "rules", value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// Use no rule above this level
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_LEVEL))]
-    pub max_level: Option<u32>,
-    /// Admit the rules that hold only for puzzles with one solution
-    #[arg(long)]
-    pub assume_unique: bool,
-    /// The work allowed per puzzle, in millions of search steps [default: 500]
-    #[arg(long, value_name = "MILLIONS", value_parser = value_parser!(u32).range(1..))]
-    pub budget: Option<u32>,
-    /// The time allowed per puzzle, in place of the default budget
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub time_limit: Option<Duration>,
-    /// Switch off an optimisation; may be repeated
-    #[arg(long, value_name = "REWRITE", value_enum, hide_short_help = true)]
-    pub without: Vec<Rewrite>,
-}
-
-impl Rules {
-    const DEFAULT_BUDGET: u32 = 500;
-
-    /// The given files, and the defaults for the rest.
-    pub fn of(files: Vec<PathBuf>) -> Rules {
-        Rules {
-            files,
-            max_level: None,
-            assume_unique: false,
-            budget: None,
-            time_limit: None,
-            without: Vec::new(),
-        }
-    }
-
-    pub fn budget(&self) -> u64 {
-        let default = if self.time_limit.is_some() { u32::MAX } else { Rules::DEFAULT_BUDGET };
-        u64::from(self.budget.unwrap_or(default)) * 1_000_000
-    }
-}
-
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .ok_or("expected a number of seconds above 0".to_owned())
-}
-
-fn shape(text: &str) -> Result<Shape, String> {
-    let size = |text: &str| text.parse().ok().filter(|size| (2..=12).contains(size));
-    let shape = text.split_once(['x', '×']).and_then(|(height, width)| {
-        Some(Shape { block_height: size(height)?, block_width: size(width)? })
-    });
-    shape
-        .filter(|shape| shape.side() <= 25)
-        .ok_or("expected rows and columns such as 3x2, for a grid of side 25 at most".to_owned())
+pub struct Picture {
+    /// The step to draw as SVG, or to open a page at [default for SVG: the hardest]
+    #[arg(long, value_name = "N")]
+    pub step: Option<usize>,
+    /// The space to draw it in [default: rc]
+    #[arg(long, value_parser = ["rc", "rn", "cn", "bn"])]
+    pub space: Option<String>,
 }

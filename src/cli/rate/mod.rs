@@ -3,20 +3,19 @@
 mod batches;
 mod rater;
 mod results_file;
-mod rigs;
 mod row;
 mod summary;
 
 use super::arguments::{Classification, Format, Rate};
 use super::decode::Lines;
 use super::watch::{self, Cores};
-use super::{Context, Exit, Failure, Output, files, profile, puzzle, rules, tell};
+use super::{Exit, Failure, Output, files, load, loading, profile, puzzle, rules, tell};
 use crate::logic::MAX_LEVEL;
+use crate::workbench::rigs::{Bench, Rigs};
 use batches::Batches;
 use indicatif::{ProgressBar, ProgressStyle};
 use rater::{Rated, Rater};
 use results_file::ResultsFile;
-use rigs::{Bench, Rigs};
 use std::io::{IsTerminal, Read, Write};
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, sync_channel};
@@ -34,15 +33,15 @@ struct Printer<'a> {
 pub(super) fn run(arguments: Rate, output: &mut Output) -> Result<Exit, Failure> {
     let Rate { file, classify, theory, kind, shard, .. } = &arguments;
     let (format, options) = (output.format, &theory.rules);
-    let mut context = Context::load(&options.files, kind)?;
+    let mut context = load(&options.files, kind)?;
     let usual =
         classify.map(|classify| if classify == Classification::Bxb { "B" } else { "singles" });
-    usual.inspect(|usual| rules::warn_if_unused(&context, theory, usual));
+    usual.inspect(|usual| loading::warn_if_unused(&context, theory, usual));
     let entries = rules::entries(&mut context, "--theory", theory.list.as_deref().or(usual))?;
     let (context, max_level) = (&context, options.max_level.unwrap_or(MAX_LEVEL as u32));
     let selection = rules::selection(context, &context.layout, &entries, options, max_level)?;
     if classify.is_some() {
-        rules::warn_unless_confluent(&selection);
+        loading::warn_unless_confluent(&selection);
     }
     let (name, source, size) = open(file)?;
     let progress = progress_bar(size, arguments.output.is_none());

@@ -1,6 +1,5 @@
 //! Rates one batch of records.
 
-use super::rigs::{Bench, Rigs};
 use super::row::{self, Mark};
 use crate::cli::arguments::Format;
 use crate::cli::outcome::{status_name, uniqueness_warning, verdict};
@@ -8,6 +7,7 @@ use crate::cli::watch::{self, Cores};
 use crate::cli::{Failure, rules};
 use crate::input::{Mistake, Record};
 use crate::solve::{Options, Profile, Status};
+use crate::workbench::rigs::{Bench, Rigs};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -62,6 +62,8 @@ impl<'a> Rater<'a> {
         };
         let mut alarm =
             |text: &str| messages.push(format!("{}:{}: {text}", self.name, record.line));
+        let remarks = record.puzzle.iter().flat_map(|puzzle| &puzzle.remarks);
+        remarks.for_each(|remark| alarm(&format!("warning: {remark}")));
         if self.rigs.options.assume_unique {
             uniqueness_warning(&rig.engine, setup).inspect(|warning| alarm(warning));
         }

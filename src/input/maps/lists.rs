@@ -1,6 +1,6 @@
 //! Maps as lists of neighbours: by name, or as CSP-Rules writes them.
 
-use super::{Flaw, LETTERS, Map};
+use super::{Flaw, LETTERS, Map, Standing};
 use crate::board::{Element, Terrain};
 
 fn count_of_colours(word: &str, line: usize) -> Result<u32, Flaw> {
@@ -75,7 +75,12 @@ pub fn pair(line: &str) -> Option<[&str; 2]> {
         .into_iter()
         .find(|&separator| line.trim().contains(separator))
         .unwrap_or(' ');
-    line.trim().split(separator).filter(|name| !name.is_empty()).collect::<Vec<_>>().try_into().ok()
+    line.trim()
+        .split(|c: char| c == separator || separator == ' ' && c.is_whitespace())
+        .filter(|name| !name.is_empty())
+        .collect::<Vec<_>>()
+        .try_into()
+        .ok()
 }
 
 /// Lines such as `Spain = red: France, Portugal`.
@@ -94,7 +99,9 @@ pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
             ));
         }
         let region = map.spelt(name, line)?;
-        let mut words = colours.split([' ', '\t', ',', '|']).filter(|word| !word.is_empty());
+        let mut words = colours
+            .split(|c: char| c.is_whitespace() || ",|+()".contains(c))
+            .filter(|word| !word.is_empty());
         let allowed = words.try_fold(0, |bits, word| Ok::<_, Flaw>(bits | colour(word, line)?))?;
         if allowed != 0
             && map.allowed[region as usize]
@@ -103,6 +110,7 @@ pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
         {
             return Err((line, format!("{} was given another colour before", name.trim())));
         }
+        map.standings.extend((allowed != 0).then(|| (region, Standing::of(colours.trim()))));
         entries.push((line, region, neighbours));
     }
     let has_commas = |list: &str| list.contains([',', ';']);

@@ -4,6 +4,7 @@ mod dimacs;
 mod lists;
 mod pictures;
 
+use super::cells::Standing;
 use super::{Mistake, Puzzle};
 use crate::board::{Element, Terrain};
 use crate::engine::Setup;
@@ -20,6 +21,8 @@ pub struct Map {
     pub neighbours: Vec<Vec<Element>>,
     /// By region: the colours that it may take, as bits, and the line that says so.
     pub allowed: Vec<Option<(u32, usize)>>,
+    /// For the regions whose one colour is marked as placed, or as a candidate.
+    standings: HashMap<Element, Standing>,
     /// How many the input says that there are.
     pub colours: Option<u32>,
     /// Whether its colours are written R, G, B and Y.
@@ -39,6 +42,11 @@ type Flaw = (usize, String);
 /// Whether a line holds a whole map.
 pub fn is_one_line(line: &str) -> bool {
     line.trim_start().starts_with("(solve") || pictures::game_id(line).is_some()
+}
+
+/// Whether a text is a map beyond doubt.
+pub fn is_evident(text: &str) -> bool {
+    super::lines(text).any(|line| is_one_line(line) || dimacs::is_header_or_edge(line))
 }
 
 pub fn read(text: &str) -> Result<Map, Mistake> {
@@ -174,10 +182,15 @@ impl Map {
                 self.allowed[other as usize]
                     .is_some_and(|(own, _)| own & allowed != 0 && own != allowed)
             };
-            match self
-                .given(region)
-                .filter(|_| !self.neighbours[region as usize].iter().any(lists_it))
-            {
+            let standing = self.standings.get(&region).copied().unwrap_or_default();
+            let is_value = match standing {
+                Standing::Unsaid => !self.neighbours[region as usize].iter().any(lists_it),
+                _ => standing != Standing::Candidate,
+            };
+            match self.given(region).filter(|_| is_value) {
+                Some(colour) if standing == Standing::Placed => {
+                    setup.placed.push(region * colours + colour)
+                }
                 Some(colour) => setup.givens.push(region * colours + colour),
                 None => setup.eliminated.extend(
                     (0..colours)
@@ -195,8 +208,9 @@ impl Map {
             alphabet,
             names: self.names.clone(),
             neighbours: self.neighbours.clone(),
+            picture: self.picture.clone(),
             ..Terrain::default()
         };
-        Ok(Puzzle { terrain, setup })
+        Ok(Puzzle::new(terrain, setup))
     }
 }

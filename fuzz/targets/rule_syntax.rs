@@ -1,0 +1,5 @@
+#![no_main]
+
+mod words;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| sudolog::fuzz::rule_syntax(bytes));

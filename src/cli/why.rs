@@ -1,0 +1,50 @@
+//! `sudolog why`
+
+use super::arguments::Why;
+use super::matches::consistent_state;
+use super::{Exit, Failure, Output, load, puzzle, report, rules, takes_colour, watch};
+use crate::logic::{Fuel, MAX_LEVEL};
+use crate::why::Question;
+use crate::workbench::why;
+
+pub(super) fn run(arguments: Why, output: &mut Output) -> Result<Exit, Failure> {
+    let Why { list, puzzle, conclusion, rules: options, kind } = arguments;
+    let mut context = load(&options.files, &kind)?;
+    let entries = rules::entries(&mut context, "the rule", Some(&list))?;
+    let setup = puzzle::read(&mut context, &puzzle)?;
+    let whole = rules::selection(
+        &context,
+        &context.layout,
+        &entries,
+        &options,
+        options.max_level.unwrap_or(MAX_LEVEL as u32),
+    )?;
+    let lowest = whole.members.first().map(|first| first.level).ok_or_else(|| {
+        Failure::Message(format!("no rule of `{list}` can run with these options"))
+    })?;
+    let is_endless = options.max_level.is_none() && crate::prove::is_endless(&whole.members);
+    let mut selection = whole;
+    selection
+        .members
+        .retain(|member| !is_endless || member.level <= why::USUAL_MAX_LEVEL.max(lowest));
+    let engine = &rules::engine_for(&context, selection, &options);
+    let wanted = conclusion.map(|text| why::read_conclusion(engine.board(), &text)).transpose()?;
+    let Some(state) = &consistent_state(engine, &setup, "failing", output)? else {
+        return Ok(Exit::Negative);
+    };
+    let answer = {
+        let fuel =
+            &Fuel::watched(options.budget(), watch::attended(&options, watch::all_cores()).watch);
+        why::answer(Question { engine, state, wanted, fuel }, &list)?
+    };
+    report::use_colour(takes_colour(std::io::stdout()));
+    match output.is_json() {
+        true => output.line(answer.json(engine))?,
+        false => output.text(answer.text(engine, state))?,
+    }
+    Ok(match answer.concludes {
+        Some(true) => Exit::Success,
+        Some(false) => Exit::Negative,
+        None => Exit::Undecided,
+    })
+}

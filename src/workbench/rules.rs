@@ -1,0 +1,130 @@
+//! Makes an engine for the rules that the options select.
+
+use super::{Context, Failure, Rules};
+use crate::board::Layout;
+use crate::check::Checker;
+use crate::engine::{Engine, Fault};
+use crate::logic::{Entry, Listed, MAX_LEVEL, NeedsFinder, Selection};
+use crate::plan::Rewrites;
+use crate::prove::carries_over;
+use crate::syntax::{Code, Diagnostic};
+use std::sync::Arc;
+
+/// The loaded files' own rules.
+pub fn loaded(checker: &Checker) -> Vec<Entry> {
+    checker.loaded_rules().into_iter().map(Listed::Rule).map(Entry::whole).collect()
+}
+
+/// Without a list: those, then `default`.
+pub fn entries(
+    checker: &mut Checker,
+    origin: &str,
+    list: Option<&str>,
+) -> Result<Vec<Entry>, Failure> {
+    let Some(list) = list else {
+        return Ok([loaded(checker), vec![Entry::whole(checker.default_theory())]].concat());
+    };
+    if list.contains('/') || list.ends_with(".rules") || list.ends_with(".txt") {
+        let message = format!(
+            "{origin} takes names of rules and theories, but `{list}` looks like a file; a rule file goes after --rules, and a puzzle after the list"
+        );
+        return Err(Failure::Message(message));
+    }
+    match checker.entries(origin, list) {
+        Ok(entries) if entries.is_empty() => {
+            Err(Failure::Message(format!("{origin} names no rule or theory")))
+        }
+        Ok(entries) => Ok(entries),
+        Err(diagnostics) => Err(Failure::of(&checker.program.sources, &diagnostics)),
+    }
+}
+
+pub fn engine<'c>(
+    context: &'c Context,
+    entries: &[Entry],
+    options: &Rules,
+) -> Result<Engine<'c>, Failure> {
+    bounded_engine(context, entries, options, options.max_level.unwrap_or(MAX_LEVEL as u32))
+}
+
+pub fn bounded_engine<'c>(
+    context: &'c Context,
+    entries: &[Entry],
+    options: &Rules,
+    max_level: u32,
+) -> Result<Engine<'c>, Failure> {
+    Ok(engine_for(
+        context,
+        selection(context, &context.layout, entries, options, max_level)?,
+        options,
+    ))
+}
+
+/// Refuses an entry none of whose rules fits the kind, and warns of one that needs uniqueness.
+pub fn selection(
+    context: &Context,
+    layout: &Layout,
+    entries: &[Entry],
+    options: &Rules,
+    max_level: u32,
+) -> Result<Selection, Failure> {
+    let (program, mut finder) = (&context.program, NeedsFinder::new(&context.program));
+    for entry in entries.iter().filter(|entry| entry.span != Default::default()) {
+        let (name, rules) = (
+            &program.listed_name(entry.listed).text,
+            program.listed_rules(std::slice::from_ref(entry)),
+        );
+        let lacks: Option<Vec<_>> =
+            rules.iter().map(|(rule, _)| finder.of(*rule).lacking(layout)).collect();
+        if let Some(what) = lacks.as_ref().and_then(|lacks| lacks.first()) {
+            let message = format!("`{name}` needs {what}, which the kind `{}` lacks", layout.kind);
+            let help =
+                "rules that speak only of labels, slots and links, such as whips, serve every kind";
+            return Err(Failure::of(
+                &program.sources,
+                &[Diagnostic::new(Code::WrongKind, entry.span, message).help(help)],
+            ));
+        } else if !rules.is_empty()
+            && !options.assume_unique
+            && rules.iter().all(|(rule, _)| program[*rule].body.assumes_unique)
+        {
+            (context.warn)(&format!("warning: `{name}` runs only under --assume-unique"));
+        }
+    }
+    program
+        .select(entries, max_level, options.assume_unique)
+        .map_err(|error| Failure::of(&program.sources, &[*error]))
+}
+
+pub fn engine_for<'c>(context: &'c Context, selection: Selection, options: &Rules) -> Engine<'c> {
+    engine_on(context, &context.layout, selection, options)
+}
+
+pub fn engine_on<'c>(
+    checker: &'c Checker,
+    layout: &Arc<Layout>,
+    mut selection: Selection,
+    options: &Rules,
+) -> Engine<'c> {
+    let make = |selection| {
+        Engine::new(
+            &checker.program,
+            checker.propagation(),
+            selection,
+            layout.clone(),
+            Rewrites::without(&options.without),
+        )
+    };
+    if selection.assumes_unique && !layout.is_plain_sudoku() {
+        selection.fit(&checker.program, layout);
+        let (plain, mut verdicts) = (make(Selection::default()), std::collections::HashMap::new());
+        selection.members.retain(|member| {
+            *verdicts.entry(member.rule).or_insert_with(|| carries_over(&plain, member.rule))
+        });
+    }
+    make(selection)
+}
+
+pub fn faulty(engine: &Engine, fault: Fault) -> Failure {
+    Failure::of(&engine.program.sources, std::slice::from_ref(&fault))
+}

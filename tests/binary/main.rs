@@ -1,0 +1,26 @@
+//! Tests of the real binary. They are one program, which builds faster than many.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../common/oversized.rs"]
+mod oversized;
+#[path = "../common/planar.rs"]
+mod planar;
+
+mod collections;
+mod colouring;
+mod fmt;
+mod formats;
+mod kinds;
+mod limits;
+mod long_runs;
+mod lsp;
+mod manual;
+mod mistakes;
+mod paths;
+mod pictures;
+mod proofs;
+mod release;
+mod solving;
+mod studio;
+mod why;

@@ -1,0 +1,94 @@
+//! Input that would take for ever, or all the memory, without the limits.
+
+pub struct Case {
+    pub name: &'static str,
+    /// `{}` stands for a file that holds the text.
+    pub arguments: &'static [&'static str],
+    pub text: String,
+    pub status: i32,
+    /// What the answer or the refusal says.
+    pub words: &'static str,
+}
+
+pub fn cases(line_length: usize) -> Vec<Case> {
+    let case = |name, arguments, text, status, words| Case { name, arguments, text, status, words };
+    let rule = |condition: &str| {
+        format!(
+            "predicate p0(x: Label) {{ open(x) }}\n@level(1) rule r(x: Label) {{ p0(x) and {condition} => value(x) }}\n"
+        )
+    };
+    let layers = |count, body: &str| -> String {
+        let layer = |index: usize| {
+            format!(
+                "predicate p{index}(x: Label) {{ {} }}\n",
+                body.replace('?', &format!("p{}(x)", index - 1))
+            )
+        };
+        (1..=count).map(layer).chain([rule(&format!("p{count}(x)"))]).collect()
+    };
+    let endless = "chain again(z: Label) {
+        step (x: Label) { candidate(x) and linked(x, z) }
+        end (x: Label) { given(x) and not value(x) }
+    }
+    rule r[k in 1..](z: Label) { open(z) and again[k](z) => not candidate(z) }";
+    let forty = "@level(1) rule r(s: 40 of Label, z: Label) {
+        forall x, y in s { x = y or linked(x, y) or given(y) or candidate(x) } and exactly 17 x in s { linked(x, z) and value(x) }
+        => not candidate(z)
+    }";
+    let (check, solve) = (
+        &["check", "{}"][..],
+        &["solve", "--rules", "{}", "--theory", "singles,r", "examples/hard.txt"][..],
+    );
+    vec![
+        case(
+            "200,000 brackets",
+            check,
+            rule(&format!("{}open(x){}", "(".repeat(200_000), ")".repeat(200_000))),
+            1,
+            "too-large",
+        ),
+        case(
+            "200,000 `not`s",
+            check,
+            rule(&format!("{}open(x)", "not ".repeat(200_000))),
+            1,
+            "too-large",
+        ),
+        case("40 predicates that double", check, layers(40, "? <-> ?"), 1, "too-large"),
+        case("3,000 predicates in a row", check, layers(3_000, "?"), 1, "too-large"),
+        case(
+            "two billion indices",
+            check,
+            rule("forall [j in 1..2000000000] { at-least j y: Label { linked(x, y) } }"),
+            1,
+            "too-large",
+        ),
+        case(
+            "64³ instances",
+            check,
+            "rule r[i in 1.., j in 1.., k in 1..](x: Label) { open(x) => value(x) }".to_owned(),
+            1,
+            "too-large",
+        ),
+        case("an import cycle", check, "use \"input\"".to_owned(), 1, "import-cycle"),
+        case("`40 of Label`", solve, forty.to_owned(), 3, "limit"),
+        case("a chain that repeats a step", solve, endless.to_owned(), 3, "limit"),
+        case("a huge line, to rate", &["rate", "{}"], "1".repeat(line_length), 1, "far too long"),
+        case(
+            "a huge line, to solve",
+            &["solve", "{}"],
+            "1".repeat(line_length),
+            2,
+            "larger than 16 MiB",
+        ),
+        case(
+            "four billion regions",
+            &["colour", "{}"],
+            "p edge 4000000000 1\ne 1 2".to_owned(),
+            2,
+            "at most 131072 regions",
+        ),
+        case("the empty grid", &["solve", "{}"], ".".repeat(81), 1, "several solutions"),
+        case("the empty 25×25 grid", &["solve", "{}"], ".".repeat(625), 1, "stuck"),
+    ]
+}

@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+// Paths count from the project's folder, where ESLint is run.
+export default [
+  js.configs.recommended,
+  { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["web/tests/**", "editors/**"], languageOptions: { globals: globals.node } },
+];
