@@ -43,7 +43,8 @@ fn main() {
     else {
         let names: Vec<&str> = PARTS.iter().map(|(name, _)| *name).collect();
         return eprintln!(
-            "give the folder that holds cbg.tsv, perhaps the path of SHC.jar, and perhaps some of: {}",
+            "give the folder that holds cbg.tsv, perhaps the path of SHC.jar, and perhaps some \
+             of: {}",
             names.join(" ")
         );
     };

@@ -25,7 +25,8 @@ pub fn run(inputs: &Inputs) {
             runs.iter().map(|(_, usage)| usage.peak_mib).fold(0.0, f64::max),
         );
         println!(
-            "{regions} regions, {colours} colours: median {:.2} s, slowest {slowest:.2} s, {memory:.0} MiB",
+            "{regions} regions, {colours} colours: median {:.2} s, slowest {slowest:.2} s, \
+             {memory:.0} MiB",
             median(seconds)
         );
     }
@@ -36,7 +37,8 @@ pub fn run(inputs: &Inputs) {
         let on_maps: Vec<f64> = (0..41).map(|seed| trials(&planar(150, seed))).collect();
         let on_graph = trials(inputs.data.join("dimacs/myciel4.col").to_str().unwrap());
         println!(
-            "trials without {skip}: on 41 maps of 150 regions, median {} and {} in all; on myciel4, {on_graph}",
+            "trials without {skip}: on 41 maps of 150 regions, median {} and {} in all; on \
+             myciel4, {on_graph}",
             median(on_maps.clone()),
             on_maps.iter().sum::<f64>()
         );

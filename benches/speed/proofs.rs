@@ -13,7 +13,8 @@ pub fn run(inputs: &Inputs) {
     let (total, median) =
         (times.iter().map(|(time, _)| time).sum::<f64>(), times[times.len() / 2].0);
     println!(
-        "prove, a process for each of {} rules: {total:.0} s in all, median {median:.2} s; the slowest:",
+        "prove, a process for each of {} rules: {total:.0} s in all, median {median:.2} s; the \
+         slowest:",
         times.len()
     );
     times.iter().take(8).for_each(|(time, name)| println!("    {name}: {time:.2} s"));

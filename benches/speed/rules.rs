@@ -32,7 +32,8 @@ pub fn copies(inputs: &Inputs) {
         )
     };
     let (few, mut ratios) = (inputs.write("few", inputs.puzzles("cbg.tsv", 10)), Vec::new());
-    // Propagation and singles are never called, but worked out for the board; a test shows that their copies are too.
+    // Propagation and singles are never called, but worked out for the board.
+    // A test shows that their copies are too.
     for (name, low, _) in library().into_iter().filter(|(_, _, high)| *high > 0) {
         let (copy, level) = (format!("{}{name}", copies::PREFIX), low.max(4));
         let count = (1_000.0 / time(&few, &name, level).0.max(0.5)).max(3.0) as usize;

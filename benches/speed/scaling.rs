@@ -64,7 +64,8 @@ pub fn growth(inputs: &Inputs) {
             measure(SUDOLOG, &[arguments, &[&inputs.write("input", text(size))]].concat())
         });
         println!(
-            "{}, size {size}: {:.2} s, {:.0} MiB; at ten times that, {:.1} times the time and {:.1} times the memory",
+            "{}, size {size}: {:.2} s, {:.0} MiB; at ten times that, {:.1} times the time and \
+             {:.1} times the memory",
             arguments.join(" "),
             usual.cpu_seconds,
             usual.peak_mib,

@@ -119,7 +119,8 @@ impl ChainPlan {
     pub fn explain(&self, chain: &Chain, call: &ChainStage) -> (Vec<&str>, Vec<(Span, String)>) {
         match &self.walk {
             Ok(walk) => {
-                let hint = "part of this is not a fixed demand on one field, so it is tested step by step, and orders of the same steps are searched apart";
+                let hint = "part of this is not a fixed demand on one field, so it is tested step \
+                            by step, and orders of the same steps are searched apart";
                 let hints = walk.residues().map(|span| (span, hint.to_owned())).collect();
                 (walk.methods(call.partial, call.named), hints)
             }

@@ -20,7 +20,11 @@ impl Body<'_> {
             ExprKind::Not(inner) => self.try_formula(inner).map(|inner| inner.negated()),
             _ => self.try_formula(expr),
         };
-        let is_forall = matches!(&expr.kind, ExprKind::Quantified(all) if matches!(all.quantifier, Quantifier::ForAll));
+        let is_forall = matches!(
+            &expr.kind,
+            ExprKind::Quantified(all)
+                if matches!(all.quantifier, Quantifier::ForAll)
+        );
         if let Some(diagnostic) = disjunction(expr, true).filter(|_| !is_forall) {
             return self.fail(diagnostic);
         }

@@ -158,7 +158,10 @@ impl Checker {
         report.retain(Diagnostic::is_error);
         report.extend(demands.first().map(|demand| {
             Diagnostic::new(Code::BadChain, demand.span, "a chain's parameter takes a plain sort")
-                .help("write `x: Label` or `cells: set of Cell`, and put the demand in the rule that calls the chain")
+                .help(
+                    "write `x: Label` or `cells: set of Cell`, and put the demand in the rule \
+                     that calls the chain",
+                )
         }));
         variables.truncate(kinds.iter().flatten().count());
         self.program.chains[id.0].parameters = variables;

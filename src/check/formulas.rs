@@ -159,7 +159,8 @@ impl Body<'_> {
             };
         }
         let Some(family) = Family::ALL.into_iter().find(|family| family.name() == name.text) else {
-            let help = "a unit is `Row`, `Column` or `Block`; a slot is `rc`, `rn`, `cn`, `bn` or `extra`; a group may be `single`";
+            let help = "a unit is `Row`, `Column` or `Block`; a slot is `rc`, `rn`, `cn`, `bn` or \
+                        `extra`; a group may be `single`";
             return self.fail(unknown("kind of unit or slot", name, []).help(help));
         };
         if matches!(family, Family::Block | Family::Bn | Family::Extra) {

@@ -113,7 +113,8 @@ fn add(kind: &mut PuzzleKind, axiom: &Axiom) -> Checked<()> {
                     ));
                 }
                 _ => {
-                    let help = "every kind has `Number` and `Cell`; it may add `sort Row, Column`, and then `sort Block = …` or `sort Block read`";
+                    let help = "every kind has `Number` and `Cell`; it may add `sort Row, \
+                                Column`, and then `sort Block = …` or `sort Block read`";
                     return mistake(
                         Code::BadKind,
                         names[0].span,
@@ -244,7 +245,12 @@ impl Scope<'_> {
 
     fn label(&self, name: &Name) -> Checked<usize> {
         let position = self.labels.iter().position(|label| label.text == name.text);
-        position.ok_or_else(|| Box::new(unknown("variable", name, []).help("a `link` or a `relation` names two; elsewhere write plain `row`, `number` and so on")))
+        position.ok_or_else(|| {
+            Box::new(unknown("variable", name, []).help(
+                "a `link` or a `relation` names two; elsewhere write plain `row`, `number` and so \
+                 on",
+            ))
+        })
     }
 
     fn whole_label(&self, sum: &Sum) -> Checked<usize> {

@@ -71,11 +71,15 @@ impl Checker {
         let known = self.layers(scope).flat_map(|layer| layer.listed.keys().map(String::as_str));
         let mut diagnostic = unknown("rule or theory", name, known);
         if diagnostic.help.as_deref() == Some(SPELLING) {
-            diagnostic = diagnostic.help("`sudolog list` shows the library's names; load your own with `use` or --rules FILE");
+            diagnostic = diagnostic.help(
+                "`sudolog list` shows the library's names; load your own with `use` or --rules \
+                 FILE",
+            );
         }
         if self.find_chain(scope, &name.text).is_some() {
             diagnostic = diagnostic.help(format!(
-                "`{0}` is a chain, which needs a rule: `rule {0}[k in 1..](z: Label) {{ open(z) and {0}[k](z) => not candidate(z) }}`",
+                "`{0}` is a chain, which needs a rule: `rule {0}[k in 1..](z: Label) {{ open(z) \
+                 and {0}[k](z) => not candidate(z) }}`",
                 name.text
             ));
         }

@@ -19,8 +19,10 @@ pub fn conjuncts(expr: &Expr) -> Vec<&Expr> {
 pub fn misplaced_chain(span: Span) -> Diagnostic {
     let message =
         "a chain can be called only as a top-level conjunct of a rule's condition or of a query";
-    Diagnostic::new(Code::MisplacedChain, span, message)
-        .help("join it to the rest with `and`; for an `or`, write two rules. Only chains take `partial` and `as`")
+    Diagnostic::new(Code::MisplacedChain, span, message).help(
+        "join it to the rest with `and`; for an `or`, write two rules. Only chains take `partial` \
+         and `as`",
+    )
 }
 
 impl Body<'_> {

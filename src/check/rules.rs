@@ -33,14 +33,20 @@ impl Checker {
             );
         }
         for (index, binder) in rule.indices.iter().zip(&indices) {
-            if matches!(binder.range, Range::Indices(Count::Literal(low), Count::Literal(high)) if low > high)
-            {
+            if matches!(
+                binder.range,
+                Range::Indices(Count::Literal(low), Count::Literal(high))
+                    if low > high
+            ) {
                 let diagnostic = Diagnostic::new(
                     Code::BadIndex,
                     index.name.span,
                     format!("`{}` has an empty range", index.name.text),
                 );
-                body.report.push(diagnostic.help(format!("write the lower bound first; without an upper one, an index stops at {MAX_LEVEL}")));
+                body.report.push(diagnostic.help(format!(
+                    "write the lower bound first; without an upper one, an index stops at \
+                     {MAX_LEVEL}"
+                )));
             }
         }
         let level = body.level(rule, item, &indices);
@@ -122,8 +128,11 @@ impl Body<'_> {
     /// An attribute that takes one fixed word.
     fn flag(&mut self, item: &Item, name: &str, word: &str) -> bool {
         let Some(attribute) = attribute(item, name) else { return false };
-        if !matches!(&attribute.argument, Some(ast::Count { kind: CountKind::Name(given), .. }) if given == word)
-        {
+        if !matches!(
+            &attribute.argument,
+            Some(ast::Count { kind: CountKind::Name(given), .. })
+                if given == word
+        ) {
             let message = format!("`@{name}` takes the word `{word}`");
             let diagnostic = Diagnostic::new(Code::BadAttribute, attribute.name.span, message);
             self.report.push(diagnostic.help(format!("write `@{name}({word})`")));

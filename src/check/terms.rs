@@ -178,9 +178,13 @@ impl Body<'_> {
             }
             ("a Label", "a Cell") => format!("a label is a number in a cell: `label(n, {text})`"),
             ("a Group", "a Label") => format!("the group of one label is `group({text})`"),
-("a Cell", "a Number" | "a numeral") => "to say that a cell has a number, write `value(n, a)` or `candidate(n, a)`".to_owned(),
+            ("a Cell", "a Number" | "a numeral") => "to say that a cell has a number, write \
+                                                     `value(n, a)` or `candidate(n, a)`"
+                .to_owned(),
             ("a Slot", "a Cell") => format!("the slot of a cell is `rc({text})`"),
-            ("a formula", "of unknown sort") => "a query is a formula, such as `bivalue(a, x, y)`; to find a rule's instances, use `match`".to_owned(),
+            ("a formula", "of unknown sort") => "a query is a formula, such as `bivalue(a, x, \
+                                                 y)`; to find a rule's instances, use `match`"
+                .to_owned(),
             (_, "of unknown sort") => {
                 format!("declare it before the query, as in `{text}: Label where …`")
             }
@@ -246,8 +250,14 @@ impl Body<'_> {
             "previous" | "earlier" => {
                 diagnostic.help(format!("`{text}` has a meaning only inside a chain"))
             }
-            _ if self.chain.is_some_and(|chain| self.checker.program[chain].fields.iter().any(|field| field.name == *text)) => {
-                diagnostic.help(format!("`{text}` is a field, but not of every clause that reads this: use `always step {{ … }}`, or pass it as a parameter"))
+            _ if self.chain.is_some_and(|chain| {
+                self.checker.program[chain].fields.iter().any(|field| field.name == *text)
+            }) =>
+            {
+                diagnostic.help(format!(
+                    "`{text}` is a field, but not of every clause that reads this: use `always \
+                     step {{ … }}`, or pass it as a parameter"
+                ))
             }
             _ if text.contains('-') && known().any(|known| text.starts_with(known)) => {
                 diagnostic.help("a name may hold hyphens, so subtraction needs spaces: `k - 1`")

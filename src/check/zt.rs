@@ -72,7 +72,8 @@ impl Checker {
         }
         for (id, span) in faulty {
             let message = format!(
-                "`{}` is made over a theory that holds itself, or over {MAX_NESTING} layers of others",
+                "`{}` is made over a theory that holds itself, or over {MAX_NESTING} layers of \
+                 others",
                 program.zts[id].name.text
             );
             self.diagnostics.push(

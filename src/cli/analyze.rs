@@ -203,7 +203,8 @@ fn summary(answer: &Answer) -> (String, Option<usize>, Option<&Example>) {
         }
         Answer::Weakly { tries, failures, example } => (
             format!(
-                "weakly: {failures} of {tries} tries fail, but then a shorter chain always has the same target"
+                "weakly: {failures} of {tries} tries fail, but then a shorter chain always has \
+                 the same target"
             ),
             Some(*tries),
             Some(example),
@@ -228,7 +229,17 @@ fn text(board: &Board, Property { name, answer }: &Property) -> String {
 fn json(board: &Board, Property { name, answer }: &Property) -> Value {
     let (message, tries, example) = summary(answer);
     let example = example.map(|Example { explanation, state, paths }| {
-        json!({ "explanation": explanation.join(" "), "state": grid::pencil_marks(board, state), "paths": paths })
+        json!({
+            "explanation": explanation.join(" "),
+            "state": grid::pencil_marks(board, state),
+            "paths": paths,
+        })
     });
-    json!({ "property": name, "answer": answer.name(), "message": message, "tries": tries, "counterexample": example })
+    json!({
+        "property": name,
+        "answer": answer.name(),
+        "message": message,
+        "tries": tries,
+        "counterexample": example,
+    })
 }

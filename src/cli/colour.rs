@@ -114,7 +114,8 @@ fn print(
             "solved",
             Exit::Success,
             format!(
-                "coloured with {used} colours, in {tried}; that fewer will not do is not established, but {needed} are needed, since {why}"
+                "coloured with {used} colours, in {tried}; that fewer will not do is not \
+                 established, but {needed} are needed, since {why}"
             ),
         ),
         (None, _)
@@ -137,7 +138,8 @@ fn print(
             "limit",
             Exit::Undecided,
             format!(
-                "no colouring was found in {tried}, within the budget and the limit on colours; {needed} are needed, since {why}"
+                "no colouring was found in {tried}, within the budget and the limit on colours; \
+                 {needed} are needed, since {why}"
             ),
         ),
     };
@@ -149,7 +151,8 @@ fn print(
             .as_ref()
             .map(|colouring| colouring.colours.iter().map(|colour| colour + 1).collect::<Vec<_>>());
         output.line(json!({
-            "status": status, "message": message, "colours": used, "minimal": used == Some(*needed), "needed": needed,
+            "status": status, "message": message, "colours": used,
+            "minimal": used == Some(*needed), "needed": needed,
             "regions": map.names, "colouring": colouring, "trials": trials, "steps": steps.collect::<Vec<_>>(),
         }))?;
         return Ok(exit);
@@ -256,5 +259,11 @@ fn describe(map: &Map, Colouring { palette, .. }: &Colouring, step: &Move) -> Va
             .map(|(name, colour)| format!("n{colour}@{name}"))
             .collect::<Vec<_>>()
     };
-    json!({ "rule": rule, "level": level, "text": text, "values": names(&values), "eliminations": names(&eliminations) })
+    json!({
+        "rule": rule,
+        "level": level,
+        "text": text,
+        "values": names(&values),
+        "eliminations": names(&eliminations),
+    })
 }

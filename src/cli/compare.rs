@@ -87,7 +87,8 @@ fn text(
         text += &match conclusions {
             0 => format!("\n{own} never fires\n"),
             _ => format!(
-                "\n{other} reaches {subsumed} of the {conclusions} conclusions of {own} ({}%), {as_simply} at no higher level\n",
+                "\n{other} reaches {subsumed} of the {conclusions} conclusions of {own} ({}%), \
+                 {as_simply} at no higher level\n",
                 (subsumed * 1000 / conclusions) as f64 / 10.0
             ),
         };
@@ -129,9 +130,20 @@ fn json(engine: &Engine, comparison: &Comparison, names: [&str; 2], level: u32) 
     )| {
         let witness = witness.as_ref().map(|witness| {
             let missed = conclusion(engine.board(), witness.conclusion.0, witness.conclusion.1);
-            json!({ "step": witness.step, "conclusion": missed, "state": grid::pencil_marks(engine.board(), &witness.state) })
+            json!({
+                "step": witness.step,
+                "conclusion": missed,
+                "state": grid::pencil_marks(engine.board(), &witness.state),
+            })
         });
-        json!({ "list": name, "conclusions": conclusions, "subsumed": subsumed, "as_simply": as_simply, "wrong": wrong, "witness": witness })
+        json!({
+            "list": name,
+            "conclusions": conclusions,
+            "subsumed": subsumed,
+            "as_simply": as_simply,
+            "wrong": wrong,
+            "witness": witness,
+        })
     };
     let ratings = comparison
         .ratings

@@ -57,7 +57,8 @@ pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Fail
             misses += 1;
             if misses >= tries {
                 tell(format_args!(
-                    "limit: none of {tries} puzzles needed it; raise --tries, or give a weaker --theory such as `basics`"
+                    "limit: none of {tries} puzzles needed it; raise --tries, or give a weaker \
+                     --theory such as `basics`"
                 ));
                 return Ok(Exit::Undecided);
             }
@@ -69,7 +70,11 @@ pub(super) fn run(arguments: Generate, output: &mut Output) -> Result<Exit, Fail
             example(&engine, &state_after(&engine, &setup, &steps[..used]), &steps[used], made)
         });
         if output.is_json() {
-            output.line(json!({ "puzzle": puzzle, "step": used.map(|used| step_json(&engine, &steps[used])), "test": test }))?;
+            output.line(json!({
+                "puzzle": puzzle,
+                "step": used.map(|used| step_json(&engine, &steps[used])),
+                "test": test,
+            }))?;
         } else {
             output.line(test.unwrap_or(puzzle))?;
         }

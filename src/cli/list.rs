@@ -39,7 +39,13 @@ fn print_index(checker: &Checker, output: &mut Output) -> Result<(), Failure> {
             let ((doc, span), levels) = (doc_and_span(program, *listed), levels(program, *listed));
             let (name, file) =
                 (&program.listed_name(*listed).text, program.sources.name(span.file));
-            json!({ "name": name, "level": levels.map(|levels| levels.0), "max_level": levels.map(|levels| levels.1), "doc": doc, "file": file })
+            json!({
+                "name": name,
+                "level": levels.map(|levels| levels.0),
+                "max_level": levels.map(|levels| levels.1),
+                "doc": doc,
+                "file": file,
+            })
         };
         let (rules, theories): (Vec<Listed>, Vec<Listed>) =
             visible.iter().partition(|listed| matches!(listed, Listed::Rule(_)));

@@ -31,7 +31,11 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
             .iter()
             .any(|member| context.program[member.rule].body.zt.is_some())
     {
-        return Err(Failure::Message("the reference evaluator checks given zt-whips and zt-braids, but does not search for them".to_owned()));
+        return Err(Failure::Message(
+            "the reference evaluator checks given zt-whips and zt-braids, but does not search for \
+             them"
+                .to_owned(),
+        ));
     }
     let (steps, is_complete) = if arguments.reference {
         engine.reference_matches(&state, &fuel)
@@ -78,7 +82,8 @@ pub(super) fn completeness(is_complete: bool) -> Exit {
         return Exit::Success;
     }
     tell(format_args!(
-        "limit: the list stops at {MAX_MATCHES} results, at level 64 when the budget or the time is up, or on Ctrl-C; see --max-level and --budget"
+        "limit: the list stops at {MAX_MATCHES} results, at level 64 when the budget or the time \
+         is up, or on Ctrl-C; see --max-level and --budget"
     ));
     Exit::Undecided
 }

@@ -42,7 +42,10 @@ pub(super) fn run(
         plans.iter().map(|(name, plan)| as_text(&engine, name, plan)).collect();
     output.text(printable(&texts.join("\n")))?;
     if !is_file && plans.len() > 1 && !engine.selection.confluent {
-        output.line("\nThis list is no theory declared @confluent, so `rate` starts again from the simplest rule after each step.")?;
+        output.line(
+            "\nThis list is no theory declared @confluent, so `rate` starts again from the \
+             simplest rule after each step.",
+        )?;
     }
     Ok(Exit::Success)
 }

@@ -17,6 +17,13 @@ pub fn table(profile: &Profile) -> String {
 }
 
 pub fn json(profile: &Profile) -> Value {
-    let row = |(rule, Usage { calls, steps, time }): (String, Usage)| json!({ "rule": rule, "calls": calls, "steps": steps, "seconds": time.as_secs_f64() });
+    let row = |(rule, Usage { calls, steps, time }): (String, Usage)| {
+        json!({
+            "rule": rule,
+            "calls": calls,
+            "steps": steps,
+            "seconds": time.as_secs_f64(),
+        })
+    };
     profile.rows().into_iter().map(row).collect()
 }

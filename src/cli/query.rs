@@ -57,7 +57,8 @@ pub(super) fn run(
         }
         if found.is_empty() && is_complete {
             tell(
-                "no binding makes it true in this state (names such as n1, r2 and c3 are constants unless declared)",
+                "no binding makes it true in this state (names such as n1, r2 and c3 are \
+                 constants unless declared)",
             );
         }
     }

@@ -81,7 +81,13 @@ pub(super) fn run(
                 outcome.as_ref().err().cloned().into_iter().chain(lists).collect();
             output.line(printable(&format!("{name}:{line}: {}", problems.join("; "))))?;
         }
-        reports.push(json!({ "line": line, "agrees": agrees, "foreign": foreign, "missed": missed, "error": outcome.err() }));
+        reports.push(json!({
+            "line": line,
+            "agrees": agrees,
+            "foreign": foreign,
+            "missed": missed,
+            "error": outcome.err(),
+        }));
     }
     match output.is_json() {
         true => output.line(json!({ "agreeing": agreeing, "states": reports }))?,

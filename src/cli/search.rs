@@ -43,7 +43,11 @@ pub(super) fn run(
         && loaded.is_ok()
         && matches!(solve::count_solutions(&engine, &state), Solutions::One | Solutions::Several)
     {
-        return Err(Failure::Message("the theory is unsound: it leaves no solution of a puzzle that has one; see `sudolog prove`".to_owned()));
+        return Err(Failure::Message(
+            "the theory is unsound: it leaves no solution of a puzzle that has one; see `sudolog \
+             prove`"
+                .to_owned(),
+        ));
     }
     let (status, exit) = match found {
         _ if searched.met_limit || !searched.is_complete && found < wanted => {
@@ -54,7 +58,13 @@ pub(super) fn run(
     };
     if output.is_json() {
         let (complete, guesses) = (searched.is_complete, searched.guesses);
-        output.line(json!({ "status": status, "count": found, "complete": complete, "guesses": guesses, "solutions": kept }))?;
+        output.line(json!({
+            "status": status,
+            "count": found,
+            "complete": complete,
+            "guesses": guesses,
+            "solutions": kept,
+        }))?;
         return Ok(exit);
     } else if count {
         output

@@ -16,7 +16,8 @@ pub(super) fn run(
 ) -> Result<Exit, Failure> {
     let trials = trials.unwrap_or(as_braids.into());
     if as_braids && trials > 1 {
-        let message = "--as-braids takes trials of depth 1; for a puzzle of depth 2, make them over braids, as with --theory 'B[..6]'";
+        let message = "--as-braids takes trials of depth 1; for a puzzle of depth 2, make them \
+                       over braids, as with --theory 'B[..6]'";
         return Err(Failure::Message(message.to_owned()));
     }
     let mut context = load(&theory.rules.files, &kind)?;

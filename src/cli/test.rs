@@ -31,10 +31,24 @@ pub(super) fn run(Files { files }: Files, output: &mut Output) -> Result<Exit, F
     for test in context.loaded_tests() {
         let misses = run_test(&context, test)?;
         failed += usize::from(!misses.is_empty());
-        let failures: Vec<_> = misses.iter().map(|miss| json!({ "line": sources.line_and_column(miss.span).0, "message": miss.message })).collect();
+        let failures: Vec<_> = misses
+            .iter()
+            .map(|miss| {
+                json!({
+                    "line": sources.line_and_column(miss.span).0,
+                    "message": miss.message,
+                })
+            })
+            .collect();
         let (file, line) =
             (sources.name(test.title.span.file), sources.line_and_column(test.title.span).0);
-        results.push(json!({ "name": test.title.text, "file": file, "line": line, "passed": misses.is_empty(), "failures": failures }));
+        results.push(json!({
+            "name": test.title.text,
+            "file": file,
+            "line": line,
+            "passed": misses.is_empty(),
+            "failures": failures,
+        }));
         if !output.is_json() {
             output.line(printable(&format!(
                 "{} {}",

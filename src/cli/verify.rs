@@ -82,8 +82,21 @@ pub(super) fn run(
     let is_solved =
         error.is_none() && progress.contradiction.is_none() && progress.state.is_solved();
     if output.is_json() {
-        let error = error.as_ref().map(|(number, Statement { line, text }, message)| json!({ "line": line, "step": number, "text": text, "message": message }));
-        output.line(json!({ "valid": error.is_none(), "solved": is_solved, "steps": progress.steps, "rating": progress.rating, "error": error }))?;
+        let error = error.as_ref().map(|(number, Statement { line, text }, message)| {
+            json!({
+                "line": line,
+                "step": number,
+                "text": text,
+                "message": message,
+            })
+        });
+        output.line(json!({
+            "valid": error.is_none(),
+            "solved": is_solved,
+            "steps": progress.steps,
+            "rating": progress.rating,
+            "error": error,
+        }))?;
     } else if let Some((number, Statement { line, text }, message)) = &error {
         output.line(printable(&format!(
             "{} at step {number}, {name}:{line}: {message}\n    {text}",

@@ -32,7 +32,10 @@ impl Engine<'_> {
         let mut explainer =
             Explainer { engine: self, member, rule, plan, depth: 0, out: Explanation::default() };
         if self.inner(member)?.is_some() {
-            explainer.say("for each open label: a search over copies of the state, whose steps are those of its theory");
+            explainer.say(
+                "for each open label: a search over copies of the state, whose steps are those of \
+                 its theory",
+            );
         } else if self.is_propagation(id) {
             explainer.say("worked out once for the board, and applied with each value");
         } else if plan.single.is_some() {
@@ -82,7 +85,13 @@ impl Explainer<'_> {
                 }
                 Generator::Steps { var, .. } => (*var, "each step".to_owned(), false),
             };
-            let holds = |bound: &Bound| matches!(bound, Bound::Term(Term::Var(own)) | Bound::Set(SetValue::Stored(SetRef::Var(own))) | Bound::Step(own) if *own == var);
+            let holds = |bound: &Bound| {
+                matches!(
+                    bound,
+                    Bound::Term(Term::Var(own)) | Bound::Set(SetValue::Stored(SetRef::Var(own))) | Bound::Step(own)
+                        if *own == var
+                )
+            };
             let variable =
                 self.plan.registers.iter().position(holds).map(|at| &self.rule.variables[at]);
             let name = variable.map_or("a part of a variable", |variable| &variable.name);
@@ -94,7 +103,8 @@ impl Explainer<'_> {
             self.say(format!("for {name}{sort} ({how})"));
             if let Some(variable) = variable.filter(|_| is_blind && self.depth > 0) {
                 let hint = format!(
-                    "all values of `{name}` are tried for each choice of the variables before it. Tie it to them by a conjunct of its own, such as `in`, `linked` or `sees`"
+                    "all values of `{name}` are tried for each choice of the variables before it. \
+                     Tie it to them by a conjunct of its own, such as `in`, `linked` or `sees`"
                 );
                 self.out.hints.push((variable.span, hint));
             }
@@ -141,11 +151,20 @@ impl Explainer<'_> {
         self.depth += 1;
         methods.iter().for_each(|method| self.say(format!("- {method}")));
         self.out.hints.extend(hints);
-        if let Some(named) = source.chains.iter().find(|own| own.named && matches!(self.plan.registers[own.trail.0], Bound::Trail(trail) if trail == call.trail)) {
-            let hint = "the rule reads this chain's steps, so every such chain is listed, not just one";
+        if let Some(named) = source.chains.iter().find(|own| {
+            own.named
+                && matches!(
+                    self.plan.registers[own.trail.0],
+                    Bound::Trail(trail)
+                        if trail == call.trail
+                )
+        }) {
+            let hint =
+                "the rule reads this chain's steps, so every such chain is listed, not just one";
             self.out.hints.push((self.rule.variables[named.trail.0].span, hint.to_owned()));
         } else if !self.plan.targeted {
-            let hint = "targets are shared among cores, and swept by `rate`, only if a rule has one variable, calls one chain on it, and eliminates it";
+            let hint = "targets are shared among cores, and swept by `rate`, only if a rule has \
+                        one variable, calls one chain on it, and eliminates it";
             self.out.hints.push((program[rule].name.span, hint.to_owned()));
         }
     }

@@ -74,7 +74,11 @@ impl RulePlan {
         let lowered = LoweredRule::new(program, rule, indices, board)?;
         let single = rewrites.has(Rewrite::Singles).then(|| Single::recognise(&lowered)).flatten();
         let LoweredRule { build, mut pattern, mut targets, registers } = lowered;
-        let is_plain = matches!(&targets[..], [(target, _)] if target.vars.is_empty() && target.calls.is_empty());
+        let is_plain = matches!(
+            &targets[..],
+            [(target, _)]
+                if target.vars.is_empty() && target.calls.is_empty()
+        );
         for (target, actions) in &mut targets {
             let is_news = |(asserts, label): &(bool, Term)| {
                 Prop::Atom(

@@ -41,7 +41,8 @@ pub fn expand(
     let (rule, name) = (&program[member.rule], program.member_name(member));
     if rule.body.zt.is_some() {
         let message = format!(
-            "`{name}` has a formula for every sequence of its theory's rules, which is too many to write out"
+            "`{name}` has a formula for every sequence of its theory's rules, which is too many \
+             to write out"
         );
         return Err(Box::new(
             Diagnostic::new(Code::TooLarge, rule.name.span, message)

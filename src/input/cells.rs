@@ -113,7 +113,10 @@ impl Puzzle {
         stale.dedup();
         if let Some((first, _)) = stale.first() {
             let (count, row, column) = (stale.len(), first / side + 1, first % side + 1);
-            remarks.push(format!("pencil marks that a value rules out are dropped: {count}, the first in r{row}c{column}"));
+            remarks.push(format!(
+                "pencil marks that a value rules out are dropped: {count}, the first in \
+                 r{row}c{column}"
+            ));
         }
     }
 }

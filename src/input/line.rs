@@ -89,12 +89,17 @@ pub fn is_prose(line: &str) -> bool {
 fn rounded_number(line: &str) -> Option<Reading> {
     line.match_indices(['E', 'e']).find_map(|(at, _)| {
         let before = line[..at].trim_end_matches(|c: char| c.is_ascii_digit());
-        let before = before.strip_suffix(['.', ',']).and_then(|rest| rest.strip_suffix(|c: char| c.is_ascii_digit())).unwrap_or(before);
-        let exponent = line[at + 1..].strip_prefix('+')?.split(|c: char| !c.is_ascii_digit()).next()?;
+        let before = before
+            .strip_suffix(['.', ','])
+            .and_then(|rest| rest.strip_suffix(|c: char| c.is_ascii_digit()))
+            .unwrap_or(before);
+        let exponent =
+            line[at + 1..].strip_prefix('+')?.split(|c: char| !c.is_ascii_digit()).next()?;
         let place = before.len()..place_in(line, exponent).end;
         (before.len() < at && (50..=CELLS).contains(&exponent.parse().ok()?)).then(|| {
             let message = format!(
-                "a spreadsheet has turned this puzzle into the number {}, and its cells are lost; import the original again, with that column as text",
+                "a spreadsheet has turned this puzzle into the number {}, and its cells are lost; \
+                 import the original again, with that column as text",
                 &line[place.clone()]
             );
             (place.clone(), Err((place, message)))
@@ -110,7 +115,8 @@ pub fn explain(line: &str) -> Reading {
     let is_long = |word: &&str| word.len() > CELLS / 3 && !is_prose(word) || word.len() >= CELLS;
     let Some(text) = line.split_whitespace().filter(is_long).max_by_key(|word| word.len()) else {
         let whole = place_in(line, trimmed(line));
-        let message = "expected a puzzle: 81 cells on a line, a grid of 9 rows, a sukaku or a HoDoKu line; at another size, as many cells in each row as there are rows";
+        let message = "expected a puzzle: 81 cells on a line, a grid of 9 rows, a sukaku or a \
+                       HoDoKu line; at another size, as many cells in each row as there are rows";
         return (whole.clone(), Err((whole, message.to_owned())));
     };
     let word = place_in(line, text);

@@ -60,7 +60,8 @@ fn blocks(kind: &PuzzleKind, evaluator: &Evaluator) -> Result<Vec<Element>, Stri
         Some(Definition::Read) => terrain.blocks.iter().map(|&block| block.into()).collect(),
         Some(_) if terrain.shape.is_some_and(|shape| shape.block_height == 1) => {
             return Err(format!(
-                "a grid of side {side} has no rectangular blocks; try --kind latin or --kind jigsaw"
+                "a grid of side {side} has no rectangular blocks; try --kind latin or --kind \
+                 jigsaw"
             ));
         }
         Some(Definition::Computed(block)) => (0..terrain.cells())
@@ -203,7 +204,9 @@ fn add_links(
                 }
             }
             if tried > MAX_PAIRS_TRIED || links.len() > MAX_LINKS {
-                return Err("this board has too many links; join a condition on the cells to each `link` by `and`".to_owned());
+                return Err("this board has too many links; join a condition on the cells to \
+                            each `link` by `and`"
+                    .to_owned());
             }
         }
     }

@@ -134,7 +134,8 @@ impl Canvas {
             (
                 (x, y),
                 format!(
-                    "M{left} {y}a{radius} {radius} 0 1 0 {across} 0a{radius} {radius} 0 1 0 -{across} 0z"
+                    "M{left} {y}a{radius} {radius} 0 1 0 {across} 0a{radius} {radius} 0 1 0 \
+                     -{across} 0z"
                 ),
             )
         };

@@ -18,7 +18,8 @@ pub fn coloured_map(
 ) -> String {
     let Outline { width, height, areas, borders, centres } = outline(picture, names.len(), SQUARE);
     let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"-2 -2 {0} {1}\" width=\"{0}\" height=\"{1}\" font-family=\"sans-serif\" font-size=\"14\" text-anchor=\"middle\">\n",
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"-2 -2 {0} {1}\" width=\"{0}\" \
+         height=\"{1}\" font-family=\"sans-serif\" font-size=\"14\" text-anchor=\"middle\">\n",
         width + 4,
         height + 4
     );
@@ -28,11 +29,13 @@ pub fn coloured_map(
         let (fill, number) = (PALETTE[*colour as usize % PALETTE.len()], colour + 1);
         let _ = writeln!(
             svg,
-            "<g><title>{name}: colour {number}</title><path d=\"{area}\" fill=\"{fill}\"/><text x=\"{x}\" y=\"{}\">{number}</text></g>",
+            "<g><title>{name}: colour {number}</title><path d=\"{area}\" fill=\"{fill}\"/><text \
+             x=\"{x}\" y=\"{}\">{number}</text></g>",
             y + 5
         );
     }
     svg + &format!(
-        "<path d=\"{borders}\" stroke=\"#222\" stroke-width=\"2\" stroke-linecap=\"round\"/>\n</svg>\n"
+        "<path d=\"{borders}\" stroke=\"#222\" stroke-width=\"2\" \
+         stroke-linecap=\"round\"/>\n</svg>\n"
     )
 }

@@ -107,7 +107,13 @@ impl<'b> Builder<'b> {
                 _ => inside.push(conjunct),
             }
         }
-        let is_empty = |var: &Var| matches!(self.vars[var.0], Holds::Element(sort) if self.board.size(sort) == 0);
+        let is_empty = |var: &Var| {
+            matches!(
+                self.vars[var.0],
+                Holds::Element(sort)
+                    if self.board.size(sort) == 0
+            )
+        };
         if vars.iter().any(is_empty) {
             return Ok(Prop::FALSE);
         }

@@ -319,7 +319,8 @@ fn fast_paths_go_by_shape_and_not_by_name() {
     load(
         &mut checker,
         "single.rules",
-        "@level(0) rule last(x: Label, v: Slot) { forall y in v { y = x or not candidate(y) } and open(x) and x in v => value(x) }",
+        "@level(0) rule last(x: Label, v: Slot) { forall y in v { y = x or not candidate(y) } and \
+         open(x) and x in v => value(x) }",
     );
     let selection = select(&mut checker, "singles, last", 64);
     assert_eq!(engine(&checker, &selection, Shape::CLASSIC, &[]).leading_singles().0, 5);
@@ -341,7 +342,9 @@ fn fast_paths_go_by_shape_and_not_by_name() {
             checker.program.member_name(&selections[0].members[member])
         );
     }
-    let state = random_state(&original, 1).0;
+    let form = Form { has_bands: true, ..Form::default() };
+    let puzzle = crate::input::read_one(include_str!("../../examples/wing.txt"), form).unwrap();
+    let state = original.load(&puzzle.setup).0;
     let [expected, found] = [&original, &copy].map(|engine| {
         let found = engine.matches(&state, &Fuel::new(u64::MAX), &mut Workspace::default());
         summary(engine, found.unwrap().0)

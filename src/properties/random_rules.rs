@@ -278,7 +278,10 @@ impl Writer {
         } else {
             "end: step and { linked(r, z) }".to_owned()
         };
-        self.chain_rule(format!("chain c(z: Label) {{ start r = z {dead} step (v: Slot, l, r: Label) {{ {step} }} {end} }}"))
+        self.chain_rule(format!(
+            "chain c(z: Label) {{ start r = z {dead} step (v: Slot, l, r: Label) {{ {step} }} \
+             {end} }}"
+        ))
     }
 
     /// A variation on the g-whip.
@@ -307,10 +310,10 @@ impl Writer {
             0.0,
         );
         format!(
-            "chain c(z: Label) {{ start r = group(z) \
-             predicate dead(x: Label) {{ not candidate(x) or linked(x, z) or exists s in earlier {{ linked(x, s.r) }} }} \
-             step (v: Slot, l: Label, r: Group) {{ {step} }} end (v: Slot, l: Label) {{ {end} }} }} \
-             rule random[k in {}](z: Label) {{ open(z) and c[k](z) => not candidate(z) }}",
+            "chain c(z: Label) {{ start r = group(z) predicate dead(x: Label) {{ not candidate(x) \
+             or linked(x, z) or exists s in earlier {{ linked(x, s.r) }} }} step (v: Slot, l: \
+             Label, r: Group) {{ {step} }} end (v: Slot, l: Label) {{ {end} }} }} rule random[k \
+             in {}](z: Label) {{ open(z) and c[k](z) => not candidate(z) }}",
             self.pick(&["1..3", "2..2", "3..3", "4..4"])
         )
     }
@@ -348,9 +351,9 @@ impl Writer {
             0.5,
         );
         self.chain_rule(format!(
-            "chain c(z: Label) {{ start r = z, a = z.cell step plain (a: Cell, r: Label) {{ {plain} }} \
-             step wide [j in 1..2] (a: Cell, r: Label, ns: j of Number, m: Number) costs j {{ {wide} }} \
-             end (r: Label, a: Cell) {{ {end} and linked(r, z) }} }}"
+            "chain c(z: Label) {{ start r = z, a = z.cell step plain (a: Cell, r: Label) {{ \
+             {plain} }} step wide [j in 1..2] (a: Cell, r: Label, ns: j of Number, m: Number) \
+             costs j {{ {wide} }} end (r: Label, a: Cell) {{ {end} and linked(r, z) }} }}"
         ))
     }
 
@@ -361,8 +364,10 @@ impl Writer {
             "open(z) and c[k](z) => not candidate(z)",
             "c[k](z) => value(z)",
             "open(z) and partial c[k - 1](z) => not candidate(z)",
-            "open(z) and partial c[k - 1](z) as p target t: Label where linked(t, p.last.r) and linked(t, z) => not candidate(t)",
-            "open(z) and c[k](z) as p target t: Label where exists s in p { t = s.r } => not candidate(t)",
+            "open(z) and partial c[k - 1](z) as p target t: Label where linked(t, p.last.r) and \
+             linked(t, z) => not candidate(t)",
+            "open(z) and c[k](z) as p target t: Label where exists s in p { t = s.r } => not \
+             candidate(t)",
             "open(z) target t in rc(z.cell) where c[k](t) => not candidate(t)",
         ]);
         let lengths = self.pick(&["1..3", "1..4", "2..2", "3..3", "4..4"]);

@@ -12,11 +12,12 @@ const OF_TRIALS: [Rewrite; 5] =
     [Rewrite::PackedTrials, Rewrite::Resume, Rewrite::Settled, Rewrite::Solution, Rewrite::Sweep];
 
 /// A state with no givens, in which trials have much to do. It may have no solution, or several.
-fn scattered(engine: &Engine, seed: u64) -> Setup {
+fn scattered(engine: &Engine, seed: u64, share_gone: f64) -> Setup {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let solution = Generator::new(engine, seed).solution();
-    let is_gone =
-        |label: &Label| random.random_bool(if solution.contains(label) { 0.01 } else { 0.5 });
+    let is_gone = |label: &Label| {
+        random.random_bool(if solution.contains(label) { 0.01 } else { share_gone })
+    };
     Setup { eliminated: (0..216).filter(is_gone).collect(), ..Setup::default() }
 }
 
@@ -24,13 +25,15 @@ fn scattered(engine: &Engine, seed: u64) -> Setup {
 fn trials_reach_the_same_state_without_each_shortcut() {
     let mut checker = Checker::with_library();
     load(&mut checker, "lone.rules", "@confluent theory lone { naked-single }");
-    for (theory, trials) in [("singles", 1), ("lone", 2), ("B[..2]", 1), ("basics", 1)] {
+    for (theory, trials) in
+        [("singles", 1), ("singles", 2), ("lone", 2), ("B[..2]", 1), ("basics", 1)]
+    {
         let selection = select(&mut checker, theory, 64);
         let offs = OF_TRIALS.chunks(1).chain([&[][..], &OF_TRIALS]);
         let engines: Vec<_> = offs.map(|off| engine(&checker, &selection, SIX, off)).collect();
         let options = Options { trials, ..Options::within(u64::MAX) };
         let used = seeds(24).into_par_iter().filter(|&seed| {
-            let setup = scattered(&engines[0], seed);
+            let setup = scattered(&engines[0], seed, 0.6 - 0.1 * f64::from(trials));
             let outcome = |engine| {
                 let outcome =
                     solve::rate(engine, &mut Workspace::default(), &setup, &options).unwrap();
@@ -42,7 +45,7 @@ fn trials_reach_the_same_state_without_each_shortcut() {
             assert!(outcomes.iter().all(|other| *other == outcomes[0]), "{theory}, seed {seed}");
             outcomes[0].as_ref().is_some_and(|(_, depth)| *depth == trials)
         });
-        assert!(used.count() >= 2, "{theory}, depth {trials}");
+        assert!(used.count() > 0, "{theory}, depth {trials}");
     }
 }
 

@@ -8,8 +8,9 @@ const MAX_HEAD_BYTES: usize = 32 << 10;
 const MAX_BODY_BYTES: usize = 1 << 20;
 /// For a request to arrive, and for an answer to leave.
 const PATIENCE: Duration = Duration::from_secs(10);
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
-    img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src \
+                      'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors \
+                      'none'";
 
 pub struct Request {
     pub method: String,
@@ -43,9 +44,10 @@ impl Response {
     pub fn send(&self, mut stream: &TcpStream) {
         let Response { status, media, body } = self;
         let head = format!(
-            "HTTP/1.1 {status}\r\nContent-Type: {media}; charset=utf-8\r\nContent-Length: {}\r\n\
-             Content-Security-Policy: {POLICY}\r\nX-Content-Type-Options: nosniff\r\n\
-             Cross-Origin-Resource-Policy: same-origin\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n",
+            "HTTP/1.1 {status}\r\nContent-Type: {media}; charset=utf-8\r\nContent-Length: \
+             {}\r\nContent-Security-Policy: {POLICY}\r\nX-Content-Type-Options: \
+             nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\nCache-Control: \
+             no-store\r\nConnection: close\r\n\r\n",
             body.len()
         );
         let _ = stream.set_nonblocking(false).and(stream.set_write_timeout(Some(PATIENCE)));

@@ -152,6 +152,8 @@ fn chosen(text: &str) -> Option<&str> {
 
 fn start(job: &Job) -> Answer {
     let checker = Checker::with_library();
+    let names = checker.visible().into_iter().map(|listed| checker.program.listed_name(listed));
+    let library: Vec<&str> = names.map(|name| &*name.text).collect();
     let files = job
         .named_files()
         .into_iter()
@@ -161,10 +163,13 @@ fn start(job: &Job) -> Answer {
     };
     Ok(json!({
         "files": files.collect::<Vec<_>>(),
-        "library": checker.visible().into_iter().map(|listed| &checker.program.listed_name(listed).text).collect::<Vec<_>>(),
+        "library": library,
         "keywords": words(ide::Class::Keyword),
         "sorts": words(ide::Class::Sort),
-        "sample": { "source": include_str!("../../examples/wing.rules"), "puzzle": include_str!("../../examples/wing.txt") },
+        "sample": {
+            "source": include_str!("../../examples/wing.rules"),
+            "puzzle": include_str!("../../examples/wing.txt"),
+        },
     }))
 }
 
@@ -196,9 +201,9 @@ fn check(job: &Job) -> Answer {
 fn format(job: &Job) -> Answer {
     let mut sources = Sources::default();
     let file = sources.add(&job.order.name, &job.order.source);
-    Ok(
-        json!({ "source": syntax::format(&sources, file).map_err(|mistakes| Failure::of(&sources, &mistakes))? }),
-    )
+    Ok(json!({
+        "source": syntax::format(&sources, file).map_err(|mistakes| Failure::of(&sources, &mistakes))?,
+    }))
 }
 
 /// Mistakes in the rules do not keep a grid from showing.
@@ -207,9 +212,9 @@ fn show(job: &Job) -> Answer {
     let mut context = job.context_of(checker.unwrap_or_else(Checker::with_library))?;
     let setup = job.read(&mut context)?;
     let engine = job.engine(&context, &[], 0)?;
-    Ok(
-        json!({ "film": films::state(&engine, &consistent(&engine, &setup).map_err(Failure::Message)?) }),
-    )
+    Ok(json!({
+        "film": films::state(&engine, &consistent(&engine, &setup).map_err(Failure::Message)?),
+    }))
 }
 
 fn matches(job: &Job) -> Answer {
@@ -250,11 +255,17 @@ fn prove(job: &Job) -> Answer {
         let settings = Settings { watch: Some(job.watch.clone()), ..Settings::default() };
         let report = proofs::examine(&context, task, settings)?;
         let example = report.shown().map(|shown| {
-            json!({ "film": films::counterexample(&shown), "state": shown.state(), "test": shown.test() })
+            json!({
+                "film": films::counterexample(&shown),
+                "state": shown.state(),
+                "test": shown.test(),
+            })
         });
-        Ok(
-            json!({ "verdict": report.verdict.name(), "summary": report.summary(), "counterexample": example }),
-        )
+        Ok(json!({
+            "verdict": report.verdict.name(),
+            "summary": report.summary(),
+            "counterexample": example,
+        }))
     };
     let tasks = proofs::tasks(
         &context,
@@ -293,13 +304,25 @@ fn generate(job: &Job) -> Answer {
         let setup = generator.puzzle();
         let outcome = solve::solve(&engine, &mut workspace, &setup, &job.options());
         let outcome = outcome.map_err(|fault| rules::faulty(&engine, fault))?;
-        let is_wanted = |step: &Step| matches!(step, Step::Rule(found) if wanted.contains(&engine.member(found.member).rule));
+        let is_wanted = |step: &Step| {
+            matches!(
+                step,
+                Step::Rule(found)
+                    if wanted.contains(&engine.member(found.member).rule)
+            )
+        };
         if let Some(frame) = outcome.steps.iter().position(is_wanted) {
             let film = films::path(&engine, &setup, &outcome, verdict(&engine, &outcome));
-            return Ok(
-                json!({ "puzzle": grid::line(engine.board(), &engine.load(&setup).0), "film": film, "frame": frame }),
-            );
+            return Ok(json!({
+                "puzzle": grid::line(engine.board(), &engine.load(&setup).0),
+                "film": film,
+                "frame": frame,
+            }));
         }
     }
-    Err(Failure::Message("no puzzle needed it in the time allowed; `sudolog generate --needs` can try a weaker theory".to_owned()))
+    Err(Failure::Message(
+        "no puzzle needed it in the time allowed; `sudolog generate --needs` can try a weaker \
+         theory"
+            .to_owned(),
+    ))
 }

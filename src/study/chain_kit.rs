@@ -40,8 +40,16 @@ impl Probes {
         let chain = &program[id];
         if !matches!(&chain.parameters[..], [Variable { kind: Kind::Element(Sort::Label), .. }]) {
             return Err("the chain must have one parameter, a Label, as its target");
-        } else if !chain.clauses.iter().all(|clause| matches!(&clause.shows[..], [Piece::Elements(..), Piece::Braces(sides)] if sides.len() == 2)) {
-            return Err("each clause must say `shows v{l r}`, to tell its slot, its left and its right");
+        } else if !chain.clauses.iter().all(|clause| {
+            matches!(
+                &clause.shows[..],
+                [Piece::Elements(..), Piece::Braces(sides)]
+                    if sides.len() == 2
+            )
+        }) {
+            return Err(
+                "each clause must say `shows v{l r}`, to tell its slot, its left and its right",
+            );
         }
         let (name, span) = (chain.name.clone(), chain.span);
         let mut add = |partial, is_query| {

@@ -160,7 +160,15 @@ impl Experiment<'_> {
         partial.shuffle(&mut self.random);
         if seed.count_ones().is_multiple_of(2) {
             // Chains with extra candidates are rarer, and more likely to fail.
-            partial.sort_by_cached_key(|chain| !chain.links.iter().any(|link| matches!(link, Link::Slot(slot, ..) if self.candidates(*slot).count() > 2)));
+            partial.sort_by_cached_key(|chain| {
+                !chain.links.iter().any(|link| {
+                    matches!(
+                        link,
+                        Link::Slot(slot, ..)
+                            if self.candidates(*slot).count() > 2
+                    )
+                })
+            });
         }
         let steps =
             partial.iter().flat_map(|chain| chain.links.iter().map(|link| (chain.target, link)));
@@ -196,7 +204,11 @@ impl Experiment<'_> {
     }
 
     fn can_go_in_front(&self, target: Label, link: &Link) -> bool {
-        matches!(link, Link::Slot(slot, left, _) if self.are_linked(self.labels(Sort::Group, *left), &[target]) && self.candidates(*slot).count() == 2)
+        matches!(
+            link,
+            Link::Slot(slot, left, _)
+                if self.are_linked(self.labels(Sort::Group, *left), &[target]) && self.candidates(*slot).count() == 2
+        )
     }
 
     fn reverse(&self, chain: &Sample) -> Tally {

@@ -68,18 +68,30 @@ fn compare(
     else {
         return Ok(None);
     };
-    let difference = [(state, &here, &there), (&image, &there, &here)].into_iter().find_map(|(state, own, other)| {
-        own.iter().find_map(|(&(asserts, label), step)| {
-            let level = engine.member(step.member).level;
-            other.get(&(asserts, transposed(label))).is_none_or(|twin| engine.member(twin.member).level > level).then(|| {
-                let explanation = vec![
-                    format!("In this state the theory has {}", step_text(engine, step)),
-                    format!("but with rows and columns exchanged, no rule up to level {level} concludes {}.", conclusion(board, asserts, transposed(label))),
-                    format!("It may lack `{} with Row <-> Column`.", engine.program[engine.member(step.member).rule].name.text),
-                ];
-                Example { explanation, state: state.clone(), paths: Vec::new() }
+    let difference = [(state, &here, &there), (&image, &there, &here)].into_iter().find_map(
+        |(state, own, other)| {
+            own.iter().find_map(|(&(asserts, label), step)| {
+                let level = engine.member(step.member).level;
+                other
+                    .get(&(asserts, transposed(label)))
+                    .is_none_or(|twin| engine.member(twin.member).level > level)
+                    .then(|| {
+                        let explanation = vec![
+                            format!("In this state the theory has {}", step_text(engine, step)),
+                            format!(
+                                "but with rows and columns exchanged, no rule up to level {level} \
+                                 concludes {}.",
+                                conclusion(board, asserts, transposed(label))
+                            ),
+                            format!(
+                                "It may lack `{} with Row <-> Column`.",
+                                engine.program[engine.member(step.member).rule].name.text
+                            ),
+                        ];
+                        Example { explanation, state: state.clone(), paths: Vec::new() }
+                    })
             })
-        })
-    });
+        },
+    );
     Ok(Some(difference))
 }

@@ -77,15 +77,43 @@ impl<'a> Fit<'a> {
             let places = |&(what, sort): &(&Collection, Sort)| {
                 scope.members(board, what).into_iter().map(move |member| board.place(sort, member))
             };
-            let is_single = |(what, _): &(&Collection, Sort)| matches!(what, Collection::List(terms) if terms.len() == 1);
+            let is_single = |(what, _): &(&Collection, Sort)| {
+                matches!(
+                    what,
+                    Collection::List(terms)
+                        if terms.len() == 1
+                )
+            };
             let is_ordered = items.iter().flatten().all(is_single);
             let fits = |(position, item): (usize, &Shown)| {
-                let Some(item) = item.filter(|(what, _)| known_after(what, binders) == bound) else { return true };
-                let options = if is_ordered { written.items.get(position..=position).unwrap_or_default() } else { &written.items };
-                places(&item).all(|place| options.iter().any(|option| option.map_or(self.takes_dot && position > 0, |option| names(option, place, written.head))))
+                let Some(item) = item.filter(|(what, _)| known_after(what, binders) == bound)
+                else {
+                    return true;
+                };
+                let options = if is_ordered {
+                    written.items.get(position..=position).unwrap_or_default()
+                } else {
+                    &written.items
+                };
+                places(&item).all(|place| {
+                    options.iter().any(|option| {
+                        option.map_or(self.takes_dot && position > 0, |option| {
+                            names(option, place, written.head)
+                        })
+                    })
+                })
             };
-            let count = || items.iter().map(|item| item.as_ref().map_or(1, |item| if is_ordered { 1 } else { places(item).count() })).sum::<usize>();
-            items.iter().enumerate().all(fits) && (bound < binders.len() || count() == written.items.len())
+            let count = || {
+                items
+                    .iter()
+                    .map(|item| {
+                        item.as_ref()
+                            .map_or(1, |item| if is_ordered { 1 } else { places(item).count() })
+                    })
+                    .sum::<usize>()
+            };
+            items.iter().enumerate().all(fits)
+                && (bound < binders.len() || count() == written.items.len())
         })
     }
 }

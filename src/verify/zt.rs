@@ -72,7 +72,9 @@ impl Supposition<'_> {
         let options: Vec<Vec<usize>> =
             lefts.iter().map(|own| own.iter().map(|&left| left as usize).collect()).collect();
         if self.is_whip && distinct_representatives(&options).is_none() {
-            return Err("this is no whip: each link must depend on a candidate that the one before rules out, a different one each time".to_owned());
+            return Err("this is no whip: each link must depend on a candidate that the one \
+                        before rules out, a different one each time"
+                .to_owned());
         }
         Ok(length)
     }

@@ -93,7 +93,11 @@ impl Context {
             ..form_of(&checker.program[kind])
         };
         if colours.is_some() && !form.is_map || blocks.is_some() && !form.has_bands {
-            return Err(Failure::Message("--colours is for maps (--kind map), and --blocks for grids with rectangular blocks".to_owned()));
+            return Err(Failure::Message(
+                "--colours is for maps (--kind map), and --blocks for grids with rectangular \
+                 blocks"
+                    .to_owned(),
+            ));
         }
         let layout = example_layout(&checker.program[kind], form).map_err(Failure::Message)?.into();
         Ok(Context { checker, kind, form, layout, warn })

@@ -65,7 +65,8 @@ pub fn counterexample(Shown { engine, example, step, .. }: &Shown) -> Film {
     scene.solution =
         example.solution.iter().filter(|&label| example.state.is_open(label)).collect();
     scene.sentence = format!(
-        "In this state the rule concludes {}, but the underlined candidates make a solution with {}.",
+        "In this state the rule concludes {}, but the underlined candidates make a solution with \
+         {}.",
         conclusion(board, asserts, label),
         conclusion(board, !asserts, label)
     );

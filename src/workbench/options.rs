@@ -13,7 +13,12 @@ pub struct KindOptions {
     #[arg(long, value_name = "NAME")]
     pub kind: Option<String>,
     /// How many colours a map has [default: as its file says, else 4]
-    #[arg(long, alias = "colors", value_name = "K", value_parser = value_parser!(u32).range(1..=Terrain::MAX_NUMBERS.into()))]
+    #[arg(
+        long,
+        alias = "colors",
+        value_name = "K",
+        value_parser = value_parser!(u32).range(1..=Terrain::MAX_NUMBERS.into())
+    )]
     pub colours: Option<u32>,
     /// The rows and columns of a block, as in 3x2 [default: as the grid's bars show, else wider than tall]
     #[arg(long, value_name = "HxW", value_parser = shape)]

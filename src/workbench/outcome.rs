@@ -75,8 +75,8 @@ pub fn step_json(engine: &Engine, found: &Found) -> Value {
 pub fn uniqueness_warning(engine: &Engine, setup: &Setup) -> Option<&'static str> {
     let (state, loaded) = engine.load(&Setup { eliminated: Vec::new(), ..setup.clone() });
     (loaded.is_ok() && solve::count_solutions(engine, &state) == Solutions::Several).then_some(
-        "warning: --assume-unique does not hold: the puzzle's values allow several solutions, \
-         and uniqueness rules may discard them",
+        "warning: --assume-unique does not hold: the puzzle's values allow several solutions, and \
+         uniqueness rules may discard them",
     )
 }
 
@@ -102,24 +102,47 @@ pub fn consistent(engine: &Engine, setup: &Setup) -> Result<State, String> {
 pub fn verdict(engine: &Engine, outcome: &Outcome) -> String {
     let Outcome { rating, depth, guesses, state, .. } = outcome;
     let reason = match outcome.status {
-        Status::Solved if *guesses > 0 => return "solved by guessing, which is no resolution path and does not show that the solution is the only one".to_owned(),
-        Status::Solved if *depth > 0 => return format!("solved with trial and error of depth {depth}, and rules up to level {rating}"),
+        Status::Solved if *guesses > 0 => {
+            return "solved by guessing, which is no resolution path and does not show that the \
+                    solution is the only one"
+                .to_owned();
+        }
+        Status::Solved if *depth > 0 => {
+            return format!(
+                "solved with trial and error of depth {depth}, and rules up to level {rating}"
+            );
+        }
         Status::Solved => return format!("solved, rating {rating}"),
-        Status::Contradiction(contradiction) => return format!("contradiction: {}", notation::explain(engine.board(), Some(state), contradiction)),
+        Status::Contradiction(contradiction) => {
+            return format!(
+                "contradiction: {}",
+                notation::explain(engine.board(), Some(state), contradiction)
+            );
+        }
         Status::NoSolution(slot) => {
             let slot = notation::name(engine.board(), Sort::Slot, slot);
-            return format!("contradiction: the rules do not reach one, but a search shows that no candidate of {slot} leads to a solution");
+            return format!(
+                "contradiction: the rules do not reach one, but a search shows that no candidate \
+                 of {slot} leads to a solution"
+            );
         }
         Status::Unsound(asserts, label) => return unsound(engine, outcome, asserts, label),
         Status::Stuck(Solutions::Several) => "the puzzle has several solutions".to_owned(),
-        Status::Abandoned => "the puzzle has several solutions, so the search for longer patterns was cut short".to_owned(),
+        Status::Abandoned => "the puzzle has several solutions, so the search for longer patterns \
+                              was cut short"
+            .to_owned(),
         Status::Stuck(_) => match engine.selection.members.last() {
-            Some(last) if i64::from(last.level) < MAX_LEVEL => format!("no rule of the theory applies, up to level {}", last.level),
+            Some(last) if i64::from(last.level) < MAX_LEVEL => {
+                format!("no rule of the theory applies, up to level {}", last.level)
+            }
             _ => "no rule of the theory applies".to_owned(),
         },
         Status::Limit(Limit::Budget) => "the work budget ran out; see --budget".to_owned(),
         Status::Limit(Limit::Stopped) => "interrupted, or out of time".to_owned(),
-        Status::Limit(Limit::Length) => format!("a chain can go on beyond length {MAX_LEVEL}; forbid it to repeat a step, or use --max-level"),
+        Status::Limit(Limit::Length) => format!(
+            "a chain can go on beyond length {MAX_LEVEL}; forbid it to repeat a step, or use \
+             --max-level"
+        ),
     };
     format!("{} with {} open candidates: {reason}", status_name(outcome.status), state.open().len())
 }

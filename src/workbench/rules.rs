@@ -26,7 +26,8 @@ pub fn entries(
     };
     if list.contains('/') || list.ends_with(".rules") || list.ends_with(".txt") {
         let message = format!(
-            "{origin} takes names of rules and theories, but `{list}` looks like a file; a rule file goes after --rules, and a puzzle after the list"
+            "{origin} takes names of rules and theories, but `{list}` looks like a file; a rule \
+             file goes after --rules, and a puzzle after the list"
         );
         return Err(Failure::Message(message));
     }

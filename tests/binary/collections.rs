@@ -122,7 +122,8 @@ fn a_plan_points_at_the_line_that_costs_a_fast_path() {
     let folder = Folder::create();
     let hints = |demand: &str| {
         let text = format!(
-            "chain c extends whip {{\n always {{ {demand} }}\n}}\nrule c[k in 1..](z: Label) {{ open(z) and c[k](z) => not candidate(z) }}"
+            "chain c extends whip {{\n always {{ {demand} }}\n}}\nrule c[k in 1..](z: Label) {{ \
+             open(z) and c[k](z) => not candidate(z) }}"
         );
         let plan = sudolog(&["plan", "--format", "json", &folder.file("c.rules", text)]).json();
         plan["rules"][0]["hints"]

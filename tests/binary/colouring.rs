@@ -103,7 +103,8 @@ fn every_format_gives_the_same_map() {
         "\u{FEFF}# A comment\r\nv1 = red: v2 v3 v4\r\nv2: v5\r\nv3: v4\r\nv4 = 2: v5; v1\r\nv5\r\n",
     ];
     let shown = |map: &str| sudolog_reading(&["show", "--kind", "map", "-"], map.as_bytes()).out;
-    let expected = "colours: 4\nv1 = 1: v2, v3, v4\nv2 = 2 3 4: v1, v5\nv3 = 3 4: v1, v4\nv4 = 2: v1, v3, v5\nv5 = 1 3 4: v2, v4\n";
+    let expected = "colours: 4\nv1 = 1: v2, v3, v4\nv2 = 2 3 4: v1, v5\nv3 = 3 4: v1, v4\nv4 = 2: \
+                    v1, v3, v5\nv5 = 1 3 4: v2, v4\n";
     for map in maps.into_iter().chain([expected]) {
         assert_eq!(shown(map), expected, "{map}");
     }

@@ -33,7 +33,8 @@ fn the_layout_does_not_depend_on_the_spacing() {
         "@level(1)rule r(x:Label,){open(x)and not(value(x))\n\n=>value(x)}theory t{r,r[..2],}";
     assert_eq!(
         formatted(squeezed),
-        "@level(1)\nrule r(x: Label) {\n    open(x) and not (value(x))\n\n    => value(x)\n}\ntheory t { r, r[..2] }\n"
+        "@level(1)\nrule r(x: Label) {\n    open(x) and not (value(x))\n\n    => \
+         value(x)\n}\ntheory t { r, r[..2] }\n"
     );
 }
 

@@ -232,7 +232,8 @@ fn what_is_dropped_or_wrong_is_said() {
 
 #[test]
 fn rule_files_may_be_saved_anyhow_and_use_symbols() {
-    let rule = "/// Zwölf ☃\n@level(0) rule last(v: Slot, x ∈ v) {\n open(x) ∧ ¬∃ y ∈ v { y ≠ x ∧ candidate(y) } ∧ ∀ y ∈ v { (value(y) → y = x) ↔ (true ∨ false) }\n ⇒ value(x)\n}\n";
+    let rule = "/// Zwölf ☃\n@level(0) rule last(v: Slot, x ∈ v) {\n open(x) ∧ ¬∃ y ∈ v { y ≠ x ∧ \
+                candidate(y) } ∧ ∀ y ∈ v { (value(y) → y = x) ↔ (true ∨ false) }\n ⇒ value(x)\n}\n";
     let (folder, crlf) = (Folder::create(), format!("\u{FEFF}{}", rule.replace('\n', "\r\n")));
     for bytes in
         [crlf.clone().into_bytes(), crlf.encode_utf16().flat_map(u16::to_le_bytes).collect()]
@@ -288,4 +289,19 @@ fn a_damaged_puzzle_spoils_neither_its_line_nor_its_neighbours() {
         sudolog_reading(&["rate", "-"], input.as_bytes()).ratings(),
         ["invalid", "invalid", "0"]
     );
+}
+
+#[test]
+fn a_map_may_have_a_title_and_a_heading() {
+    let regions = |text: &str| {
+        sudolog_reading(&["colour", "--format", "json", "-"], text.as_bytes()).json()["regions"]
+            .take()
+    };
+    for text in [
+        "sep=;\nExported: May\nFrom;To\na;b\n;\n\"b\";c\n",
+        "Three regions\na: b\nb: c\nc:\n",
+        "```\na b\nb c\n```\n",
+    ] {
+        assert_eq!(regions(text), serde_json::json!(["a", "b", "c"]), "{text}");
+    }
 }

@@ -143,11 +143,13 @@ fn proofs_use_the_kinds_axioms_and_only_its_symmetries() {
     let folder = Folder::create();
     let rules = "
         @level(1) rule centre(v, w: Slot, x, y: Label) {
-            v is extra and w is extra and v != w and x in v and x in w and y in v and y != x and open(y)
+            v is extra and w is extra and v != w and x in v and x in w and y in v and y != x and \
+                 open(y)
             => not candidate(y)
         }
         @level(1) rule lone(x, y: Label) {
-            candidate(x) and forall z in rc(x.cell) { candidate(z) -> z = x } and linked(x, y) => not candidate(y)
+            candidate(x) and forall z in rc(x.cell) { candidate(z) -> z = x } and linked(x, y) => \
+                 not candidate(y)
         }";
     let verdicts = sudolog(&[
         "prove",

@@ -31,7 +31,10 @@ impl Editor {
     }
 
     fn ask(&mut self, about: &str, line: u32, character: u32) -> Value {
-        let params = json!({ "textDocument": { "uri": self.uri }, "position": { "line": line, "character": character } });
+        let params = json!({
+            "textDocument": { "uri": self.uri },
+            "position": { "line": line, "character": character },
+        });
         self.request(&format!("textDocument/{about}"), params)["result"].take()
     }
 
@@ -46,7 +49,8 @@ impl Editor {
 }
 
 /// The emoji takes two UTF-16 units, and four bytes.
-const TEXT: &str = "use \"near.rules\"\r\n/// Größe\r\n@level(1) @shows(\"😀\" é) rule r(é: Label) { open(é) ∧ near(é) ∧ sees(é, é.cell) ⇒ value(é) }\r\n";
+const TEXT: &str = "use \"near.rules\"\r\n/// Größe\r\n@level(1) @shows(\"😀\" é) rule r(é: \
+                    Label) { open(é) ∧ near(é) ∧ sees(é, é.cell) ⇒ value(é) }\r\n";
 
 #[test]
 #[cfg(unix)]

@@ -32,8 +32,9 @@ fn every_code_of_the_language_is_reported_and_documented() {
         .iter()
         .map(|one| one["code"].as_str().unwrap())
         .collect();
-    let required = "syntax or-in-action constant-in-action constant-in-condition bad-action unbound-action-variable \
-        sort-mismatch unknown-name wrong-arity duplicate-name recursive-predicate import-cycle unused-variable unused-predicate";
+    let required = "syntax or-in-action constant-in-action constant-in-condition bad-action \
+                    unbound-action-variable sort-mismatch unknown-name wrong-arity duplicate-name \
+                    recursive-predicate import-cycle unused-variable unused-predicate";
     assert_eq!(
         required.split(' ').filter(|code| !codes.contains(code)).collect::<Vec<_>>(),
         [""; 0]

@@ -27,7 +27,8 @@ fn chains_with_other_fields_are_proved_by_induction() {
     let cells = "
         chain cells(n: Number, t: Cell) {
             start a = t, y = n
-            step (a: Cell, x, y: Number) { bivalue(a, x, y) and x = previous.y and sees(a, previous.a) }
+            step (a: Cell, x, y: Number) { bivalue(a, x, y) and x = previous.y and sees(a, \
+                 previous.a) }
             end: step and { y = n and sees(a, t) }
         }
         rule cells[k in 2..](n: Number, t: Cell) { cells[k](n, t) => not candidate(n, t) }";
@@ -37,12 +38,14 @@ fn chains_with_other_fields_are_proved_by_induction() {
             end: step and { true }
         }
         rule both-ends[k in 2..](t: Label) {
-            open(t) and both-ends[k]() as c and linked(t, c.first.l) and linked(t, c.last.r) => not candidate(t)
+            open(t) and both-ends[k]() as c and linked(t, c.first.l) and linked(t, c.last.r) => \
+                      not candidate(t)
         }";
     let sets = "
         chain sets(n: Number, t: Cell) {
             predicate blocked(x: Number, a: Cell) {
-                x = n and sees(a, t) or exists s in earlier { x = s.y and forall b in s.cells { sees(a, b) } }
+                x = n and sees(a, t) or exists s in earlier { x = s.y and forall b in s.cells { \
+                sees(a, b) } }
             }
             step[j in 1..2] (y: Number, u: Unit, cells: j of u) costs j {
                 forall a in u { candidate(y, a) -> a in cells or blocked(y, a) }
@@ -61,7 +64,8 @@ fn a_mistake_deep_in_a_chain_is_not_proved_away() {
         chain late extends whip {
             predicate ruled-out(x: Label) {
                 not candidate(x) or linked(x, z) or exists s in earlier { linked(x, s.r) }
-                or at-least 3 s in earlier { candidate(s.r) } and exists s in earlier { linked(x, s.l) }
+                or at-least 3 s in earlier { candidate(s.r) } and exists s in earlier { linked(x, \
+                s.l) }
             }
         }
         rule late[k in 1..](z: Label) { open(z) and late[k](z) => not candidate(z) }";
@@ -87,7 +91,8 @@ fn a_spent_budget_proves_nothing() {
 
 #[test]
 fn a_rule_that_cannot_fire_is_vacuous() {
-    let text = "@level(1) rule never(x, y: Label) { value(x) and value(y) and linked(x, y) => not candidate(x) }";
+    let text = "@level(1) rule never(x, y: Label) { value(x) and value(y) and linked(x, y) => not \
+                candidate(x) }";
     assert_eq!(verdict(text, &[]), "1 vacuous every board size");
 }
 
@@ -112,11 +117,13 @@ fn a_rule_may_discard_solutions_if_it_keeps_one() {
     let text = "
         @level(2) @keeps(one-solution)
         rule pick(a, b, c, d: Cell, n1, n2: Number) {
-            rectangle(a, b, c, d, n1, n2) and bivalue(c, n1, n2) and bivalue(d, n1, n2) => value(n1, a)
+            rectangle(a, b, c, d, n1, n2) and bivalue(c, n1, n2) and bivalue(d, n1, n2) => \
+                value(n1, a)
             witness x: Label where corner(x, a, b, c, d, n1, n2)
         }";
     assert_eq!(verdict(text, &[]), "0 proved this board (9×9), keeping one solution");
-    let twice = "@level(0) @keeps(one-solution) @shows(v) rule any(v: Slot) { open(v) target x in v where open(x) => not candidate(x) }";
+    let twice = "@level(0) @keeps(one-solution) @shows(v) rule any(v: Slot) { open(v) target x in \
+                 v where open(x) => not candidate(x) }";
     let folder = Folder::create();
     let verify = |step| {
         sudolog(&["verify", "--rules", &folder.file("a.rules", twice), "examples/state.txt", step])
@@ -141,7 +148,8 @@ fn a_counterexample_becomes_a_test_that_fails_until_the_rule_is_mended() {
 
 #[test]
 fn a_state_that_pencil_marks_cannot_express_still_replays() {
-    let text = "@level(1) rule placed(x, y: Label) { value(x) and not given(x) and open(y) and x.row = y.row => not candidate(y) }";
+    let text = "@level(1) rule placed(x, y: Label) { value(x) and not given(x) and open(y) and \
+                x.row = y.row => not candidate(y) }";
     let (folder, state) = (Folder::create(), prove(text, &[]).1["counterexample"]["state"].take());
     let matched = sudolog(&[
         "match",

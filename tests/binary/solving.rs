@@ -72,7 +72,12 @@ fn rate_keeps_the_order_and_agrees_with_solve() {
         assert_eq!((alone.status, &alone.out), (0, &together.out));
         assert!(alone.out.lines().map(|line| &line[..81]).eq(collection()));
         for (puzzle, rating) in collection().iter().zip(alone.ratings()).take(12) {
-            assert_eq!(sudolog(&["solve", "--format", "json", "--theory", theory, puzzle]).json()["rating"].to_string(), rating);
+            assert_eq!(
+                sudolog(&["solve", "--format", "json", "--theory", theory, puzzle]).json()
+                    ["rating"]
+                    .to_string(),
+                rating
+            );
         }
     }
 }
@@ -109,7 +114,11 @@ fn rate_reports_a_bad_line_and_goes_on() {
 fn a_files_names_shadow_the_librarys_only_for_itself() {
     let folder = Folder::create();
     folder.file("blind.rules", "predicate linked(x, y: Label) { x = y and x != y }");
-    let main = folder.file("main.rules", "use \"blind.rules\"\nrule whip[k in 1..2](z: Label) { open(z) and linked(z, z) => value(z) }");
+    let main = folder.file(
+        "main.rules",
+        "use \"blind.rules\"\nrule whip[k in 1..2](z: Label) { open(z) and linked(z, z) => \
+         value(z) }",
+    );
     let rate = |theory| {
         sudolog(&["rate", "--rules", &main, "--theory", theory, "examples/hard.txt"]).ratings()
     };
@@ -128,8 +137,9 @@ fn loaded_rules_go_first_within_their_level() {
 #[test]
 fn a_chain_without_an_end_in_sight_meets_a_limit() {
     let folder = Folder::create();
-    let text = "chain idle(z: Label) { step (r: Label) { r = z } end (r: Label) { r = z and value(r) } }\n\
-        rule idle[k in 1..](z: Label) { open(z) and idle[k](z) => not candidate(z) }";
+    let text = "chain idle(z: Label) { step (r: Label) { r = z } end (r: Label) { r = z and \
+                value(r) } }\nrule idle[k in 1..](z: Label) { open(z) and idle[k](z) => not \
+                candidate(z) }";
     let rules = folder.file("idle.rules", text);
     let status = |more: &[&str]| {
         sudolog(

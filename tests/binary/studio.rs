@@ -53,7 +53,8 @@ fn finish(mut stream: TcpStream) -> (u16, String) {
 fn post(job: &str, order: Value) -> String {
     let body = order.to_string();
     format!(
-        "POST /api/{job} HTTP/1.1\r\nHost: HOST\r\nOrigin: http://HOST\r\nContent-Length: {}\r\n\r\n{body}",
+        "POST /api/{job} HTTP/1.1\r\nHost: HOST\r\nOrigin: http://HOST\r\nContent-Length: \
+         {}\r\n\r\n{body}",
         body.len()
     )
 }
@@ -92,7 +93,9 @@ fn it_reads_only_the_files_that_were_named() {
         json!([{ "name": named, "source": "theory t { W }" }])
     );
     let first_code = |file: &str| {
-        studio.ask("check", json!({ "name": "a.rules", "source": format!("use \"{file}\"") }))["diagnostics"][0]["code"].clone()
+        studio.ask("check", json!({ "name": "a.rules", "source": format!("use \"{file}\"") }))
+            ["diagnostics"][0]["code"]
+            .clone()
     };
     assert_eq!([first_code(&named), first_code(&other)], [Value::Null, json!("unreadable-file")]);
 }
@@ -101,7 +104,10 @@ fn it_reads_only_the_files_that_were_named() {
 fn endless_job() -> String {
     post(
         "generate",
-        json!({ "name": "a.rules", "source": "@level(1) rule r(x: Label) { given(x) and not value(x) => value(x) }" }),
+        json!({
+            "name": "a.rules",
+            "source": "@level(1) rule r(x: Label) { given(x) and not value(x) => value(x) }",
+        }),
     )
 }
 

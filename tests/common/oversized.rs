@@ -14,7 +14,8 @@ pub fn cases(line_length: usize) -> Vec<Case> {
     let case = |name, arguments, text, status, words| Case { name, arguments, text, status, words };
     let rule = |condition: &str| {
         format!(
-            "predicate p0(x: Label) {{ open(x) }}\n@level(1) rule r(x: Label) {{ p0(x) and {condition} => value(x) }}\n"
+            "predicate p0(x: Label) {{ open(x) }}\n@level(1) rule r(x: Label) {{ p0(x) and \
+             {condition} => value(x) }}\n"
         )
     };
     let layers = |count, body: &str| -> String {
@@ -32,7 +33,8 @@ pub fn cases(line_length: usize) -> Vec<Case> {
     }
     rule r[k in 1..](z: Label) { open(z) and again[k](z) => not candidate(z) }";
     let forty = "@level(1) rule r(s: 40 of Label, z: Label) {
-        forall x, y in s { x = y or linked(x, y) or given(y) or candidate(x) } and exactly 17 x in s { linked(x, z) and value(x) }
+        forall x, y in s { x = y or linked(x, y) or given(y) or candidate(x) } and exactly 17 x in \
+                 s { linked(x, z) and value(x) }
         => not candidate(z)
     }";
     let (check, solve) = (

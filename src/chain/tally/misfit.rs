@@ -37,17 +37,21 @@ impl Flaw {
             Flaw::SwitchedOff => "the tally is switched off",
             Flaw::Parameters => "a walk has one parameter, a Label",
             Flaw::Fields => {
-                "each step of a walk costs 1 and has the same fields: a Slot, a Label, and a Label or a Group"
+                "each step of a walk costs 1 and has the same fields: a Slot, a Label, and a Label \
+                 or a Group"
             }
             Flaw::Members => {
                 "a walk's clause says that its labels are in its slot, and are candidates"
             }
             Flaw::Survivors => {
-                "a walk's clause says `forall x in v { x = r or … }`, where the rest relates x to the target or to earlier right candidates, in a way that does not depend on the state"
+                "a walk's clause says `forall x in v { x = r or … }`, where the rest relates x to \
+                 the target or to earlier right candidates, in a way that does not depend on the \
+                 state"
             }
             Flaw::Group => "a walk picks its group as `g-whip` does",
             Flaw::Entry => {
-                "a walk's clause relates its left candidate to the target or to an earlier right candidate"
+                "a walk's clause relates its left candidate to the target or to an earlier right \
+                 candidate"
             }
             Flaw::Relation => "a relation of this clause is too large to be tabulated",
             Flaw::MayBeValue => "a walk's left candidate is open; add `not value(l)`",

@@ -133,10 +133,20 @@ pub struct Prove {
     #[arg(long, conflicts_with = "assume_unique")]
     pub no_assumptions: bool,
     /// The level at which to stop with an unbounded rule that induction does not settle
-    #[arg(long, value_name = "N", default_value_t = proofs::USUAL_MAX_LEVEL, value_parser = value_parser!(u32).range(..=MAX_LEVEL))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = proofs::USUAL_MAX_LEVEL,
+        value_parser = value_parser!(u32).range(..=MAX_LEVEL)
+    )]
     pub max_level: u32,
     /// The work allowed per rule, in thousands of the SAT solver's conflicts
-    #[arg(long, value_name = "THOUSANDS", default_value_t = proofs::USUAL_BUDGET, value_parser = value_parser!(u32).range(1..))]
+    #[arg(
+        long,
+        value_name = "THOUSANDS",
+        default_value_t = proofs::USUAL_BUDGET,
+        value_parser = value_parser!(u32).range(1..)
+    )]
     pub budget: u32,
     /// The time allowed per rule
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -209,7 +219,12 @@ pub struct Colour {
     /// A file, - for standard input, or a map's text
     pub map: String,
     /// Use so many colours at most [default: the fewest]
-    #[arg(long, alias = "colors", value_name = "K", value_parser = value_parser!(u32).range(1..=Terrain::MAX_NUMBERS.into()))]
+    #[arg(
+        long,
+        alias = "colors",
+        value_name = "K",
+        value_parser = value_parser!(u32).range(1..=Terrain::MAX_NUMBERS.into())
+    )]
     pub colours: Option<u32>,
     /// Draw the result into this file, if the map has a shape
     #[arg(long, value_name = "FILE")]

@@ -75,24 +75,20 @@ pub enum Command {
     #[command(after_help = "Example: sudolog search --all examples/two-solutions.txt")]
     Search(Search),
     /// Decide whether rules follow from the rules of Sudoku, or show a counter-example
-    #[command(
-        after_help = "Examples: sudolog prove examples/x-wing.rules\n          sudolog prove --only whip"
-    )]
+    #[command(after_help = "Examples: sudolog prove examples/x-wing.rules\n          sudolog \
+                            prove --only whip")]
     Prove(Prove),
     /// Check a resolution path in the nrc notation, step by step
-    #[command(
-        after_help = "Example: sudolog solve examples/hard.txt | sudolog verify examples/hard.txt -"
-    )]
+    #[command(after_help = "Example: sudolog solve examples/hard.txt | sudolog verify \
+                            examples/hard.txt -")]
     Verify(Verify),
     /// Count how much of each other's work two rules or theories do, or check another program's results
-    #[command(
-        after_help = "Examples: sudolog compare xy-wing whip\n          sudolog compare x-wing --results examples/results.txt"
-    )]
+    #[command(after_help = "Examples: sudolog compare xy-wing whip\n          sudolog compare \
+                            x-wing --results examples/results.txt")]
     Compare(Compare),
     /// Test the properties of a chain type or of a theory
-    #[command(
-        after_help = "Examples: sudolog analyze nrcz\n          sudolog analyze 'basics,x-wing-in-rows'"
-    )]
+    #[command(after_help = "Examples: sudolog analyze nrcz\n          sudolog analyze \
+                            'basics,x-wing-in-rows'")]
     Analyze(Analyze),
     /// Colour a map, with so many colours or with the fewest; this searches
     #[command(
@@ -107,14 +103,12 @@ pub enum Command {
     #[command(after_help = "Example: sudolog query 'bivalue(a, 4, n)' examples/state.txt")]
     Query(Query),
     /// Print rules as plain first-order logic
-    #[command(
-        after_help = "Examples: sudolog expand examples/x-wing.rules\n          sudolog expand 'whip[3]'"
-    )]
+    #[command(after_help = "Examples: sudolog expand examples/x-wing.rules\n          sudolog \
+                            expand 'whip[3]'")]
     Expand(Expand),
     /// Print how rules are run, with hints where they miss a fast path
-    #[command(
-        after_help = "Examples: sudolog plan xy-wing\n          sudolog plan examples/short-memory.rules"
-    )]
+    #[command(after_help = "Examples: sudolog plan xy-wing\n          sudolog plan \
+                            examples/short-memory.rules")]
     Plan(Plan),
     /// Print a state as pencil marks
     #[command(after_help = "Example: sudolog show --extended examples/state.txt")]

@@ -99,7 +99,8 @@ impl ResultsFile {
 
     fn mismatch(&self, fault: &str) -> Failure {
         Failure::Message(format!(
-            "cannot resume: line {} of `{}` {fault}. Give the same input, --shard and --format as before; the file is unchanged",
+            "cannot resume: line {} of `{}` {fault}. Give the same input, --shard and --format as \
+             before; the file is unchanged",
             self.lines + 1,
             self.name
         ))

@@ -42,13 +42,23 @@ pub fn write(format: Format, record: &Record, mark: &Mark, message: Option<&str>
     };
     match format {
         Format::Json => {
-            json!({ "line": line, "puzzle": text, "status": status, "rating": rating, "message": message, "rest": rest }).to_string() + "\n"
+            json!({
+                "line": line,
+                "puzzle": text,
+                "status": status,
+                "rating": rating,
+                "message": message,
+                "rest": rest,
+            })
+            .to_string()
+                + "\n"
         }
         Format::Csv => {
             let rating = rating.map(u32::to_string).unwrap_or_default();
             let mut writer = csv::Writer::from_writer(Vec::new());
-// A spreadsheet would round a puzzle that looks like a number.
-            let is_numeral = record.puzzle.is_ok() && text.bytes().all(|byte| byte.is_ascii_digit());
+            // A spreadsheet would round a puzzle that looks like a number.
+            let is_numeral =
+                record.puzzle.is_ok() && text.bytes().all(|byte| byte.is_ascii_digit());
             let puzzle = match text.contains('0') {
                 true if is_numeral => text.replace('0', "."),
                 false if is_numeral => format!("'{text}"),

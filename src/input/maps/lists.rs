@@ -3,6 +3,10 @@
 use super::{Flaw, LETTERS, Map, Standing};
 use crate::board::{Element, Terrain};
 
+const HEADINGS: [[&str; 2]; 4] =
+    [["from", "to"], ["source", "target"], ["region", "neighbour"], ["region", "neighbor"]];
+const MAX_TITLE_LINES: usize = 3;
+
 fn count_of_colours(word: &str, line: usize) -> Result<u32, Flaw> {
     let count = word.trim().parse().ok().filter(|count| (1..=Terrain::MAX_NUMBERS).contains(count));
     count.ok_or_else(|| {
@@ -54,11 +58,28 @@ impl Map {
 
 fn one_word(name: &str) -> Option<String> {
     let word = name
-        .split(|c: char| !c.is_alphanumeric())
+        .split(|c: char| !c.is_alphanumeric() && !('\u{300}'..'\u{370}').contains(&c))
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join("_");
     Some(if word.chars().next()?.is_ascii_digit() { format!("v{word}") } else { word })
+}
+
+/// The rows of a table of borders, without a title or a heading above them.
+pub fn border_table<'a>(lines: &'a [(usize, &'a str)]) -> Option<&'a [(usize, &'a str)]> {
+    let is_row = |(_, line): &&(usize, &str)| {
+        let is_heading = |[a, b]: [&str; 2]| {
+            HEADINGS.iter().any(|[x, y]| a.eq_ignore_ascii_case(x) && b.eq_ignore_ascii_case(y))
+        };
+        line.trim().contains([',', ';', '\t'])
+            && !line.contains([':', '='])
+            && pair(line).is_some_and(|names| !is_heading(names))
+    };
+    let (above, rows) = lines.split_at(lines.len() - lines.iter().rev().take_while(is_row).count());
+    (above.len() <= rows.len().min(MAX_TITLE_LINES)
+        && !rows.is_empty()
+        && !above.iter().any(|line| is_row(&line)))
+    .then_some(rows)
 }
 
 /// A line for each border, with the names of its two regions.
@@ -77,6 +98,7 @@ pub fn pair(line: &str) -> Option<[&str; 2]> {
         .unwrap_or(' ');
     line.trim()
         .split(|c: char| c == separator || separator == ' ' && c.is_whitespace())
+        .map(|name| name.trim_matches([' ', '"']))
         .filter(|name| !name.is_empty())
         .collect::<Vec<_>>()
         .try_into()
@@ -92,7 +114,9 @@ pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
         if ["colours", "colors"].contains(&&*name.trim().to_lowercase()) {
             map.colours = Some(count_of_colours(&[colours, neighbours].concat(), line)?);
             continue;
-        } else if !text.contains([':', '=']) && text.split_whitespace().count() > 1 {
+        } else if !text.contains([':', '='])
+            && (text.split_whitespace().count() > 1 || text.contains(','))
+        {
             return Err((
                 line,
                 "expected a region and its neighbours, as in `Spain: France, Portugal`".to_owned(),

@@ -50,8 +50,12 @@ pub fn is_evident(text: &str) -> bool {
 }
 
 pub fn read(text: &str) -> Result<Map, Mistake> {
-    let is_content =
-        |(_, line): &(usize, &str)| !line.trim().is_empty() && !line.trim_start().starts_with('#');
+    let is_content = |(_, line): &(usize, &str)| {
+        let is_wrapping = ["#", "```", "sep=", "[code]", "[/code]"]
+            .iter()
+            .any(|start| line.trim_start().starts_with(start));
+        !super::grid::is_void(line) && !is_wrapping
+    };
     let lines: Vec<(usize, &str)> =
         (1..).zip(super::lines(text.trim_start_matches('\u{FEFF}'))).filter(is_content).collect();
     let starts = |word: &str| {
@@ -66,8 +70,16 @@ pub fn read(text: &str) -> Result<Map, Mistake> {
         pictures::tatham(id, &mut map).map_err(|message| (line, message))
     } else if lines.iter().any(|(_, line)| dimacs::is_header_or_edge(line)) {
         dimacs::read(&lines, &mut map)
+    } else if let Some(table) = lists::border_table(&lines) {
+        map.pass_over_title(&lines[..lines.len() - table.len()]);
+        lists::borders(table, &mut map)
     } else if lines.iter().any(|(_, line)| line.contains([':', '='])) {
-        lists::named(&lines, &mut map)
+        let is_title = |(_, line): &&(usize, &str)| {
+            !line.contains([':', '=', ',']) && line.split_whitespace().count() > 1
+        };
+        let (title, list) = lines.split_at(lines.iter().take_while(is_title).count());
+        map.pass_over_title(title);
+        lists::named(list, &mut map)
     } else if lines.iter().all(|(_, line)| lists::pair(line).is_some()) {
         lists::borders(&lines, &mut map)
     } else {
@@ -80,6 +92,11 @@ pub fn read(text: &str) -> Result<Map, Mistake> {
 }
 
 impl Map {
+    fn pass_over_title(&mut self, lines: &[(usize, &str)]) {
+        self.warnings
+            .extend(lines.iter().map(|(line, _)| (*line, "this is taken for a title".to_owned())));
+    }
+
     /// The region of that name, which is added if it is new.
     fn region(&mut self, name: &str, line: usize) -> Result<Element, Flaw> {
         if let Some(&known) = self.by_name.get(name) {

@@ -85,10 +85,9 @@ pub fn tatham([parameters, borders, clues]: [&str; 3], map: &mut Map) -> Result<
     if !(1..=MAX_SQUARES).contains(&width.saturating_mul(height)) {
         return Err(format!("a map has from 1 to {MAX_SQUARES} squares"));
     } else if clues.is_empty() || !borders.chars().all(|c| c.is_ascii_lowercase()) {
-        return Err(
-            "expected a game ID with borders, a comma and clues; a random seed cannot be read"
-                .to_owned(),
-        );
+        return Err("expected a game ID with borders, a comma and clues; a random seed cannot be \
+                    read"
+            .to_owned());
     }
     let (mut bits, mut bit) = (Vec::new(), false);
     for run in borders.bytes() {

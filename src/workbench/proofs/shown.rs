@@ -43,7 +43,8 @@ impl Shown<'_> {
             }
         };
         let picture = format!(
-            "# In this state the rule concludes\n#     {}\n# but the state has a solution with {}:\n#     {}\n# * marks the pattern, and @ the mistake.\n",
+            "# In this state the rule concludes\n#     {}\n# but the state has a solution with \
+             {}:\n#     {}\n# * marks the pattern, and @ the mistake.\n",
             step_text(&self.engine, &self.step),
             conclusion(board, !asserts, *label),
             self.solution(),

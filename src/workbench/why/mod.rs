@@ -1,15 +1,15 @@
-//! The answer to "why does this rule not fire?", in words and as JSON.
+//! The answer to "why does this rule not fire?".
 
-use super::outcome::step_json;
-use super::{Failure, report, rules};
-use crate::board::{Board, Element, Function, Label, Mark, Place, Sort, State};
+mod words;
+
+use super::{Failure, rules};
+use crate::board::{Board, Element, Label, Mark, Place, Sort, State};
 use crate::engine::{Engine, Found, Workspace};
 use crate::logic::{Fuel, Kind, Value, Variable};
-use crate::notation::{self, conclusion, grid, step_text};
+use crate::notation::{self, conclusion, step_text};
 use crate::solve::{self, Solutions};
 use crate::verify;
-use crate::why::{Failing, Lack, Miss, Nearest, Question, Stall};
-use serde_json::json;
+use crate::why::{Failing, Miss, Nearest, Question, Stall};
 
 /// Chains are followed so far unless a level is given.
 pub const USUAL_MAX_LEVEL: u32 = 12;
@@ -40,7 +40,12 @@ pub fn read_conclusion(board: &Board, text: &str) -> Result<(bool, Label), Failu
         [(asserts, place)] => board.element_at(Sort::Label, place).map(|label| (asserts, label)),
         _ => None,
     };
-    read.ok_or_else(|| Failure::Message(format!("`{text}` is not one conclusion about this puzzle; write it like 'r4c5≠6', 'r4c5!=6' or 'r4c5=6'")))
+    read.ok_or_else(|| {
+        Failure::Message(format!(
+            "`{text}` is not one conclusion about this puzzle; write it like 'r4c5≠6', 'r4c5!=6' \
+             or 'r4c5=6'"
+        ))
+    })
 }
 
 pub fn answer(question: Question, list: &str) -> Result<Answer, Failure> {
@@ -211,112 +216,5 @@ impl Answer {
             if steps.is_empty() { "" } else { ":" },
             steps.concat()
         ));
-    }
-
-    /// Each conjunct that fails, with its parts and what they lack.
-    fn conjuncts(&self) -> impl Iterator<Item = (Vec<&Failing>, Vec<Lack>)> {
-        let spans: std::collections::BTreeSet<_> =
-            self.failing.iter().map(|failing| failing.conjunct).collect();
-        spans.into_iter().map(|span| {
-            let parts: Vec<&Failing> =
-                self.failing.iter().filter(|failing| failing.conjunct == span).collect();
-            let lacks: std::collections::BTreeSet<Lack> =
-                parts.iter().flat_map(|part| part.lacks.clone()).collect();
-            (parts, lacks.into_iter().collect())
-        })
-    }
-
-    pub fn text(&self, engine: &Engine, state: &State) -> String {
-        let (board, sources) = (engine.board(), &engine.program.sources);
-        let pairs: Vec<String> =
-            self.binding.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-        let binding = (!pairs.is_empty()).then(|| format!("    {}", pairs.join(", ")));
-        let lines = [
-            Some(&self.headline),
-            self.note.as_ref(),
-            self.chain.as_ref(),
-            self.lead.as_ref(),
-            binding.as_ref(),
-        ];
-        let mut text: String =
-            lines.into_iter().flatten().map(|line| report::printable(line) + "\n").collect();
-        for (parts, lacks) in self.conjuncts() {
-            let (conjunct, reason) = (parts[0].conjunct, reason(board, &lacks));
-            let mut labels = vec![(conjunct, &*reason)];
-            labels.extend(
-                parts
-                    .iter()
-                    .filter(|part| part.part != conjunct)
-                    .map(|part| (part.part, "this part fails")),
-            );
-            labels.dedup();
-            let words = sources.slice(conjunct).split_whitespace().collect::<Vec<_>>().join(" ");
-            text += &report::underline(sources, "Fails", &words, labels);
-        }
-        if !self.failing.is_empty() {
-            let cell_of = |lack: &Lack| board.apply(Function::CellOf, lack.label, 0);
-            let breaking: Vec<Element> =
-                self.failing.iter().flat_map(|failing| &failing.lacks).map(cell_of).collect();
-            let sign = |cell| {
-                if breaking.contains(&cell) {
-                    "@"
-                } else if self.cells.contains(&cell) {
-                    "*"
-                } else {
-                    " "
-                }
-            };
-            text += "* marks the pattern, and @ what breaks it.\n";
-            text += &grid::picture(board, state, &sign);
-        }
-        text
-    }
-
-    pub fn json(&self, engine: &Engine) -> serde_json::Value {
-        let (board, sources) = (engine.board(), &engine.program.sources);
-        let conjunct = |(parts, lacks): (Vec<&Failing>, Vec<Lack>)| {
-            let (span, labels) = (parts[0].conjunct, |is_wanted| {
-                notation::label_names(
-                    board,
-                    lacks.iter().filter(|lack| lack.is_wanted == is_wanted).map(|lack| lack.label),
-                )
-            });
-            let (line, column) = sources.line_and_column(span);
-            json!({
-                "file": sources.name(span.file), "line": line, "column": column, "text": sources.slice(span),
-                "message": reason(board, &lacks), "extra": labels(false), "missing": labels(true),
-            })
-        };
-        json!({
-            "concludes": self.concludes,
-            "message": self.headline,
-            "note": self.note,
-            "step": self.step.as_ref().map(|step| step_json(engine, step)),
-            "chain": self.chain,
-            "binding": self.binding.iter().map(|(name, value)| (name.clone(), json!(value))).collect::<serde_json::Map<_, _>>(),
-            "failing": self.conjuncts().map(conjunct).collect::<Vec<_>>(),
-        })
-    }
-}
-
-fn reason(board: &Board, lacks: &[Lack]) -> String {
-    let group = |lacks: &[Lack]| {
-        let (names, mark) = (
-            notation::label_names(board, lacks.iter().map(|lack| lack.label)).join(", "),
-            lacks[0].mark.name(),
-        );
-        match (lacks.len(), lacks[0].is_wanted) {
-            (1, true) => format!("{names} is not a {mark}"),
-            (1, false) => format!("{names} is a {mark}"),
-            (_, true) => format!("{names} are not {mark}s"),
-            (_, false) => format!("{names} are {mark}s"),
-        }
-    };
-    let groups: Vec<String> =
-        lacks.chunk_by(|a, b| (a.mark, a.is_wanted) == (b.mark, b.is_wanted)).map(group).collect();
-    if groups.is_empty() {
-        "false for these values".to_owned()
-    } else {
-        format!("false, since {}", groups.join(" and "))
     }
 }
