@@ -77,8 +77,8 @@ pub fn rule_runs(bytes: &[u8]) {
         });
         assert_eq!(found, expected);
     }
-    let question =
-        crate::why::Question { engine, state, wanted: Some((false, 4)), fuel: &Fuel::new(100_000) };
+    let fuel = Fuel::new(100_000);
+    let question = crate::why::Question::new(engine, state, Some((false, 4)), &fuel);
     crate::workbench::why::answer(question, "it").ok().map(|answer| answer.text(engine, state));
 }
 

@@ -3,7 +3,7 @@
 /**
  * @typedef {{ name: string, meaning: string, frame: number[], backdrop: string, digits: string }} Space
  * @typedef {{ sign: string, meaning: string }} Key
- * @typedef {{ text: string, sentence: string, level: number | null, scenes: string[], legend: Key[] }} Frame
+ * @typedef {{ text: string, sentence: string, state: string | null, level: number | null, scenes: string[], legend: Key[] }} Frame
  * @typedef {{ title: string, summary: string, spaces: Space[], frames: Frame[] }} Film
  */
 
@@ -102,6 +102,11 @@ export class Viewer {
     );
     this.#part(".spaces").replaceChildren(...(spaces.length > 1 ? spaces : []));
     this.#turnTo(space < film.spaces.length ? space : 0);
+  }
+
+  /** @returns {string | null} the state on the grid, as pencil marks */
+  state() {
+    return this.#film.frames.findLast(({ state }, index) => state && index <= this.#frame)?.state ?? null;
   }
 
   /**

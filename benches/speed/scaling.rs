@@ -51,8 +51,10 @@ pub fn growth(inputs: &Inputs) {
     let puzzles = |count: usize| inputs.puzzles("cbg.tsv", 1_000).repeat(count / 1_000);
     let map = |regions: usize| planar::dimacs(regions, &planar::borders(regions, 1));
     type Job<'a> = (&'a [&'a str], &'a dyn Fn(usize) -> String, usize);
-    let jobs: [Job; 6] = [
+    let mistakes = |count: usize| rules(count).replace("sees(", "seas(");
+    let jobs: [Job; 7] = [
         (&["check"], &rules, 1_000),
+        (&["check", "--format", "json"], &mistakes, 1_000),
         (&["fmt", "--check"], &rules, 1_000),
         (&["rate", "--jobs", "1", "--theory", "B"], &puzzles, 10_000),
         (&["colour", "--colours", "4"], &map, 10_000),

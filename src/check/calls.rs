@@ -253,7 +253,7 @@ impl Body<'_> {
             .layers(self.scope)
             .flat_map(|layer| layer.predicates.keys().chain(layer.chains.keys()));
         let known = locals.chain(globals).map(String::as_str).chain(PRIMITIVES);
-        let mut diagnostic = unknown("predicate", &call.name, known);
+        let mut diagnostic = unknown("predicate", &call.name, checker.to_suggest(known));
         if checker.find_listed(self.scope, &call.name).is_ok() {
             diagnostic = diagnostic.help(format!(
                 "`{name}` is a rule or theory, and a formula can call only predicates and chains"

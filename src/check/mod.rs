@@ -52,6 +52,8 @@ pub struct Checker {
     chain_sources: Vec<ChainSource>,
     /// By rule: where it depends on blocks, if it does.
     block_uses: Vec<Option<syntax::Span>>,
+    /// How often all names have been searched for one like an unknown name.
+    suggestions: std::sync::atomic::AtomicUsize,
     /// `None` unless they are wanted.
     mentions: Option<std::sync::Mutex<Vec<Mention>>>,
 }

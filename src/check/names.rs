@@ -7,6 +7,7 @@ use crate::syntax::ast::Name;
 use crate::syntax::{Code, Diagnostic, Span};
 use std::collections::{HashMap, HashSet};
 
+const MAX_SUGGESTIONS: usize = 500;
 const SPELLING: &str = "check the spelling, or declare it";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +70,7 @@ impl Checker {
             }
         }
         let known = self.layers(scope).flat_map(|layer| layer.listed.keys().map(String::as_str));
-        let mut diagnostic = unknown("rule or theory", name, known);
+        let mut diagnostic = unknown("rule or theory", name, self.to_suggest(known));
         if diagnostic.help.as_deref() == Some(SPELLING) {
             diagnostic = diagnostic.help(
                 "`sudolog list` shows the library's names; load your own with `use` or --rules \
@@ -94,6 +95,16 @@ impl Checker {
                 || layer.broken.contains(name)
         };
         self.layers(scope).find(mentions)?.chains.get(name).copied()
+    }
+
+    /// The names among which to look for a suggestion. In the end there are none, since a file
+    /// full of unknown names would take quadratic time.
+    pub(super) fn to_suggest<'a>(
+        &self,
+        known: impl Iterator<Item = &'a str>,
+    ) -> impl Iterator<Item = &'a str> {
+        let count = self.suggestions.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        known.take(if count < MAX_SUGGESTIONS { usize::MAX } else { 0 })
     }
 
     pub(super) fn is_broken(&self, scope: &[ModuleId], name: &str) -> bool {

@@ -89,6 +89,9 @@ fn run(Arguments { format, command }: Arguments) -> Exit {
     let out = &mut Output::new(format);
     let result = match command {
         _ if !command.writes(format) => Err(Failure::Message(format.misuse())),
+        _ if command.chooses_picture() && !out.draws() => {
+            Err(Failure::Message("--step and --space are for --format svg and html".to_owned()))
+        }
         Command::Why(arguments) => why::run(arguments, out),
         Command::Fmt(arguments) => fmt::run(arguments, out),
         Command::Lsp { .. } => servers::lsp(),

@@ -2,16 +2,33 @@
 
 use super::arguments::Why;
 use super::matches::consistent_state;
-use super::{Exit, Failure, Output, load, puzzle, report, rules, takes_colour, watch};
+use super::outcome::verdict;
+use super::{Exit, Failure, Output, load, puzzle, report, rules, takes_colour, tell, watch};
+use crate::engine::{Setup, Workspace};
 use crate::logic::{Fuel, MAX_LEVEL};
+use crate::solve::{self, Status};
 use crate::why::Question;
 use crate::workbench::why;
 
 pub(super) fn run(arguments: Why, output: &mut Output) -> Result<Exit, Failure> {
-    let Why { list, puzzle, conclusion, rules: options, kind } = arguments;
+    let Why { list, puzzle, conclusion, after, rules: options, kind } = arguments;
     let mut context = load(&options.files, &kind)?;
     let entries = rules::entries(&mut context, "the rule", Some(&list))?;
-    let setup = puzzle::read(&mut context, &puzzle)?;
+    let first = after.as_deref().map(|list| rules::entries(&mut context, "--after", Some(list)));
+    let (first, mut setup) = (first.transpose()?, puzzle::read(&mut context, &puzzle)?);
+    if let Some(entries) = &first {
+        let engine = rules::engine(&context, entries, &options)?;
+        let outcome =
+            solve::rate(&engine, &mut Workspace::default(), &setup, &watch::unattended(&options));
+        let outcome = outcome.map_err(|fault| rules::faulty(&engine, fault))?;
+        if !matches!(outcome.status, Status::Solved | Status::Stuck(_) | Status::Abandoned) {
+            return Err(Failure::Message(format!(
+                "--after ends in {}",
+                verdict(&engine, &outcome)
+            )));
+        }
+        setup = Setup::of(engine.board(), &outcome.state);
+    }
     let whole = rules::selection(
         &context,
         &context.layout,
@@ -35,12 +52,16 @@ pub(super) fn run(arguments: Why, output: &mut Output) -> Result<Exit, Failure> 
     let answer = {
         let fuel =
             &Fuel::watched(options.budget(), watch::attended(&options, watch::all_cores()).watch);
-        why::answer(Question { engine, state, wanted, fuel }, &list)?
+        why::answer(Question::new(engine, state, wanted, fuel), &list)?
     };
     report::use_colour(takes_colour(std::io::stdout()));
     match output.is_json() {
         true => output.line(answer.json(engine))?,
         false => output.text(answer.text(engine, state))?,
+    }
+    if answer.concludes == Some(false) && first.is_none() && state.lone_slots().len() > 0 {
+        output.flush()?;
+        tell("note: this is about the state as given, in which singles apply; see --after");
     }
     Ok(match answer.concludes {
         Some(true) => Exit::Success,

@@ -88,7 +88,8 @@ impl Explainer<'_> {
             let holds = |bound: &Bound| {
                 matches!(
                     bound,
-                    Bound::Term(Term::Var(own)) | Bound::Set(SetValue::Stored(SetRef::Var(own))) | Bound::Step(own)
+                    Bound::Term(Term::Var(own)) | Bound::Step(own)
+                        | Bound::Set(SetValue::Stored(SetRef::Var(own)))
                         if *own == var
                 )
             };

@@ -88,13 +88,24 @@ impl Analysis {
     }
 
     pub fn definition(&self, position: usize) -> Option<Span> {
-        Some(self.mention_at(self.word_at(position)?.start)?.declared)
+        Some(self.meaning_of(self.word_at(position)?)?.0)
+    }
+
+    /// An item that does not parse has no mentions, so there the spelling must do.
+    fn meaning_of(&self, word: Range<usize>) -> Option<(Span, Referent)> {
+        if let Some(mention) = self.mention_at(word.start) {
+            return Some((mention.declared, mention.referent.clone()));
+        }
+        let (is_called, sources) =
+            (self.text()[word.end..].starts_with(['(', '[']), &self.checker.program.sources);
+        let mut known = self.checker.visible_definitions().into_iter();
+        known.find(|(span, _)| is_called && sources.slice(*span) == &self.text()[word.clone()])
     }
 
     pub fn hover(&self, position: usize) -> Option<(Range<usize>, Description)> {
         let (word, text) = (self.word_at(position)?, self.text());
-        let description = match self.mention_at(word.start) {
-            Some(mention) => self.describe(mention.declared, &mention.referent),
+        let description = match self.meaning_of(word.clone()) {
+            Some((declared, referent)) => self.describe(declared, &referent),
             None => {
                 let mut known = vocabulary::after(&text[..word.start]);
                 let (.., meaning) = known.find(|(own, ..)| *own == &text[word.clone()])?;

@@ -24,8 +24,8 @@ pub struct Canvas {
     entries: Vec<(Point, String)>,
     /// By label: its entry, and its position there.
     seats: Vec<(usize, usize)>,
-    /// By position.
-    symbols: Vec<char>,
+    /// How many an entry has.
+    positions: usize,
 }
 
 /// The positions of an entry, as columns and rows.
@@ -52,13 +52,10 @@ impl Canvas {
                 seats[label as usize] = (entry, position);
             }
         }
-        let symbols = match (family, terrain.shape) {
-            (Family::Rc, Some(_)) => terrain.alphabet.clone(),
-            _ => Terrain::digits(terrain.numbers()),
-        };
+        let positions = terrain.numbers() as usize;
         let (frame, backdrop, entries) = Default::default();
-        let mut canvas = Canvas { family, frame, backdrop, entries, seats, symbols };
-        let size = block_of(canvas.symbols.len()).0 as f64 * PITCH + PADDING;
+        let mut canvas = Canvas { family, frame, backdrop, entries, seats, positions };
+        let size = block_of(canvas.positions).0 as f64 * PITCH + PADDING;
         match terrain.shape {
             Some(_) => canvas.lay_out_grid(board, size.max(2.5 * PITCH).round()),
             None if terrain.picture.is_empty() => canvas.lay_out_graph(terrain, size),
@@ -68,7 +65,7 @@ impl Canvas {
     }
 
     fn lay_out_grid(&mut self, board: &Board, size: f64) {
-        let (side, layout) = (self.symbols.len(), &board.layout);
+        let (side, layout) = (self.positions, &board.layout);
         let corner = |entry: usize| ((entry % side) as f64 * size, (entry / side) as f64 * size);
         let entry = |(x, y): Point| {
             ((x + size / 2.0, y + size / 2.0), format!("M{x} {y}h{size}v{size}h-{size}z"))
@@ -122,7 +119,10 @@ impl Canvas {
             drawn.width as f64 + 2.0 * PADDING,
             drawn.height as f64 + 2.0 * PADDING,
         ];
-        self.backdrop = format!(r#"<path class="thick" d="{}"/>"#, drawn.borders);
+        let (land, borders): (String, _) =
+            (self.entries.iter().map(|(_, area)| &**area).collect(), drawn.borders);
+        self.backdrop =
+            format!(r#"<path class="extra" d="{land}"/><path class="thick" d="{borders}"/>"#);
         self.write_region_names(terrain, size / 2.0 + PADDING);
     }
 
@@ -179,7 +179,7 @@ impl Canvas {
 
     /// Where it stands as a candidate.
     pub fn point(&self, label: Label) -> Point {
-        let (columns, rows) = block_of(self.symbols.len());
+        let (columns, rows) = block_of(self.positions);
         let ((x, y), position) = (self.middle(label), self.seats[label as usize].1);
         let offset = |index: usize, count: usize| (index as f64 - (count - 1) as f64 / 2.0) * PITCH;
         (x + offset(position % columns, columns), y + offset(position / columns, rows))
@@ -195,8 +195,9 @@ impl Canvas {
         &self.entries[self.seats[label as usize].0].1
     }
 
-    pub fn symbol(&self, label: Label) -> char {
-        self.symbols[self.seats[label as usize].1]
+    /// As steps write it, whatever the puzzle's alphabet.
+    pub fn number(&self, label: Label) -> usize {
+        self.seats[label as usize].1 + 1
     }
 
     /// The entries that hold a slot's labels.

@@ -6,9 +6,10 @@ use crate::board::Element;
 use std::fmt::Write;
 
 const SQUARE: usize = 28;
-/// After Okabe and Ito, for readers who confuse red and green. Each region bears its number too.
+/// After Okabe and Ito, for readers who confuse red and green. The first four are red,
+/// green, blue and yellow, as maps may name them. Each region bears its number too.
 pub const PALETTE: [&str; 8] =
-    ["#e69f00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#4d94c9", "#bbbbbb"];
+    ["#e8693c", "#009e73", "#56b4e9", "#f0e442", "#cc79a7", "#e69f00", "#4d94c9", "#bbbbbb"];
 
 /// `picture` has a region or none for each square, and `colours` a colour for each region.
 pub fn coloured_map(

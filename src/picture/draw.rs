@@ -2,7 +2,6 @@
 
 use super::canvas::{Canvas, Point};
 use super::colouring::PALETTE;
-use super::markup::escaped;
 use super::scene::{Arrow, Role, Scene};
 use crate::board::{Board, Family, Label, Sort};
 use serde::Serialize;
@@ -149,7 +148,7 @@ pub fn legend(scene: &Scene) -> Vec<Key> {
 
 /// `attributes` are added to the element, as for the next function.
 pub fn candidate(canvas: &Canvas, label: Label, attributes: &str) -> String {
-    let ((x, y), symbol) = (canvas.point(label), escaped(&canvas.symbol(label).to_string()));
+    let ((x, y), symbol) = (canvas.point(label), canvas.number(label));
     format!(r#"<text class="candidate" x="{x}" y="{}"{attributes}>{symbol}</text>"#, y + 5.0)
 }
 
@@ -161,7 +160,7 @@ pub fn value(
     is_given: bool,
     attributes: &str,
 ) -> String {
-    let ((x, y), symbol) = (canvas.middle(label), escaped(&canvas.symbol(label).to_string()));
+    let ((x, y), symbol) = (canvas.middle(label), canvas.number(label));
     let class = if is_given { "value given" } else { "value" };
     let digit =
         format!(r#"<text class="{class}" x="{x}" y="{}"{attributes}>{symbol}</text>"#, y + 12.0);

@@ -40,6 +40,8 @@ struct Space {
 struct Frame {
     text: String,
     sentence: String,
+    /// As pencil marks; `None` if it is that of the frame before.
+    state: Option<String>,
     /// None for what is no step of a rule.
     level: Option<u32>,
     /// By space.
@@ -51,6 +53,7 @@ pub struct Recorder<'a> {
     board: &'a Board,
     canvases: Vec<Canvas>,
     frames: Vec<Frame>,
+    last_state: String,
     /// By label: for how many frames it is open, and from which it is a value.
     open_until: Vec<usize>,
     value_from: Vec<Option<(usize, bool)>>,
@@ -60,7 +63,14 @@ impl<'a> Recorder<'a> {
     pub fn new(board: &'a Board) -> Self {
         let labels = board.size(Sort::Label) as usize;
         let (open_until, value_from) = (vec![0; labels], vec![None; labels]);
-        Recorder { board, canvases: Canvas::all(board), frames: Vec::new(), open_until, value_from }
+        Recorder {
+            board,
+            canvases: Canvas::all(board),
+            frames: Vec::new(),
+            last_state: String::new(),
+            open_until,
+            value_from,
+        }
     }
 
     /// The state may only have lost candidates since the last frame.
@@ -72,7 +82,11 @@ impl<'a> Recorder<'a> {
         }
         let scenes =
             self.canvases.iter().map(|canvas| draw::scene(self.board, canvas, &scene)).collect();
+        let marks = crate::notation::grid::pencil_marks(self.board, state);
+        let state =
+            (std::mem::replace(&mut self.last_state, marks.clone()) != marks).then_some(marks);
         self.frames.push(Frame {
+            state,
             text,
             level,
             scenes,
@@ -193,7 +207,10 @@ impl Film {
 
     /// The positions of a frame and a space.
     fn choose(&self, step: Option<usize>, space: Option<&str>) -> Result<(usize, usize), String> {
-        let hardest = (0..self.frames.len()).rev().max_by_key(|&frame| self.frames[frame].level);
+        // Trials and guesses have no level, and count as the hardest.
+        let hardness = |frame: &Frame| (!frame.legend.is_empty(), frame.level.unwrap_or(u32::MAX));
+        let hardest =
+            (0..self.frames.len()).rev().max_by_key(|&frame| hardness(&self.frames[frame]));
         let frame = step
             .map_or(hardest, |step| step.checked_sub(1))
             .filter(|&frame| frame < self.frames.len());

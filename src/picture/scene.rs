@@ -66,6 +66,9 @@ impl Scene {
             Step::Rule(found) => return Scene::of(engine, state, found),
             Step::Braid(braid) => scene.add_refutation(engine, state, braid),
             Step::Trial { target, end, .. } => {
+                if let Contradiction::EmptySlot(slot) = end {
+                    scene.slots.insert(*slot);
+                }
                 scene.sentence = sentence::of_trial(engine.board(), *target, *end)
             }
             Step::Guess { label, asserts } => {

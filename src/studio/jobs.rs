@@ -283,8 +283,7 @@ fn explain(job: &Job) -> Answer {
     let wanted = chosen(&job.order.conclusion)
         .map(|text| why::read_conclusion(engine.board(), text))
         .transpose()?;
-    let answer =
-        why::answer(Question { engine, state, wanted, fuel: &job.fuel() }, job.list_name())?;
+    let answer = why::answer(Question::new(engine, state, wanted, &job.fuel()), job.list_name())?;
     Ok(json!({ "text": answer.text(engine, state) }))
 }
 

@@ -204,11 +204,9 @@ impl Experiment<'_> {
     }
 
     fn can_go_in_front(&self, target: Label, link: &Link) -> bool {
-        matches!(
-            link,
-            Link::Slot(slot, left, _)
-                if self.are_linked(self.labels(Sort::Group, *left), &[target]) && self.candidates(*slot).count() == 2
-        )
+        let Link::Slot(slot, left, _) = link else { return false };
+        self.are_linked(self.labels(Sort::Group, *left), &[target])
+            && self.candidates(*slot).count() == 2
     }
 
     fn reverse(&self, chain: &Sample) -> Tally {

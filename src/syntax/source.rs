@@ -1,5 +1,7 @@
 //! The texts that were loaded, and places in them.
 
+use std::sync::OnceLock;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(pub u32);
 
@@ -24,12 +26,19 @@ impl Span {
 
 #[derive(Default)]
 pub struct Sources {
-    files: Vec<(String, String)>,
+    files: Vec<File>,
+}
+
+struct File {
+    name: String,
+    text: String,
+    /// Where each line but the first starts; found on first use.
+    lines: OnceLock<Vec<usize>>,
 }
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
-        self.files.push((name.into(), text.into()));
+        self.files.push(File { name: name.into(), text: text.into(), lines: OnceLock::new() });
         FileId(self.files.len() as u32 - 1)
     }
 
@@ -39,11 +48,11 @@ impl Sources {
     }
 
     pub fn name(&self, file: FileId) -> &str {
-        &self.files[file.0 as usize].0
+        &self.files[file.0 as usize].name
     }
 
     pub fn text(&self, file: FileId) -> &str {
-        &self.files[file.0 as usize].1
+        &self.files[file.0 as usize].text
     }
 
     pub fn whole(&self, file: FileId) -> Span {
@@ -56,8 +65,12 @@ impl Sources {
 
     /// Where a span starts; both count from 1, and the column counts characters.
     pub fn line_and_column(&self, span: Span) -> (usize, usize) {
-        let before = &self.text(span.file)[..span.start];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        let File { text, lines, .. } = &self.files[span.file.0 as usize];
+        let starts = lines.get_or_init(|| text.match_indices('\n').map(|(at, _)| at + 1).collect());
+        let before = &starts[..starts.partition_point(|&start| start <= span.start)];
+        (
+            before.len() + 1,
+            text[before.last().copied().unwrap_or(0)..span.start].chars().count() + 1,
+        )
     }
 }

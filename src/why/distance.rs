@@ -1,22 +1,24 @@
 //! How far a formula is from holding: roughly, how much of the state would have to change.
 
-use crate::board::{Label, Mark};
+use super::Question;
+use crate::board::{Label, Mark, Relation};
 use crate::logic::*;
 use crate::reference::{Reference, Scope};
 use smallvec::SmallVec;
 
 /// A candidate too many or too few is the likeliest oversight.
-pub const CANDIDATE: u32 = 2;
-const GEOMETRY: u32 = 3;
+const CANDIDATE: u32 = 2;
+pub const GEOMETRY: u32 = 3;
 const VALUE: u32 = 5;
 /// A pattern whose parts coincide is seldom the one meant.
 const DEGENERATE: u32 = 7;
-pub const TOO_FAR: u32 = 1_000;
+const TOO_FAR: u32 = 1_000;
 
 /// A mark that a label should have, or should not.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Lack {
-    pub mark: Mark,
+    /// `None` if no mark would help: a `forall` just fails for the label.
+    pub mark: Option<Mark>,
     pub is_wanted: bool,
     pub label: Label,
 }
@@ -39,14 +41,15 @@ impl Distance {
     }
 
     fn or(self, other: Distance) -> Distance {
-        if other.cost < self.cost { other } else { self }
+        // Of two ways to mend it, one that names candidates explains more.
+        let key = |own: &Distance| (own.cost > 0, own.lacks.is_empty(), own.cost);
+        if key(&other) < key(&self) { other } else { self }
     }
 }
 
 pub struct Gauge<'a> {
     pub reference: &'a Reference<'a>,
-    /// What the conclusion is about.
-    pub target: Option<Label>,
+    pub question: &'a Question<'a>,
     /// Distances beyond this need not be exact.
     pub bound: u32,
 }
@@ -89,8 +92,10 @@ impl Gauge<'_> {
             _ if self.reference.holds(formula, scope) == wanted => Distance::default(),
             FormulaKind::Marked(mark, term) => match scope.element(board, term) {
                 Some(label) => {
-                    let lacks =
-                        SmallVec::from_elem(Lack { mark: *mark, is_wanted: wanted, label }, 1);
+                    let lacks = SmallVec::from_elem(
+                        Lack { mark: Some(*mark), is_wanted: wanted, label },
+                        1,
+                    );
                     Distance { cost: self.cost_of_turning(*mark, label), lacks }
                 }
                 None => Distance::of(TOO_FAR),
@@ -106,7 +111,8 @@ impl Gauge<'_> {
         let is_settled =
             board.slots_of(label).iter().any(|&slot| state.mask(Mark::Value, slot) != 0);
         match mark {
-            _ if self.target == Some(label) => TOO_FAR,
+            _ if self.question.trusts_state => TOO_FAR,
+            _ if self.question.wanted.is_some_and(|(_, target)| target == label) => TOO_FAR,
             Mark::Candidate if !is_settled => CANDIDATE,
             _ => VALUE,
         }
@@ -151,7 +157,21 @@ impl Gauge<'_> {
                 let needs_all = matches!(plain, Quantifier::ForAll) == wanted;
                 let mut total = Distance::of(if needs_all { 0 } else { TOO_FAR });
                 self.reference.for_each_binding(binders, &[], scope, &mut |scope| {
-                    self.add(&mut total, self.distance(body, wanted, scope), needs_all)
+                    let mut part = self.distance(body, wanted, scope);
+                    if let (
+                        [
+                            Binder {
+                                variable,
+                                range: Range::Elements(Collection::Members(Relation::InSlot, _)),
+                            },
+                        ],
+                        true,
+                    ) = (binders, needs_all && part.cost > 0 && part.lacks.is_empty())
+                        && let Value::Element(label) = scope.values[variable.0]
+                    {
+                        part.lacks.push(Lack { mark: None, is_wanted: false, label });
+                    }
+                    self.add(&mut total, part, needs_all)
                 });
                 return total;
             }

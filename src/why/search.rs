@@ -225,11 +225,7 @@ impl<'p> Seeker<'p> {
     }
 
     fn gauge(&self, bound: u32) -> Gauge<'_> {
-        Gauge {
-            reference: &self.reference,
-            target: self.question.wanted.map(|(_, label)| label),
-            bound,
-        }
+        Gauge { reference: &self.reference, question: self.question, bound }
     }
 
     /// Without those that quantifiers left behind.

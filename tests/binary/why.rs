@@ -62,3 +62,22 @@ fn a_chain_shows_how_far_it_gets() {
     let (_, answer) = why(&["whip[..3]", "examples/state.txt", "r7c7!=8"]);
     assert!(answer["note"].as_str().unwrap().contains("a solution with r7c7=8"), "{answer}");
 }
+
+#[test]
+fn the_rule_is_suspected_as_well_as_the_state() {
+    let folder = Folder::create();
+    let wing = folder.file(
+        "a.rules",
+        read("examples/wing.rules").replace("    target", "    and sees(a, b)\n    target"),
+    );
+    let (_, answer) = why(&["--rules", &wing, "my-wing", "examples/wing.txt", "r1c3!=3"]);
+    assert_eq!(answer["others"][0]["failing"].as_array().map(Vec::len), Some(1), "{answer}");
+    let chain =
+        folder.file("b.rules", read("examples/short-memory.rules").replace("x = r or ", ""));
+    let (_, answer) = why(&["--rules", &chain, "short-memory[2]", "examples/state.txt", "r3c9!=4"]);
+    assert!(answer["binding"]["r"].is_string(), "{answer}");
+    let status = |options: &[&str]| {
+        why(&[&["whip[..4]", "examples/hard.txt", "r3c1!=1"], options].concat()).0
+    };
+    assert_eq!([status(&[]), status(&["--after", "W[..3]"])], [1, 0]);
+}

@@ -21,6 +21,8 @@ const viewer = new Viewer(part("viewer"));
 const editor = new Editor(part("editor"), start, edited);
 let fileName = "";
 let [running, checking] = [new AbortController(), new AbortController()];
+/** @type {string | null} The state in which the puzzle starts, once the grid has shown it. */
+let startingState = null;
 let [editTimer, puzzleTimer] = [0, 0];
 
 /** @returns {object} */
@@ -45,6 +47,22 @@ const line = (className, ...content) => element("p", { className }, ...content);
 function show(film, frame = 0) {
   part("viewer").hidden = false;
   viewer.show(film, frame);
+}
+
+/**
+ * @param {import("./server.js").Film} film it starts with the puzzle
+ * @param {number} frame
+ * @returns {void}
+ */
+function showFromStart(film, frame = 0) {
+  startingState = film.frames[0].state;
+  show(film, frame);
+}
+
+/** @returns {object} the change to an order that is about the state on the grid */
+function onGrid() {
+  const puzzle = viewer.state();
+  return startingState && puzzle && puzzle !== startingState ? { puzzle } : {};
 }
 
 /**
@@ -114,7 +132,7 @@ function edited() {
   }
   listFiles();
   // What was proved of the old text says nothing of the new.
-  part("report").querySelectorAll(".proved").forEach((verdict) => verdict.remove());
+  part("report").querySelectorAll(".proved, .refuted, .vacuous, .unknown").forEach((verdict) => verdict.classList.add("stale"));
   checking.abort();
   clearTimeout(editTimer);
   editTimer = window.setTimeout(check, PAUSE);
@@ -126,9 +144,9 @@ function edited() {
  */
 function open(name) {
   fileName = name ?? shelf.add("wing", start.sample.source);
-  shelf.set("file", fileName);
   editor.open(shelf.source(fileName));
-  part("report").replaceChildren();
+  const warning = line("remark", "The file has changed on the disk since you began these edits. Discard goes back to it.");
+  part("report").replaceChildren(...(shelf.isOutdated(fileName) ? [warning] : []));
   listFiles();
   check();
 }
@@ -143,7 +161,8 @@ function setPuzzle(puzzle) {
 
 /** @returns {void} */
 function showPuzzle() {
-  if (part("puzzle").value.trim()) run("show", ({ film }) => show(film));
+  const remarks = fileName && shelf.isOutdated(fileName) ? [...part("report").querySelectorAll("p")] : [];
+  if (part("puzzle").value.trim()) run("show", ({ film }) => (showFromStart(film), remarks));
 }
 
 /**
@@ -186,16 +205,16 @@ const commands = {
     run("prove", ({ proofs }) => {
       const refutation = proofs.find((proof) => proof.counterexample)?.counterexample;
       if (refutation) show(refutation.film);
-      else if (part("viewer").querySelector(".wrong")) ask("show", order()).then(({ film }) => show(film), () => (part("viewer").hidden = true));
+      else if (part("viewer").querySelector(".wrong")) ask("show", order()).then(({ film }) => showFromStart(film), () => (part("viewer").hidden = true));
       return proofs.map(verdictLine);
     }),
-  match: () => run("match", ({ film }) => (show(film), [line("", film.summary)])),
-  solve: () => run("solve", ({ film }) => (show(film), [line("", film.summary)])),
-  why: () => run("why", ({ text }) => [element("pre", {}, text)]),
+  match: () => run("match", ({ film }) => (show(film), [line("", film.summary)]), onGrid()),
+  solve: () => run("solve", ({ film }) => (showFromStart(film), [line("", film.summary)])),
+  why: () => run("why", ({ text }) => [element("pre", {}, text)], onGrid()),
   generate: () =>
     run("generate", ({ puzzle, film, frame }) => {
       setPuzzle(puzzle);
-      show(film, frame);
+      showFromStart(film, frame);
       return [line("", `This puzzle uses it in step ${frame + 1}.`)];
     }),
   cancel: () => running.abort(),
@@ -208,6 +227,7 @@ for (const [id, command] of Object.entries(commands)) {
   });
 }
 part("files").addEventListener("change", () => open(part("files").value));
+window.addEventListener("pagehide", () => shelf.set("file", fileName));
 part("names").append(...start.library.map((name) => new Option(name)));
 listKinds([], shelf.setting("kind") ?? "sudoku");
 for (const id of SETTINGS) {
@@ -215,11 +235,22 @@ for (const id of SETTINGS) {
   part(id).addEventListener("input", () => {
     shelf.set(id, part(id).value);
     if (id !== "puzzle" && id !== "kind") return;
+    startingState = null;
     clearTimeout(puzzleTimer);
     puzzleTimer = window.setTimeout(showPuzzle, PAUSE);
   });
 }
-part("puzzle").addEventListener("focus", () => part("puzzle").classList.toggle("tall", part("puzzle").value.trim().includes("\n")));
+for (const event of ["focus", "input", "blur"]) {
+  part("puzzle").addEventListener(event, () => {
+    const isTall = part("puzzle").classList.toggle("tall", part("puzzle").value.trim().includes("\n"));
+    if (!isTall || event === "blur") part("puzzle").scrollTop = 0;
+  });
+}
+// Another tab may edit the same file.
+window.addEventListener("storage", () => {
+  if (shelf.names().includes(fileName) && shelf.source(fileName) !== editor.text()) open(fileName);
+  else listFiles();
+});
 // A pasted puzzle replaces the last, of which little is in sight.
 part("puzzle").addEventListener("paste", () => part("puzzle").select());
 setPuzzle(shelf.setting("puzzle") ?? start.sample.puzzle.trim());

@@ -1,6 +1,8 @@
 // Keeps the edits in the browser's storage, each file under a key of its own so that tabs do not undo each other.
 
 const FILE = "sudolog-1/file/";
+/** What a file on the disk held when its edits began. */
+const BASE = "sudolog-1/base/";
 const SETTING = "sudolog-1/setting/";
 
 /** @type {Map<string, string>} What the storage has refused. */
@@ -73,10 +75,19 @@ export class Shelf {
 
   /**
    * @param {string} name
+   * @returns {boolean} whether the edits are of an earlier version of the file
+   */
+  isOutdated(name) {
+    return this.isEdited(name) && read(BASE + name) !== this.#originals.get(name);
+  }
+
+  /**
+   * @param {string} name
    * @param {string | null} source null discards the edits
    * @returns {boolean} whether it will survive a reload
    */
   save(name, source) {
+    if (!this.isEdited(name)) write(BASE + name, this.#originals.get(name) ?? null);
     return write(FILE + name, source === this.#originals.get(name) ? null : source);
   }
 

@@ -112,6 +112,8 @@ test("a rule is broken, refuted, mended, proved and seen to fire", async (contex
   await page.click("#generate");
   await says(page, "#report", "This puzzle uses it");
   await says(page, "p.notation", "my-wing");
+  await page.click("#match");
+  await says(page, "#report", /^\d+ instance/);
   await page.fill("#puzzle", example("hard.txt"));
   await page.click("#solve");
   await says(page, ".summary", "solved, rating");
@@ -130,6 +132,15 @@ test("a changed library rule survives a reload, and downloads", async (context) 
   await page.click("#match");
   await says(page, ".steps", "braid[");
   assert.ok((await page.locator(".steps button").allTextContents()).every((step) => /^braid\[\d\]: (r\dc\d\{.*?\} - )*\w+\{\w+ \.\} /.test(step)));
+});
+
+test("two tabs share their edits", async (context) => {
+  const page = await open(context, address);
+  const other = await page.context().newPage();
+  await other.goto(address);
+  await says(other, "#editor", "my-wing");
+  await rewrite(page, "my-wing", "our-wing");
+  await says(other, "#editor", "our-wing");
 });
 
 test("a long run leaves the page free, and can be cancelled", async (context) => {

@@ -322,6 +322,9 @@ pub struct Why {
     pub puzzle: String,
     /// What it should conclude, as in 'r4c5!=6' or 'r4c5=6' [default: anything]
     pub conclusion: Option<String>,
+    /// First apply these rules and theories until they stick, as in 'basics'
+    #[arg(long, value_name = "LIST")]
+    pub after: Option<String>,
     #[command(flatten)]
     pub rules: Rules,
     #[command(flatten)]

@@ -43,6 +43,18 @@ impl Format {
 }
 
 impl Command {
+    /// Whether it was given options for a picture.
+    pub fn chooses_picture(&self) -> bool {
+        match self {
+            Command::Solve(Solve { picture, .. })
+            | Command::Match(Match { picture, .. })
+            | Command::Prove(Prove { picture, .. }) => {
+                picture.step.is_some() || picture.space.is_some()
+            }
+            _ => false,
+        }
+    }
+
     pub fn writes(&self, format: Format) -> bool {
         match format {
             Format::Text | Format::Json => true,
@@ -66,7 +78,7 @@ pub enum Command {
     #[command(after_help = "Example: sudolog match 'subsets,whip[..3]' examples/state.txt")]
     Match(Match),
     /// Show the instance that draws a conclusion, or else the nearest miss
-    #[command(after_help = "Example: sudolog why xy-wing examples/state.txt 'r1c7!=6'")]
+    #[command(after_help = "Example: sudolog why xy-wing examples/wing.txt 'r1c4!=3'")]
     Why(Why),
     /// Rate every puzzle of a file by the highest level that it needs
     #[command(after_help = "Example: sudolog rate --theory B examples/collection.txt")]

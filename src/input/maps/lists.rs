@@ -111,7 +111,9 @@ pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
     for &(line, text) in lines {
         let (head, neighbours) = text.split_once(':').unwrap_or((text, ""));
         let (name, colours) = head.split_once('=').unwrap_or((head, ""));
-        if ["colours", "colors"].contains(&&*name.trim().to_lowercase()) {
+        if ["colours", "colors"].contains(&&*name.trim().to_lowercase())
+            && !(head.contains('=') && text.contains(':'))
+        {
             map.colours = Some(count_of_colours(&[colours, neighbours].concat(), line)?);
             continue;
         } else if !text.contains([':', '='])

@@ -3,7 +3,7 @@
 mod words;
 
 use super::{Failure, rules};
-use crate::board::{Board, Element, Label, Mark, Place, Sort, State};
+use crate::board::{Board, Element, Label, Mark, Mirror, Place, Sort, State};
 use crate::engine::{Engine, Found, Workspace};
 use crate::logic::{Fuel, Kind, Value, Variable};
 use crate::notation::{self, conclusion, step_text};
@@ -24,12 +24,18 @@ pub struct Answer {
     headline: String,
     /// A partial chain, or the steps from a supposition.
     chain: Option<String>,
+    /// The instance, or the misses; the nearest first.
+    findings: Vec<Finding>,
+    note: Option<String>,
+}
+
+#[derive(Default)]
+struct Finding {
     /// What the binding is of.
     lead: Option<String>,
     binding: Vec<(String, String)>,
     failing: Vec<Failing>,
     cells: Vec<Element>,
-    note: Option<String>,
 }
 
 /// One conclusion, written as in a path.
@@ -49,7 +55,7 @@ pub fn read_conclusion(board: &Board, text: &str) -> Result<(bool, Label), Failu
 }
 
 pub fn answer(question: Question, list: &str) -> Result<Answer, Failure> {
-    let Question { engine, state, wanted, fuel } = question;
+    let Question { engine, state, wanted, fuel, .. } = question;
     let board = engine.board();
     let what =
         wanted.map_or("anything".to_owned(), |(asserts, label)| conclusion(board, asserts, label));
@@ -69,7 +75,7 @@ pub fn answer(question: Question, list: &str) -> Result<Answer, Failure> {
             return Ok(Answer {
                 concludes: Some(true),
                 headline,
-                binding,
+                findings: vec![Finding { binding, ..Finding::default() }],
                 step: Some(found),
                 ..answer
             });
@@ -89,19 +95,36 @@ pub fn answer(question: Question, list: &str) -> Result<Answer, Failure> {
     answer.headline = format!("{list} does not conclude {what}{reach}");
     answer.note = wanted.and_then(|wanted| contrary_solution(engine, state, wanted));
     let fuel = &fuel.sibling(fuel.left() / SHARE);
-    match (Question { fuel, ..question }).nearest() {
-        Some(Nearest::Miss(member, miss)) => {
-            let name = engine.program.member_name(engine.member(member));
-            answer.lead = Some(format!("the nearest miss is {name}, with"));
-            answer.add_miss(
-                engine,
-                member,
-                &engine.program[engine.member(member).rule].body.variables,
-                miss,
-            );
+    let nearest = Question::new(engine, state, wanted, fuel).nearest();
+    if nearest.is_empty() {
+        answer.add_supposition(question, fuel);
+    }
+    for nearest in nearest {
+        match nearest {
+            Nearest::Stall(stall) => answer.add_stall(engine, stall),
+            Nearest::Miss(member, miss) => {
+                let (selected, is_first) = (engine.member(member), answer.findings.is_empty());
+                let (rule, name) =
+                    (&engine.program[selected.rule], engine.program.member_name(selected));
+                let start = if is_first {
+                    "the nearest miss is"
+                } else {
+                    "if the candidates are right, it is"
+                };
+                let mirror = if rule.mirror == Mirror::NONE {
+                    ""
+                } else {
+                    " (a mirror image, so its variables have other sorts)"
+                };
+                answer.add_miss(
+                    engine,
+                    member,
+                    &rule.body.variables,
+                    miss,
+                    format!("{start} {name}{mirror}, with"),
+                );
+            }
         }
-        Some(Nearest::Stall(stall)) => answer.add_stall(engine, stall),
-        None => answer.add_supposition(question, fuel),
     }
     Ok(answer)
 }
@@ -127,7 +150,14 @@ fn contrary_solution(
 }
 
 impl Answer {
-    fn add_miss(&mut self, engine: &Engine, member: usize, variables: &[Variable], miss: Miss) {
+    fn add_miss(
+        &mut self,
+        engine: &Engine,
+        member: usize,
+        variables: &[Variable],
+        miss: Miss,
+        lead: String,
+    ) {
         let board = engine.mirrored(engine.program[engine.member(member).rule].mirror);
         let mut places = Vec::new();
         for (variable, value) in variables.iter().zip(&miss.values) {
@@ -143,15 +173,15 @@ impl Answer {
             );
         }
         let cell = |place| engine.board().element_at(Sort::Cell, place);
-        self.cells = places.iter().copied().filter_map(cell).collect();
-        if self.cells.is_empty() {
-            self.cells = places
+        let mut cells: Vec<Element> = places.iter().copied().filter_map(cell).collect();
+        if cells.is_empty() {
+            cells = places
                 .iter()
                 .flat_map(|row| places.iter().filter_map(|column| cell(row.and(*column))))
                 .collect();
         }
-        self.binding = notation::named_values(engine.program, board, variables, &miss.values);
-        self.failing = miss.failing;
+        let binding = notation::named_values(engine.program, board, variables, &miss.values);
+        self.findings.push(Finding { lead: Some(lead), binding, failing: miss.failing, cells });
     }
 
     fn add_stall(
@@ -174,14 +204,15 @@ impl Answer {
                 "a partial chain reaches length {length}, after which it must end:\n    {text}"
             ),
         });
-        let Some((clause, miss)) = next else { return };
-        let clause = &chain.clauses[clause];
-        let kind = if clause.is_end { "end" } else { "step" };
-        self.lead = Some(match miss.failing.is_empty() {
-            true => format!("this {kind} would do, but not for a length that was asked for:"),
-            false => format!("the nearest {kind} has"),
-        });
-        self.add_miss(engine, member, &clause.variables, miss);
+        for (clause, miss) in next {
+            let clause = &chain.clauses[clause];
+            let kind = if clause.is_end { "end" } else { "step" };
+            let lead = match miss.failing.is_empty() {
+                true => format!("this {kind} would do, but not for a length that was asked for:"),
+                false => format!("the nearest {kind} has"),
+            };
+            self.add_miss(engine, member, &clause.variables, miss, lead);
+        }
     }
 
     /// For a zt-whip or zt-braid: how far its theory gets from the target.
@@ -189,7 +220,8 @@ impl Answer {
         let inner =
             (0..engine.selection.members.len()).find_map(|member| engine.inner(member).ok()?);
         let (Some((inner, _)), Some((false, target))) = (inner, wanted) else {
-            self.lead = Some("a short search found no instance that comes near".to_owned());
+            let lead = Some("a short search found no instance that comes near".to_owned());
+            self.findings.push(Finding { lead, ..Finding::default() });
             return;
         };
         let (mut supposed, mut steps, mut workspace) =

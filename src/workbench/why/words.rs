@@ -1,97 +1,103 @@
 //! The answer as text, and as JSON.
 
-use super::Answer;
+use super::{Answer, Finding};
 use crate::board::{Board, Element, Function, State};
 use crate::engine::Engine;
 use crate::notation::{self, grid};
 use crate::why::{Failing, Lack};
 use crate::workbench::outcome::step_json;
-use crate::workbench::report;
-use serde_json::json;
+use crate::workbench::report::{printable, underline};
+use serde_json::{Map, Value, json};
+use std::collections::BTreeSet;
 
 impl Answer {
+    pub fn text(&self, engine: &Engine, state: &State) -> String {
+        let lines = [Some(&self.headline), self.note.as_ref(), self.chain.as_ref()];
+        let mut text: String =
+            lines.into_iter().flatten().map(|line| printable(line) + "\n").collect();
+        text.extend(self.findings.iter().map(|finding| finding.text(engine)));
+        let drawn = self.findings.first().filter(|first| !first.failing.is_empty());
+        text + &drawn.map(|first| first.grid(engine.board(), state)).unwrap_or_default()
+    }
+
+    pub fn json(&self, engine: &Engine) -> Value {
+        let mut json = self.findings.first().unwrap_or(&Finding::default()).json(engine);
+        json["concludes"] = json!(self.concludes);
+        json["message"] = json!(self.headline);
+        json["note"] = json!(self.note);
+        json["step"] = json!(self.step.as_ref().map(|step| step_json(engine, step)));
+        json["chain"] = json!(self.chain);
+        json["others"] = self.findings.iter().skip(1).map(|other| other.json(engine)).collect();
+        json
+    }
+}
+
+impl Finding {
     /// Each conjunct that fails, with its parts and what they lack.
     fn conjuncts(&self) -> impl Iterator<Item = (Vec<&Failing>, Vec<Lack>)> {
-        let spans: std::collections::BTreeSet<_> =
-            self.failing.iter().map(|failing| failing.conjunct).collect();
+        let spans: BTreeSet<_> = self.failing.iter().map(|failing| failing.conjunct).collect();
         spans.into_iter().map(|span| {
             let parts: Vec<&Failing> =
                 self.failing.iter().filter(|failing| failing.conjunct == span).collect();
-            let lacks: std::collections::BTreeSet<Lack> =
-                parts.iter().flat_map(|part| part.lacks.clone()).collect();
+            let lacks: BTreeSet<Lack> = parts.iter().flat_map(|part| part.lacks.clone()).collect();
             (parts, lacks.into_iter().collect())
         })
     }
 
-    pub fn text(&self, engine: &Engine, state: &State) -> String {
-        let (board, sources) = (engine.board(), &engine.program.sources);
+    fn text(&self, engine: &Engine) -> String {
         let pairs: Vec<String> =
             self.binding.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let binding = (!pairs.is_empty()).then(|| format!("    {}", pairs.join(", ")));
-        let lines = [
-            Some(&self.headline),
-            self.note.as_ref(),
-            self.chain.as_ref(),
-            self.lead.as_ref(),
-            binding.as_ref(),
-        ];
         let mut text: String =
-            lines.into_iter().flatten().map(|line| report::printable(line) + "\n").collect();
+            self.lead.iter().chain(&binding).map(|line| printable(line) + "\n").collect();
         for (parts, lacks) in self.conjuncts() {
-            let (conjunct, reason) = (parts[0].conjunct, reason(board, &lacks));
+            let (conjunct, reason) = (parts[0].conjunct, reason(engine.board(), &lacks));
+            let inner = parts.iter().map(|failing| failing.part).filter(|part| *part != conjunct);
             let mut labels = vec![(conjunct, &*reason)];
-            labels.extend(
-                parts
-                    .iter()
-                    .filter(|part| part.part != conjunct)
-                    .map(|part| (part.part, "this part fails")),
-            );
+            labels.extend(inner.map(|part| (part, "this part fails")));
             labels.dedup();
-            let words = sources.slice(conjunct).split_whitespace().collect::<Vec<_>>().join(" ");
-            text += &report::underline(sources, "Fails", &words, labels);
-        }
-        if !self.failing.is_empty() {
-            let cell_of = |lack: &Lack| board.apply(Function::CellOf, lack.label, 0);
-            let breaking: Vec<Element> =
-                self.failing.iter().flat_map(|failing| &failing.lacks).map(cell_of).collect();
-            let sign = |cell| {
-                if breaking.contains(&cell) {
-                    "@"
-                } else if self.cells.contains(&cell) {
-                    "*"
-                } else {
-                    " "
-                }
-            };
-            text += "* marks the pattern, and @ what breaks it.\n";
-            text += &grid::picture(board, state, &sign);
+            let words: Vec<&str> =
+                engine.program.sources.slice(conjunct).split_whitespace().collect();
+            text += &underline(&engine.program.sources, "Fails", &words.join(" "), labels);
         }
         text
     }
 
-    pub fn json(&self, engine: &Engine) -> serde_json::Value {
+    fn grid(&self, board: &Board, state: &State) -> String {
+        let lacks = self.failing.iter().flat_map(|failing| &failing.lacks);
+        let breaking: Vec<Element> =
+            lacks.map(|lack| board.apply(Function::CellOf, lack.label, 0)).collect();
+        let sign = |cell| match (breaking.contains(&cell), self.cells.contains(&cell)) {
+            (true, _) => "@",
+            (_, true) => "*",
+            _ => " ",
+        };
+        let rest = if breaking.is_empty() { "" } else { ", and @ what breaks it" };
+        format!("* marks the pattern of the nearest{rest}.\n{}", grid::picture(board, state, &sign))
+    }
+
+    fn json(&self, engine: &Engine) -> Value {
         let (board, sources) = (engine.board(), &engine.program.sources);
         let conjunct = |(parts, lacks): (Vec<&Failing>, Vec<Lack>)| {
-            let (span, labels) = (parts[0].conjunct, |is_wanted| {
-                notation::label_names(
-                    board,
-                    lacks.iter().filter(|lack| lack.is_wanted == is_wanted).map(|lack| lack.label),
-                )
-            });
-            let (line, column) = sources.line_and_column(span);
+            let labels = |is_wanted| {
+                let chosen = lacks.iter().filter(|lack| lack.is_wanted == is_wanted);
+                notation::label_names(board, chosen.map(|lack| lack.label))
+            };
+            let (span, (line, column)) =
+                (parts[0].conjunct, sources.line_and_column(parts[0].conjunct));
             json!({
-                "file": sources.name(span.file), "line": line, "column": column, "text": sources.slice(span),
-                "message": reason(board, &lacks), "extra": labels(false), "missing": labels(true),
+                "file": sources.name(span.file),
+                "line": line,
+                "column": column,
+                "text": sources.slice(span),
+                "message": reason(board, &lacks),
+                "extra": labels(false),
+                "missing": labels(true),
             })
         };
         let pair = |(name, value): &(String, String)| (name.clone(), json!(value));
         json!({
-            "concludes": self.concludes,
-            "message": self.headline,
-            "note": self.note,
-            "step": self.step.as_ref().map(|step| step_json(engine, step)),
-            "chain": self.chain,
-            "binding": serde_json::Map::from_iter(self.binding.iter().map(pair)),
+            "binding": Map::from_iter(self.binding.iter().map(pair)),
             "failing": self.conjuncts().map(conjunct).collect::<Vec<_>>(),
         })
     }
@@ -99,22 +105,17 @@ impl Answer {
 
 fn reason(board: &Board, lacks: &[Lack]) -> String {
     let group = |lacks: &[Lack]| {
-        let (names, mark) = (
-            notation::label_names(board, lacks.iter().map(|lack| lack.label)).join(", "),
-            lacks[0].mark.name(),
-        );
-        match (lacks.len(), lacks[0].is_wanted) {
-            (1, true) => format!("{names} is not a {mark}"),
-            (1, false) => format!("{names} is a {mark}"),
-            (_, true) => format!("{names} are not {mark}s"),
-            (_, false) => format!("{names} are {mark}s"),
+        let names = notation::label_names(board, lacks.iter().map(|lack| lack.label)).join(", ");
+        let not = if lacks[0].is_wanted { "not " } else { "" };
+        match (lacks[0].mark, lacks.len()) {
+            (None, _) => format!("it fails for {names}"),
+            (Some(mark), 1) => format!("{names} is {not}a {}", mark.name()),
+            (Some(mark), _) => format!("{names} are {not}{}s", mark.name()),
         }
     };
-    let groups: Vec<String> =
-        lacks.chunk_by(|a, b| (a.mark, a.is_wanted) == (b.mark, b.is_wanted)).map(group).collect();
-    if groups.is_empty() {
-        "false for these values".to_owned()
-    } else {
-        format!("false, since {}", groups.join(" and "))
+    let groups = lacks.chunk_by(|a, b| (a.mark, a.is_wanted) == (b.mark, b.is_wanted));
+    match groups.map(group).collect::<Vec<_>>().join(" and ") {
+        groups if groups.is_empty() => "false for these values".to_owned(),
+        groups => format!("false, since {groups}"),
     }
 }
