@@ -3,14 +3,14 @@
 use crate::check::Checker;
 use crate::engine::Workspace;
 use crate::ide::Analysis;
-use crate::input::{self, Form, Reader};
+use crate::input::{self, Form};
 use crate::logic::{Fuel, Selection};
 use crate::notation::grid;
 use crate::picture::Scene;
 use crate::syntax::{self, Sources};
 use crate::verify::{Names, Progress, Verifier};
 use crate::workbench::files::Texts;
-use crate::workbench::{Context, KindOptions, Rules, decode, faults, report, rules};
+use crate::workbench::{Context, KindOptions, RuleOptions, decode, faults, report, rules};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -49,7 +49,7 @@ pub fn rule_runs(bytes: &[u8]) {
         return;
     }
     let setup = context.read("state", SMALL_STATE).ok().unwrap();
-    let options = Rules { assume_unique: true, ..Rules::default() };
+    let options = RuleOptions { assume_unique: true, ..RuleOptions::default() };
     let Ok(engine) = &rules::bounded_engine(&context, &rules::loaded(&context), &options, 3) else {
         return;
     };
@@ -84,17 +84,15 @@ pub fn rule_runs(bytes: &[u8]) {
 
 /// Reads a text as one puzzle and as many, and reads its printed state back.
 fn read_back(bytes: &[u8], context: &Context) {
-    let (text, mut reader, mut records) =
-        (decode::whole(bytes), Reader::new(context.form), Vec::new());
-    input::lines(&text).for_each(|line| reader.read(line, &mut records));
-    reader.finish(&mut records);
+    let text = decode::whole(bytes);
+    input::read_all(&text, context.form);
     let Some(puzzle) =
         context.parse("input", &text).ok().filter(|puzzle| puzzle.terrain.cells() <= 256)
     else {
         return;
     };
     let Ok(layout) = context.layout_of(&puzzle.terrain) else { return };
-    let engine = rules::engine_on(context, &layout, Selection::default(), &Rules::default());
+    let engine = rules::engine_on(context, &layout, Selection::default(), &RuleOptions::default());
     if let (state, Ok(())) = engine.load(&puzzle.setup)
         && !state.is_solved()
     {
@@ -126,7 +124,7 @@ pub fn paths(bytes: &[u8]) {
         LazyLock::new(|| context(Checker::with_library(), "sudoku").unwrap());
     thread_local! {
         static TOOLS: (crate::engine::Engine<'static>, Names) =
-            (rules::engine_for(&CONTEXT, Selection::default(), &Rules::default()), Names::new(&CONTEXT));
+            (rules::engine_for(&CONTEXT, Selection::default(), &RuleOptions::default()), Names::new(&CONTEXT));
     }
     TOOLS.with(|(engine, names)| {
         let setup =

@@ -75,7 +75,7 @@ impl Loader {
                 subject: theory.map_or_else(|| rules::loaded(&context), |_| entries.clone()),
                 context,
                 theory: entries,
-                options: workbench::Rules {
+                options: workbench::RuleOptions {
                     max_level,
                     assume_unique,
                     budget,

@@ -7,7 +7,7 @@ pub use loader::Loader;
 pub use results::{Error, Proof, Resolution, Status, Step, Verdict};
 
 use crate::engine::{Engine, Workspace};
-use crate::logic::{Entry, Fuel, MAX_LEVEL};
+use crate::logic::{Entry, Fuel};
 use crate::solve::{self, Options};
 use crate::workbench::outcome::{Described, consistent};
 use crate::workbench::rigs::Rigs;
@@ -20,7 +20,7 @@ pub struct Rules {
     theory: Vec<Entry>,
     /// The theory if one was named, else the loaded rules.
     subject: Vec<Entry>,
-    options: workbench::Rules,
+    options: workbench::RuleOptions,
     is_kind_chosen: bool,
 }
 
@@ -111,13 +111,8 @@ impl Rules {
 
     fn rigs(&self, entries: &[Entry]) -> Result<Rigs<'_>, Failure> {
         let Rules { context, options, .. } = self;
-        let selection = rules::selection(
-            context,
-            &context.layout,
-            entries,
-            options,
-            options.max_level.unwrap_or(MAX_LEVEL as u32),
-        )?;
+        let selection =
+            rules::selection(context, &context.layout, entries, options, options.top_level())?;
         Ok(Rigs { context, selection, classification: None, options, latest: Default::default() })
     }
 

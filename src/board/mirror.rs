@@ -17,6 +17,7 @@ pub struct Mirror {
 
 impl Mirror {
     pub const NONE: Mirror = Mirror { axes: [Axis::Number, Axis::Row, Axis::Column], blocks: true };
+    pub const INDICES: usize = 18;
 
     pub fn swapping(self, a: Axis, b: Axis) -> Mirror {
         let swap = |axis| match axis {
@@ -31,10 +32,6 @@ impl Mirror {
     pub fn without_blocks(self) -> Mirror {
         Mirror { blocks: false, ..self }
     }
-}
-
-impl Mirror {
-    pub const INDICES: usize = 18;
 
     /// A number below [`Mirror::INDICES`] that no other mirror has.
     pub fn index(self) -> usize {

@@ -143,12 +143,12 @@ impl Checker {
 
     /// An unused predicate in a derived chain was probably meant to replace one.
     fn advice_on_unused(&self, id: PredicateId) -> String {
-        let Some(chain) = self.chain_sources.iter().find(|chain| chain.own_locals().contains(&id))
+        let Some(chain) = self.chain_sources.iter().find(|chain| chain.own_locals.contains(&id))
         else {
             return "call it from a rule, or remove it".to_owned();
         };
         let inherited =
-            chain.locals.values().flatten().filter(|local| !chain.own_locals().contains(local));
+            chain.locals.values().flatten().filter(|local| !chain.own_locals.contains(local));
         let mut forms: Vec<String> = inherited
             .map(|local| describe(&self.program[*local].name.text, &self.signatures[local.0]))
             .collect();
@@ -171,8 +171,8 @@ impl Checker {
                 continue;
             }
             let locals =
-                module.chains.values().flat_map(|chain| self.chain_sources[chain.0].own_locals());
-            for &id in module.predicates.values().flatten().chain(&locals.collect::<Vec<_>>()) {
+                module.chains.values().flat_map(|chain| &self.chain_sources[chain.0].own_locals);
+            for &id in module.predicates.values().flatten().chain(locals) {
                 let name = &self.program[id].name;
                 if !called.contains(&name.span) {
                     let warning = Diagnostic::new(

@@ -238,14 +238,10 @@ impl Body<'_> {
             return parts.join(&Piece::Text("/".to_owned()));
         }
         let concluded = |binder: &Binder| {
-            let label = |action: &Action| {
-                FormulaKind::Marked(crate::board::Mark::Value, action.label.clone())
-                    .at(Span::default())
-            };
             targets
                 .iter()
                 .flat_map(|target| &target.actions)
-                .any(|action| label(action).mentions(binder.variable))
+                .any(|action| action.label.variables().contains(&binder.variable))
         };
         let is_plain = targets.iter().all(|target| target.pattern.binders.is_empty());
         if is_plain && pattern.binders.iter().all(concluded) {

@@ -4,7 +4,7 @@ use super::arguments::Puzzles;
 use super::report::printable;
 use super::{Failure, puzzle, tell};
 use crate::engine::{Engine, Setup};
-use crate::input::{self, Form, Mistake, Puzzle, Reader};
+use crate::input::{self, Form, Mistake, Puzzle};
 use crate::solve::Generator;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -38,9 +38,7 @@ pub fn puzzles(
         return Ok((0..count.unwrap_or(usual_count)).into_par_iter().map(generate).collect());
     };
     let (name, text) = puzzle::text(file)?;
-    let (mut reader, mut records) = (Reader::new(SUDOKU), Vec::new());
-    input::lines(&text).for_each(|line| reader.read(line, &mut records));
-    reader.finish(&mut records);
+    let records = input::read_all(&text, SUDOKU);
     let report = |mistake: input::Mistake| {
         tell(printable(&format!("{name}:{}: {}", mistake.line, mistake.message)))
     };

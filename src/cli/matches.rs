@@ -5,7 +5,6 @@ use super::outcome::{consistent, step_json, uniqueness_warning};
 use super::{Exit, Failure, Output, load, puzzle, rules, tell, watch};
 use crate::board::State;
 use crate::engine::{Engine, MAX_MATCHES, Setup, Workspace};
-use crate::logic::Fuel;
 use crate::notation::step_text;
 use crate::workbench::films;
 use serde_json::json;
@@ -23,7 +22,7 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
     if options.assume_unique {
         uniqueness_warning(&engine, &setup).inspect(|warning| tell(warning));
     }
-    let fuel = Fuel::watched(options.budget(), watch::attended(options, watch::all_cores()).watch);
+    let fuel = watch::fuel(options);
     if arguments.reference
         && engine
             .selection
@@ -82,7 +81,7 @@ pub(super) fn completeness(is_complete: bool) -> Exit {
         return Exit::Success;
     }
     tell(format_args!(
-        "limit: the list stops at {MAX_MATCHES} results, at level 64 when the budget or the time \
+        "limit: the list stops at {MAX_MATCHES} results, at level 64, when the budget or the time \
          is up, or on Ctrl-C; see --max-level and --budget"
     ));
     Exit::Undecided

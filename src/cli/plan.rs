@@ -4,7 +4,6 @@ use super::arguments::Plan;
 use super::report::printable;
 use super::{Exit, Failure, Output, load, rules};
 use crate::engine::{Engine, Explanation};
-use crate::logic::{Entry, Listed};
 use serde_json::json;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -17,9 +16,7 @@ pub(super) fn run(
     rules.files.extend(is_file.then(|| PathBuf::from(&list)));
     let mut context = load(&rules.files, &kind)?;
     let entries = match is_file {
-        true => {
-            context.loaded_rules_of(1).into_iter().map(Listed::Rule).map(Entry::whole).collect()
-        }
+        true => rules::loaded_from(&context, 1),
         false => rules::entries(&mut context, "the list", Some(&list))?,
     };
     rules.assume_unique |= context.layout.is_plain_sudoku();
@@ -56,7 +53,7 @@ fn as_text(engine: &Engine, name: &str, Explanation { lines, hints }: &Explanati
     lines.iter().for_each(|line| text += &format!("  {line}\n"));
     for (span, hint) in hints {
         let (line, column) = sources.line_and_column(*span);
-        let quoted = sources.slice(*span).split_whitespace().collect::<Vec<_>>().join(" ");
+        let quoted = sources.quoted(*span);
         text += &format!(
             "  hint: {}:{line}:{column}: `{quoted}`\n    {hint}\n",
             sources.name(span.file)

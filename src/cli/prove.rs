@@ -2,7 +2,6 @@
 
 use super::arguments::{Format, Prove};
 use super::{Exit, Failure, Output, collection, load, puzzle, rules, tell, watch};
-use crate::logic::{Entry, Listed};
 use crate::workbench::films;
 use crate::workbench::proofs::{self, Report, Settings};
 use rayon::prelude::*;
@@ -13,10 +12,7 @@ pub(super) fn run(arguments: Prove, output: &mut Output) -> Result<Exit, Failure
     arguments.on.as_deref().map(|board| puzzle::read(&mut context, board)).transpose()?;
     let entries = match &arguments.only {
         Some(list) => rules::entries(&mut context, "--only", Some(list))?,
-        None => {
-            let own = context.loaded_rules_of(arguments.files.len()).into_iter();
-            own.map(Listed::Rule).map(Entry::whole).collect()
-        }
+        None => rules::loaded_from(&context, arguments.files.len()),
     };
     let tasks = proofs::tasks(&context, &entries, arguments.kind.kind.is_some())?;
     if tasks.is_empty() {

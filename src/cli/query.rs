@@ -4,7 +4,7 @@ use super::arguments::Query;
 use super::matches::{completeness, consistent_state};
 use super::{Exit, Failure, Output, load, puzzle, rules, tell, watch};
 use crate::engine::{Found, Workspace};
-use crate::logic::{Entry, Fuel, Listed};
+use crate::logic::{Entry, Listed};
 use crate::notation::binding;
 use serde_json::{Map, Value, json};
 
@@ -24,11 +24,7 @@ pub(super) fn run(
     let Some(state) = consistent_state(&engine, &setup, "bindings", output)? else {
         return Ok(Exit::Negative);
     };
-    let found = engine.matches(
-        &state,
-        &Fuel::watched(options.budget(), watch::attended(&options, watch::all_cores()).watch),
-        &mut Workspace::default(),
-    );
+    let found = engine.matches(&state, &watch::fuel(&options), &mut Workspace::default());
     let (found, is_complete) = found.map_err(|fault| rules::faulty(&engine, fault))?;
     let pattern = &context.program[query].body.pattern;
     if output.is_json() {

@@ -1,6 +1,6 @@
 //! `sudolog show`
 
-use super::arguments::{Rules, Show};
+use super::arguments::{RuleOptions, Show};
 use super::matches::consistent_state;
 use super::{Exit, Failure, Output, load, puzzle, rules};
 use crate::board::{Family, Mark};
@@ -23,7 +23,7 @@ pub(super) fn run(
 ) -> Result<Exit, Failure> {
     let mut context = load(&files, &kind)?;
     let setup = puzzle::read(&mut context, &puzzle)?;
-    let engine = rules::engine(&context, &[], &Rules::default())?;
+    let engine = rules::engine(&context, &[], &RuleOptions::default())?;
     let Some(state) = consistent_state(&engine, &setup, "candidates", output)? else {
         return Ok(Exit::Negative);
     };

@@ -1,6 +1,6 @@
 //! `sudolog test`
 
-use super::arguments::{Files, Rules};
+use super::arguments::{Files, RuleOptions};
 use super::report::printable;
 use super::{Context, Exit, Failure, Output, load, rules};
 use crate::board::{Label, State};
@@ -73,7 +73,7 @@ pub(super) fn run(Files { files }: Files, output: &mut Output) -> Result<Exit, F
 }
 
 fn run_test(context: &Context, test: &Test) -> Result<Vec<Miss>, Failure> {
-    let mut options = Rules { assume_unique: true, ..Rules::default() };
+    let mut options = RuleOptions { assume_unique: true, ..RuleOptions::default() };
     let (layout, setup, expected) = match read_test(context, test) {
         Ok(read) => read,
         Err(mistake) => {

@@ -1,6 +1,6 @@
 //! `sudolog verify`
 
-use super::arguments::{Rules, Verify};
+use super::arguments::{RuleOptions, Verify};
 use super::outcome::uniqueness_warning;
 use super::report::printable;
 use super::{Exit, Failure, Output, load, puzzle, rules, tell};
@@ -39,7 +39,7 @@ pub(super) fn run(
     }
     let mut context = load(&files, &kind)?;
     let setup = puzzle::read(&mut context, &puzzle)?;
-    let engine = rules::engine_for(&context, Selection::default(), &Rules::default());
+    let engine = rules::engine_for(&context, Selection::default(), &RuleOptions::default());
 
     let (name, text) = read_path(&path)?;
     if assume_unique {

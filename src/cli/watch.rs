@@ -1,8 +1,8 @@
 //! Follows a long search: shows its progress on a terminal, lends it idle cores, and stops it on
 //! Ctrl-C or on time.
 
-use super::arguments::Rules;
-use crate::logic::Watch;
+use super::arguments::RuleOptions;
+use crate::logic::{Fuel, Watch};
 use crate::solve::Options;
 use indicatif::ProgressBar;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
@@ -105,7 +105,7 @@ pub fn timer(limit: Option<Duration>) -> Option<Arc<dyn Watch>> {
 
 /// For a command that works on one puzzle, and can print what it has when stopped.
 /// The progress is cleared when the result is dropped.
-pub fn attended(options: &Rules, jobs: usize) -> Options {
+pub fn attended(options: &RuleOptions, jobs: usize) -> Options {
     // If the handler cannot be set, Ctrl-C simply ends the process. So does a second one.
     let _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Relaxed) {
@@ -117,13 +117,18 @@ pub fn attended(options: &Rules, jobs: usize) -> Options {
     Options { watch: Some(monitor), ..Options::within(options.budget()) }
 }
 
+/// The same for a single search, on all cores.
+pub fn fuel(options: &RuleOptions) -> Fuel {
+    attended(options, all_cores()).fuel()
+}
+
 /// For one puzzle of a batch, whose time starts now.
-pub fn unattended(options: &Rules) -> Options {
+pub fn unattended(options: &RuleOptions) -> Options {
     Options { watch: timer(options.time_limit), ..Options::within(options.budget()) }
 }
 
 /// The same, with the help of cores that fall idle.
-pub fn sharing(options: &Rules, cores: &Arc<Cores>) -> Options {
+pub fn sharing(options: &RuleOptions, cores: &Arc<Cores>) -> Options {
     let monitor = Monitor::new(options.time_limit, cores.clone(), None);
     Options { watch: Some(monitor), ..Options::within(options.budget()) }
 }

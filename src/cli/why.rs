@@ -5,7 +5,6 @@ use super::matches::consistent_state;
 use super::outcome::verdict;
 use super::{Exit, Failure, Output, load, puzzle, report, rules, takes_colour, tell, watch};
 use crate::engine::{Setup, Workspace};
-use crate::logic::{Fuel, MAX_LEVEL};
 use crate::solve::{self, Status};
 use crate::why::Question;
 use crate::workbench::why;
@@ -29,13 +28,8 @@ pub(super) fn run(arguments: Why, output: &mut Output) -> Result<Exit, Failure> 
         }
         setup = Setup::of(engine.board(), &outcome.state);
     }
-    let whole = rules::selection(
-        &context,
-        &context.layout,
-        &entries,
-        &options,
-        options.max_level.unwrap_or(MAX_LEVEL as u32),
-    )?;
+    let whole =
+        rules::selection(&context, &context.layout, &entries, &options, options.top_level())?;
     let lowest = whole.members.first().map(|first| first.level).ok_or_else(|| {
         Failure::Message(format!("no rule of `{list}` can run with these options"))
     })?;
@@ -50,8 +44,7 @@ pub(super) fn run(arguments: Why, output: &mut Output) -> Result<Exit, Failure> 
         return Ok(Exit::Negative);
     };
     let answer = {
-        let fuel =
-            &Fuel::watched(options.budget(), watch::attended(&options, watch::all_cores()).watch);
+        let fuel = &watch::fuel(&options);
         why::answer(Question::new(engine, state, wanted, fuel), &list)?
     };
     report::use_colour(takes_colour(std::io::stdout()));

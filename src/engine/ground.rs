@@ -166,7 +166,7 @@ impl Single {
             .collect();
         found.sort_unstable();
         let instance = |(label, binding): (Label, &Vec<Element>)| Instance {
-            conclusions: Conclusions { values: vec![label], eliminations: Vec::new() },
+            conclusions: Conclusions::asserting(label),
             binding: self
                 .places
                 .iter()

@@ -3,7 +3,7 @@
 use super::run::Sink;
 use super::{Engine, Fault, Refutation, Workspace};
 use crate::board::{Element, Label, State};
-use crate::logic::{Conclusions, Fuel, Instance, Kind, RuleBody, RuleId, Value};
+use crate::logic::{Conclusions, Fuel, Instance, RuleBody, RuleId, Value};
 use crate::reference::Reference;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -75,14 +75,8 @@ impl Sink for Collector<'_> {
         self.concluded.iter_mut().for_each(|known| known.extend(conclusions.iter()));
         let mut ingredients = Vec::new();
         for (variable, value) in self.rule.variables.iter().zip(&binding) {
-            match (variable.kind, value) {
-                (Kind::Element(sort), Value::Element(element)) => {
-                    ingredients.push((sort, *element))
-                }
-                (Kind::Set(sort), Value::Set(members)) => {
-                    ingredients.extend(members.iter().map(|&member| (sort, member)))
-                }
-                _ => {}
+            if let Some((sort, elements)) = value.elements(variable.kind) {
+                ingredients.extend(elements.iter().map(|&element| (sort, element)));
             }
         }
         ingredients.sort_unstable();

@@ -229,13 +229,7 @@ impl<'r> Runner<'r> {
                 _ => Value::Nothing,
             };
         }
-        for call in self
-            .rule
-            .pattern
-            .chains
-            .iter()
-            .chain(self.rule.targets.iter().flat_map(|target| &target.pattern.chains))
-        {
+        for call in self.rule.chain_calls() {
             if let Bound::Trail(var) = self.plan.registers[call.trail.0]
                 && machine.memory.trail(var).has_begun()
             {

@@ -12,7 +12,7 @@ mod sizes;
 mod solo;
 mod table;
 
-pub use reader::{Reader, read_one};
+pub use reader::{Reader, read_all, read_one};
 
 use crate::board::{Label, Shape, Terrain};
 use crate::engine::Setup;

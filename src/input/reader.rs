@@ -281,14 +281,19 @@ fn section(line: &str) -> Option<String> {
     is_name.then(|| name.to_lowercase())
 }
 
+pub fn read_all(text: &str, form: Form) -> Vec<Record> {
+    let (mut reader, mut records) = (Reader::new(form), Vec::new());
+    lines(text).for_each(|line| reader.read(line, &mut records));
+    reader.finish(&mut records);
+    records
+}
+
 /// The one puzzle in a text. Words around it, such as a title, are passed over.
 pub fn read_one(text: &str, form: Form) -> Result<super::Puzzle, Mistake> {
     if form.is_map {
         return maps::read(text)?.puzzle(form.colours);
     }
-    let (mut reader, mut records) = (Reader::new(form), Vec::new());
-    lines(text).for_each(|line| reader.read(line, &mut records));
-    reader.finish(&mut records);
+    let mut records = read_all(text, form);
     let is_prose = |record: &Record| record.puzzle.as_ref().is_err_and(|mistake| mistake.is_prose);
     if !records.iter().all(is_prose) {
         records.retain(|record| !is_prose(record));

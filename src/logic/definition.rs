@@ -44,10 +44,17 @@ impl RuleBody {
         self.targets.is_empty() && self.zt.is_none()
     }
 
+    /// The header's, then each target's.
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        std::iter::once(&self.pattern).chain(self.targets.iter().map(|target| &target.pattern))
+    }
+
+    pub fn chain_calls(&self) -> impl Iterator<Item = &ChainCall> {
+        self.patterns().flat_map(|pattern| &pattern.chains)
+    }
+
     pub fn calls_chains(&self) -> bool {
-        let targets = self.targets.iter().map(|target| &target.pattern);
-        self.zt.is_some()
-            || targets.chain([&self.pattern]).any(|pattern| !pattern.chains.is_empty())
+        self.zt.is_some() || self.chain_calls().next().is_some()
     }
 }
 

@@ -272,6 +272,14 @@ impl<'a> Reads<'a> {
     }
 }
 
+impl Term {
+    pub fn variables(&self) -> Vec<VarId> {
+        let mut reads = Reads::default();
+        reads.term(self);
+        reads.variables
+    }
+}
+
 impl Argument {
     /// Those other than indices.
     pub fn variables(&self) -> Vec<VarId> {

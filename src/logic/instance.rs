@@ -1,7 +1,7 @@
 //! An instance of a rule: the values of its variables, and what it concludes.
 
-use super::{Chain, Clause};
-use crate::board::{Element, Label, Mark, Marks};
+use super::{Chain, Clause, Kind};
+use crate::board::{Element, Label, Mark, Marks, Sort};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
@@ -14,6 +14,19 @@ pub enum Value {
     /// A position in a history.
     Step(usize),
     Trail(History),
+}
+
+impl Value {
+    /// The element, or the members of the set, that a variable of this kind holds.
+    pub fn elements(&self, kind: Kind) -> Option<(Sort, &[Element])> {
+        match (kind, self) {
+            (Kind::Element(sort), Value::Element(element)) => {
+                Some((sort, std::slice::from_ref(element)))
+            }
+            (Kind::Set(sort), Value::Set(members)) => Some((sort, members)),
+            _ => None,
+        }
+    }
 }
 
 /// One chain as it was found.
@@ -59,6 +72,10 @@ pub struct Conclusions {
 }
 
 impl Conclusions {
+    pub fn asserting(label: Label) -> Conclusions {
+        Conclusions { values: vec![label], eliminations: Vec::new() }
+    }
+
     pub fn eliminating(label: Label) -> Conclusions {
         Conclusions { values: Vec::new(), eliminations: vec![label] }
     }

@@ -25,7 +25,7 @@ fn cell_and_digit(board: &Board, label: Label) -> (String, u32) {
     )
 }
 
-/// The state tells givens from other values.
+/// A contradiction in words. With the state, it can tell givens from other values.
 pub fn explain(board: &Board, state: Option<&State>, contradiction: Contradiction) -> String {
     let placed = |label| conclusion(board, true, label);
     match contradiction {

@@ -56,19 +56,9 @@ pub fn refutation_text(
             right.map_or(".".to_owned(), inside)
         )
     };
-    let step = |(step, left): (&Found, &Option<Label>)| {
-        let entered = left.and_then(|left| {
-            Some((
-                engine.single_slots(step).find(|slot| board.slots_of(left).contains(slot))?,
-                left,
-            ))
-        });
-        match entered {
-            Some((slot, left)) => {
-                link(slot, left, step.instance.conclusions.values.first().copied())
-            }
-            None => format!("({})", step_text(engine, step)),
-        }
+    let step = |(step, left): (&Found, &Option<Label>)| match engine.entry(step, *left) {
+        Some((slot, left)) => link(slot, left, step.instance.conclusions.values.first().copied()),
+        None => format!("({})", step_text(engine, step)),
     };
     let last = match (*end, lefts[steps.len()]) {
         (Contradiction::EmptySlot(slot), Some(left)) => link(slot, left, None),

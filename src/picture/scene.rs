@@ -2,9 +2,9 @@
 
 use super::sentence;
 use super::thread::{Link, Reader, Thread, excludes};
-use crate::board::{Board, Contradiction, Element, Label, Mark, Marks, Place, Slot, Sort, State};
+use crate::board::{Board, Contradiction, Label, Mark, Marks, Place, Slot, Sort, State};
 use crate::engine::{Engine, Found, Refutation};
-use crate::logic::{Conclusions, Fuel, Kind, Value};
+use crate::logic::{Conclusions, Fuel};
 use crate::reference::{Reference, Scope};
 use crate::solve::Step;
 use std::cell::RefCell;
@@ -143,16 +143,9 @@ impl Scene {
                 .take(1),
         );
         for binder in &rule.body.pattern.binders {
-            let (sort, elements): (Sort, &[Element]) = match (
-                rule.body.variables[binder.variable.0].kind,
-                &scope.values[binder.variable.0],
-            ) {
-                (Kind::Element(sort), Value::Element(element)) => {
-                    (sort, std::slice::from_ref(element))
-                }
-                (Kind::Set(sort), Value::Set(members)) => (sort, members),
-                _ => continue,
-            };
+            let (variable, value) =
+                (&rule.body.variables[binder.variable.0], &scope.values[binder.variable.0]);
+            let Some((sort, elements)) = value.elements(variable.kind) else { continue };
             for place in elements.iter().map(|&element| board.place(sort, element)) {
                 let slot = engine.board().element_at(Sort::Slot, place);
                 self.slots.extend(slot);
@@ -204,10 +197,7 @@ impl Scene {
         let _ = engine.assert(&mut supposed, *target);
         for (step, left) in steps.iter().zip(lefts) {
             let conclusions = &step.instance.conclusions;
-            let slot = left.and_then(|left| {
-                engine.single_slots(step).find(|slot| board.slots_of(left).contains(slot))
-            });
-            match slot.zip(*left) {
+            match engine.entry(step, *left) {
                 Some((slot, left)) => thread.links.push(Link {
                     slot,
                     left: vec![left],

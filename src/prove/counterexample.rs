@@ -110,8 +110,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Gives as many clues as the instance can bear, and eliminations if those count.
-    /// Returns the labels of the solution that
-    /// another one still lacks; none if it is now the only one.
+    /// Returns the labels of the solution that another still lacks; none if it is now the only one.
     pub fn pin_solution(&mut self) -> Vec<Label> {
         for label in self.solution.clone().iter() {
             let give = |setup: &mut Setup| {

@@ -74,10 +74,8 @@ impl Inquiry<'_> {
 
     /// Those of every chain that the rule calls, if it calls any.
     pub fn invariants(&self) -> Option<Invariants> {
-        let body = &self.rule.body;
-        let patterns = body.targets.iter().map(|target| &target.pattern).chain([&body.pattern]);
         let mut invariants = Invariants::new();
-        for call in patterns.flat_map(|pattern| &pattern.chains) {
+        for call in self.rule.body.chain_calls() {
             if !invariants.contains_key(&call.chain) {
                 let found = infer(self.context(&invariants), call.chain, self.known(), self.fuel)?;
                 invariants.insert(call.chain, found);

@@ -187,14 +187,12 @@ impl Prover<'_> {
     pub fn unneeded(&self, id: RuleId, intervals: &[Interval]) -> Result<Vec<&Formula>, Fault> {
         let (program, members) = (self.engine.program, self.members(id, intervals)?);
         let body = &program[id].body;
-        let own =
-            std::iter::once(&body.pattern).chain(body.targets.iter().map(|target| &target.pattern));
-        let mut chains: Vec<_> =
-            own.clone().flat_map(|pattern| &pattern.chains).map(|call| call.chain).collect();
+        let mut chains: Vec<_> = body.chain_calls().map(|call| call.chain).collect();
         chains.sort_unstable();
         chains.dedup();
         let clauses = chains.into_iter().flat_map(|chain| &program[chain].clauses);
-        let conjuncts: Vec<&Formula> = own
+        let conjuncts: Vec<&Formula> = body
+            .patterns()
             .chain(clauses.map(|clause| &clause.pattern))
             .flat_map(|pattern| &pattern.conjuncts)
             .flat_map(Formula::conjuncts)

@@ -26,7 +26,7 @@ pub fn classify(
         Ok(Solutions::None(slot)) => Status::NoSolution(slot),
         Ok(solutions) => Status::Stuck(solutions),
     };
-    let (mut rating, mut survivals, fuel) = (0, Vec::new(), options.fuel(u64::MAX));
+    let (mut rating, mut survivals, fuel) = (0, Vec::new(), options.fuel());
     for (position, Rung { depth, max_level }) in (0..).zip(ladder) {
         if !matches!(status, Status::Stuck(Solutions::One | Solutions::Unknown)) {
             break;

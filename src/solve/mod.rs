@@ -138,7 +138,11 @@ impl Options {
         Options { budget, ..Options::default() }
     }
 
-    fn fuel(&self, most: u64) -> Fuel {
+    pub fn fuel(&self) -> Fuel {
+        self.fuel_up_to(u64::MAX)
+    }
+
+    fn fuel_up_to(&self, most: u64) -> Fuel {
         Fuel::watched(self.budget.min(most), self.watch.clone())
     }
 }
@@ -151,9 +155,7 @@ impl Step {
     pub fn conclusions(&self) -> Conclusions {
         match *self {
             Step::Rule(ref found) => found.instance.conclusions.clone(),
-            Step::Guess { label, asserts: true } => {
-                Conclusions { values: vec![label], eliminations: Vec::new() }
-            }
+            Step::Guess { label, asserts: true } => Conclusions::asserting(label),
             Step::Braid(Refutation { target: label, .. })
             | Step::Trial { target: label, .. }
             | Step::Guess { label, .. } => Conclusions::eliminating(label),
@@ -188,7 +190,7 @@ fn run(
     keeps_path: bool,
 ) -> Result<Outcome, Fault> {
     let (state, loaded) = engine.load(setup);
-    let fuel = options.fuel(PATIENCE);
+    let fuel = options.fuel_up_to(PATIENCE);
     let mut solver = Solver::new(engine, workspace, state, options, &fuel, keeps_path);
     let status = match loaded {
         Ok(()) => solver.status()?,

@@ -23,7 +23,7 @@ pub(super) fn catch(
         return Ok(outcome);
     }
     let solution = another_solution(engine, &state, &BitSet::default());
-    let fuel = options.fuel(PATIENCE);
+    let fuel = options.fuel_up_to(PATIENCE);
     let mut solver = Solver::new(engine, workspace, state, options, &fuel, true);
     solver.solution = solution.as_ref();
     let status = solver.status()?;

@@ -26,7 +26,7 @@ pub fn search(
     visit: &mut dyn FnMut(&State) -> bool,
 ) -> Result<Searched, Fault> {
     let (state, loaded) = engine.load(setup);
-    let (mut workspace, fuel) = (Workspace::default(), options.fuel(u64::MAX));
+    let (mut workspace, fuel) = (Workspace::default(), options.fuel());
     let mut solver = Solver::new(engine, &mut workspace, state, options, &fuel, false);
     let mut searched = Searched { solutions: 0, guesses: 0, is_complete: false, met_limit: false };
     match loaded.map_err(Halt::from).and_then(|()| solver.explore(&mut searched, visit)) {

@@ -3,7 +3,7 @@
 use crate::check::{Checker, Files};
 use crate::engine::{Engine, Setup, Workspace};
 use crate::ide::{self, vocabulary};
-use crate::logic::{Entry, Fuel, MAX_LEVEL, Watch};
+use crate::logic::{Entry, MAX_LEVEL, Watch};
 use crate::notation::grid;
 use crate::solve::{self, Generator, Options, Step};
 use crate::syntax::{self, Diagnostic, Sources};
@@ -11,7 +11,7 @@ use crate::why::Question;
 use crate::workbench::files::{Disk, Texts};
 use crate::workbench::outcome::{consistent, uniqueness_warning, verdict};
 use crate::workbench::proofs::{self, Settings};
-use crate::workbench::{Context, Failure, KindOptions, Rules, faults, films, rules, why};
+use crate::workbench::{Context, Failure, KindOptions, RuleOptions, faults, films, rules, why};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -119,8 +119,10 @@ impl<'a> Job<'a> {
         entries: &[Entry],
         usual_level: u32,
     ) -> Result<Engine<'c>, Failure> {
-        let (options, level) =
-            (Rules { assume_unique: self.order.unique, ..Rules::default() }, self.order.level);
+        let (options, level) = (
+            RuleOptions { assume_unique: self.order.unique, ..RuleOptions::default() },
+            self.order.level,
+        );
         rules::bounded_engine(
             context,
             entries,
@@ -134,11 +136,10 @@ impl<'a> Job<'a> {
     }
 
     fn options(&self) -> Options {
-        Options { watch: Some(self.watch.clone()), ..Options::within(Rules::default().budget()) }
-    }
-
-    fn fuel(&self) -> Fuel {
-        Fuel::watched(self.options().budget, self.options().watch)
+        Options {
+            watch: Some(self.watch.clone()),
+            ..Options::within(RuleOptions::default().budget())
+        }
     }
 
     fn list_name(&self) -> &str {
@@ -222,7 +223,7 @@ fn matches(job: &Job) -> Answer {
     let setup = job.read(&mut context)?;
     let engine = job.engine(&context, &entries, MATCH_LEVEL)?;
     let state = consistent(&engine, &setup).map_err(Failure::Message)?;
-    let found = engine.matches(&state, &job.fuel(), &mut Workspace::default());
+    let found = engine.matches(&state, &job.options().fuel(), &mut Workspace::default());
     let (steps, is_complete) = found.map_err(|fault| rules::faulty(&engine, fault))?;
     let mut film = films::matches(&engine, &state, job.list_name(), &steps, is_complete);
     if engine
@@ -283,7 +284,8 @@ fn explain(job: &Job) -> Answer {
     let wanted = chosen(&job.order.conclusion)
         .map(|text| why::read_conclusion(engine.board(), text))
         .transpose()?;
-    let answer = why::answer(Question::new(engine, state, wanted, &job.fuel()), job.list_name())?;
+    let answer =
+        why::answer(Question::new(engine, state, wanted, &job.options().fuel()), job.list_name())?;
     Ok(json!({ "text": answer.text(engine, state) }))
 }
 

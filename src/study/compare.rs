@@ -3,7 +3,6 @@
 use super::hard_states;
 use crate::board::{BitSet, Label, State};
 use crate::engine::{Engine, Fault, Found, Setup, Workspace};
-use crate::logic::Fuel;
 use crate::notation::step_text;
 use crate::solve::{self, Options, Solutions, Status, another_solution, count_solutions};
 use std::collections::{BTreeMap, HashSet};
@@ -60,8 +59,7 @@ pub fn reached(
     state: &State,
     options: &Options,
 ) -> Result<Option<BTreeMap<Conclusion, Found>>, Fault> {
-    let (steps, is_complete) =
-        engine.matches(state, &Fuel::watched(options.budget, options.watch.clone()), workspace)?;
+    let (steps, is_complete) = engine.matches(state, &options.fuel(), workspace)?;
     let mut simplest = BTreeMap::new();
     for step in &steps {
         for conclusion in step.instance.conclusions.iter() {

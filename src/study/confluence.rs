@@ -46,9 +46,9 @@ pub fn confluence(
     }
     let tries = AtomicUsize::new(0);
     let search = |workspace: &mut Workspace, (index, setup): (usize, &Setup)| {
-        let (Options { budget, watch, .. }, (start, loaded)) = (options(), engine.load(setup));
+        let (start, loaded) = engine.load(setup);
         let random = ChaCha8Rng::seed_from_u64(seed ^ (index as u64) << 32);
-        let mut walker = Walker { engine, workspace, fuel: Fuel::watched(budget, watch), random };
+        let mut walker = Walker { engine, workspace, fuel: options().fuel(), random };
         let example = loaded.map_or(Ok(None), |()| walker.fork(&start, orders));
         tries.fetch_add(if walker.fuel.is_out() || loaded.is_err() { 0 } else { orders }, Relaxed);
         example.transpose().filter(|example| example.is_err() || !walker.fuel.is_out())
@@ -126,10 +126,7 @@ impl Walker<'_> {
                         fuel,
                         self.workspace,
                     )?;
-                    target.map(|target| Conclusions {
-                        values: Vec::new(),
-                        eliminations: vec![target],
-                    })
+                    target.map(Conclusions::eliminating)
                 }
                 None => {
                     let mut all = engine.conclusions(member, state, fuel, self.workspace)?;

@@ -31,15 +31,7 @@ impl ZtKit<'_> {
     }
 
     fn link(&self, step: &Found, left: Option<Label>, real: &State) -> Link {
-        let entered = |left| {
-            Some((
-                self.inner
-                    .single_slots(step)
-                    .find(|slot| self.board().slots_of(left).contains(slot))?,
-                left,
-            ))
-        };
-        match left.and_then(entered) {
+        match self.inner.entry(step, left) {
             Some((slot, left)) => {
                 self.slot_link(slot, left, step.instance.conclusions.values.first().copied())
             }
@@ -77,7 +69,7 @@ impl ZtKit<'_> {
     ) -> Result<Vec<Sample>, Fault> {
         let (inner, mut state, mut chains) = (self.inner, real.clone(), Vec::new());
         let mut chain = Sample { target, length: 0, links: Vec::new() };
-        let mut last = Conclusions { values: vec![target], eliminations: Vec::new() };
+        let mut last = Conclusions::asserting(target);
         while chain.length < LONGEST && inner.apply(&mut state, &last).is_ok() {
             let fits = |&member: &usize| i64::from(inner.size_of(member)) <= LONGEST - chain.length;
             let mut steps = Vec::new();

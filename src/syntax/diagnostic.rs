@@ -35,12 +35,6 @@ pub enum Code {
     MissingLevel,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    Error,
-    Warning,
-}
-
 impl Code {
     /// The variant's name in lower case, with hyphens.
     pub fn name(self) -> String {
@@ -52,16 +46,6 @@ impl Code {
             name.push(letter.to_ascii_lowercase());
         }
         name
-    }
-
-    pub fn severity(self) -> Severity {
-        match self {
-            Code::UnusedVariable
-            | Code::UnusedPredicate
-            | Code::UnusedWitness
-            | Code::MissingLevel => Severity::Warning,
-            _ => Severity::Error,
-        }
     }
 }
 
@@ -98,6 +82,7 @@ impl Diagnostic {
     }
 
     pub fn is_error(&self) -> bool {
-        self.code.severity() == Severity::Error
+        use Code::*;
+        !matches!(self.code, UnusedVariable | UnusedPredicate | UnusedWitness | MissingLevel)
     }
 }

@@ -63,6 +63,11 @@ impl Sources {
         &self.text(span.file)[span.start..span.end]
     }
 
+    /// The same on one line.
+    pub fn quoted(&self, span: Span) -> String {
+        self.slice(span).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     /// Where a span starts; both count from 1, and the column counts characters.
     pub fn line_and_column(&self, span: Span) -> (usize, usize) {
         let File { text, lines, .. } = &self.files[span.file.0 as usize];

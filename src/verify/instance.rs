@@ -214,9 +214,7 @@ impl Check<'_> {
     fn explain(&self, conjunct: &Formula, variables: &[Variable], scope: &mut Scope) -> String {
         let (sources, blame) =
             (&self.reference.program.sources, self.reference.blame(conjunct, variables, scope));
-        let quoted = |span| {
-            format!("`{}`", sources.slice(span).split_whitespace().collect::<Vec<_>>().join(" "))
-        };
+        let quoted = |span| format!("`{}`", sources.quoted(span));
         let value = |(name, sort, element): &(String, _, _)| {
             format!("{name} = {}", crate::notation::name(self.reference.board, *sort, *element))
         };

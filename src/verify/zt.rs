@@ -47,7 +47,7 @@ impl Supposition<'_> {
         let at = |position: usize| move |message| format!("at link {}, {message}", position + 1);
         let (mut state, mut length, mut lefts) =
             (self.real.clone(), end.is_some().into(), Vec::new());
-        let mut conclusions = Conclusions { values: vec![target], eliminations: Vec::new() };
+        let mut conclusions = Conclusions::asserting(target);
         let mut is_absurd = engine.apply_in_full(&mut state, &conclusions).is_err();
         for (position, link) in steps.iter().enumerate() {
             let step = self

@@ -75,9 +75,7 @@ impl<'p> Seeker<'p> {
             .collect();
         calls.retain(|_| goal.follows_chains);
 
-        let concluded = action
-            .map(|action| Argument::Element(action.label.clone()).variables())
-            .unwrap_or_default();
+        let concluded = action.map(|action| action.label.variables()).unwrap_or_default();
         let mut waiting =
             Vec::from_iter(action.map(|action| (concluded.clone(), Test::Concludes(action))));
         // The conclusion fixes its variables, so they go first, whatever their ranges depend on.

@@ -1,7 +1,7 @@
 //! The mistakes that show only once the checker is done: in puzzles, in tests, and in planning.
 
 use super::context::{example_layout, form_of};
-use super::{Failure, Rules, rules};
+use super::{Failure, RuleOptions, rules};
 use crate::board::{Board, Label, Layout, Mirror, Sort};
 use crate::check::Checker;
 use crate::engine::Setup;
@@ -50,7 +50,7 @@ fn planning_faults(checker: &Checker) -> Vec<Diagnostic> {
         checker,
         &sudoku.expect("the library's kinds are right"),
         selection,
-        &Rules::default(),
+        &RuleOptions::default(),
     );
     faults.extend(
         (0..engine.selection.members.len())

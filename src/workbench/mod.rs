@@ -18,7 +18,7 @@ pub mod why;
 
 pub use context::Context;
 pub use failure::Failure;
-pub use options::{KindOptions, Rules, seconds};
+pub use options::{KindOptions, RuleOptions, seconds};
 
 /// Formulas may nest deeply, and every stage recurses over them.
 pub const STACK_BYTES: usize = 256 << 20;

@@ -29,7 +29,7 @@ pub struct KindOptions {
 }
 
 #[derive(Args, Default)]
-pub struct Rules {
+pub struct RuleOptions {
     /// Load a rule file; may be repeated
     #[arg(long = "rules", value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -50,11 +50,16 @@ pub struct Rules {
     pub without: Vec<Rewrite>,
 }
 
-impl Rules {
+impl RuleOptions {
     const DEFAULT_BUDGET: u32 = 500;
 
+    pub fn top_level(&self) -> u32 {
+        self.max_level.unwrap_or(MAX_LEVEL as u32)
+    }
+
     pub fn budget(&self) -> u64 {
-        let default = if self.time_limit.is_some() { u32::MAX } else { Rules::DEFAULT_BUDGET };
+        let default =
+            if self.time_limit.is_some() { u32::MAX } else { RuleOptions::DEFAULT_BUDGET };
         u64::from(self.budget.unwrap_or(default)) * 1_000_000
     }
 }

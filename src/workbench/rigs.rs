@@ -1,6 +1,6 @@
 //! The engines for a collection: one for each board that its puzzles turn out to have.
 
-use super::{Context, Rules, rules};
+use super::{Context, RuleOptions, rules};
 use crate::board::Terrain;
 use crate::engine::{Engine, Fault, Setup, Workspace};
 use crate::logic::Selection;
@@ -33,7 +33,7 @@ pub struct Rigs<'a> {
     pub context: &'a Context,
     pub selection: Selection,
     pub classification: Option<Classification>,
-    pub options: &'a Rules,
+    pub options: &'a RuleOptions,
     pub latest: Mutex<Vec<Arc<Rig<'a>>>>,
 }
 

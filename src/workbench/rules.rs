@@ -1,10 +1,10 @@
 //! Makes an engine for the rules that the options select.
 
-use super::{Context, Failure, Rules};
+use super::{Context, Failure, RuleOptions};
 use crate::board::Layout;
 use crate::check::Checker;
 use crate::engine::{Engine, Fault};
-use crate::logic::{Entry, Listed, MAX_LEVEL, NeedsFinder, Selection};
+use crate::logic::{Entry, Listed, NeedsFinder, Selection};
 use crate::plan::Rewrites;
 use crate::prove::carries_over;
 use crate::syntax::{Code, Diagnostic};
@@ -12,7 +12,12 @@ use std::sync::Arc;
 
 /// The loaded files' own rules.
 pub fn loaded(checker: &Checker) -> Vec<Entry> {
-    checker.loaded_rules().into_iter().map(Listed::Rule).map(Entry::whole).collect()
+    loaded_from(checker, usize::MAX)
+}
+
+/// The same for the last so many of those files.
+pub fn loaded_from(checker: &Checker, files: usize) -> Vec<Entry> {
+    checker.loaded_rules_of(files).into_iter().map(Listed::Rule).map(Entry::whole).collect()
 }
 
 /// Without a list: those, then `default`.
@@ -43,15 +48,15 @@ pub fn entries(
 pub fn engine<'c>(
     context: &'c Context,
     entries: &[Entry],
-    options: &Rules,
+    options: &RuleOptions,
 ) -> Result<Engine<'c>, Failure> {
-    bounded_engine(context, entries, options, options.max_level.unwrap_or(MAX_LEVEL as u32))
+    bounded_engine(context, entries, options, options.top_level())
 }
 
 pub fn bounded_engine<'c>(
     context: &'c Context,
     entries: &[Entry],
-    options: &Rules,
+    options: &RuleOptions,
     max_level: u32,
 ) -> Result<Engine<'c>, Failure> {
     Ok(engine_for(
@@ -66,7 +71,7 @@ pub fn selection(
     context: &Context,
     layout: &Layout,
     entries: &[Entry],
-    options: &Rules,
+    options: &RuleOptions,
     max_level: u32,
 ) -> Result<Selection, Failure> {
     let (program, mut finder) = (&context.program, NeedsFinder::new(&context.program));
@@ -97,7 +102,11 @@ pub fn selection(
         .map_err(|error| Failure::of(&program.sources, &[*error]))
 }
 
-pub fn engine_for<'c>(context: &'c Context, selection: Selection, options: &Rules) -> Engine<'c> {
+pub fn engine_for<'c>(
+    context: &'c Context,
+    selection: Selection,
+    options: &RuleOptions,
+) -> Engine<'c> {
     engine_on(context, &context.layout, selection, options)
 }
 
@@ -105,7 +114,7 @@ pub fn engine_on<'c>(
     checker: &'c Checker,
     layout: &Arc<Layout>,
     mut selection: Selection,
-    options: &Rules,
+    options: &RuleOptions,
 ) -> Engine<'c> {
     let make = |selection| {
         Engine::new(

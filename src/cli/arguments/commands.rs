@@ -5,7 +5,7 @@ use crate::board::Terrain;
 use crate::colour::Saving;
 use crate::logic::MAX_LEVEL;
 use crate::workbench::rigs::{Classification, MAX_DEPTH};
-use crate::workbench::{KindOptions, Rules, proofs, seconds};
+use crate::workbench::{KindOptions, RuleOptions, proofs, seconds};
 use clap::{Args, value_parser};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -72,7 +72,7 @@ pub struct Match {
     #[arg(long)]
     pub reference: bool,
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RuleOptions,
     #[command(flatten)]
     pub kind: KindOptions,
     #[command(flatten)]
@@ -194,7 +194,7 @@ pub struct Compare {
     #[command(flatten)]
     pub puzzles: Puzzles,
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RuleOptions,
 }
 
 #[derive(Args)]
@@ -211,7 +211,7 @@ pub struct Analyze {
     #[command(flatten)]
     pub puzzles: Puzzles,
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RuleOptions,
 }
 
 #[derive(Args)]
@@ -244,7 +244,7 @@ pub struct Query {
     #[arg(allow_hyphen_values = true)]
     pub puzzle: String,
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RuleOptions,
     #[command(flatten)]
     pub kind: KindOptions,
 }
@@ -262,7 +262,7 @@ pub struct Plan {
     /// Rules and theories, as in 'x-wing,whip[3]'; or a rule file, for its rules
     pub list: String,
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RuleOptions,
     #[command(flatten)]
     pub kind: KindOptions,
 }
@@ -326,7 +326,7 @@ pub struct Why {
     #[arg(long, value_name = "LIST")]
     pub after: Option<String>,
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RuleOptions,
     #[command(flatten)]
     pub kind: KindOptions,
 }

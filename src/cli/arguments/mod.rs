@@ -4,7 +4,7 @@ mod commands;
 mod shared;
 
 pub use crate::workbench::rigs::Classification;
-pub use crate::workbench::{KindOptions, Rules};
+pub use crate::workbench::{KindOptions, RuleOptions};
 pub use commands::*;
 pub use shared::{Picture, Puzzles, Shard, Theory};
 

@@ -1,6 +1,6 @@
 //! The options that several commands share.
 
-use crate::workbench::Rules;
+use crate::workbench::RuleOptions;
 use clap::{Args, value_parser};
 
 #[derive(Args)]
@@ -22,7 +22,7 @@ pub struct Theory {
     #[arg(long = "theory", value_name = "LIST")]
     pub list: Option<String>,
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RuleOptions,
 }
 
 #[derive(Args)]

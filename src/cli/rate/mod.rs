@@ -10,7 +10,6 @@ use super::arguments::{Classification, Format, Rate};
 use super::decode::Lines;
 use super::watch::{self, Cores};
 use super::{Exit, Failure, Output, files, load, loading, profile, puzzle, rules, tell};
-use crate::logic::MAX_LEVEL;
 use crate::workbench::rigs::{Bench, Rigs};
 use batches::Batches;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -38,7 +37,7 @@ pub(super) fn run(arguments: Rate, output: &mut Output) -> Result<Exit, Failure>
         classify.map(|classify| if classify == Classification::Bxb { "B" } else { "singles" });
     usual.inspect(|usual| loading::warn_if_unused(&context, theory, usual));
     let entries = rules::entries(&mut context, "--theory", theory.list.as_deref().or(usual))?;
-    let (context, max_level) = (&context, options.max_level.unwrap_or(MAX_LEVEL as u32));
+    let (context, max_level) = (&context, options.top_level());
     let selection = rules::selection(context, &context.layout, &entries, options, max_level)?;
     if classify.is_some() {
         loading::warn_unless_confluent(&selection);

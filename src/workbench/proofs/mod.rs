@@ -7,7 +7,7 @@ pub use report::Report;
 pub use shown::Shown;
 
 use super::context::{example_layout, form_of};
-use super::{Context, Failure, Rules, rules};
+use super::{Context, Failure, RuleOptions, rules};
 use crate::board::Layout;
 use crate::logic::{Entry, Interval, MAX_LEVEL, NeedsFinder, RuleId, Selection, Watch};
 use crate::prove::{Prover, Scope, Verdict};
@@ -51,7 +51,7 @@ pub fn tasks(
     is_kind_chosen: bool,
 ) -> Result<Vec<Task>, Failure> {
     if is_kind_chosen {
-        let options = Rules { assume_unique: true, ..Rules::default() };
+        let options = RuleOptions { assume_unique: true, ..RuleOptions::default() };
         rules::selection(context, &context.layout, entries, &options, 0)?;
     }
     let mut finder = NeedsFinder::new(&context.program);
@@ -77,7 +77,7 @@ pub fn examine<'a>(
     settings: Settings,
 ) -> Result<Report<'a>, Failure> {
     let Task { rule, intervals, layout } = task;
-    let engine = &rules::engine_on(context, layout, Selection::default(), &Rules::default());
+    let engine = &rules::engine_on(context, layout, Selection::default(), &RuleOptions::default());
     let faulty = |fault| rules::faulty(engine, fault);
     let prover = Prover {
         engine,

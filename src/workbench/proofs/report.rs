@@ -6,7 +6,7 @@ use crate::engine::Found;
 use crate::logic::{Count, MAX_LEVEL, Member, RuleId, Selection};
 use crate::prove::{self, Doubt, Scope, Verdict};
 use crate::syntax::Span;
-use crate::workbench::{Context, Rules, rules};
+use crate::workbench::{Context, RuleOptions, rules};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -100,7 +100,8 @@ impl Report<'_> {
     pub fn shown(&self) -> Option<Shown<'_>> {
         let Verdict::Refuted(example) = &self.verdict else { return None };
         let selection = Selection { members: vec![example.member.clone()], ..Selection::default() };
-        let engine = rules::engine_on(self.context, &self.layout, selection, &Rules::default());
+        let engine =
+            rules::engine_on(self.context, &self.layout, selection, &RuleOptions::default());
         Some(Shown {
             engine,
             example,
@@ -111,8 +112,7 @@ impl Report<'_> {
     /// The file, the line and the text.
     fn conjunct(&self, span: Span) -> (&str, usize, String) {
         let sources = &self.context.program.sources;
-        let words: Vec<&str> = sources.slice(span).split_whitespace().collect();
-        (sources.name(span.file), sources.line_and_column(span).0, words.join(" "))
+        (sources.name(span.file), sources.line_and_column(span).0, sources.quoted(span))
     }
 
     pub fn summary(&self) -> String {

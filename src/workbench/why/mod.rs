@@ -5,7 +5,7 @@ mod words;
 use super::{Failure, rules};
 use crate::board::{Board, Element, Label, Mark, Mirror, Place, Sort, State};
 use crate::engine::{Engine, Found, Workspace};
-use crate::logic::{Fuel, Kind, Value, Variable};
+use crate::logic::{Fuel, Variable};
 use crate::notation::{self, conclusion, step_text};
 use crate::solve::{self, Solutions};
 use crate::verify;
@@ -161,15 +161,9 @@ impl Answer {
         let board = engine.mirrored(engine.program[engine.member(member).rule].mirror);
         let mut places = Vec::new();
         for (variable, value) in variables.iter().zip(&miss.values) {
-            let (sort, elements) = match (variable.kind, value) {
-                (Kind::Element(sort), Value::Element(element)) => (sort, vec![*element]),
-                (Kind::Set(sort), Value::Set(members)) => (sort, members.clone()),
-                _ => continue,
-            };
+            let Some((sort, elements)) = value.elements(variable.kind) else { continue };
             places.extend(
-                elements
-                    .into_iter()
-                    .map(|element| Place { number: 0, ..board.place(sort, element) }),
+                elements.iter().map(|&element| Place { number: 0, ..board.place(sort, element) }),
             );
         }
         let cell = |place| engine.board().element_at(Sort::Cell, place);

@@ -56,9 +56,8 @@ impl Finding {
             let mut labels = vec![(conjunct, &*reason)];
             labels.extend(inner.map(|part| (part, "this part fails")));
             labels.dedup();
-            let words: Vec<&str> =
-                engine.program.sources.slice(conjunct).split_whitespace().collect();
-            text += &underline(&engine.program.sources, "Fails", &words.join(" "), labels);
+            let sources = &engine.program.sources;
+            text += &underline(sources, "Fails", &sources.quoted(conjunct), labels);
         }
         text
     }

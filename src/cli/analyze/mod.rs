@@ -1,14 +1,15 @@
 //! `sudolog analyze`
 
-use super::arguments::{Analyze, Rules};
+mod words;
+
+use super::arguments::{Analyze, RuleOptions};
 use super::{Context, Exit, Failure, Output, collection, load, rules, watch};
-use crate::board::{Board, Mirror, State};
+use crate::board::{Mirror, State};
 use crate::check::Checker;
 use crate::engine::{Engine, Fault, Setup, Workspace};
 use crate::logic::{ChainId, Entry, Listed, Selection};
-use crate::notation::grid;
 use crate::prove::{Prover, is_endless};
-use crate::study::{self, Answer, ChainKit, Example, Probes, Property, ZtKit};
+use crate::study::{self, Answer, ChainKit, Probes, Property, ZtKit};
 use crate::verify::Names;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -32,7 +33,7 @@ pub(super) fn run(arguments: Analyze, output: &mut Output) -> Result<Exit, Failu
         _ => None,
     };
     let whips = [Entry::whole(context.library_name("W"))];
-    let guide = rules::bounded_engine(&context, &whips, &Rules::default(), USUAL_LEVEL)?;
+    let guide = rules::bounded_engine(&context, &whips, &RuleOptions::default(), USUAL_LEVEL)?;
     let laboratory = Laboratory { context: &context, guide: &guide, arguments: &arguments };
     let (properties, level) = super::pool(None)?.install(|| match (subject, probes) {
         (Subject::Theory(entries), _) => laboratory.theory(&entries),
@@ -57,13 +58,15 @@ pub(super) fn run(arguments: Analyze, output: &mut Output) -> Result<Exit, Failu
     })?;
     if output.is_json() {
         let properties: Vec<Value> =
-            properties.iter().map(|property| json(guide.board(), property)).collect();
+            properties.iter().map(|property| words::json(guide.board(), property)).collect();
         output.line(json!({ "max_level": level, "properties": properties }))?;
     } else {
         level.into_iter().try_for_each(|level| {
             output.line(format_args!("with the rules up to level {level}; see --max-level"))
         })?;
-        properties.iter().try_for_each(|property| output.text(text(guide.board(), property)))?;
+        properties
+            .iter()
+            .try_for_each(|property| output.text(words::text(guide.board(), property)))?;
     }
     let is_refuted =
         properties.iter().any(|property| matches!(property.answer, Answer::Counterexample(_)));
@@ -105,7 +108,7 @@ impl Laboratory<'_> {
     }
 
     fn states(&self, puzzles: &[Setup], most: usize) -> Result<Vec<State>, Failure> {
-        let options = watch::unattended(&Rules::default());
+        let options = watch::unattended(&RuleOptions::default());
         let along = |workspace: &mut Workspace, setup| {
             study::hard_states(self.guide, workspace, setup, &options)
         };
@@ -186,60 +189,4 @@ impl Laboratory<'_> {
             level,
         ))
     }
-}
-
-fn summary(answer: &Answer) -> (String, Option<usize>, Option<&Example>) {
-    match answer {
-        Answer::ByConstruction(reason) => (format!("holds by construction: {reason}"), None, None),
-        Answer::Untested(reason) => (format!("not tested: {reason}"), None, None),
-        Answer::NoCounterexample { tries: 0 } => {
-            ("no counter-example in 0 tries: the case never arose".to_owned(), Some(0), None)
-        }
-        Answer::NoCounterexample { tries } => {
-            (format!("no counter-example in {tries} tries"), Some(*tries), None)
-        }
-        Answer::Counterexample(example) => {
-            ("no; here is a counter-example".to_owned(), None, Some(example))
-        }
-        Answer::Weakly { tries, failures, example } => (
-            format!(
-                "weakly: {failures} of {tries} tries fail, but then a shorter chain always has \
-                 the same target"
-            ),
-            Some(*tries),
-            Some(example),
-        ),
-    }
-}
-
-fn text(board: &Board, Property { name, answer }: &Property) -> String {
-    let (message, _, example) = summary(answer);
-    let mut text = format!("{name}: {message}\n");
-    if let Some(Example { explanation, state, paths }) = example {
-        text.extend(explanation.iter().map(|line| format!("# {line}\n")));
-        text += &if paths.is_empty() {
-            grid::pencil_marks(board, state)
-        } else {
-            format!("# --format json lists both.\n{}", grid::pencil_marks(board, state))
-        };
-    }
-    text
-}
-
-fn json(board: &Board, Property { name, answer }: &Property) -> Value {
-    let (message, tries, example) = summary(answer);
-    let example = example.map(|Example { explanation, state, paths }| {
-        json!({
-            "explanation": explanation.join(" "),
-            "state": grid::pencil_marks(board, state),
-            "paths": paths,
-        })
-    });
-    json!({
-        "property": name,
-        "answer": answer.name(),
-        "message": message,
-        "tries": tries,
-        "counterexample": example,
-    })
 }

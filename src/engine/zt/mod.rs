@@ -5,13 +5,14 @@
 //! ends, at a cost of 1, where that state contradicts itself. In a zt-whip each step, and the end,
 //! must also depend on a candidate that the step before rules out, a different one each time.
 
+mod replay;
+
 use super::run::Sink;
 use super::{Engine, Fault, Found, Workspace};
 use crate::board::{BitSet, Contradiction, Label, Mark, Slot, Sort, State};
 use crate::chain::distinct_representatives;
 use crate::logic::{Agenda, Conclusions, Fuel, Instance, Lanes, race};
 use crate::plan::Rewrite;
-use crate::reference::Reference;
 use std::collections::{HashMap, HashSet};
 
 /// About 100 MiB of remembered states on a 9×9 board.
@@ -101,7 +102,7 @@ impl Engine<'_> {
             let (path, barren) = Default::default();
             let mut search =
                 Search { engine: inner, real: state, fuel, workspace, is_whip, path, barren };
-            let supposition = Conclusions { values: vec![target], eliminations: Vec::new() };
+            let supposition = Conclusions::asserting(target);
             search.after(state, &supposition, target, length - 1)
         });
         targets.1
@@ -141,112 +142,6 @@ impl Engine<'_> {
             .refutable
             .extend((!fuel.is_out()).then_some((target, outcome.is_err())));
         Ok(outcome.is_err())
-    }
-
-    /// What a step concludes in a state, by the reference evaluator; `None` if it does not hold there.
-    pub fn replay(&self, step: &Found, state: &State, fuel: &Fuel) -> Option<Conclusions> {
-        let rule = &self.program[self.member(step.member).rule];
-        let Some(refutation) = &step.refutation else {
-            let reference =
-                Reference { program: self.program, board: self.mirrored(rule.mirror), state, fuel };
-            return reference.conclusions_of(&rule.body, &step.instance.binding);
-        };
-        let inner = self.inner(step.member).ok()??.0;
-        let replayed = inner.refute(refutation.target, &refutation.steps, state, fuel)?;
-        (replayed.steps.len() == refutation.steps.len()).then(|| step.instance.conclusions.clone())
-    }
-
-    /// Supposes an open target and replays these steps, leaving out those that no longer hold or
-    /// no longer change anything, up to the first contradiction.
-    pub fn refute<'s>(
-        &self,
-        target: Label,
-        steps: impl IntoIterator<Item = &'s Found>,
-        real: &State,
-        fuel: &Fuel,
-    ) -> Option<Refutation> {
-        let mut state = Some(real.clone()).filter(|state| state.is_open(target))?;
-        let (mut kept, mut lefts, mut steps) = (Vec::new(), Vec::new(), steps.into_iter());
-        let mut before = real.clone();
-        let mut outcome = self.assert(&mut state, target);
-        while outcome.is_ok() {
-            let step = steps.next()?;
-            let Some(conclusions) =
-                self.replay(step, &state, fuel).filter(|conclusions| !conclusions.is_empty())
-            else {
-                continue;
-            };
-            lefts.push(
-                self.lone_slot(step, &state)
-                    .and_then(|slot| self.latest_gone(slot, real, &before, &state)),
-            );
-            before = state.clone();
-            outcome = self.apply(&mut state, &conclusions);
-            kept.push(Found {
-                instance: Instance { conclusions, ..step.instance.clone() },
-                ..step.clone()
-            });
-        }
-        let end = outcome.err()?;
-        lefts.push(if let Contradiction::EmptySlot(slot) = end {
-            self.latest_gone(slot, real, &before, &state)
-        } else {
-            None
-        });
-        Some(Refutation { target, steps: kept, lefts, end })
-    }
-
-    /// Drops from a refutation every step that it can do without.
-    pub fn pruned(
-        &self,
-        target: Label,
-        steps: &[Found],
-        real: &State,
-        fuel: &Fuel,
-    ) -> Option<Refutation> {
-        let mut best = self.refute(target, steps, real, fuel)?;
-        let mut doubted = best.steps.len();
-        while doubted > 0 && !fuel.is_out() {
-            doubted -= 1;
-            let others = best.steps[..doubted].iter().chain(&best.steps[doubted + 1..]);
-            if let Some(shorter) = self.refute(target, others, real, fuel) {
-                doubted = doubted.min(shorter.steps.len());
-                best = shorter;
-            }
-        }
-        Some(best)
-    }
-
-    /// For a step that is a single: the slot in which its label is the last.
-    pub fn lone_slot(&self, step: &Found, state: &State) -> Option<Slot> {
-        self.single_slots(step).find(|&slot| state.lone_slots().contains(slot))
-    }
-
-    pub fn single_slots(&self, step: &Found) -> impl Iterator<Item = Slot> {
-        let single = self
-            .plan(step.member)
-            .ok()
-            .and_then(|plan| plan.single.as_ref())
-            .zip(step.instance.conclusions.values.first());
-        let covered = |slots: &BitSet, slot: Slot| slots.iter().any(|own| own == slot);
-        single.into_iter().flat_map(move |(single, &label)| {
-            self.board()
-                .slots_of(label)
-                .iter()
-                .copied()
-                .filter(move |&slot| covered(&single.slots, slot))
-        })
-    }
-
-    /// A real candidate of the slot that is gone now, if possible one that the last step took.
-    fn latest_gone(&self, slot: Slot, real: &State, before: &State, now: &State) -> Option<Label> {
-        let gone =
-            |since: &State| {
-                self.board().members(slot).iter().copied().find(|&label| {
-                    since.is(Mark::Candidate, label) && !now.is(Mark::Candidate, label)
-                })
-            };
-        gone(before).or_else(|| gone(real))
     }
 }
 
