@@ -151,9 +151,17 @@ fn labelled(line: &str, index: usize) -> Option<Vec<Cell>> {
         .find(|cells| cells.len() == SIDE)
 }
 
+/// Into cells, rows or the like. A puzzle that is short of a cell, with a rating after it, is not.
+fn is_evenly_parted(line: &str) -> bool {
+    let tokens = tokens(line);
+    tokens.len() == CELLS || tokens.iter().all(|token| token.len() == tokens[0].len())
+}
+
 /// One row, or all nine if the line holds them. `index` is the row that is due, if it may have a label.
 pub fn rows(text: &str, line: usize, index: Option<usize>) -> Option<Vec<Row>> {
-    let plain = read_cells(text).ok().filter(|cells| [SIDE, CELLS].contains(&cells.len()));
+    let plain = read_cells(text)
+        .ok()
+        .filter(|cells| cells.len() == SIDE || cells.len() == CELLS && is_evenly_parted(text));
     let has_label = plain.is_none();
     let cells = plain.or_else(|| labelled(text, index?))?;
     Some(
@@ -172,10 +180,18 @@ pub fn rows(text: &str, line: usize, index: Option<usize>) -> Option<Vec<Row>> {
 
 /// A line that was meant as a row, and what is wrong with it; `None` if it hardly was.
 pub fn flawed(text: &str, line: usize) -> Option<Row> {
-    let is_near = text.chars().filter(|c| c.is_alphabetic()).count() < 4
+    let is_bare = text.chars().filter(|c| c.is_alphabetic()).count() < 4
         && text.split_whitespace().all(|word| word.len() < 30);
+    let is_barred = text.contains(BARS)
+        && tokens(text).into_iter().filter_map(|token| cell(&text[token])).count() >= SIDE - 1;
     let cells = read_cells(text).and_then(|cells| {
         Err((0..text.len(), format!("this row has {} cells, not {SIDE}", cells.len())))
     });
-    is_near.then_some(Row { line, length: text.len(), cells, has_label: false, is_void: false })
+    (is_bare || is_barred).then_some(Row {
+        line,
+        length: text.len(),
+        cells,
+        has_label: false,
+        is_void: false,
+    })
 }

@@ -22,7 +22,8 @@ fn runs(line: &str) -> impl Iterator<Item = Range<usize>> {
     tokens.filter(|(token, _)| *token == Ok(Token::Cells)).map(|(_, range)| range)
 }
 
-/// Takes the first run of exactly the right length that no letter touches.
+/// Takes the first run of exactly the right length that no letter touches, or else a later one
+/// of which that is the solution.
 pub fn read(line: &str) -> Option<Reading> {
     let is_puzzle = |run: &Range<usize>| {
         let is_delimited = !line[..run.start].ends_with(char::is_alphabetic)
@@ -31,7 +32,8 @@ pub fn read(line: &str) -> Option<Reading> {
             && is_delimited
             && !super::grid::is_border(&line[run.clone()])
     };
-    let run = runs(line).find(is_puzzle)?;
+    let mut puzzles = runs(line).filter(is_puzzle);
+    let run = puzzles.next()?;
     // A damaged puzzle must not pass as the label of the solution that follows it.
     let is_damaged = |field: &str| runs(field).map(|run| run.len()).sum::<usize>() > CELLS * 3 / 4;
     if let Some(rounded) = rounded_number(&line[..run.start]) {
@@ -41,8 +43,17 @@ pub fn read(line: &str) -> Option<Reading> {
     {
         return Some(explain(&line[..place_in(line, damaged).end]));
     }
+    let run = puzzles.find(|later| solves(&line[run.clone()], &line[later.clone()])).unwrap_or(run);
     let cells = &line.as_bytes()[run.clone()];
     Some((run, if cells.len() == CELLS { Ok(givens(cells)) } else { Ok(sukaku(cells)) }))
+}
+
+fn solves(solution: &str, puzzle: &str) -> bool {
+    let (solution, givens) = (solution.as_bytes(), || digits(puzzle.as_bytes()));
+    digits(solution).count() == puzzle.len()
+        && solution.len() == puzzle.len()
+        && givens().count() < puzzle.len()
+        && givens().all(|(cell, digit)| solution[cell] == b'0' + digit)
 }
 
 /// With spaces for blanks, the line must hold the 81 cells and nothing else.
@@ -83,6 +94,9 @@ pub fn is_prose(line: &str) -> bool {
     runs(line).all(|run| run.len() < 20)
         && line.chars().any(char::is_alphabetic)
         && rounded_number(line).is_none()
+        && !line
+            .split(SEPARATORS)
+            .any(|word| word.len() == CELLS && word.chars().all(char::is_alphanumeric))
 }
 
 /// Something like `4.0E+80`, or `4,0E+80`.

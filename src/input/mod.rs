@@ -5,6 +5,7 @@ mod grid;
 mod hodoku;
 mod line;
 pub mod maps;
+mod markup;
 mod reader;
 mod rows;
 mod sequence;

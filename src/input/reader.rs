@@ -4,12 +4,16 @@ use super::rows::Rows;
 use super::sequence::Sequence;
 use super::table::Table;
 use super::{
-    Form, Mistake, Reading, Record, SIDE, grid, hodoku, line, lines, maps, sizes, solo, trimmed,
+    Form, Mistake, Reading, Record, SIDE, grid, hodoku, line, lines, maps, markup, sizes, solo,
+    trimmed,
 };
+use std::borrow::Cow;
 
 /// An input may be one grid of another size, or a jigsaw, only if it is this short.
 const MAX_GRID_LINES: usize = 200;
 const MAX_MAP_BYTES: usize = 16 << 20;
+/// Of a row of a table that goes on over several lines.
+const MAX_ROW_BYTES: usize = 4 << 10;
 
 pub struct Reader {
     form: Form,
@@ -19,6 +23,8 @@ pub struct Reader {
     blocks: Vec<u32>,
     line: usize,
     table: Option<Table>,
+    /// A row of it whose quotes are not closed yet, with its first line.
+    open_row: Option<(usize, String)>,
     rows: Rows,
     sequence: Sequence,
     /// Whether the lines are those of a section of an `.sdk` file that holds no grid.
@@ -34,6 +40,7 @@ impl Reader {
             blocks,
             line,
             table,
+            open_row: None,
             rows,
             sequence,
             is_skipping,
@@ -80,6 +87,7 @@ impl Reader {
             Some(record) => records.push(record),
             None => self.read_opening(records),
         }
+        self.close_row(records);
         self.end_grid(records);
         self.sequence.finish(records);
         records[first..].iter_mut().for_each(|record| self.complete(record));
@@ -89,8 +97,9 @@ impl Reader {
     fn read_whole(&mut self) -> Option<Record> {
         let (text, count) = self.opening.as_mut().filter(|(text, _)| !trimmed(text).is_empty())?;
         let has_many = lines(text).filter(|line| line::read(line).is_some()).nth(1).is_some();
+        let drawn = (!self.form.is_map && !has_many).then(|| sizes::split_blocks(text)).flatten();
         if let Some((rest, blocks)) =
-            (self.form.draws_blocks && !has_many).then(|| sizes::split_blocks(text)).flatten()
+            drawn.filter(|(_, blocks)| self.form.draws_blocks || sizes::is_drawing(blocks))
         {
             (*text, self.blocks) = (rest, blocks);
         }
@@ -114,16 +123,39 @@ impl Reader {
 
     fn read_line(&mut self, line: &str, records: &mut Vec<Record>) {
         self.line += 1;
-        // Word processors put it for three blanks; it takes as many bytes.
-        let mended = line.contains('…').then(|| line.replace('…', "..."));
-        let line = mended.as_deref().unwrap_or(line);
+        // A quoted field of a table may hold line breaks, but no second puzzle.
+        let may_go_on = |start: &str| {
+            start.len() < MAX_ROW_BYTES
+                && (line::is_prose(start) || line::is_prose(line) || trimmed(line).is_empty())
+        };
+        let row = match self.open_row.take_if(|(_, start)| may_go_on(start)) {
+            Some((first, start)) => (first, Cow::from(format!("{start} {line}"))),
+            None => {
+                self.close_row(records);
+                (self.line, line.into())
+            }
+        };
+        if self.table.is_some() && row.1.matches('"').count() % 2 == 1 {
+            self.open_row = Some((row.0, row.1.into_owned()));
+        } else {
+            self.read_row(row.0, &row.1, records);
+        }
+    }
+
+    fn close_row(&mut self, records: &mut Vec<Record>) {
+        if let Some((first, text)) = self.open_row.take() {
+            self.read_row(first, &text, records);
+        }
+    }
+
+    fn read_row(&mut self, number: usize, line: &str, records: &mut Vec<Record>) {
+        let latest = std::mem::replace(&mut self.line, number);
+        let line = &markup::mended(line);
         let content = trimmed(line);
-        if content.starts_with('#') && grid::rows(line, self.line, None).is_none()
-            || content.starts_with("//")
-        {
+        if markup::is_comment(content) {
         } else if self.form.is_map {
             self.read_map(content, records)
-        } else if let Some(name) = section(content) {
+        } else if let Some(name) = markup::section(content) {
             self.end_grid(records);
             self.is_skipping = ["pencilmarks", "pencil marks", "colours", "colors", "properties"]
                 .contains(&&*name);
@@ -131,6 +163,7 @@ impl Reader {
         } else if !self.is_skipping {
             self.read_grid(line, records)
         }
+        self.line = latest;
     }
 
     fn read_map(&mut self, content: &str, records: &mut Vec<Record>) {
@@ -166,7 +199,7 @@ impl Reader {
 
     /// The same from the table's column, if the line is a row of it.
     fn in_table(&self, line: &str) -> Option<Reading> {
-        let field = self.table?.field(line)?;
+        let field = self.table.as_ref()?.field(line)?;
         let text = &line[field.clone()];
         let (place, puzzle) = self.on_one_line(text).unwrap_or_else(|| line::explain(text));
         let moved =
@@ -252,33 +285,27 @@ impl Reader {
         else {
             return;
         };
-        if draws_blocks {
-            puzzle.terrain.blocks =
-                sizes::split_blocks(rest).map_or_else(|| self.blocks.clone(), |(_, blocks)| blocks);
-        }
         let side = puzzle.terrain.numbers();
-        if draws_blocks && puzzle.terrain.blocks.len() as u32 != side * side {
+        let blocks =
+            sizes::split_blocks(rest).map_or_else(|| self.blocks.clone(), |(_, blocks)| blocks);
+        let has_blocks = blocks.len() as u32 == side * side;
+        if draws_blocks && !has_blocks {
             let message = format!(
                 "the puzzle must be followed by its blocks: a letter for each cell, {side} of each"
             );
+            *outcome = Err(Mistake::on(*line, message));
+        } else if !draws_blocks && has_blocks && sizes::is_drawing(&blocks) {
+            let message = "a drawing of blocks follows this puzzle, so it needs --kind jigsaw";
             *outcome = Err(Mistake::on(*line, message));
         } else if shape.is_some_and(|shape| shape.side() != side) {
             *outcome =
                 Err(Mistake::on(*line, format!("those blocks do not fit a grid of side {side}")));
         } else {
+            puzzle.terrain.blocks = if draws_blocks { blocks } else { Vec::new() };
             puzzle.terrain.shape = shape.or(puzzle.terrain.shape);
             puzzle.settle(self.form.has_bands);
         }
     }
-}
-
-/// The name in a line such as `[State]`, or a forum's `[/code]`, in lower case.
-fn section(line: &str) -> Option<String> {
-    let name = line.strip_prefix('[')?.strip_suffix(']')?;
-    let is_name = name.len() > 2
-        && name.chars().all(|c| c.is_ascii_alphabetic() || " /".contains(c))
-        && !name.starts_with(['x', 'X']);
-    is_name.then(|| name.to_lowercase())
 }
 
 pub fn read_all(text: &str, form: Form) -> Vec<Record> {

@@ -15,6 +15,8 @@ pub struct Rows {
     heading: Option<Row>,
     /// Whether a blank line followed the first row.
     is_double_spaced: bool,
+    /// The first and the last line of the latest grids, as far as no line parts them.
+    unbroken: Option<(usize, usize)>,
 }
 
 impl Row {
@@ -79,13 +81,16 @@ impl Rows {
 
     /// The grid as it stands, unless it is only a heading, or empty rows of a spreadsheet.
     pub fn finish(&mut self) -> Option<Record> {
-        let Rows { mut rows, heading, .. } = std::mem::take(self);
+        let Rows { mut rows, heading, unbroken, .. } = std::mem::take(self);
         if let Some(first) = heading.filter(|_| rows.len() == SIDE - 1 && !rows[0].has_label) {
             rows.insert(0, first);
         }
         let is_nothing =
             rows.iter().all(|row| row.is_void) || matches!(&rows[..], [only] if only.counts_up());
-        (!is_nothing).then(|| record(&without_spare(rows)))
+        let rows = (!is_nothing).then(|| without_spare(rows))?;
+        let joined = unbroken.filter(|(_, last)| last + 1 == rows[0].line).map(|(first, _)| first);
+        self.unbroken = Some((joined.unwrap_or(rows[0].line), rows[rows.len() - 1].line));
+        Some(record(&rows, joined))
     }
 }
 
@@ -105,7 +110,8 @@ fn without_spare(mut rows: Vec<Row>) -> Vec<Row> {
     rows
 }
 
-fn record(rows: &[Row]) -> Record {
+/// `joined` is the first line of the grids that it follows without a break.
+fn record(rows: &[Row], joined: Option<usize>) -> Record {
     let (line, last) = (rows[0].line, &rows[rows.len() - 1]);
     let mistake = |line, columns, message| Mistake { line, columns, message, is_prose: false };
     let cells = rows.iter().map(|row| {
@@ -113,12 +119,19 @@ fn record(rows: &[Row]) -> Record {
     });
     let cells = cells.collect::<Result<Vec<_>, _>>().and_then(|cells| match rows.len() {
         SIDE => Ok(cells.concat()),
-        1 => Err(mistake(last.line, 0..last.length, format!("this grid has 1 row, not {SIDE}"))),
-        count => Err(mistake(
-            last.line,
-            0..last.length,
-            format!("this grid has {count} rows, not {SIDE}"),
-        )),
+        count => {
+            let mut message = format!(
+                "this grid has {count} row{}, not {SIDE}",
+                if count == 1 { "" } else { "s" }
+            );
+            message.extend(joined.map(|first| {
+                format!(
+                    "; nothing parts the grids from line {first} on, so one of those may lack a \
+                     row, and then the later ones are misread"
+                )
+            }));
+            Err(mistake(last.line, 0..last.length, message))
+        }
     });
     Record {
         line,

@@ -23,8 +23,12 @@ pub fn line(line: &str, first: Option<char>) -> Option<Reading> {
     let word = |word: Range<usize>| {
         let text = &line[word.clone()];
         let side = side_of(text.len()).filter(|&side| side != 9)?;
-        let is_cell =
-            |c: char| BLANKS[..3].contains(&c) || c.is_digit(if side > 9 { 36 } else { side + 1 });
+        // Else it could be a border, or a date.
+        let takes_dashes = side > 9 && text.contains(char::is_alphanumeric);
+        let is_cell = |c: char| {
+            BLANKS.contains(&c) && (c != '-' || takes_dashes)
+                || c.is_digit(if side > 9 { 36 } else { side + 1 })
+        };
         // With blanks in it, it was meant as a puzzle even if a digit is too high.
         let is_meant = text.contains('.') && text.chars().all(|c| c == '.' || c.is_ascii_digit());
         (is_meant || text.chars().all(is_cell))
@@ -179,6 +183,11 @@ fn alphabet(entries: &[&str], side: u32, first: Option<char>) -> Result<Vec<char
         }
     };
     Ok(starting(first))
+}
+
+/// A solution has as many of each symbol too, but hardly any beside its like.
+pub fn is_drawing(blocks: &[Element]) -> bool {
+    blocks.windows(2).filter(|pair| pair[0] == pair[1]).count() > blocks.len().isqrt()
 }
 
 /// Takes the drawing of the blocks off the end of a text: a symbol for each cell, in one word or a

@@ -5,10 +5,10 @@ use std::ops::Range;
 const NAMES: [&str; 9] =
     ["puzzle", "puzzles", "quiz", "quizzes", "sudoku", "grid", "question", "problem", "givens"];
 
-#[derive(Clone, Copy)]
 pub struct Table {
     delimiter: u8,
-    column: usize,
+    /// Those that may hold the puzzle, the likeliest first.
+    columns: Vec<usize>,
     width: usize,
 }
 
@@ -27,21 +27,29 @@ impl Table {
     pub fn headed_by(line: &str) -> Option<Table> {
         let table = |delimiter| {
             let names = fields(line, delimiter);
-            let column = NAMES.iter().find_map(|name| {
-                names.iter().position(|own| own.trim_matches('"').eq_ignore_ascii_case(name))
-            })?;
-            Some(Table { delimiter, column, width: names.len() })
+            let columns: Vec<usize> = NAMES
+                .iter()
+                .filter_map(|name| {
+                    names.iter().position(|own| own.trim_matches('"').eq_ignore_ascii_case(name))
+                })
+                .collect();
+            (!columns.is_empty()).then_some(Table { delimiter, columns, width: names.len() })
         };
         [b',', b';', b'\t', b'|'].into_iter().find_map(table)
     }
 
     /// Where the puzzle's field stands in a line, if that is a row of the table.
-    pub fn field(self, line: &str) -> Option<Range<usize>> {
+    pub fn field(&self, line: &str) -> Option<Range<usize>> {
         let row = Some(self.width)
             .filter(|width| *width > 1)
             .map(|_| fields(line, self.delimiter))
             .filter(|row| row.len() == self.width)?;
-        let start = line.find(&row[self.column])?;
-        Some(start..start + row[self.column].len())
+        // Under `puzzle` there may be just its number.
+        let is_number =
+            |field: &str| (1..10).contains(&field.len()) && field.parse::<u32>().is_ok();
+        let fields = self.columns.iter().map(|&column| &row[column]);
+        let field = fields.min_by_key(|field| is_number(field))?;
+        let start = line.find(field)?;
+        Some(start..start + field.len())
     }
 }

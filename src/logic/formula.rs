@@ -3,6 +3,7 @@
 use super::{ChainId, Operator, PredicateId, Quantifier};
 use crate::board::{Element, Family, Function, Mark, Relation, Sort};
 use crate::syntax::Span;
+use smallvec::SmallVec;
 
 /// A position in the variables of the enclosing definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -211,9 +212,9 @@ impl Formula {
 /// The variables, other than indices, the fields and the functions that some terms read.
 #[derive(Default)]
 pub struct Reads<'a> {
-    pub variables: Vec<VarId>,
-    pub fields: Vec<(&'a Step, FieldId)>,
-    pub functions: Vec<Function>,
+    pub variables: SmallVec<[VarId; 8]>,
+    pub fields: SmallVec<[(&'a Step, FieldId); 2]>,
+    pub functions: SmallVec<[Function; 16]>,
 }
 
 impl<'a> Reads<'a> {
@@ -276,7 +277,7 @@ impl Term {
     pub fn variables(&self) -> Vec<VarId> {
         let mut reads = Reads::default();
         reads.term(self);
-        reads.variables
+        reads.variables.into_vec()
     }
 }
 
@@ -285,7 +286,7 @@ impl Argument {
     pub fn variables(&self) -> Vec<VarId> {
         let mut reads = Reads::default();
         reads.argument(self);
-        reads.variables
+        reads.variables.into_vec()
     }
 }
 
@@ -302,7 +303,7 @@ impl Binder {
     pub fn needs(&self) -> Vec<VarId> {
         let mut reads = Reads::default();
         reads.binder(self);
-        reads.variables
+        reads.variables.into_vec()
     }
 
     /// Whether it ranges over less than a whole sort.

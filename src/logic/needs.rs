@@ -43,7 +43,7 @@ impl Needs {
         }
     }
 
-    fn functions(&mut self, functions: Vec<Function>) {
+    fn functions(&mut self, functions: &[Function]) {
         for function in functions {
             let (arguments, result) = function.sorts();
             arguments.iter().chain([&result]).for_each(|&sort| self.sort(sort));
@@ -71,7 +71,7 @@ impl<'p> NeedsFinder<'p> {
             self.pattern(&target.pattern, &mut needs);
             let mut reads = Reads::default();
             target.actions.iter().for_each(|action| reads.term(&action.label));
-            needs.functions(reads.functions);
+            needs.functions(&reads.functions);
         }
         needs.grid |= *mirror != Mirror::NONE;
         needs.blocks &= mirror.blocks;
@@ -93,11 +93,11 @@ impl<'p> NeedsFinder<'p> {
                 self.pattern(&clause.pattern, needs);
             }
         }
-        needs.functions(reads.functions);
+        needs.functions(&reads.functions);
     }
 
     fn formula(&mut self, formula: &Formula, needs: &mut Needs) {
-        needs.functions(formula.reads().functions);
+        needs.functions(&formula.reads().functions);
         needs.own_slots |= matches!(formula.kind, FormulaKind::Is(Family::Extra, _));
         formula.children().into_iter().for_each(|child| self.formula(child, needs));
         if let FormulaKind::Call(id, _) = formula.kind {

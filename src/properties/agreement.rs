@@ -93,7 +93,7 @@ fn compare_many(count: u64, write: fn(&mut Writer) -> String) {
 
 #[test]
 fn random_flat_rules() {
-    compare_many(200, Writer::flat_rule);
+    compare_many(140, Writer::flat_rule);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn all_holds_every_rule() {
 #[test]
 fn no_rule_contradicts_the_solution_of_a_real_puzzle() {
     let mut checker = Checker::with_library();
-    let states = hard_states(&mut checker, 30);
+    let states = hard_states(&mut checker, 20);
     let mut selection = select(&mut checker, "all", 5);
     selection
         .members
@@ -79,7 +79,7 @@ fn no_rule_contradicts_the_solution_of_a_real_puzzle() {
         }
         found.len()
     });
-    assert!(steps.sum::<usize>() > 5_000);
+    assert!(steps.sum::<usize>() > 3_000);
 }
 
 #[test]

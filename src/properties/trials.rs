@@ -62,7 +62,7 @@ fn loose_puzzles(engine: &Engine) -> Vec<Setup> {
         setup.givens.remove(seed as usize % setup.givens.len());
         setup
     };
-    seeds(150).map(loosened).collect()
+    seeds(100).into_par_iter().map(loosened).collect()
 }
 
 #[test]

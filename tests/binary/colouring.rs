@@ -156,6 +156,7 @@ fn oddities_are_handled_or_refused_with_their_line() {
         looped.err.contains(":2: warning: v1 is listed as its own neighbour")
             && looped.json()["colours"] == 2
     );
+    assert!(run("Spain: France\nfrance: Italy", &[]).err.contains("are taken as two regions"));
     let refused = [
         ("a = 1: b\nc: a\nb = 1", 3, "both given colour 1"),
         ("a = 1: b\na = 2", 2, "another colour before"),

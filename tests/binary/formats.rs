@@ -66,6 +66,13 @@ fn forms() -> Vec<String> {
         format!("My puzzle\n\n{easy}\n"),
         format!("quizzes,solutions\n{zeros},{solution}\n"),
         format!("id;Solution;Puzzle\n;;\n\"7; b\";{solution};\"{easy}\"\n"),
+        format!("{{\"solution\": \"{solution}\", \"board\": \"{easy}\"}}"),
+        format!("#,solution,puzzle\n#1,{solution},{easy}\n"),
+        format!("# {solution}\n#{solution}\n#12 {easy}\n"),
+        format!("Puzzle,Grid,Rating\n1,{easy},3\n"),
+        format!("name,puzzle,note\n\"two\nlines\",{easy},\"and\n\nmore\"\n"),
+        rows(&easy).join(" "),
+        marks.replace(" 1 ", " [color=red][b]1[/b][/color] "),
         format!("Grid 01\n{}\n", rows(&zeros).join("\n")),
         format!("#Asomeone\n#B01-02-2020\n{}\n", rows(&easy).join("\n")),
         format!("[Properties]\nLevel=2\n[Puzzle]\n{}\n[Colours]\n1 2\n", rows(&easy).join("\n")),
@@ -225,6 +232,10 @@ fn what_is_dropped_or_wrong_is_said() {
     let solution =
         |alphabet| sudolog(&["search", "--alphabet", alphabet, &format!("{:.<256}", "12A")]).out;
     assert!(solution("1-G").contains('G') && solution("0-F").contains('0'));
+    assert_eq!(
+        sudolog(&["search", "--alphabet", "0-F", &format!("{:-<256}", "12A")]).out,
+        solution("0-F")
+    );
     let mixed = format!("Title\n{0}\nno puzzle\n{0}\n", easy());
     let run = sudolog_reading(&["rate", "-"], mixed.as_bytes());
     assert!(run.ratings() == ["0", "invalid", "0"] && run.err.contains("line 1 holds no puzzle"));
@@ -259,6 +270,11 @@ fn a_damaged_puzzle_is_located() {
         (format!("{0}\n{0}", easy()), "a second puzzle"),
         (String::new(), "there is no puzzle"),
         (easy()[1..].to_owned(), "this has 80 cells"),
+        (format!("{},4", &easy()[1..]), "this has 80 cells"),
+        (easy().replace('.', "o"), "`o` is not a cell"),
+        (read("examples/state.txt").replacen("|\n", "| <- a pair\n", 1), "`<-` is not a cell"),
+        (vec![rows(&easy()); 2].concat()[1..].join("\n"), "nothing parts the grids from line 1"),
+        (read("examples/jigsaw.txt"), "--kind jigsaw"),
         (format!("4.0E+80,{}", "123456789".repeat(9)), "a spreadsheet has turned this puzzle"),
         ("4,00571E+78".to_owned(), "a spreadsheet has turned this puzzle"),
         ("4".repeat(79), "dropped zeros"),
@@ -289,6 +305,11 @@ fn a_damaged_puzzle_spoils_neither_its_line_nor_its_neighbours() {
         sudolog_reading(&["rate", "-"], input.as_bytes()).ratings(),
         ["invalid", "invalid", "0"]
     );
+    let stray_quote = format!("puzzle,note\n{easy},5\" tall\n{easy},\"open\n{},x\n", &easy[1..]);
+    assert_eq!(
+        sudolog_reading(&["rate", "-"], stray_quote.as_bytes()).ratings(),
+        ["0", "0", "invalid"]
+    );
 }
 
 #[test]
@@ -299,7 +320,7 @@ fn a_map_may_have_a_title_and_a_heading() {
     };
     for text in [
         "sep=;\nExported: May\nFrom;To\na;b\n;\n\"b\";c\n",
-        "Three regions\na: b\nb: c\nc:\n",
+        "Three regions\na: b # by sea\nb: c\nc:\n",
         "```\na b\nb c\n```\n",
     ] {
         assert_eq!(regions(text), serde_json::json!(["a", "b", "c"]), "{text}");

@@ -5,6 +5,7 @@
 //! pass `check` on its own.
 
 use crate::common::{Folder, files_in, read, sudolog};
+use rayon::prelude::*;
 use std::path::Path;
 use std::process::Command;
 
@@ -39,8 +40,8 @@ fn fits(expected: &[&str], found: &[&str]) -> bool {
 fn commands_print_what_the_manual_shows() {
     let binaries = Path::new(env!("CARGO_BIN_EXE_sudolog")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
-    let mut wrong = Vec::new();
-    for (page, block) in blocks("console") {
+    let check = |(page, block): &(String, String)| {
+        let mut wrong = Vec::new();
         for example in format!("\n{block}").split("\n$ ").skip(1) {
             let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
             let mut shell = Command::new("sh");
@@ -53,7 +54,9 @@ fn commands_print_what_the_manual_shows() {
                 wrong.push(format!("{page}: $ {command}\n{found}"));
             }
         }
-    }
+        wrong
+    };
+    let wrong: Vec<String> = blocks("console").par_iter().with_max_len(1).flat_map(check).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 

@@ -53,7 +53,7 @@ pub fn cases(data: &Path) -> Vec<Finding> {
         };
         let lines: Vec<(usize, &str)> = text.lines().enumerate().filter(has_code).collect();
         let differences = lines.par_iter().filter_map(|(index, line)| {
-            Some(format!("line {}: {}", index + 1, difference(rule, line)?))
+            Some(format!("line {}: {}", index + 1, difference_at_any_level(rule, line)?))
         });
         Finding {
             name: format!("HoDoKu {rule}"),
@@ -65,11 +65,25 @@ pub fn cases(data: &Path) -> Vec<Finding> {
     TECHNIQUES.iter().map(finding).collect()
 }
 
-fn difference(rule: &str, line: &str) -> Option<String> {
+/// To show that a target has no long loop takes seconds, so long ones are sought only if need be.
+fn difference_at_any_level(rule: &str, line: &str) -> Option<String> {
+    let must_not_fire = line.split(':').nth(1).is_some_and(|code| code.ends_with("-x"));
+    let levels = if must_not_fire { &["18"][..] } else { &["8", "12", "18"] };
+    levels.iter().try_fold(String::new(), |_, level| difference(rule, line, level))
+}
+
+fn difference(rule: &str, line: &str, level: &str) -> Option<String> {
     let fields: Vec<&str> = line.split(':').collect();
-    // To show that a target has no loop of any length can take more than the budget.
-    let run =
-        sudolog(&["match", "--format", "json", "--assume-unique", "--max-level", "18", rule, line]);
+    let run = sudolog(&[
+        "match",
+        "--format",
+        "json",
+        "--assume-unique",
+        "--max-level",
+        level,
+        rule,
+        line,
+    ]);
     let mut found = run.conclusions();
     if fields[1].ends_with("-x") {
         return (!found.is_empty()).then(|| format!("must not fire, but concludes {found:?}"));

@@ -41,12 +41,13 @@ impl Flaw {
                  or a Group"
             }
             Flaw::Members => {
-                "a walk's clause says that its labels are in its slot, and are candidates"
+                "a walk's clause says of each of its labels that it is in the slot and is a \
+                 candidate, as in `l in v and candidate(l)`"
             }
             Flaw::Survivors => {
                 "a walk's clause says `forall x in v { x = r or … }`, where the rest relates x to \
-                 the target or to earlier right candidates, in a way that does not depend on the \
-                 state"
+                 the target, to `previous.r` or to any `r` in `earlier`, and reads neither another \
+                 step, such as `previous.previous`, nor the state of another label"
             }
             Flaw::Group => "a walk picks its group as `g-whip` does",
             Flaw::Entry => {

@@ -166,7 +166,9 @@ impl Reader<'_, '_> {
                 }
             }
             let (clause, unread) = (Some(step.clause), parts.residue_spans.clone());
-            self.assemble(step, parts).map_err(|flaw| Misfit { flaw, clause, unread })
+            // What is missing is in no conjunct.
+            let unread = |flaw| if flaw == Flaw::Members { Vec::new() } else { unread };
+            self.assemble(step, parts).map_err(|flaw| Misfit { flaw, clause, unread: unread(flaw) })
         });
         best(readings, clause)
     }

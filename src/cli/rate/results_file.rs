@@ -10,6 +10,7 @@ use std::path::Path;
 
 /// No line of output is longer: a line of input, with every character escaped.
 const MAX_LINE_BYTES: u64 = 1 << 20;
+const NO_FILE: &str = "is not an ordinary file; without --output, results go to standard output";
 
 pub struct ResultsFile {
     name: String,
@@ -24,13 +25,14 @@ impl ResultsFile {
     pub fn open(path: &Path, format: Format, resumes: bool) -> Result<ResultsFile, Failure> {
         let name = path.display().to_string();
         let refuse = |reason: &str| Err(Failure::Message(format!("`{name}` {reason}")));
+        if name == "-" {
+            return refuse(NO_FILE);
+        }
         let opened = OpenOptions::new().read(true).append(true).create(true).open(path);
         let file = opened.map_err(|error| files::cannot_write(&name, &error))?;
         let metadata = file.metadata()?;
         if !metadata.is_file() {
-            return refuse(
-                "is not an ordinary file; without --output, results go to standard output",
-            );
+            return refuse(NO_FILE);
         } else if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return refuse("is being written by another run");
         } else if metadata.len() > 0 && !resumes {

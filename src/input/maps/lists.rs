@@ -46,11 +46,16 @@ impl Map {
             name.trim(),
             one_word(name).ok_or((line, "a region's name needs a letter or a digit".to_owned()))?,
         );
-        match self.spellings.insert(word.clone(), name.to_owned()) {
-            Some(other) if other != name => self
-                .warnings
-                .push((line, format!("`{name}` and `{other}` are taken as one region, {word}"))),
-            _ => {}
+        // Single letters of both cases are a usual way to have enough names.
+        let key = if word.chars().count() > 1 { word.to_lowercase() } else { word.clone() };
+        if let Some(other) =
+            self.spellings.insert(key, name.to_owned()).filter(|other| other != name)
+        {
+            let taken = match one_word(&other).as_ref() == Some(&word) {
+                true => format!("one region, {word}"),
+                false => "two regions".to_owned(),
+            };
+            self.warnings.push((line, format!("`{name}` and `{other}` are taken as {taken}")));
         }
         self.region(&word, line)
     }
@@ -109,6 +114,7 @@ pub fn pair(line: &str) -> Option<[&str; 2]> {
 pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
     let mut entries = Vec::new();
     for &(line, text) in lines {
+        let text = text.split(" # ").next().unwrap_or(text);
         let (head, neighbours) = text.split_once(':').unwrap_or((text, ""));
         let (name, colours) = head.split_once('=').unwrap_or((head, ""));
         if ["colours", "colors"].contains(&&*name.trim().to_lowercase())

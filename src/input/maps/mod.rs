@@ -32,7 +32,7 @@ pub struct Map {
     /// What was passed over, with its line.
     pub warnings: Vec<(usize, String)>,
     by_name: HashMap<String, Element>,
-    /// By name: how it was last written.
+    /// By name, in lower case: how it was last written.
     spellings: HashMap<String, String>,
 }
 
