@@ -81,7 +81,7 @@ impl ChainPlan {
 
         let mut compiler = Compiler::new(lowering.build, rewrites);
         compiler.bound = [&parameters[..], &[trail]].concat();
-        let walk = Walk::recognise(&mut compiler, &parameters, trail, [&first, &later]);
+        let walk = Walk::recognise(&mut compiler, &parameters, &start, trail, [&first, &later]);
         let greatest_cost = later.iter().map(|clause| clause.head.cost).max().unwrap_or(1);
         let mut folds = Vec::new();
         let mut plan_all = |clauses: Vec<LoweredClause>| -> Result<Vec<_>, _> {

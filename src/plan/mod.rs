@@ -27,7 +27,7 @@ pub use fields::{Field, FieldLayout, START};
 pub use folds::{Fold, extract_folds};
 pub use lower::{Bound, Lowering, Position, SetValue, count};
 pub use ops::*;
-pub use pattern::{ArgumentPlan, ChainStage, LoweredPattern, PatternPlan};
+pub use pattern::{ArgumentPlan, ChainStage, LoweredArgument, LoweredPattern, PatternPlan};
 pub use prop::*;
 pub use rewrites::{Rewrite, Rewrites};
 pub use simplify::{Builder, equated};

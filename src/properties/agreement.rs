@@ -98,7 +98,7 @@ fn random_flat_rules() {
 
 #[test]
 fn random_walks() {
-    compare_many(80, Writer::walk);
+    compare_many(100, Writer::walk);
 }
 
 #[test]

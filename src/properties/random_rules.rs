@@ -233,6 +233,9 @@ impl Writer {
             "first and linked(x, z) or @",
             "linked(x, z)",
             "linked(x, previous.r)",
+            "linked(x, z) or linked(x, previous.r) or linked(x, previous.previous.r)",
+            "linked(x, previous.r) or exists s in earlier { latin-linked(x, s.previous.r) }",
+            "linked(x, previous.r) or linked(x, earlier.first.r)",
             "false",
         ]);
         let dead = format!(

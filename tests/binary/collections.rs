@@ -137,4 +137,8 @@ fn a_plan_points_at_the_line_that_costs_a_fast_path() {
         (hints("not v is bn"), hints("at-most 3 x in v { candidate(x) }")),
         (vec![], vec![2])
     );
+    let plan = |text: String| sudolog(&["plan", &folder.file("m.rules", text)]).out;
+    let forgetful = crate::common::read("examples/short-memory.rules");
+    assert!(plan(forgetful.clone()).contains("a walk from slot to slot"));
+    assert!(plan(forgetful.replace(" and candidate(l)", "")).contains("`l in v and candidate(l)`"));
 }

@@ -46,8 +46,8 @@ impl Flaw {
             }
             Flaw::Survivors => {
                 "a walk's clause says `forall x in v { x = r or … }`, where the rest relates x to \
-                 the target, to `previous.r` or to any `r` in `earlier`, and reads neither another \
-                 step, such as `previous.previous`, nor the state of another label"
+                 the target or to the right candidates of earlier steps, and reads no other field \
+                 of those, nor the state of another label"
             }
             Flaw::Group => "a walk picks its group as `g-whip` does",
             Flaw::Entry => {

@@ -16,6 +16,8 @@ struct Reader<'r, 'b> {
     fixed: [Var; 2],
     /// Where earlier steps keep their v, l and r.
     roles: [Field; 3],
+    /// Whether the start has the target as its r.
+    starts_at_target: bool,
 }
 
 /// The conjuncts of one clause, sorted by what they say.
@@ -38,6 +40,7 @@ impl Walk {
     pub(in crate::chain) fn recognise(
         compiler: &mut Compiler,
         parameters: &[Var],
+        start: &[(Field, LoweredArgument)],
         trail: Var,
         clauses: [&[LoweredClause]; 2],
     ) -> Result<Walk, Misfit> {
@@ -52,7 +55,21 @@ impl Walk {
             let roles = <[_; 3]>::try_from(fields).ok()?.map(|(_, field)| field);
             let relations = Relations::new(compiler, target, roles[2].sort);
             let fixed = [target, trail];
-            Some(Reader { compiler, relations, slot_sets: Vec::new(), fixed, roles }.walk(clauses))
+            let starts_at_target = start.iter().any(|(field, value)| {
+                *field == roles[2]
+                    && matches!(value, LoweredArgument::Element(term) if *term == Term::Var(target))
+            });
+            Some(
+                Reader {
+                    compiler,
+                    relations,
+                    slot_sets: Vec::new(),
+                    fixed,
+                    roles,
+                    starts_at_target,
+                }
+                .walk(clauses),
+            )
         });
         best(readings, a_step)
     }
@@ -333,13 +350,15 @@ impl Reader<'_, '_> {
                 None => pieces.push(assuming_open(conjunct, x).negated()),
             }
         }
-        parts.excuse = Some(
-            self.relations
-                .zone(pieces, x, self.roles[2])
-                .filter(|_| spared[2] == step.has_right())?,
-        );
+        (spared[2] == step.has_right()).then_some(())?;
+        let exact = self.relations.zone(pieces.clone(), x, self.roles[2]);
+        let wider = || {
+            self.starts_at_target.then(|| self.relations.wider_zone(pieces, x, self.roles[2]))?
+        };
+        parts.excuse = Some(exact.or_else(wider)?);
         step.spares_left = spared[1];
-        Some(())
+        // A wider zone only narrows the search, so the conjunct must still be tested.
+        exact.map(|_| ())
     }
 
     fn assemble(&mut self, mut step: Move, parts: Parts) -> Result<Move, Flaw> {

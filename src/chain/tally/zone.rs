@@ -26,6 +26,17 @@ impl Zone {
     }
 }
 
+/// What a piece of a formula relates a label to.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Target,
+    Previous,
+    /// Any earlier `r`.
+    Earlier,
+    /// The `r` of some step, or of the start.
+    Other,
+}
+
 /// Relations are told apart by their tables, so how one is worded makes no difference.
 pub struct Relations<'b> {
     pub tables: Vec<Table>,
@@ -62,11 +73,29 @@ impl<'b> Relations<'b> {
 
     /// The open labels x that satisfy one of the `pieces`, if those make a zone.
     pub fn zone(&mut self, pieces: Vec<Prop>, x: Var, right: Field) -> Option<Zone> {
-        let mut parts: [Vec<Prop>; 3] = Default::default();
+        let [target, previous, earlier, others] = self.by_source(pieces, x, right)?;
+        others.is_empty().then(|| self.zone_of([target, previous, earlier]))?
+    }
+
+    /// A zone that holds them and more, if some single out a step, as `previous.previous.r` does.
+    /// The `r`s must be labels, and that of the start the target.
+    pub fn wider_zone(&mut self, pieces: Vec<Prop>, x: Var, right: Field) -> Option<Zone> {
+        let [target, previous, earlier, others] = self.by_source(pieces, x, right)?;
+        let target = [target, others.clone()].concat();
+        self.zone_of([target, Vec::new(), [previous, earlier, others].concat()])
+    }
+
+    /// The pieces as relations, by their [`Source`].
+    fn by_source(&mut self, pieces: Vec<Prop>, x: Var, right: Field) -> Option<[Vec<Prop>; 4]> {
+        let mut parts: [Vec<Prop>; 4] = Default::default();
         for piece in Prop::or(pieces).into_disjuncts() {
-            let (part, relation) = self.classify(piece, x, right)?;
-            parts[part].push(relation);
+            let (source, relation) = self.classify(piece, x, right)?;
+            parts[source as usize].push(relation);
         }
+        Some(parts)
+    }
+
+    fn zone_of(&mut self, parts: [Vec<Prop>; 3]) -> Option<Zone> {
         let [target, previous, earlier] = parts.map(|part| self.intern(Prop::or(part)));
         Some(Zone { target: target?, previous: previous?, earlier: earlier? })
     }
@@ -84,8 +113,7 @@ impl<'b> Relations<'b> {
         is_sparse
     }
 
-    /// Which part of a zone the piece belongs to, and its relation.
-    fn classify(&mut self, piece: Prop, x: Var, right: Field) -> Option<(usize, Prop)> {
+    fn classify(&mut self, piece: Prop, x: Var, right: Field) -> Option<(Source, Prop)> {
         let (step, body) = match piece {
             Prop::Exists(true, Block { vars, mut conjuncts })
                 if matches!(self.build.vars[vars[0].0], Holds::Step(_)) && vars.len() == 1 =>
@@ -104,25 +132,23 @@ impl<'b> Relations<'b> {
         });
         let free = body.free_vars();
         leaves.retain(|leaf| !matches!(leaf, Term::Var(var) if *var == x || !free.contains(var)));
-        let part = match (&leaves[..], step) {
+        let source = match (&leaves[..], step) {
             _ if reads_more => return None,
-            ([], None) => 0,
-            ([Term::Var(var)], None) if *var == self.target => 0,
-            ([Term::Field(StepRef { at: At::Last, back: 0, .. }, field)], None)
-                if *field == right =>
-            {
-                1
-            }
-            ([Term::Field(StepRef { at: At::Var(at), back: 0, .. }, field)], Some(step))
-                if *field == right && *at == step =>
-            {
-                2
+            ([], None) => Source::Target,
+            ([Term::Var(var)], None) if *var == self.target => Source::Target,
+            ([Term::Field(owner, field)], _) if *field == right => {
+                match (owner.at, owner.back, step) {
+                    (At::Last, 0, None) => Source::Previous,
+                    (At::Var(at), 0, Some(step)) if at == step => Source::Earlier,
+                    _ => Source::Other,
+                }
             }
             _ => return None,
         };
+        let key = self.keys[usize::from(source != Source::Target)];
         let mut substitution = vec![(Term::Var(x), Term::Var(self.member))];
-        substitution.extend(leaves.pop().map(|leaf| (leaf, Term::Var(self.keys[part.min(1)]))));
-        Some((part, self.build.substitute(&body, &mut substitution).ok()?))
+        substitution.extend(leaves.pop().map(|leaf| (leaf, Term::Var(key))));
+        Some((source, self.build.substitute(&body, &mut substitution).ok()?))
     }
 
     fn intern(&mut self, relation: Prop) -> Option<RelationId> {
