@@ -77,8 +77,9 @@ pub(super) fn run(
         _ => "others were not looked for",
     };
     tell(format_args!(
-        "{found} found by search with {} guesses, which is no resolution path; {rest}",
-        searched.guesses
+        "{found} found by search with {} guess{}, which is no resolution path; {rest}",
+        searched.guesses,
+        if searched.guesses == 1 { "" } else { "es" }
     ));
     Ok(exit)
 }
