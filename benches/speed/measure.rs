@@ -57,10 +57,10 @@ pub fn measure(program: &str, arguments: &[&str]) -> Usage {
     Usage { cpu_seconds: user + system, wall_seconds, peak_mib: peak / 1024.0, output, messages }
 }
 
-/// The best of three, on so many threads.
-pub fn rate(jobs: &str, file: &str, options: &[&str]) -> Usage {
+/// The best of three, on one thread.
+pub fn rate(file: &str, options: &[&str]) -> Usage {
     let runs =
-        (0..3).map(|_| measure(SUDOLOG, &[&["rate", "--jobs", jobs, file], options].concat()));
+        (0..3).map(|_| measure(SUDOLOG, &[&["rate", "--jobs", "1", file], options].concat()));
     runs.min_by(|a, b| a.wall_seconds.total_cmp(&b.wall_seconds)).unwrap()
 }
 

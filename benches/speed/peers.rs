@@ -26,7 +26,7 @@ pub fn run(inputs: &Inputs) {
     let mut sudorules = None;
     for (table, count, options, theirs) in works {
         let file = inputs.write(table, inputs.puzzles(table, count));
-        let ours = rate("1", &file, &options);
+        let ours = rate(&file, &options);
         println!("{}, {table}: {:.2} s, {:.0} MiB", options[1], ours.cpu_seconds, ours.peak_mib);
         if let Some(jar) = &inputs.jar {
             let Usage { cpu_seconds, peak_mib, .. } = shc(jar, theirs, &file, &ours);
@@ -37,7 +37,7 @@ pub fn run(inputs: &Inputs) {
             sudorules.get_or_insert(SUDORULES_OVER_SHC * cpu_seconds);
         }
     }
-    let whips = rate("1", &inputs.write("200", inputs.puzzles("cbg.tsv", 200)), &["--theory", "W"]);
+    let whips = rate(&inputs.write("200", inputs.puzzles("cbg.tsv", 200)), &["--theory", "W"]);
     let published = inputs.rows("cbg.tsv");
     assert!(
         whips.output.lines().zip(&published).all(|(line, row)| line[82..] == row[1]),

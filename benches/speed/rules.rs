@@ -6,8 +6,7 @@ use crate::measure::{Inputs, SUDOLOG, library, measure, median, milliseconds, ra
 pub fn theories(inputs: &Inputs) {
     let all = inputs.write("all", inputs.puzzles("cbg.tsv", usize::MAX));
     for pair in [["B", "gB"], ["W", "gW"]] {
-        let [plain, grouped] =
-            pair.map(|theory| rate("1", &all, &["--theory", theory]).cpu_seconds);
+        let [plain, grouped] = pair.map(|theory| rate(&all, &["--theory", theory]).cpu_seconds);
         println!("{}, all: {plain:.2} s; {}: {:.1} times that", pair[0], pair[1], grouped / plain);
     }
     println!("default, all: {:.1} s", measure(SUDOLOG, &["rate", "--jobs", "1", &all]).cpu_seconds);
@@ -36,14 +35,20 @@ pub fn copies(inputs: &Inputs) {
     // A test shows that their copies are too.
     for (name, low, _) in library().into_iter().filter(|(_, _, high)| *high > 0) {
         let (copy, level) = (format!("{}{name}", copies::PREFIX), low.max(4));
-        let count = (1_000.0 / time(&few, &name, level).0.max(0.5)).max(3.0) as usize;
+        // Enough puzzles for about 0.2 s in the rule.
+        let count = (2_000.0 / time(&few, &name, level).0.max(0.5)).max(3.0) as usize;
         let file = inputs.write("some", inputs.puzzles("cbg.tsv", count));
         let mut best = [f64::MAX; 2];
-        for _ in 0..3 {
+        // The best of two each, and of up to eight while the two are far apart.
+        for round in 0..8 {
+            if round >= 2 && (0.87..1.15).contains(&(best[1] / best[0])) {
+                break;
+            }
             let [original, copied] = [&name, &copy].map(|name| time(&file, name, level));
             assert_eq!(original.1, copied.1, "{name}");
             best = [best[0].min(original.0), best[1].min(copied.0)];
         }
+        eprintln!("{name}: {:.0} ms, and its copy {:.0} ms", best[0], best[1]);
         ratios.push((best[1] / best[0], name));
     }
     ratios.sort_by(|a, b| b.0.total_cmp(&a.0));

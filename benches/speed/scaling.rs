@@ -1,28 +1,48 @@
 //! How the cost grows with threads, and with the size of the job.
 
-use crate::measure::{Inputs, SUDOLOG, measure, rate};
+use crate::measure::{Inputs, SUDOLOG, Usage, measure, median};
 use crate::planar;
 
+/// One thread and two take turns, since a shared machine's speed drifts.
 pub fn threads(inputs: &Inputs) {
-    let with_class = |class: &str| {
-        inputs.rows("bxb.tsv").into_iter().find(|row| row[1] == class).unwrap().remove(0) + "\n"
-    };
-    let (easy, hard) = (inputs.puzzles("cbg.tsv", usize::MAX), with_class("10"));
-    let cases = [
-        ("W, all", easy.clone(), ["--theory", "W"]),
-        ("BxB, one of class 10 alone", hard.clone(), ["--classify", "BxB"]),
-        ("BxB, that one and then all", hard.clone() + &easy, ["--classify", "BxB"]),
-        ("BxB, all and then that one", easy + &hard, ["--classify", "BxB"]),
-        ("W up to 12, one of class 2 alone", with_class("2"), ["--theory", "W[..12]"]),
+    let all = inputs.puzzles("cbg.tsv", usize::MAX);
+    let deep = inputs.rows("te-depth.tsv").into_iter().find(|row| row[1] == "3").unwrap().remove(0)
+        + "
+";
+    let over_subsets = ["--classify", "te-depth", "--theory", "S"];
+    let cases: [(&str, String, &[&str], usize); 4] = [
+        ("W, all", all.clone(), &["--theory", "W"], 7),
+        ("depth over S, one of depth 3 and then all", deep.clone() + &all, &over_subsets, 3),
+        ("depth over S, that one alone", deep, &over_subsets, 3),
+        ("BxB, one of eleven's", inputs.puzzles("eleven.tsv", 1), &["--classify", "BxB"], 7),
     ];
-    for (name, puzzles, options) in cases {
+    for (name, puzzles, options, count) in cases {
         let file = inputs.write("puzzles", puzzles);
-        let [one, two] = ["1", "2"].map(|jobs| rate(jobs, &file, &options));
-        assert_eq!(one.output, two.output);
+        let run = |jobs| measure(SUDOLOG, &[&["rate", "--jobs", jobs, &file], options].concat());
+        // Two whole runs side by side show what the machine's second core is worth.
+        let twice = || {
+            let command = [
+                "-c",
+                "\"$@\" >/dev/null & \"$@\"; wait",
+                "sh",
+                SUDOLOG,
+                "rate",
+                "--jobs",
+                "1",
+                &file,
+            ];
+            measure("sh", &[&command, options].concat())
+        };
+        let rounds: Vec<_> = (0..count).map(|_| [run("1"), run("2"), twice()]).collect();
+        assert!(rounds.iter().all(|[one, two, _]| one.output == two.output));
+        let middle = |figure: fn(&[Usage; 3]) -> f64| median(rounds.iter().map(figure).collect());
         println!(
-            "{name}: {:.2} s; two threads are {:.2} times as fast",
-            one.wall_seconds,
-            one.wall_seconds / two.wall_seconds
+            "{name}: {:.2} s; two threads are {:.2} times as fast, and keep {:.2} cores busy; two \
+             processes {:.2}",
+            middle(|[one, ..]| one.wall_seconds),
+            middle(|[one, two, _]| one.wall_seconds / two.wall_seconds),
+            middle(|[_, two, _]| two.cpu_seconds / two.wall_seconds),
+            middle(|[one, _, twice]| 2.0 * one.wall_seconds / twice.wall_seconds),
         );
     }
 }

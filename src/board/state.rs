@@ -1,6 +1,7 @@
 //! Which labels are candidates, values and givens.
 
 use super::{BitSet, Board, Label, Mark, Slot, Sort, ones};
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Why a state cannot lead to a solution.
@@ -96,9 +97,8 @@ impl State {
     /// A number that only states with the same marks share, for keying caches.
     #[inline]
     pub fn revision(&self) -> u64 {
-        static NEXT: AtomicU64 = AtomicU64::new(1);
         if self.revision.load(Relaxed) == 0 {
-            self.revision.store(NEXT.fetch_add(1, Relaxed), Relaxed);
+            self.revision.store(fresh_revision(), Relaxed);
         }
         self.revision.load(Relaxed)
     }
@@ -167,6 +167,19 @@ impl State {
         *self.revision.get_mut() = 0;
         self.marks[Mark::Given as usize].insert(label);
     }
+}
+
+/// Each thread takes its numbers in blocks, since all would wait for one counter.
+fn fresh_revision() -> u64 {
+    const BLOCK: u64 = 1 << 16;
+    static NEXT_BLOCK: AtomicU64 = AtomicU64::new(BLOCK);
+    thread_local!(static NEXT: Cell<u64> = const { Cell::new(0) });
+    let revision = match NEXT.get() {
+        spent if spent.is_multiple_of(BLOCK) => NEXT_BLOCK.fetch_add(BLOCK, Relaxed),
+        next => next,
+    };
+    NEXT.set(revision + 1);
+    revision
 }
 
 impl Clone for State {

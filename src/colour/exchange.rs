@@ -13,6 +13,8 @@ use rand_chacha::ChaCha8Rng;
 
 /// For one region, when no exchange frees a colour: exchanges at random, in the hope that one will.
 const MAX_SHAKES: usize = 100;
+/// Short chains are tried first, since on a large map some run through most of it.
+const CHAIN_SIZES: [usize; 4] = [32, 256, 2_048, usize::MAX];
 
 struct Painter<'a> {
     map: &'a Map,
@@ -35,7 +37,12 @@ pub fn colour(map: &Map, colours: u32, fuel: &Fuel) -> Option<(Vec<Element>, Vec
                 (colour, map.neighbours[region as usize].choose(&mut random))
                 && let Some(own) = painter.painted[other as usize]
             {
-                painter.exchange(vec![other], [own, random.random_range(0..colours)], &[]);
+                painter.exchange(
+                    vec![other],
+                    [own, random.random_range(0..colours)],
+                    &[],
+                    CHAIN_SIZES[1],
+                );
             }
             colour
         })?;
@@ -64,32 +71,36 @@ impl Painter<'_> {
             self.colours,
             (0..self.colours).filter(|&colour| self.allows(region, colour)).collect(),
         );
-        allowed.iter().copied().find(|&colour| self.around(region, colour).is_empty()).or_else(
-            || {
-                let mut pairs = allowed
-                    .iter()
-                    .flat_map(|&wanted| (0..colours).map(move |other| [wanted, other]));
-                Some(
-                    pairs.find(|&pair| {
-                        self.exchange(
-                            self.around(region, pair[0]),
-                            pair,
-                            &self.around(region, pair[1]),
-                        )
-                    })?[0],
-                )
-            },
-        )
+        if let Some(&free) = allowed.iter().find(|&&colour| self.around(region, colour).is_empty())
+        {
+            return Some(free);
+        }
+        CHAIN_SIZES.into_iter().find_map(|size| {
+            let mut pairs =
+                allowed.iter().flat_map(|&wanted| (0..colours).map(move |other| [wanted, other]));
+            let frees = |pair: &[Element; 2]| {
+                let [starts, fixed] = pair.map(|colour| self.around(region, colour));
+                self.exchange(starts, *pair, &fixed, size)
+            };
+            pairs.find(frees).map(|[wanted, _]| wanted)
+        })
     }
 
     /// Exchanges two colours in the chains through some regions, unless those reach a region that
-    /// must stay as it is.
-    fn exchange(&mut self, mut chain: Vec<Element>, pair: [Element; 2], fixed: &[Element]) -> bool {
+    /// must stay as it is, or more than `size` regions.
+    fn exchange(
+        &mut self,
+        mut chain: Vec<Element>,
+        pair: [Element; 2],
+        fixed: &[Element],
+        size: usize,
+    ) -> bool {
         let mut seen: std::collections::HashSet<Element> = chain.iter().copied().collect();
         let mut next = 0;
         while let Some(&region) = chain.get(next) {
             let other = pair[usize::from(self.painted[region as usize] == Some(pair[0]))];
             if pair[0] == pair[1]
+                || chain.len() > size
                 || fixed.contains(&region)
                 || !self.allows(region, other)
                 || !self.fuel.burn(1)

@@ -3,7 +3,7 @@
 use super::lower::count;
 use super::ops::*;
 use super::prop::*;
-use super::{Bound, Compiler, Lowering, PlanError};
+use super::{Bound, Compiler, Lowering, PlanError, Rewrite};
 use crate::logic::{ChainId, Kind, Pattern, Variable};
 use crate::syntax::Span;
 
@@ -123,8 +123,20 @@ impl LoweredArgument {
 impl Compiler<'_> {
     /// Leaves the pattern's variables bound, for what runs inside it.
     pub fn pattern(&mut self, pattern: LoweredPattern) -> PatternPlan {
-        let LoweredPattern { vars, mut conjuncts, calls, .. } = pattern;
-        let trails: Vec<Var> = calls.iter().map(|call| call.stage.trail).collect();
+        let LoweredPattern { vars, mut conjuncts, mut calls, .. } = pattern;
+        let trails_of = |calls: &[LoweredCall]| -> Vec<Var> {
+            calls.iter().map(|call| call.stage.trail).collect()
+        };
+        // A chain is searched anew for each one before it, and short ones are fewer.
+        let reads_chain = |argument: &LoweredArgument| {
+            trails_of(&calls).into_iter().any(|trail| argument.mentions(trail))
+        };
+        if self.rewrites.has(Rewrite::Reorder)
+            && !calls.iter().flat_map(|call| &call.arguments).any(reads_chain)
+        {
+            calls.sort_by_key(|call| call.stage.length);
+        }
+        let trails = trails_of(&calls);
         // A variable that depends on a chain's steps is cheaper to bind once those are known.
         let is_argument = |var: Var| {
             calls.iter().flat_map(|call| &call.arguments).any(|argument| argument.mentions(var))

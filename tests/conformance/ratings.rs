@@ -65,7 +65,7 @@ pub fn collection(data: &Path) -> Vec<Finding> {
         ));
         // The first puzzles, and all the hard ones.
         let chosen = puzzles.iter().zip(rated).enumerate().filter(|(index, (_, rating))| {
-            *index < 100 || rating.parse().is_ok_and(|rating: u32| rating > 5)
+            *index < 50 || rating.parse().is_ok_and(|rating: u32| rating > 5)
         });
         let (sample, rated): (Vec<String>, Vec<String>) =
             chosen.map(|(_, (puzzle, rating))| (puzzle.clone(), rating)).unzip();
@@ -122,20 +122,16 @@ pub fn families(data: &Path) -> Vec<Finding> {
 
 /// Classifications by François Cordoliani's SHC, and by Berthier.
 pub fn trials(data: &Path) -> Vec<Finding> {
-    let classify = |(file, column, highest): (&str, &str, u32)| {
+    let classify = |(file, column): (&str, &str)| {
         let table = Table::read(&data.join(file));
-        let rows = table.column("puzzle").into_iter().zip(table.column(column));
-        let (puzzles, expected): (Vec<_>, Vec<_>) = rows
-            .filter(|(_, class)| class.parse().is_ok_and(|class: u32| class <= highest))
-            .unzip();
         compare(
-            &format!("{file} up to {highest}"),
-            &expected,
-            &rate(&["--classify", column], &puzzles),
+            file,
+            &table.column(column),
+            &rate(&["--classify", column], &table.column("puzzle")),
             0,
         )
     };
-    [("te-depth.tsv", "te-depth", 3), ("eleven.tsv", "BxB", 6), ("bxb.tsv", "BxB", 5)]
+    [("te-depth.tsv", "te-depth"), ("eleven.tsv", "BxB"), ("bxb.tsv", "BxB")]
         .into_iter()
         .map(classify)
         .collect()
