@@ -38,18 +38,16 @@ pub fn copies(inputs: &Inputs) {
         // Enough puzzles for about 0.2 s in the rule.
         let count = (2_000.0 / time(&few, &name, level).0.max(0.5)).max(3.0) as usize;
         let file = inputs.write("some", inputs.puzzles("cbg.tsv", count));
-        let mut best = [f64::MAX; 2];
-        // The best of two each, and of up to eight while the two are far apart.
-        for round in 0..8 {
-            if round >= 2 && (0.87..1.15).contains(&(best[1] / best[0])) {
-                break;
-            }
+        let pair = |_| {
             let [original, copied] = [&name, &copy].map(|name| time(&file, name, level));
             assert_eq!(original.1, copied.1, "{name}");
-            best = [best[0].min(original.0), best[1].min(copied.0)];
-        }
-        eprintln!("{name}: {:.0} ms, and its copy {:.0} ms", best[0], best[1]);
-        ratios.push((best[1] / best[0], name));
+            copied.0 / original.0
+        };
+        // One pair settles it if the two are close; else the median of eleven more does.
+        let first = pair(0);
+        let ratio =
+            if (0.9..1.1).contains(&first) { first } else { median((0..11).map(pair).collect()) };
+        ratios.push((ratio, name));
     }
     ratios.sort_by(|a, b| b.0.total_cmp(&a.0));
     let middle = median(ratios.iter().map(|(ratio, _)| *ratio).collect());
