@@ -63,9 +63,10 @@ pub fn collection(data: &Path) -> Vec<Finding> {
             &rated,
             allowed,
         ));
-        // The first puzzles, and all the hard ones.
+        // The first puzzles and the hard ones; fewer with groups, which take long to plan.
+        let (first, easiest) = if theory.starts_with('g') { (10, 8) } else { (50, 6) };
         let chosen = puzzles.iter().zip(rated).enumerate().filter(|(index, (_, rating))| {
-            *index < 50 || rating.parse().is_ok_and(|rating: u32| rating > 5)
+            *index < first || rating.parse().is_ok_and(|rating: u32| rating >= easiest)
         });
         let (sample, rated): (Vec<String>, Vec<String>) =
             chosen.map(|(_, (puzzle, rating))| (puzzle.clone(), rating)).unzip();
