@@ -3,8 +3,9 @@
 use super::arguments::Puzzles;
 use super::report::printable;
 use super::{Failure, puzzle, tell};
+use crate::board::Shape;
 use crate::engine::{Engine, Setup};
-use crate::input::{self, Form, Mistake, Puzzle};
+use crate::input::{self, Form, Mistake, Puzzle, Record};
 use crate::solve::Generator;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -15,12 +16,15 @@ pub const SUDOKU: Form = Form {
     draws_blocks: false,
     has_bands: true,
     shape: None,
+    has_diagonals: false,
     alphabet: None,
 };
 
-pub fn classic(line: usize, puzzle: Result<Puzzle, Mistake>) -> Result<Setup, Mistake> {
-    let Puzzle { terrain, setup, .. } = puzzle?;
-    if terrain.numbers() == 9 {
+/// The puzzle of a record of the named input. What was passed over in reading it is reported.
+pub fn classic(name: &str, Record { line, puzzle, .. }: Record) -> Result<Setup, Mistake> {
+    let Puzzle { terrain, setup, remarks, .. } = puzzle?;
+    remarks.iter().for_each(|remark| tell(printable(&format!("{name}:{line}: warning: {remark}"))));
+    if terrain.shape == Some(Shape::CLASSIC) {
         Ok(setup)
     } else {
         Err(Mistake::on(line, "this command takes only 9×9 Sudoku"))
@@ -42,9 +46,8 @@ pub fn puzzles(
     let report = |mistake: input::Mistake| {
         tell(printable(&format!("{name}:{}: {}", mistake.line, mistake.message)))
     };
-    let readable = records
-        .into_iter()
-        .filter_map(|record| classic(record.line, record.puzzle).map_err(report).ok());
+    let readable =
+        records.into_iter().filter_map(|record| classic(name, record).map_err(report).ok());
     let puzzles: Vec<Setup> =
         readable.take(count.map_or(usize::MAX, |count| count as usize)).collect();
     if puzzles.is_empty() {

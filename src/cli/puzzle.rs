@@ -3,7 +3,7 @@
 use super::files::read_text;
 use super::{Context, Failure};
 use crate::engine::Setup;
-use crate::input::maps;
+use crate::input::{self, maps};
 
 /// The name of the argument's source, and its text.
 pub fn text(argument: &str) -> Result<(&str, String), Failure> {
@@ -31,5 +31,6 @@ pub fn is_text(argument: &str) -> bool {
             || cells > 60
             || argument.contains(": ")
             || maps::is_one_line(argument)
+            || input::is_game(argument)
             || argument.contains('\n'))
 }

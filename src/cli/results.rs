@@ -2,7 +2,7 @@
 
 use super::arguments::Compare;
 use super::report::printable;
-use super::{Exit, Failure, Output, collection, load, puzzle, rules, watch};
+use super::{Exit, Failure, Output, collection, load, puzzle, rules, tell, watch};
 use crate::board::{Label, Sort};
 use crate::engine::{Engine, Setup, Workspace};
 use crate::input::{self, Reader, Record};
@@ -16,6 +16,18 @@ struct Case {
     line: usize,
     setup: Result<Setup, String>,
     claims: Vec<(bool, Label)>,
+    /// Whether the claim is that the rule finds nothing.
+    must_not_fire: bool,
+}
+
+impl Case {
+    fn new(line: usize, setup: Result<Setup, String>) -> Case {
+        Case { line, setup, claims: Vec::new(), must_not_fire: false }
+    }
+
+    fn claims_nothing(&self) -> bool {
+        self.claims.is_empty() && !self.must_not_fire && self.setup.is_ok()
+    }
 }
 
 #[derive(Default)]
@@ -34,20 +46,20 @@ pub(super) fn run(
     let entries = rules::entries(&mut context, "the list", Some(&first))?;
     let engine = rules::engine(&context, &entries, &options)?;
     let (name, text) = puzzle::text(results.as_deref().unwrap_or("-"))?;
-    let cases = cases(&engine, &text);
+    let cases = cases(&engine, name, &text);
     if cases.is_empty() {
         return Err(Failure::Message(format!(
             "there is no state in `{name}`; write each as `STATE ==> r1c2≠3, …`"
         )));
     }
-    if !exact && cases.iter().all(|case| case.claims.is_empty() && case.setup.is_ok()) {
+    if !exact && cases.iter().all(Case::claims_nothing) {
         return Err(Failure::Message(format!(
             "there is no conclusion in `{name}`; write them after an arrow, as in `==> r1c2≠3`"
         )));
     }
     let (mut workspace, mut reports, mut agreeing, mut undecided) =
         (Workspace::default(), Vec::new(), 0, 0);
-    for Case { line, setup, claims } in &cases {
+    for Case { line, setup, claims, must_not_fire } in &cases {
         let (state, loaded) = engine.load(setup.as_ref().unwrap_or(&Setup::default()));
         let outcome = match (setup, loaded) {
             (Err(message), _) => Err(message.clone()),
@@ -68,11 +80,15 @@ pub(super) fn run(
                 foreign: claims.iter().filter(|claim| !own.contains_key(claim)).map(text).collect(),
                 missed: own.keys().filter(|own| !claims.contains(own)).map(text).collect(),
             });
-        let agrees = outcome.is_ok() && foreign.is_empty() && (!exact || missed.is_empty());
+        let is_exact = exact || *must_not_fire;
+        let agrees = outcome.is_ok() && foreign.is_empty() && (!is_exact || missed.is_empty());
         agreeing += usize::from(agrees);
         if !agrees && !output.is_json() {
-            let lists =
-                [("not the rule's", &foreign[..]), ("missed", if exact { &missed } else { &[] })];
+            let unclaimed = if *must_not_fire { "must not fire, but concludes" } else { "missed" };
+            let lists = [
+                ("not the rule's", &foreign[..]),
+                (unclaimed, if is_exact { &missed } else { &[] }),
+            ];
             let lists = lists
                 .iter()
                 .filter(|(_, list)| !list.is_empty())
@@ -103,20 +119,22 @@ pub(super) fn run(
 }
 
 /// Conclusions follow an arrow, on a state's line or on later ones; or they stand in a HoDoKu line.
-fn cases(engine: &Engine, text: &str) -> Vec<Case> {
+fn cases(engine: &Engine, name: &str, text: &str) -> Vec<Case> {
     let (mut reader, mut cases) = (Reader::new(collection::SUDOKU), Vec::new());
-    let case = |Record { line, puzzle, .. }: Record| {
-        let setup = collection::classic(line, puzzle);
-        let is_prose = setup.as_ref().is_err_and(|mistake| mistake.is_prose);
-        (!is_prose).then(|| Case {
-            line,
-            setup: setup.map_err(|mistake| mistake.message),
-            claims: Vec::new(),
-        })
+    let case = |record: Record| {
+        let line = record.line;
+        if record.is_prose() {
+            tell(printable(&format!("{name}:{line}: warning: no state and no arrow; passed over")));
+            return None;
+        }
+        Some(Case::new(line, collection::classic(name, record).map_err(|mistake| mistake.message)))
     };
     for (line, text) in (1..).zip(input::lines(text)) {
+        let must_not_fire = is_hodoku_fail_case(text);
         let (before, claims) = match verify::arrow(text).filter(|_| !text.starts_with('#')) {
             Some(arrow) => (&text[..arrow.start], text[arrow.end..].to_owned()),
+            // The conclusions of a fail case are those that a faulty program would draw.
+            None if must_not_fire => (text, String::new()),
             None => (text, hodoku_claims(text)),
         };
         // What stands before an arrow is a state, or else the technique's own words.
@@ -124,7 +142,7 @@ fn cases(engine: &Engine, text: &str) -> Vec<Case> {
             && before.matches(|c: char| c.is_ascii_digit() || c == '.').count() < 70;
         let mut records = Vec::new();
         reader.read(if is_words { "" } else { before }, &mut records);
-        if !claims.trim().is_empty() {
+        if must_not_fire || !claims.trim().is_empty() {
             reader.finish(&mut records);
         }
         cases.extend(records.into_iter().filter_map(case));
@@ -133,16 +151,26 @@ fn cases(engine: &Engine, text: &str) -> Vec<Case> {
         };
         match (verify::conclusions(engine.board(), &claims), cases.last_mut()) {
             (Ok((claims, _)), Some(case)) => {
+                case.must_not_fire |= must_not_fire;
                 case.claims.extend(claims.into_iter().filter_map(label))
             }
-            (Err(message), _) => cases.push(Case { line, setup: Err(message), claims: Vec::new() }),
-            (Ok(_), None) => {}
+            (Ok((claims, _)), None) if claims.is_empty() => {}
+            (Ok(_), None) => {
+                cases.push(Case::new(line, Err("no state comes before these conclusions".into())))
+            }
+            (Err(message), _) => cases.push(Case::new(line, Err(message))),
         }
     }
     let mut records = Vec::new();
     reader.finish(&mut records);
     cases.extend(records.into_iter().filter_map(case));
     cases
+}
+
+/// Whether the technique's code ends in `-x`, as in `:0300-x:`.
+fn is_hodoku_fail_case(line: &str) -> bool {
+    let code = line.trim().strip_prefix(':').and_then(|fields| fields.split(':').next());
+    code.is_some_and(|code| code.trim().to_lowercase().ends_with("-x"))
 }
 
 /// Its sixth and seventh fields list eliminations and values, each as a digit, a row and a column.

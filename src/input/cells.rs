@@ -1,6 +1,6 @@
 //! What the entries of a grid say, and the state that they make.
 
-use super::Puzzle;
+use super::{Puzzle, SIDE};
 use crate::board::{Label, Terrain};
 use crate::engine::Setup;
 
@@ -45,14 +45,13 @@ impl Standing {
 
 impl Cell {
     pub fn new(numbers: u32, token: &str) -> Cell {
-        Cell {
-            numbers,
-            standing: if numbers.is_power_of_two() {
-                Standing::of(token)
-            } else {
-                Standing::Unsaid
-            },
-        }
+        Cell::known(numbers, Standing::of(token))
+    }
+
+    /// For formats that say what a lone number is.
+    pub fn known(numbers: u32, standing: Standing) -> Cell {
+        let is_lone = numbers.is_power_of_two();
+        Cell { numbers, standing: if is_lone { standing } else { Standing::Unsaid } }
     }
 
     pub fn is_lone(self) -> bool {
@@ -70,9 +69,29 @@ impl Puzzle {
         Puzzle { marks, ..Puzzle::new(terrain, Setup::default()) }
     }
 
+    /// A symbol for each cell, or a sukaku; `None` for a map, or pencil marks at another size.
+    pub(super) fn on_one_line(&self) -> Option<String> {
+        let symbol = |numbers: u32| {
+            numbers.checked_ilog2().map_or('.', |number| self.terrain.alphabet[number as usize])
+        };
+        let places = |cell: &Cell| {
+            let numbers = if cell.numbers == 0 { u32::MAX } else { cell.numbers };
+            (0..SIDE).map(move |bit| symbol(numbers & 1 << bit))
+        };
+        if self.marks.is_empty() {
+            None
+        } else if !are_marks(&self.marks) {
+            Some(self.marks.iter().map(|cell| symbol(cell.numbers)).collect())
+        } else if self.terrain.alphabet.len() == SIDE {
+            Some(self.marks.iter().flat_map(places).collect())
+        } else {
+            None
+        }
+    }
+
     /// Makes the setup, if the puzzle was read as cells.
     pub(super) fn settle(&mut self, has_bands: bool) {
-        let Puzzle { terrain, setup, remarks, marks } = self;
+        let Puzzle { terrain, setup, remarks, marks, is_sukaku } = self;
         let Some(shape) = terrain.shape else { return };
         let (side, cells) = (shape.side(), std::mem::take(marks));
         let rectangle =
@@ -85,38 +104,63 @@ impl Puzzle {
                     && terrain.blocks[a as usize] == terrain.blocks[b as usize]
         };
         let names_givens = cells.iter().any(|cell| cell.standing == Standing::Given);
-        let mut stale = Vec::new();
+        // Marks that a value rules out, and marks that keep a lone number from being a given.
+        let (mut stale, mut doubtful) = (Vec::new(), Vec::new());
         for (index, cell) in (0..).zip(&cells).filter(|(_, cell)| cell.numbers != 0) {
             let label = |number: u32| -> Label { index * side + number };
             let lists_it = |&(other, own): &(u32, &Cell)| {
                 own.numbers & cell.numbers != 0 && !own.is_lone() && sees(index, other)
             };
-            let mut rivals =
-                (0..).zip(&cells).filter(lists_it).map(|(other, _)| (other, cell.numbers));
+            let rivals: Vec<u32> = match cell.is_lone() {
+                true => (0..).zip(&cells).filter(lists_it).map(|(other, _)| other).collect(),
+                false => Vec::new(),
+            };
+            let may_be_given = cell.standing == Standing::Unsaid && cell.is_lone() && !names_givens;
+            let number = cell.numbers.ilog2();
             let values = match cell.standing {
                 Standing::Placed => &mut setup.placed,
                 Standing::Given => &mut setup.givens,
-                Standing::Unsaid if cell.is_lone() && !names_givens && rivals.next().is_none() => {
-                    &mut setup.givens
-                }
+                _ if may_be_given && rivals.is_empty() => &mut setup.givens,
                 _ => {
                     setup.eliminated.extend(
                         (0..side).filter(|number| cell.numbers >> number & 1 == 0).map(label),
                     );
+                    if may_be_given && !*is_sukaku {
+                        doubtful.push(Doubt { lone: index, number, rival: rivals[0] });
+                    }
                     continue;
                 }
             };
-            values.push(label(cell.numbers.ilog2()));
-            stale.extend(rivals);
+            values.push(label(number));
+            stale.extend(rivals.into_iter().map(|rival| (rival, number)));
         }
+        let name = |cell: u32| format!("r{}c{}", cell / side + 1, cell % side + 1);
         stale.sort_unstable();
         stale.dedup();
-        if let Some((first, _)) = stale.first() {
-            let (count, row, column) = (stale.len(), first / side + 1, first % side + 1);
+        if let Some(&(first, _)) = stale.first() {
             remarks.push(format!(
-                "pencil marks that a value rules out are dropped: {count}, the first in \
-                 r{row}c{column}"
+                "pencil marks that a value rules out are dropped: {}, the first in {}",
+                stale.len(),
+                name(first)
+            ));
+        }
+        if let Some(first) = doubtful.first() {
+            let lone: Vec<String> = doubtful.iter().map(|doubt| name(doubt.lone)).collect();
+            let symbol = terrain.alphabet[first.number as usize];
+            remarks.push(format!(
+                "{} lists {symbol}, which stands alone in {}; if that is a stray mark, erase it. \
+                 Read as candidates, not as givens: {}",
+                name(first.rival),
+                lone[0],
+                lone.join(", ")
             ));
         }
     }
+}
+
+/// A number that stands alone in a cell, though a cell that it sees lists it among others.
+struct Doubt {
+    lone: u32,
+    number: u32,
+    rival: u32,
 }

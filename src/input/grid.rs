@@ -6,6 +6,8 @@ use logos::Logos;
 use std::ops::Range;
 
 const BARS: [char; 6] = ['|', '!', '¦', '│', '┃', '║'];
+/// A cell may be marked with a letter for each pattern that it is part of.
+const MAX_MARKER_LETTERS: usize = 8;
 
 #[derive(Logos, PartialEq)]
 #[logos(skip r#"[\s\[\]|!¦│┃║,;`"\u{FEFF}]+"#)]
@@ -22,13 +24,42 @@ pub struct Row {
     pub has_label: bool,
     /// Whether it is only separators, as an unused row of a spreadsheet is too.
     pub is_void: bool,
+    /// Whether it has nothing but digits and dashes, so that a dash may be its blank.
+    pub fits_dashes: bool,
+    /// Whether it is nine dashes, which are a border too. It then counts as void.
+    pub is_dashes: bool,
+}
+
+impl Row {
+    fn new(text: &str, line: usize, cells: Result<Vec<Cell>, Flaw>) -> Row {
+        let is_values = cells.as_ref().is_ok_and(|cells| {
+            let blanks = cells.iter().filter(|cell| !cell.is_lone()).count();
+            blanks == text.matches('-').count()
+        });
+        Row {
+            line,
+            length: text.len(),
+            cells,
+            has_label: false,
+            is_void: is_void(text),
+            fits_dashes: is_values,
+            is_dashes: false,
+        }
+    }
+}
+
+/// A line such as `---------` or `---|---|---`.
+pub fn dashes(text: &str, line: usize) -> Option<Row> {
+    let is_dashes = text.contains("---")
+        && text.matches('-').count() == SIDE
+        && text.chars().all(|c| c == '-' || c.is_whitespace() || BARS.contains(&c));
+    let blanks = || Ok(vec![Cell::default(); SIDE]);
+    is_dashes.then(|| Row { is_void: true, is_dashes, ..Row::new(text, line, blanks()) })
 }
 
 pub fn is_border(line: &str) -> bool {
     !line.contains(char::is_alphanumeric)
-        && ["---", "===", "─", "━", "═", "```"].iter().any(|stroke| line.contains(stroke))
-        && !read_cells(line)
-            .is_ok_and(|cells| cells.len() == SIDE && line.contains('|') && !line.contains('+'))
+        && ["---", "===", "─", "━", "═", "——", "```"].iter().any(|stroke| line.contains(stroke))
 }
 
 pub fn is_void(line: &str) -> bool {
@@ -46,12 +77,14 @@ pub fn is_heading(line: &str) -> bool {
     ["c1c2c3c4c5c6c7c8c9", "abcdefghi", "abcdefghj"].contains(&&*names)
 }
 
-/// Without the markers of forum posts such as `*17`, `a17` or `17-4`.
+/// Without the markers of forum posts such as `*17`, `a17`, `abc17` or `17-4`.
 fn cell(token: &str) -> Option<Cell> {
     let digits = token.bytes().filter(|byte| matches!(byte, b'1'..=b'9'));
     let bits = digits.fold(0, |bits, digit| bits | 1 << (digit - b'1'));
-    let is_marked =
-        token.chars().filter(|c| c.is_alphabetic()).count() <= 2 && !token.contains(['.', '0']);
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count();
+    let between_digits = token.trim_matches(|c: char| !c.is_ascii_digit());
+    let most_letters = if letters(between_digits) == 0 { MAX_MARKER_LETTERS } else { 2 };
+    let is_marked = letters(token) <= most_letters && !token.contains(['.', '0']);
     (matches!(token, "" | "." | "0" | "*" | "_" | "-" | "x" | "X") || bits != 0 && is_marked)
         .then(|| Cell::new(bits, token))
 }
@@ -164,18 +197,8 @@ pub fn rows(text: &str, line: usize, index: Option<usize>) -> Option<Vec<Row>> {
         .filter(|cells| cells.len() == SIDE || cells.len() == CELLS && is_evenly_parted(text));
     let has_label = plain.is_none();
     let cells = plain.or_else(|| labelled(text, index?))?;
-    Some(
-        cells
-            .chunks(SIDE)
-            .map(|row| Row {
-                line,
-                length: text.len(),
-                cells: Ok(row.to_vec()),
-                has_label,
-                is_void: is_void(text),
-            })
-            .collect(),
-    )
+    let row = |cells: &[Cell]| Row { has_label, ..Row::new(text, line, Ok(cells.to_vec())) };
+    Some(cells.chunks(SIDE).map(row).collect())
 }
 
 /// A line that was meant as a row, and what is wrong with it; `None` if it hardly was.
@@ -187,11 +210,5 @@ pub fn flawed(text: &str, line: usize) -> Option<Row> {
     let cells = read_cells(text).and_then(|cells| {
         Err((0..text.len(), format!("this row has {} cells, not {SIDE}", cells.len())))
     });
-    (is_bare || is_barred).then_some(Row {
-        line,
-        length: text.len(),
-        cells,
-        has_label: false,
-        is_void: false,
-    })
+    (is_bare || is_barred).then(|| Row::new(text, line, cells))
 }

@@ -43,12 +43,26 @@ pub fn read(line: &str) -> Option<Reading> {
     {
         return Some(explain(&line[..place_in(line, damaged).end]));
     }
-    let run = puzzles.find(|later| solves(&line[run.clone()], &line[later.clone()])).unwrap_or(run);
-    let cells = &line.as_bytes()[run.clone()];
-    Some((run, if cells.len() == CELLS { Ok(givens(cells)) } else { Ok(sukaku(cells)) }))
+    let later: Vec<Range<usize>> = puzzles.collect();
+    let solved = later.iter().find(|&later| solves(&line[run.clone()], &line[later.clone()]));
+    let run = solved.cloned().unwrap_or(run);
+    let cells = &line[run.clone()];
+    let mut puzzle =
+        if cells.len() == CELLS { givens(cells.as_bytes()) } else { sukaku(cells.as_bytes()) };
+    if later.into_iter().any(|later| is_another_puzzle(&line[later], cells)) {
+        let remark = "another puzzle on this line is taken for a label; give each its own line";
+        puzzle.remarks.push(remark.to_owned());
+    }
+    Some((run, Ok(puzzle)))
 }
 
-fn solves(solution: &str, puzzle: &str) -> bool {
+/// Whether some cells are neither a solution, nor a drawing of blocks, nor the puzzle itself.
+pub fn is_another_puzzle(cells: &str, puzzle: &str) -> bool {
+    let blanks = cells.matches(['.', '0', '*', '_', '-', 'x', 'X']).count();
+    blanks > cells.len().isqrt() && !digits(cells.as_bytes()).eq(digits(puzzle.as_bytes()))
+}
+
+pub fn solves(solution: &str, puzzle: &str) -> bool {
     let (solution, givens) = (solution.as_bytes(), || digits(puzzle.as_bytes()));
     digits(solution).count() == puzzle.len()
         && solution.len() == puzzle.len()
@@ -83,6 +97,7 @@ fn sukaku(places: &[u8]) -> Puzzle {
     };
     let mut puzzle =
         Puzzle::of_cells(Terrain::grid(Shape::CLASSIC), places.chunks(SIDE).map(cell).collect());
+    puzzle.is_sukaku = true;
     // A cell with no candidate is a contradiction, and no blank.
     let empty = (0..CELLS).filter(|&cell| puzzle.marks[cell].numbers == 0);
     puzzle.setup.eliminated =
@@ -90,8 +105,14 @@ fn sukaku(places: &[u8]) -> Puzzle {
     puzzle
 }
 
+/// Whether a line has a run of cells that is too long for a number in a label, and is no border.
+pub fn has_many_cells(line: &str) -> bool {
+    let is_ornament = |run: &str| super::grid::is_border(run) || super::markup::is_banner(run);
+    runs(line).any(|run| run.len() >= 20 && !is_ornament(&line[run]))
+}
+
 pub fn is_prose(line: &str) -> bool {
-    runs(line).all(|run| run.len() < 20)
+    !has_many_cells(line)
         && line.chars().any(char::is_alphabetic)
         && rounded_number(line).is_none()
         && !line

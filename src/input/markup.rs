@@ -1,10 +1,14 @@
 //! What files and forums put around puzzles: comments, sections and tags.
 
 use super::table::Table;
-use super::{grid, line};
+use super::{CELLS, grid, line};
 use std::borrow::Cow;
 
-const TAGS: [&str; 5] = ["b", "i", "u", "s", "color"];
+const TAGS: [&str; 10] = ["b", "i", "u", "s", "color", "size", "font", "code", "quote", "pre"];
+/// Marks of direction, joiners and soft hyphens, which come along from a web page; and the byte
+/// that ends a file of DOS.
+const INVISIBLE: [char; 8] =
+    ['\u{200B}', '\u{200C}', '\u{200D}', '\u{200E}', '\u{200F}', '\u{2060}', '\u{AD}', '\u{1A}'];
 
 /// `#` also marks a pattern's cell, numbers a puzzle, and heads a column of such numbers.
 pub fn is_comment(line: &str) -> bool {
@@ -17,6 +21,17 @@ pub fn is_comment(line: &str) -> bool {
     !is_numbered && !is_heading && grid::rows(line, 0, None).is_none()
 }
 
+/// A long line of one sign, as programs print around their name. But 81 stars are an empty grid.
+pub fn is_banner(line: &str) -> bool {
+    let is_all = |sign: u8| line.bytes().all(|byte| byte == sign);
+    line.len() >= 20 && line.len() != CELLS && [b'*', b'_', b'~'].into_iter().any(is_all)
+}
+
+/// A line that only opens or closes the list or the call around a grid.
+pub fn is_brackets(line: &str) -> bool {
+    line.chars().all(|c| c.is_whitespace() || "[]{}(),;".contains(c)) && !grid::is_void(line)
+}
+
 /// The name in a line such as `[State]`, or a forum's `[/code]`, in lower case.
 pub fn section(line: &str) -> Option<String> {
     let name = line.strip_prefix('[')?.strip_suffix(']')?;
@@ -26,10 +41,30 @@ pub fn section(line: &str) -> Option<String> {
     is_name.then(|| name.to_lowercase())
 }
 
-/// Without a forum's tags for emphasis, and with the three blanks that a word processor made `…`.
-/// Each word stays where it is in the line.
+/// Without tags or a call of CSP-Rules around a grid, and with the three blanks that a word
+/// processor made `…`. Each word stays where it is in the line.
 pub fn mended(line: &str) -> Cow<'_, str> {
-    if !line.contains(['…', '[']) {
+    if line.is_ascii() && !line.bytes().any(|byte| matches!(byte, b'[' | b'(' | b')' | 0x1A)) {
+        return line.into();
+    }
+    let mut line = without_tags(line).replace('…', "...");
+    if line::has_many_cells(&line) {
+        return line.into();
+    }
+    let start = line.len() - line.trim_start().len();
+    if ["(solve", "(init"].iter().any(|call| line[start..].starts_with(call)) {
+        let end = line[start..].find(char::is_whitespace).map_or(line.len(), |end| start + end);
+        line.replace_range(start..end, &" ".repeat(end - start));
+    }
+    if line.trim_end().ends_with(')') && !line.contains('(') && line.matches(')').count() == 1 {
+        line = line.replace(')', " ");
+    }
+    line.into()
+}
+
+/// Without a forum's tags, and without characters that cannot be seen.
+pub fn without_tags(line: &str) -> Cow<'_, str> {
+    if !line.contains('[') && !line.contains(INVISIBLE) {
         return line.into();
     }
     let is_tag = |inside: &str| {
@@ -47,5 +82,5 @@ pub fn mended(line: &str) -> Cow<'_, str> {
         }
         plain.clone() + &" ".repeat(word.len() - plain.len())
     };
-    line.split(' ').map(word).collect::<Vec<_>>().join(" ").replace('…', "...").into()
+    line.split(' ').map(word).collect::<Vec<_>>().join(" ").replace(INVISIBLE, "").into()
 }

@@ -1,23 +1,36 @@
 //! Puzzles as people write them.
 
 mod cells;
+mod documents;
+mod fields;
 mod grid;
 mod hodoku;
+mod labels;
 mod line;
 pub mod maps;
 mod markup;
+mod opensudoku;
+mod plain;
 mod reader;
+mod record;
 mod rows;
+mod run;
 mod sequence;
 mod sizes;
 mod solo;
+mod sudokuwiki;
 mod table;
+mod tatham;
 
 pub use reader::{Reader, read_all, read_one};
+pub use record::Record;
 
 use crate::board::{Label, Shape, Terrain};
 use crate::engine::Setup;
 use std::ops::Range;
+
+/// A whole collection may stand on one line, as JSON.
+pub const MAX_LINE_BYTES: usize = 16 << 20;
 
 const SIDE: usize = 9;
 const CELLS: usize = SIDE * SIDE;
@@ -32,6 +45,8 @@ pub struct Form {
     /// Whether the blocks are rectangles, and of what shape if not the usual one.
     pub has_bands: bool,
     pub shape: Option<Shape>,
+    /// Whether each number goes once on both long diagonals.
+    pub has_diagonals: bool,
     /// The first symbol of a grid above side 9, if it is not to be told from the content.
     pub alphabet: Option<char>,
 }
@@ -43,27 +58,18 @@ pub struct Puzzle {
     pub remarks: Vec<String>,
     /// Pencil marks, of which `setup` is made once the blocks are known.
     marks: Vec<cells::Cell>,
+    /// Whether a program wrote those, so that none is there by oversight.
+    is_sukaku: bool,
 }
 
 impl Puzzle {
     fn new(terrain: Terrain, setup: Setup) -> Puzzle {
-        Puzzle { terrain, setup, remarks: Vec::new(), marks: Vec::new() }
+        Puzzle { terrain, setup, remarks: Vec::new(), marks: Vec::new(), is_sukaku: false }
     }
 
     fn classic(setup: Setup) -> Puzzle {
         Puzzle::new(Terrain::grid(Shape::CLASSIC), setup)
     }
-}
-
-/// One puzzle of the input, or something that stands where one should.
-pub struct Record {
-    /// Of its first line, from 1.
-    pub line: usize,
-    /// The puzzle on one line: as given, or a grid's cells in a row.
-    pub text: String,
-    /// What else its line holds.
-    pub rest: String,
-    pub puzzle: Result<Puzzle, Mistake>,
 }
 
 #[derive(Clone, Debug)]
@@ -92,6 +98,11 @@ type Reading = (Range<usize>, Result<Puzzle, Flaw>);
 /// The lines of a text, whichever of LF, CRLF and CR ends them.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
+}
+
+/// Whether a text is a game ID, a packed string or a link to one, if perhaps a damaged one.
+pub fn is_game(text: &str) -> bool {
+    solo::read(text, Form::default()).is_some() || sudokuwiki::read(text).is_some()
 }
 
 fn label(cell: usize, digit: u8) -> Label {

@@ -1,6 +1,5 @@
 //! Gathers rows into 9×9 grids.
 
-use super::cells::{Cell, are_marks};
 use super::grid::Row;
 use super::{Mistake, Puzzle, Record, SIDE};
 use crate::board::{Shape, Terrain};
@@ -15,8 +14,6 @@ pub struct Rows {
     heading: Option<Row>,
     /// Whether a blank line followed the first row.
     is_double_spaced: bool,
-    /// The first and the last line of the latest grids, as far as no line parts them.
-    unbroken: Option<(usize, usize)>,
 }
 
 impl Row {
@@ -34,15 +31,29 @@ impl Rows {
         self.rows.is_empty()
     }
 
+    /// Whether there is more than lines that may be a border.
+    pub fn has_begun(&self) -> bool {
+        self.rows.iter().any(|row| !row.is_dashes)
+    }
+
     /// The index of the next row, unless those so far have no labels.
     pub fn label_due(&self) -> Option<usize> {
-        match &self.rows[..] {
+        let rows: Vec<&Row> = self.rows.iter().filter(|row| !row.is_dashes).collect();
+        match rows[..] {
             [only] if only.counts_up() => Some(0),
-            rows => rows.iter().all(|row| row.has_label).then_some(rows.len()),
+            _ => rows.iter().all(|row| row.has_label).then_some(rows.len()),
         }
     }
 
-    pub fn add(&mut self, row: Row) -> Option<Record> {
+    /// Takes the next row, and gives the rows of a grid once they are enough.
+    pub fn add(&mut self, row: Row) -> Option<Vec<Row>> {
+        // Nine dashes can be a row only where a dash is the blank.
+        let rules_out_dashes = |row: &Row| !row.fits_dashes || row.has_label;
+        if row.is_dashes && self.rows.iter().any(rules_out_dashes) {
+            return None;
+        } else if rules_out_dashes(&row) {
+            self.rows.retain(|row| !row.is_dashes);
+        }
         self.rows.push(row);
         let starts_counting = self.heading.is_none() && self.rows[0].counts_up();
         if starts_counting
@@ -51,8 +62,17 @@ impl Rows {
         {
             self.heading = Some(self.rows.remove(0));
         }
-        let is_whole = self.rows.iter().filter(|row| !row.is_void).count() == SIDE;
-        (is_whole || self.rows.len() > MAX_ROWS).then(|| self.finish()).flatten()
+        let is_whole = self.rows.iter().filter(|row| !row.is_void).count() == SIDE
+            || self.rows.len() == SIDE && self.has_empty_row_of_dashes();
+        if is_whole || self.rows.len() > MAX_ROWS { self.finish() } else { None }
+    }
+
+    /// Whether dashes stand within a band, but not between all rows as borders would.
+    fn has_empty_row_of_dashes(&self) -> bool {
+        let places: Vec<usize> =
+            (0..self.rows.len()).filter(|&index| self.rows[index].is_dashes).collect();
+        let is_within_band = |(earlier, place): (usize, &usize)| (place - earlier) % 3 != 0;
+        places.len() < 4 && !places.contains(&0) && places.iter().enumerate().any(is_within_band)
     }
 
     /// Whether another row has a number that a first row of 1 to 9 would rule out.
@@ -70,27 +90,28 @@ impl Rows {
     }
 
     /// A blank line may part the bands of a grid, or all its rows; elsewhere it ends the grid.
-    pub fn add_blank_line(&mut self) -> Option<Record> {
-        let (count, may_have_heading) =
-            (self.rows.len(), self.rows.first().is_some_and(Row::counts_up));
+    pub fn goes_on_after_blank_line(&mut self) -> bool {
+        let count = self.rows.len();
+        let is_after_band =
+            |count: usize| count.is_multiple_of(3) || count % 3 == 1 && self.rows[0].counts_up();
+        let is_parting = is_after_band(count)
+            || is_after_band(self.rows.iter().filter(|row| !row.is_dashes).count());
         self.is_double_spaced = count == 1 || self.is_double_spaced && count > 0;
-        let goes_on =
-            count.is_multiple_of(3) || may_have_heading && count % 3 == 1 || self.is_double_spaced;
-        (!goes_on || count >= SIDE).then(|| self.finish()).flatten()
+        (is_parting || self.is_double_spaced) && (1..SIDE).contains(&count)
     }
 
-    /// The grid as it stands, unless it is only a heading, or empty rows of a spreadsheet.
-    pub fn finish(&mut self) -> Option<Record> {
-        let Rows { mut rows, heading, unbroken, .. } = std::mem::take(self);
+    /// The rows as they stand, unless they are only a heading, or empty rows of a spreadsheet.
+    pub fn finish(&mut self) -> Option<Vec<Row>> {
+        let Rows { mut rows, heading, .. } = std::mem::take(self);
         if let Some(first) = heading.filter(|_| rows.len() == SIDE - 1 && !rows[0].has_label) {
             rows.insert(0, first);
         }
+        if rows.iter().filter(|row| !row.is_dashes).count() == SIDE {
+            rows.retain(|row| !row.is_dashes);
+        }
         let is_nothing =
             rows.iter().all(|row| row.is_void) || matches!(&rows[..], [only] if only.counts_up());
-        let rows = (!is_nothing).then(|| without_spare(rows))?;
-        let joined = unbroken.filter(|(_, last)| last + 1 == rows[0].line).map(|(first, _)| first);
-        self.unbroken = Some((joined.unwrap_or(rows[0].line), rows[rows.len() - 1].line));
-        Some(record(&rows, joined))
+        (!is_nothing).then(|| without_spare(rows))
     }
 }
 
@@ -110,48 +131,30 @@ fn without_spare(mut rows: Vec<Row>) -> Vec<Row> {
     rows
 }
 
-/// `joined` is the first line of the grids that it follows without a break.
-fn record(rows: &[Row], joined: Option<usize>) -> Record {
-    let (line, last) = (rows[0].line, &rows[rows.len() - 1]);
-    let mistake = |line, columns, message| Mistake { line, columns, message, is_prose: false };
-    let cells = rows.iter().map(|row| {
-        row.cells.clone().map_err(|(columns, message)| mistake(row.line, columns, message))
-    });
-    let cells = cells.collect::<Result<Vec<_>, _>>().and_then(|cells| match rows.len() {
-        SIDE => Ok(cells.concat()),
-        count => {
-            let mut message = format!(
-                "this grid has {count} row{}, not {SIDE}",
-                if count == 1 { "" } else { "s" }
-            );
-            message.extend(joined.map(|first| {
-                format!(
-                    "; nothing parts the grids from line {first} on, so one of those may lack a \
-                     row, and then the later ones are misread"
-                )
-            }));
-            Err(mistake(last.line, 0..last.length, message))
-        }
-    });
-    Record {
-        line,
-        text: cells.as_deref().map_or(format!("(grid at line {line})"), on_one_line),
-        rest: String::new(),
-        puzzle: cells.map(|cells| Puzzle::of_cells(Terrain::grid(Shape::CLASSIC), cells)),
-    }
+/// The grid of those rows, or what is wrong with it.
+pub fn record(rows: &[Row]) -> Record {
+    let line = rows[0].line;
+    let puzzle = puzzle(rows);
+    let text = puzzle.as_ref().ok().and_then(Puzzle::on_one_line);
+    let text = text.unwrap_or_else(|| format!("(grid at line {line})"));
+    Record { line, text, rest: String::new(), puzzle }
 }
 
-/// As 81 cells, or as a sukaku.
-pub fn on_one_line(cells: &[Cell]) -> String {
-    let symbol = |numbers: u32| {
-        numbers.checked_ilog2().map_or('.', |number| char::from(b'1' + number as u8))
-    };
-    let places = |cell: &Cell| {
-        let numbers = if cell.numbers == 0 { u32::MAX } else { cell.numbers };
-        (0..SIDE).map(move |bit| symbol(numbers & 1 << bit))
-    };
-    match are_marks(cells) {
-        true => cells.iter().flat_map(places).collect(),
-        false => cells.iter().map(|cell| symbol(cell.numbers)).collect(),
+fn puzzle(rows: &[Row]) -> Result<Puzzle, Mistake> {
+    let mut cells = Vec::new();
+    for row in rows {
+        cells.extend(
+            row.cells.clone().map_err(|(columns, message)| Mistake {
+                columns,
+                ..Mistake::on(row.line, message)
+            })?,
+        );
     }
+    let (count, last) = (rows.len(), &rows[rows.len() - 1]);
+    if count != SIDE {
+        let message =
+            format!("this grid has {count} row{}, not {SIDE}", if count == 1 { "" } else { "s" });
+        return Err(Mistake { columns: 0..last.length, ..Mistake::on(last.line, message) });
+    }
+    Ok(Puzzle::of_cells(Terrain::grid(Shape::CLASSIC), cells))
 }

@@ -1,7 +1,8 @@
 //! Makes sense of what follows what: titles and footers, and several grids that are one puzzle.
 
+use super::Record;
 use super::cells::{Cell, Standing, are_marks};
-use super::{Record, rows};
+use super::labels::{self, Gap, Side};
 
 /// More lines of words in a row are no title.
 const MAX_TITLE_LINES: usize = 100;
@@ -10,11 +11,22 @@ const MAX_TITLE_LINES: usize = 100;
 pub struct Sequence {
     /// The last grids, to which the next may belong: givens, then perhaps values, then pencil marks.
     grids: Vec<Record>,
-    /// The lines of words since the last puzzle.
-    words: Vec<Record>,
+    /// Later grids, which wait until it is known whose label the words between them are.
+    waiting: Vec<Waiting>,
+    side: Option<Side>,
+    /// The words since the last puzzle.
+    gap: Gap,
+    /// For the next puzzle.
+    remarks: Vec<String>,
     has_begun: bool,
     /// Whether the next grid is known to hold the values placed in the last one.
     pub expects_values: bool,
+}
+
+struct Waiting {
+    before: Gap,
+    grid: Record,
+    is_values: bool,
 }
 
 fn cells(record: &Record) -> &[Cell] {
@@ -29,41 +41,84 @@ fn follows(earlier: &Record, later: &Record) -> bool {
         && pairs.all(|(old, new)| old.numbers == 0 || old.numbers == new.numbers)
 }
 
-fn remark(record: &mut Record, passed_over: &[Record]) {
-    if let (Ok(puzzle), [first, ..]) = (&mut record.puzzle, passed_over) {
-        puzzle.remarks.push(match passed_over.len() {
-            1 => format!("line {} holds no puzzle, and is passed over", first.line),
-            count => format!(
-                "{count} lines from line {} on hold no puzzle, and are passed over",
-                first.line
-            ),
-        });
+/// Adds a remark that names lines of words.
+pub fn pass_over(record: &mut Record, lines: impl IntoIterator<Item = usize>) {
+    let mut lines = lines.into_iter();
+    let Some(first) = lines.next() else { return };
+    record.remark(match 1 + lines.count() {
+        1 => format!("line {first} holds no puzzle, and is passed over"),
+        count => format!("{count} lines from line {first} on hold no puzzle, and are passed over"),
+    });
+}
+
+fn numbers(words: &[Record]) -> impl Iterator<Item = usize> {
+    words.iter().map(|words| words.line)
+}
+
+fn add_label(grid: &mut Record, words: &[Record]) {
+    for line in words {
+        grid.rest = format!("{} {} {}", grid.rest, line.text, line.rest).trim().to_owned();
     }
 }
 
 impl Sequence {
     /// For what stood on one line.
     pub fn add_line(&mut self, mut record: Record, records: &mut Vec<Record>) {
-        if record.puzzle.as_ref().is_err_and(|mistake| mistake.is_prose)
-            && self.words.len() < MAX_TITLE_LINES
-        {
-            return self.words.push(record);
+        if record.is_prose() && self.gap.words.len() < MAX_TITLE_LINES {
+            self.gap.ends_with_blank = false;
+            return self.gap.words.push(record);
         }
         if !std::mem::replace(&mut self.has_begun, true) && record.puzzle.is_ok() {
-            remark(&mut record, &std::mem::take(&mut self.words));
+            pass_over(&mut record, numbers(&std::mem::take(&mut self.gap.words)));
         }
+        self.remarks.drain(..).for_each(|remark| record.remark(remark));
         self.finish(records);
         records.push(record);
     }
 
-    pub fn add_grid(&mut self, mut record: Record, records: &mut Vec<Record>) {
-        self.has_begun = true;
-        if let Some(title) = self.words.pop() {
-            record.rest = format!("{} {}", title.text, title.rest).trim().to_owned();
+    pub fn add_blank_line(&mut self) {
+        self.gap.starts_with_blank |= self.gap.words.is_empty();
+        self.gap.ends_with_blank = true;
+    }
+
+    /// Adds a remark to the last grid, or else to the next puzzle.
+    pub fn remark(&mut self, remark: String) {
+        let waiting = self.waiting.last_mut().map(|waiting| &mut waiting.grid);
+        match waiting.or(self.grids.last_mut()) {
+            Some(grid) => grid.remark(remark),
+            None => self.remarks.push(remark),
         }
-        let above = std::mem::take(&mut self.words);
-        remark(&mut record, &above);
-        let is_values = std::mem::take(&mut self.expects_values) && !cells(&record).is_empty();
+    }
+
+    pub fn add_grid(&mut self, mut grid: Record, records: &mut Vec<Record>) {
+        self.has_begun = true;
+        self.remarks.drain(..).for_each(|remark| grid.remark(remark));
+        let is_values = std::mem::take(&mut self.expects_values) && !cells(&grid).is_empty();
+        self.waiting.push(Waiting { before: std::mem::take(&mut self.gap), grid, is_values });
+        self.release(false, records);
+    }
+
+    /// Gives the waiting grids their labels, if the side of those is known by now.
+    fn release(&mut self, is_end: bool, records: &mut Vec<Record>) {
+        if self.side.is_none() {
+            let gaps: Vec<&Gap> = self.waiting.iter().map(|waiting| &waiting.before).collect();
+            self.side = labels::side(&gaps, is_end.then_some(&self.gap));
+        }
+        let Some(side) = self.side else { return };
+        for Waiting { before, mut grid, is_values } in std::mem::take(&mut self.waiting) {
+            let title_lines = usize::from(side != Side::Below);
+            let (others, title) =
+                before.words.split_at(before.words.len().saturating_sub(title_lines));
+            add_label(&mut grid, title);
+            match self.grids.last_mut() {
+                Some(last) if side != Side::Above => add_label(last, others),
+                _ => pass_over(&mut grid, numbers(others)),
+            }
+            self.stack(grid, is_values, records);
+        }
+    }
+
+    fn stack(&mut self, record: Record, is_values: bool, records: &mut Vec<Record>) {
         let is_continued =
             self.grids.last().is_some_and(|last| is_values || follows(last, &record));
         let kept = if is_continued { self.grids.len().min(2) } else { 0 };
@@ -78,7 +133,7 @@ impl Sequence {
     /// Into the first, whose values are the givens.
     fn merge(&mut self) {
         let later = self.grids.split_off(1);
-        let Record { text, puzzle: Ok(puzzle), .. } = &mut self.grids[0] else { return };
+        let Record { text, rest, puzzle: Ok(puzzle), .. } = &mut self.grids[0] else { return };
         for (index, cell) in puzzle.marks.iter_mut().enumerate() {
             let entries = later.iter().map(|grid| (cells(grid)[index], are_marks(cells(grid))));
             *cell = match entries.into_iter().find(|(entry, _)| entry.numbers != 0) {
@@ -88,15 +143,25 @@ impl Sequence {
                 None => *cell,
             };
         }
-        *text = rows::on_one_line(&puzzle.marks);
+        *text = puzzle.on_one_line().unwrap_or_default();
+        for grid in later {
+            if self.side != Some(Side::Above) {
+                *rest = format!("{rest} {}", grid.rest).trim().to_owned();
+            }
+            puzzle.remarks.extend(grid.puzzle.into_iter().flat_map(|later| later.remarks));
+        }
     }
 
-    /// Words after a grid are its footer. After a puzzle on one line, they stand where another should.
+    /// Words after a grid are its caption or a footer. After a puzzle on one line, they stand where
+    /// another should.
     pub fn finish(&mut self, records: &mut Vec<Record>) {
-        if let Some(last) = self.grids.last_mut() {
-            remark(last, &std::mem::take(&mut self.words));
+        self.release(true, records);
+        let words = std::mem::take(&mut self.gap).words;
+        match (self.grids.last_mut(), self.side.take()) {
+            (None, _) => records.extend(words),
+            (Some(last), Some(Side::Below | Side::Both)) => add_label(last, &words),
+            (Some(last), _) => pass_over(last, numbers(&words)),
         }
         records.append(&mut self.grids);
-        records.append(&mut self.words);
     }
 }

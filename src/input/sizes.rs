@@ -1,7 +1,7 @@
 //! Grids of any side but 9, from 4 to 25, and the drawing of a jigsaw's blocks.
 
-use super::cells::{Cell, are_marks};
-use super::{Mistake, Puzzle, Reading, place_in};
+use super::cells::Cell;
+use super::{Mistake, Puzzle, Reading, Record, markup, place_in, sequence, trimmed};
 use crate::board::{Element, Shape, Terrain};
 use std::ops::Range;
 
@@ -35,8 +35,14 @@ pub fn line(line: &str, first: Option<char>) -> Option<Reading> {
             .then(|| (word, text.split_inclusive(|_| true).collect(), side))
     };
     let list = || {
-        let side = side_of(line.split([',', ';', ' ', '\t']).count()).filter(|&side| side > 9)?;
-        Some((0..line.len(), entries(line, (side * side) as usize)?, side))
+        let cells = [tokens(line), fields(line)].into_iter().find(|cells| {
+            // A row of a 16×16 or 25×25 grid must not pass for a whole smaller one.
+            let is_values = || cells.iter().all(|cell| cell.len() <= 1);
+            side_of(cells.len())
+                .is_some_and(|side| side > 9 || (6..9).contains(&side) && is_values())
+        })?;
+        let side = side_of(cells.len())?;
+        Some((place_in(line, line.trim_matches([' ', '\u{FEFF}'])), cells, side))
     };
     let (place, cells, side): (_, Vec<&str>, _) = words(line).find_map(word).or_else(list)?;
     Some((
@@ -45,61 +51,84 @@ pub fn line(line: &str, first: Option<char>) -> Option<Reading> {
     ))
 }
 
+/// The words of a line, between any spaces, bars, commas and brackets.
+fn tokens(line: &str) -> Vec<&str> {
+    let tokens = line.split(|c: char| c.is_whitespace() || "|!¦│,;[]\"\u{FEFF}".contains(c));
+    tokens.filter(|token| !token.is_empty()).collect()
+}
+
+/// The same from a spreadsheet, where a blank is an empty field.
+fn fields(line: &str) -> Vec<&str> {
+    line.split([',', ';', '\t']).map(|field| trimmed(field).trim_matches('"')).collect()
+}
+
 /// The entries of a line, if it has that many.
 fn entries(row: &str, count: usize) -> Option<Vec<&str>> {
-    let tokens = row.split(|c: char| c.is_whitespace() || "|!¦│,;[]\"\u{FEFF}".contains(c));
-    let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
-    let fields = row.split([',', ';', '\t']).map(|field| super::trimmed(field).trim_matches('"'));
+    let tokens = tokens(row);
     let packed = tokens.iter().flat_map(|token| token.split_inclusive(|_| true)).collect();
     let is_words =
         tokens.iter().any(|token| token.len() > 3 && token.chars().all(char::is_alphabetic))
             && !row.contains(['.', '|'])
             && count < 9;
-    let readings: [Vec<&str>; 3] = [tokens, fields.collect(), packed];
+    let readings: [Vec<&str>; 3] = [tokens, fields(row), packed];
     readings.into_iter().find(|entries| entries.len() == count).filter(|_| !is_words)
 }
 
-/// The line of its first row, and the puzzle; `None` if the text is not one such grid, with words around it.
-pub fn grid(text: &str, first: Option<char>) -> Option<(usize, Result<Puzzle, Mistake>)> {
-    let is_content = |(_, line): &(usize, &str)| {
-        let line = super::trimmed(line);
-        !line.is_empty() && !line.starts_with(['#', '/']) && !super::grid::is_border(line)
+/// A line's number and its text.
+type Line<'a> = (usize, &'a str);
+
+/// The lines of a grid, and the lines of words around it.
+fn find_rows<'a>(content: &[Line<'a>], side: usize) -> Option<(Vec<Line<'a>>, Vec<usize>)> {
+    let is_row = |(_, line): &Line| entries(line, side).is_some();
+    let start = content.windows(side).rposition(|rows| rows.iter().all(is_row))?;
+    let mut words = Vec::new();
+    for &(number, line) in content[..start].iter().chain(&content[start + side..]) {
+        if super::line::is_prose(line) {
+            words.push(number);
+        } else if !super::grid::is_void(line) && !markup::is_banner(trimmed(line)) {
+            return None;
+        }
+    }
+    Some((content[start..start + side].to_vec(), words))
+}
+
+/// `None` if the text is not one such grid, with words around it.
+pub fn grid(text: &str, first: Option<char>) -> Option<Record> {
+    let lines: Vec<_> = super::lines(text).map(markup::mended).collect();
+    let content = |takes_dashes: bool| -> Vec<Line> {
+        let is_content = |(_, line): &Line| {
+            let line = trimmed(line);
+            let is_dashes = takes_dashes && line.chars().all(|c| "-| ".contains(c));
+            !line.is_empty()
+                && !line.starts_with(['#', '/'])
+                && !markup::is_brackets(line)
+                && (is_dashes || !super::grid::is_border(line))
+        };
+        (1..).zip(lines.iter().map(|line| &**line)).filter(is_content).collect()
     };
-    let content: Vec<(usize, &str)> = (1..).zip(super::lines(text)).filter(is_content).collect();
-    let of_side = |side: u32| {
-        let is_row = |(_, line): &(usize, &str)| entries(line, side as usize).is_some();
-        let start = content.windows(side as usize).rposition(|rows| rows.iter().all(is_row))?;
-        let (rows, mut around) = (
-            &content[start..start + side as usize],
-            content[..start].iter().chain(&content[start + side as usize..]),
-        );
-        let is_idle = |line: &str| super::line::is_prose(line) || super::grid::is_void(line);
-        around.all(|(_, line)| is_idle(line)).then_some((side, rows))
-    };
-    let (side, rows) = SIDES.rev().filter(|&side| side != 9).find_map(of_side)?;
+    // Where a dash is the blank, an empty row looks like a border.
+    let has_dash_blanks =
+        content(false).iter().any(|(_, line)| line.contains('-')) && !text.contains('.');
+    let readings = [content(false), if has_dash_blanks { content(true) } else { Vec::new() }];
+    let sides = || SIDES.rev().filter(|&side| side != 9);
+    let (rows, words) = readings
+        .iter()
+        .find_map(|content| sides().find_map(|side| find_rows(content, side as usize)))?;
+    let side = rows.len() as u32;
     let cells: Vec<&str> =
         rows.iter().filter_map(|(_, row)| entries(row, side as usize)).flatten().collect();
     // Bars tell which way the blocks lie.
-    let stacks = rows[0]
-        .1
-        .split(['|', '!', '¦', '│'])
-        .filter(|stack| !super::trimmed(stack).is_empty())
-        .count() as u32;
+    let stacks =
+        rows[0].1.split(['|', '!', '¦', '│']).filter(|stack| !trimmed(stack).is_empty()).count()
+            as u32;
     let drawn = (1 < stacks && stacks < side && side.is_multiple_of(stacks))
         .then(|| Shape { block_height: stacks, block_width: side / stacks });
     let puzzle = puzzle(&cells, drawn.unwrap_or(Shape::of_side(side)), first);
-    Some((
-        rows[0].0,
-        puzzle.map_err(|(cell, message)| Mistake::on(rows[cell / side as usize].0, message)),
-    ))
-}
-
-/// A grid of values as one word.
-pub fn on_one_line(Puzzle { terrain, marks, .. }: &Puzzle) -> Option<String> {
-    let symbol = |cell: &Cell| {
-        cell.numbers.checked_ilog2().map_or('.', |number| terrain.alphabet[number as usize])
-    };
-    (!marks.is_empty() && !are_marks(marks)).then(|| marks.iter().map(symbol).collect())
+    let puzzle =
+        puzzle.map_err(|(cell, message)| Mistake::on(rows[cell / side as usize].0, message));
+    let mut record = Record::whole(rows[0].0, puzzle);
+    sequence::pass_over(&mut record, words);
+    Some(record)
 }
 
 /// Fails with the index of a cell.

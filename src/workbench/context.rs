@@ -10,8 +10,6 @@ use crate::kinds::lay_out;
 use crate::logic::{KindId, PuzzleKind};
 use std::sync::Arc;
 
-const MAX_WARNINGS: usize = 20;
-
 /// Where remarks go that stop nothing.
 pub type Warn = Arc<dyn Fn(&str) + Send + Sync>;
 
@@ -43,6 +41,7 @@ pub fn form_of(kind: &PuzzleKind) -> Form {
         is_map: !kind.has_grid,
         draws_blocks: kind.reads_blocks(),
         has_bands: kind.blocks.is_some() && !kind.reads_blocks(),
+        has_diagonals: kind.slots.iter().any(|slots| slots.name.text == "antidiagonal"),
         ..Form::default()
     }
 }
@@ -139,7 +138,7 @@ impl Context {
     }
 
     pub fn warn_of_map(&self, name: &str, map: &Map) {
-        for (line, warning) in map.warnings.iter().take(MAX_WARNINGS) {
+        for (line, warning) in map.warnings() {
             self.remark(&format!("{name}:{line}: warning: {warning}"));
         }
     }

@@ -1,38 +1,34 @@
-//! Turns bytes into text: UTF-8 or UTF-16, and else Windows-1252, in which any bytes are text.
+//! Turns bytes into text, in the encoding that `chardetng` finds or a byte-order mark states.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use crate::input::MAX_LINE_BYTES;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{BufRead, BufReader, Read};
 
-/// The rest of a longer line is dropped, and the line reported.
-const MAX_LINE_BYTES: usize = 1 << 16;
+const BUFFER_BYTES: usize = 1 << 16;
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A few names are little to go on, and a Western domain tips the balance to Windows-1252.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
+}
 
 pub fn whole(bytes: &[u8]) -> String {
-    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-    marked
-        .or(unmarked_utf_16(bytes))
-        .map_or_else(|| of_single_bytes(bytes), |encoding| encoding.decode(bytes).0.into_owned())
+    text(bytes, encoding_of(bytes))
 }
 
-/// Without a byte-order mark, the zero half of its first character gives it away.
-fn unmarked_utf_16(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [1..=255, 0, ..] => Some(UTF_16LE),
-        [0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-fn of_single_bytes(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map_or_else(
-        |_| WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
-        str::to_owned,
-    )
+/// No format has a use for NUL, which pads files and each letter of unmarked UTF-16.
+fn text(bytes: &[u8], encoding: &'static Encoding) -> String {
+    encoding.decode(bytes).0.replace('\0', "")
 }
 
 /// Streams the lines of a source, whichever of LF, CRLF and CR ends them.
 pub struct Lines<'a> {
     source: BufReader<Box<dyn Read + 'a>>,
+    /// Settled by the first line that is not ASCII, so that a name reads alike on every line.
+    encoding: Option<&'static Encoding>,
     line: Vec<u8>,
     after_return: bool,
 }
@@ -44,16 +40,11 @@ pub enum Line {
 
 impl<'a> Lines<'a> {
     pub fn new(source: impl Read + 'a) -> Self {
-        let mut source = BufReader::new(source);
-        // An error here comes again with the first line.
-        let encoding = source.fill_buf().ok().and_then(unmarked_utf_16);
-        let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(encoding)
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(source);
+        let source =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         Lines {
-            source: BufReader::with_capacity(MAX_LINE_BYTES, Box::new(decoded)),
+            source: BufReader::with_capacity(BUFFER_BYTES, Box::new(source)),
+            encoding: None,
             line: Vec::new(),
             after_return: false,
         }
@@ -68,6 +59,10 @@ impl<'a> Lines<'a> {
         self.line.clear();
         loop {
             let available = self.source.fill_buf()?;
+            if self.after_return && available.first() == Some(&0) {
+                self.source.consume(1);
+                continue;
+            }
             if std::mem::take(&mut self.after_return) && available.first() == Some(&b'\n') {
                 self.source.consume(1);
                 continue;
@@ -83,8 +78,15 @@ impl<'a> Lines<'a> {
                 (None, 0) if self.line.is_empty() => return Ok(None),
                 (None, 1..) => {}
                 _ if self.line.len() > MAX_LINE_BYTES => return Ok(Some(Line::TooLong)),
-                _ => return Ok(Some(Line::Text(of_single_bytes(&self.line)))),
+                _ => return Ok(Some(Line::Text(self.decoded()))),
             }
         }
+    }
+
+    fn decoded(&mut self) -> String {
+        if self.encoding.is_none() && !self.line.is_ascii() {
+            self.encoding = Some(encoding_of(&[&self.line[..], b"\n"].concat()));
+        }
+        text(&self.line, self.encoding.unwrap_or(encoding_rs::UTF_8))
     }
 }

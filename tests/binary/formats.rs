@@ -4,13 +4,13 @@ use crate::common::{Folder, read, sudolog, sudolog_reading};
 use crate::solving::easy;
 use serde_json::Value;
 
-fn state(options: &[&str], text: &[u8]) -> Value {
+pub fn state(options: &[&str], text: &[u8]) -> Value {
     let run = sudolog_reading(&[&["show", "--format", "json", "-"], options].concat(), text);
     assert_eq!(run.status, 0, "{}\n{}", String::from_utf8_lossy(text), run.err);
     run.json()
 }
 
-fn rows(puzzle: &str) -> Vec<String> {
+pub fn rows(puzzle: &str) -> Vec<String> {
     puzzle
         .as_bytes()
         .chunks(puzzle.len().isqrt())
@@ -18,14 +18,14 @@ fn rows(puzzle: &str) -> Vec<String> {
         .collect()
 }
 
-fn spread(puzzle: &str, gap: &str) -> Vec<String> {
+pub fn spread(puzzle: &str, gap: &str) -> Vec<String> {
     rows(puzzle)
         .iter()
         .map(|row| row.chars().map(String::from).collect::<Vec<_>>().join(gap))
         .collect()
 }
 
-fn barred(puzzle: &str) -> String {
+pub fn barred(puzzle: &str) -> String {
     let rows: Vec<String> = rows(puzzle)
         .iter()
         .map(|row| format!("|{}|{}|{}|", &row[..3], &row[3..6], &row[6..]))
@@ -34,7 +34,7 @@ fn barred(puzzle: &str) -> String {
     format!("*-----------*\n{}\n*-----------*\n", bands.join("\n|---+---+---|\n"))
 }
 
-fn solo(puzzle: &str) -> String {
+pub fn solo(puzzle: &str) -> String {
     let runs = puzzle.as_bytes().chunk_by(|a, b| *a == b'.' && *b == b'.');
     runs.map(|run| char::from(if run[0] == b'.' { b'a' + run.len() as u8 - 1 } else { run[0] }))
         .collect()
@@ -273,7 +273,7 @@ fn a_damaged_puzzle_is_located() {
         (format!("{},4", &easy()[1..]), "this has 80 cells"),
         (easy().replace('.', "o"), "`o` is not a cell"),
         (read("examples/state.txt").replacen("|\n", "| <- a pair\n", 1), "`<-` is not a cell"),
-        (vec![rows(&easy()); 2].concat()[1..].join("\n"), "nothing parts the grids from line 1"),
+        (vec![rows(&easy()); 2].concat()[1..].join("\n"), "this grid has 8 rows"),
         (read("examples/jigsaw.txt"), "--kind jigsaw"),
         (format!("4.0E+80,{}", "123456789".repeat(9)), "a spreadsheet has turned this puzzle"),
         ("4,00571E+78".to_owned(), "a spreadsheet has turned this puzzle"),

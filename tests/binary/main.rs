@@ -20,6 +20,7 @@ mod mistakes;
 mod paths;
 mod pictures;
 mod proofs;
+mod reading;
 mod release;
 mod solving;
 mod studio;

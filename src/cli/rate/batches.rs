@@ -43,9 +43,7 @@ impl<'a> Batches<'a> {
         };
         match lines.read() {
             Ok(Some(Line::Text(line))) => reader.read(&line, &mut records),
-            Ok(Some(Line::TooLong)) => {
-                reader.refuse("this line is far too long to hold a puzzle", &mut records)
-            }
+            Ok(Some(Line::TooLong)) => reader.refuse_long_line(&mut records),
             end => {
                 reader.finish(&mut records);
                 (self.source, self.error) = (None, end.err());

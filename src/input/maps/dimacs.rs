@@ -1,6 +1,7 @@
 //! DIMACS `.col` graphs.
 
-use super::{Flaw, Map};
+use super::{Flaw, Line, Map};
+use std::collections::HashSet;
 
 pub fn is_header_or_edge(line: &str) -> bool {
     match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
@@ -10,35 +11,53 @@ pub fn is_header_or_edge(line: &str) -> bool {
     }
 }
 
-/// The count of edges is not checked, since many files list each both ways.
-pub fn read(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
+pub fn read(lines: &[Line], map: &mut Map) -> Result<(), Flaw> {
+    // The count of edges that the header states, and its line.
+    let mut stated = None;
+    let (mut listed, mut distinct) = (0, HashSet::new());
+    let mut passed_over = HashSet::new();
     for &(line, text) in lines {
+        let expected = |what: &str| (line, format!("expected {what}"));
         match text.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
-            [first, ..] if first.starts_with('c') || ["n", "s"].contains(&first) => {}
-            ["p", _, count, ..] if map.names.is_empty() => {
-                map.number_regions(
-                    count
-                        .parse()
-                        .map_err(|_| (line, "expected `p edge VERTICES EDGES`".to_owned()))?,
-                    line,
-                )?;
+            [first, ..] if first.starts_with(['c', '%']) => {}
+            // Weights, a solution, and the coordinates and parameters of the generator.
+            [kind @ ("n" | "s" | "d" | "v" | "x"), ..] => {
+                if passed_over.insert(kind.to_owned()) {
+                    map.warn(line, format!("`{kind}` lines hold no border, and are passed over"));
+                }
+            }
+            ["p", _, vertices, ref rest @ ..] if map.names.is_empty() => {
+                let count =
+                    |word: &str| word.parse().map_err(|_| expected("`p edge VERTICES EDGES`"));
+                map.number_regions(count(vertices)?, line)?;
+                if let [edges, ..] = rest {
+                    stated = Some((count(edges)?, line));
+                }
             }
             ["e", ..] if map.names.is_empty() => {
-                return Err((
-                    line,
-                    "the line `p edge VERTICES EDGES` must come before the edges".to_owned(),
-                ));
+                let message = "the line `p edge VERTICES EDGES` must come before the edges";
+                return Err((line, message.to_owned()));
             }
             ["e", a, b] | ["e", a, b, _] => {
-                map.join(map.numbered(a, line)?, map.numbered(b, line)?, line)
+                let (a, b) = (map.numbered(a, line)?, map.numbered(b, line)?);
+                map.join(a, b, line);
+                distinct.insert((a.min(b), a.max(b)));
+                listed += 1;
             }
-            _ => {
-                return Err((
-                    line,
-                    "expected a comment `c …`, one line `p edge …`, or an edge `e 1 2`".to_owned(),
-                ));
-            }
+            _ => return Err(expected("a comment `c …`, one line `p edge …`, or an edge `e 1 2`")),
         }
+    }
+    let Some((stated, line)) = stated else { return Ok(()) };
+    // Files list each edge once or both ways, and count it once or twice.
+    let distinct = distinct.len() as u64;
+    let counts = format!("this line states {stated} edges, but the file lists {listed}");
+    if stated == listed || stated == distinct {
+    } else if stated == 2 * distinct {
+        map.warn(line, format!("{counts}; unless it counts each twice, edges are missing"));
+    } else if stated < listed {
+        map.warn(line, format!("{counts}, of which {distinct} differ; all of those are used"));
+    } else {
+        return Err((line, format!("{counts}, so some are missing; if not, correct the count")));
     }
     Ok(())
 }

@@ -1,17 +1,22 @@
 //! Maps and graphs, told apart by their content.
 
+mod borders;
+mod csp_rules;
 mod dimacs;
+mod headings;
+mod json;
 mod lists;
 mod pictures;
 
 use super::cells::Standing;
-use super::{Mistake, Puzzle};
+use super::{Mistake, Puzzle, markup};
 use crate::board::{Element, Terrain};
 use crate::engine::Setup;
 use std::collections::HashMap;
 
 pub const MAX_REGIONS: usize = 1 << 17;
 const USUAL_COLOURS: u32 = 4;
+const MAX_WARNINGS: usize = 20;
 const LETTERS: &str = "RGBY";
 
 #[derive(Default)]
@@ -30,7 +35,7 @@ pub struct Map {
     /// Rows of squares, each in a region or in none.
     pub picture: Vec<Vec<Option<Element>>>,
     /// What was passed over, with its line.
-    pub warnings: Vec<(usize, String)>,
+    warnings: Vec<(usize, String)>,
     by_name: HashMap<String, Element>,
     /// By name, in lower case: how it was last written.
     spellings: HashMap<String, String>,
@@ -39,6 +44,9 @@ pub struct Map {
 /// A line's number and what is wrong there.
 type Flaw = (usize, String);
 
+/// A line's number and its text.
+type Line<'a> = (usize, &'a str);
+
 /// Whether a line holds a whole map.
 pub fn is_one_line(line: &str) -> bool {
     line.trim_start().starts_with("(solve") || pictures::game_id(line).is_some()
@@ -46,55 +54,119 @@ pub fn is_one_line(line: &str) -> bool {
 
 /// Whether a text is a map beyond doubt.
 pub fn is_evident(text: &str) -> bool {
-    super::lines(text).any(|line| is_one_line(line) || dimacs::is_header_or_edge(line))
+    let is_map = |line| {
+        csp_rules::is_call_for_map(line)
+            || pictures::game_id(line).is_some_and(|[parameters, ..]| parameters.contains('n'))
+            || dimacs::is_header_or_edge(line)
+    };
+    super::lines(text).any(is_map)
+}
+
+/// The map in a text that starts at a line of the input, with its warnings as remarks.
+pub(super) fn puzzle(text: &str, line: usize, colours: Option<u32>) -> Result<Puzzle, Mistake> {
+    let moved = |mistake: Mistake| Mistake { line: mistake.line + line - 1, ..mistake };
+    let map = read(text).map_err(moved)?;
+    let mut puzzle = map.puzzle(colours).map_err(moved)?;
+    let remark = |(own, warning)| format!("at line {}, {warning}", own + line - 1);
+    puzzle.remarks = map.warnings().into_iter().map(remark).collect();
+    Ok(puzzle)
 }
 
 pub fn read(text: &str) -> Result<Map, Mistake> {
-    let is_content = |(_, line): &(usize, &str)| {
-        let is_wrapping = ["#", "```", "sep=", "[code]", "[/code]"]
-            .iter()
-            .any(|start| line.trim_start().starts_with(start));
+    let text = text.trim_start_matches('\u{FEFF}');
+    let mut map = Map::default();
+    let outcome = match json::opens(text) {
+        true => json::read(text, &mut map),
+        false => read_lines(text, &mut map),
+    };
+    outcome.and_then(|()| map.finish()).map_err(|(line, message)| Mistake::on(line, message))?;
+    Ok(map)
+}
+
+fn read_lines(text: &str, map: &mut Map) -> Result<(), Flaw> {
+    let is_content = |(_, line): &Line| {
+        let is_wrapping =
+            ["#", "```", "sep=", "\"sep="].iter().any(|start| line.trim_start().starts_with(start));
         !super::grid::is_void(line) && !is_wrapping
     };
-    let lines: Vec<(usize, &str)> =
-        (1..).zip(super::lines(text.trim_start_matches('\u{FEFF}'))).filter(is_content).collect();
-    let starts = |word: &str| {
-        lines.iter().position(|(_, line)| line.trim_start().to_lowercase().starts_with(word))
-    };
-    let mut map = Map::default();
-    let outcome = if let Some(first) = starts("(solve") {
-        lists::csp_rules(&lines[first..], &mut map)
-    } else if let Some((line, id)) =
-        lines.iter().find_map(|(number, line)| Some((*number, pictures::game_id(line)?)))
+    let plain: Vec<_> = super::lines(text).map(markup::without_tags).collect();
+    let lines: Vec<Line> = (1..).zip(plain.iter().map(|line| &**line)).filter(is_content).collect();
+    let position = |test: fn(&str) -> bool| lines.iter().position(|(_, line)| test(line));
+    if let Some(first) = position(csp_rules::is_call) {
+        let count = csp_rules::read(&lines[first..], map)?;
+        map.pass_over_around(&lines, first..first + count);
+        Ok(())
+    } else if let Some((index, id)) = lines
+        .iter()
+        .enumerate()
+        .find_map(|(index, (_, line))| Some((index, pictures::game_id(line)?)))
     {
-        pictures::tatham(id, &mut map).map_err(|message| (line, message))
-    } else if lines.iter().any(|(_, line)| dimacs::is_header_or_edge(line)) {
-        dimacs::read(&lines, &mut map)
-    } else if let Some(table) = lists::border_table(&lines) {
-        map.pass_over_title(&lines[..lines.len() - table.len()]);
-        lists::borders(table, &mut map)
-    } else if lines.iter().any(|(_, line)| line.contains([':', '='])) {
-        let is_title = |(_, line): &&(usize, &str)| {
+        map.pass_over_around(&lines, index..index + 1);
+        pictures::tatham(&id, map).map_err(|message| (lines[index].0, message))
+    } else if position(dimacs::is_header_or_edge).is_some() {
+        dimacs::read(&lines, map)
+    } else if let Some(&(line, _)) = lines.first().filter(|(_, line)| is_foreign(line)) {
+        let message = "GraphML, GML and DOT are not read; export the borders as CSV";
+        Err((line, message.to_owned()))
+    } else if let Some(table) = borders::Table::find(&lines)? {
+        table.read(map)
+    } else if position(|line| line.contains([':', '='])).is_some() {
+        let is_title = |(_, line): &&Line| {
+            let line = line.trim_end_matches([',', ';', '\t', ' ']);
             !line.contains([':', '=', ',']) && line.split_whitespace().count() > 1
         };
         let (title, list) = lines.split_at(lines.iter().take_while(is_title).count());
-        map.pass_over_title(title);
-        lists::named(list, &mut map)
-    } else if lines.iter().all(|(_, line)| lists::pair(line).is_some()) {
-        lists::borders(&lines, &mut map)
+        map.pass_over_title(title.iter().map(|(line, _)| *line));
+        lists::named(list, map)
     } else {
-        pictures::letters(&lines, &mut map)
-    };
-    outcome
-        .and_then(|()| map.finish())
-        .map(|()| map)
-        .map_err(|(line, message)| Mistake::on(line, message))
+        pictures::letters(&lines, map)
+    }
+}
+
+/// Whether a line starts a file of a program that draws graphs.
+fn is_foreign(line: &str) -> bool {
+    let line = line.trim();
+    let is_graph = ["graph", "digraph", "strict "].iter().any(|word| line.starts_with(word));
+    line.starts_with("<?xml")
+        || line.starts_with("<graphml")
+        || is_graph && line.contains(['{', '['])
 }
 
 impl Map {
-    fn pass_over_title(&mut self, lines: &[(usize, &str)]) {
-        self.warnings
-            .extend(lines.iter().map(|(line, _)| (*line, "this is taken for a title".to_owned())));
+    fn warn(&mut self, line: usize, warning: impl Into<String>) {
+        self.warnings.push((line, warning.into()));
+    }
+
+    /// The first warnings with their lines, and then one that counts the rest.
+    pub fn warnings(&self) -> Vec<(usize, String)> {
+        let (shown, rest) = self.warnings.split_at(self.warnings.len().min(MAX_WARNINGS));
+        let count = rest.first().map(|(line, _)| {
+            (*line, format!("further warnings are not shown: {}, the first here", rest.len()))
+        });
+        shown.iter().cloned().chain(count).collect()
+    }
+
+    fn pass_over_title(&mut self, lines: impl Iterator<Item = usize>) {
+        lines.for_each(|line| self.warn(line, "this is taken for a title"));
+    }
+
+    /// Warns of the lines before and after those of the map.
+    fn pass_over_around(&mut self, lines: &[Line], own: std::ops::Range<usize>) {
+        for others in [&lines[..own.start], &lines[own.end..]] {
+            // `;` starts a comment of CSP-Rules.
+            let others: Vec<&Line> =
+                others.iter().filter(|(_, text)| !text.trim_start().starts_with(';')).collect();
+            if let Some((line, _)) = others.iter().find(|(_, text)| is_one_line(text)) {
+                self.warn(*line, "a second map is passed over; `rate` takes many, one to a line");
+            } else if let [(line, _), rest @ ..] = &others[..] {
+                let more = if rest.is_empty() {
+                    String::new()
+                } else {
+                    format!(", and so are {} more", rest.len())
+                };
+                self.warn(*line, format!("this line is passed over{more}"));
+            }
+        }
     }
 
     /// The region of that name, which is added if it is new.
@@ -151,6 +223,7 @@ impl Map {
     }
 
     fn finish(&mut self) -> Result<(), Flaw> {
+        self.warnings.sort_by_key(|(line, _)| *line);
         for around in &mut self.neighbours {
             around.sort_unstable();
             around.dedup();

@@ -1,7 +1,7 @@
 //! Maps that have a shape: drawn in letters, or a game ID of Simon Tatham's Map.
 
 use super::{Flaw, Map};
-use crate::board::Element;
+use crate::input::tatham;
 
 const MAX_SQUARES: usize = 1 << 22;
 
@@ -64,19 +64,20 @@ fn join_touching(map: &mut Map) {
     }
 }
 
-/// The parameters, the borders and the clues of `20x15n30:BORDERS,CLUES`.
-pub fn game_id(line: &str) -> Option<[&str; 3]> {
-    let (parameters, rest) = line.split_whitespace().next()?.split_once([':', '#'])?;
+/// The parameters, the borders and the clues of `20x15n30:BORDERS,CLUES`, or of a link to it.
+pub fn game_id(line: &str) -> Option<[String; 3]> {
+    let id = tatham::without_link(line.split_whitespace().next()?.trim_matches('"'));
+    let (parameters, rest) = id.split_once([':', '#'])?;
     let (borders, clues) = rest.split_once(',').unwrap_or((rest, ""));
     let is_size = parameters.starts_with(|c: char| c.is_ascii_digit())
         && parameters.chars().all(|c| c.is_ascii_digit() || "xndehu".contains(c));
     (is_size
         && (parameters.contains('x')
             || borders.starts_with(char::is_lowercase) && !clues.is_empty()))
-    .then_some([parameters, borders, clues])
+    .then(|| [parameters, borders, clues].map(str::to_owned))
 }
 
-pub fn tatham([parameters, borders, clues]: [&str; 3], map: &mut Map) -> Result<(), String> {
+pub fn tatham([parameters, borders, clues]: &[String; 3], map: &mut Map) -> Result<(), String> {
     let number =
         |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok();
     let after = |letter| parameters.split_once(letter).and_then(|(_, rest)| number(rest));
@@ -102,28 +103,21 @@ pub fn tatham([parameters, borders, clues]: [&str; 3], map: &mut Map) -> Result<
             below + beside
         ));
     }
-    let mut regions: Vec<Option<Element>> = vec![None; width * height];
-    let mut count = 0;
-    for first in 0..regions.len() {
-        let mut pending = Vec::from_iter(regions[first].is_none().then_some(first));
-        count += pending.len();
-        while let Some(square) = pending.pop() {
-            if regions[square].replace(count as Element - 1).is_none() {
-                let (row, column) = (square / width, square % width);
-                let is_open_beside = |column: usize| !bits[1 + below + column * height + row];
-                pending.extend((row + 1 < height && !bits[1 + square]).then(|| square + width));
-                pending.extend((row > 0 && !bits[1 + square - width]).then(|| square - width));
-                pending.extend((column + 1 < width && is_open_beside(column)).then(|| square + 1));
-                pending.extend((column > 0 && is_open_beside(column - 1)).then(|| square - 1));
-            }
-        }
-    }
+    let regions = tatham::pieces(
+        width,
+        height,
+        |row, column| bits[1 + below + column * height + row],
+        |row, column| bits[1 + row * width + column],
+    );
+    let count = regions.iter().max().map_or(0, |last| *last as usize + 1);
     let stated = after('n').unwrap_or(width * height / 8);
     if count != stated {
         return Err(format!("the borders make {count} regions, not {stated}"));
     }
     map.number_regions(count as u64, 1).map_err(|(_, message)| message)?;
-    (map.colours, map.picture) = (Some(4), regions.chunks(width).map(<[_]>::to_vec).collect());
+    map.colours = Some(4);
+    map.picture =
+        regions.chunks(width).map(|row| row.iter().copied().map(Some).collect()).collect();
     join_touching(map);
     map.allowed.clear();
     for clue in clues.bytes() {
