@@ -5,6 +5,7 @@ use super::{CELLS, grid, line};
 use std::borrow::Cow;
 
 const TAGS: [&str; 10] = ["b", "i", "u", "s", "color", "size", "font", "code", "quote", "pre"];
+const HTML_TAGS: [&str; 4] = ["<pre>", "</pre>", "<code>", "</code>"];
 /// Marks of direction, joiners and soft hyphens, which come along from a web page; and the byte
 /// that ends a file of DOS.
 const INVISIBLE: [char; 8] =
@@ -41,18 +42,22 @@ pub fn section(line: &str) -> Option<String> {
     is_name.then(|| name.to_lowercase())
 }
 
-/// Without tags or a call of CSP-Rules around a grid, and with the three blanks that a word
-/// processor made `…`. Each word stays where it is in the line.
+/// Without tags, the `>` of a quotation or a call of CSP-Rules around a grid, and with the three
+/// blanks that a word processor made `…`.
 pub fn mended(line: &str) -> Cow<'_, str> {
-    if line.is_ascii() && !line.bytes().any(|byte| matches!(byte, b'[' | b'(' | b')' | 0x1A)) {
+    let may_be_markup = |byte| matches!(byte, b'[' | b'(' | b')' | b'>' | 0x1A | 0x80..);
+    if !line.bytes().any(may_be_markup) {
         return line.into();
     }
     let mut line = without_tags(line).replace('…', "...");
-    if line::has_many_cells(&line) {
+    if line::has_many_cells(&line) || line.contains('"') {
         return line.into();
     }
+    for tag in HTML_TAGS {
+        line = line.replace(tag, "");
+    }
     let start = line.len() - line.trim_start().len();
-    if ["(solve", "(init"].iter().any(|call| line[start..].starts_with(call)) {
+    if ["(solve", "(init", "> "].iter().any(|word| line[start..].starts_with(word)) {
         let end = line[start..].find(char::is_whitespace).map_or(line.len(), |end| start + end);
         line.replace_range(start..end, &" ".repeat(end - start));
     }
@@ -62,7 +67,8 @@ pub fn mended(line: &str) -> Cow<'_, str> {
     line.into()
 }
 
-/// Without a forum's tags, and without characters that cannot be seen.
+/// Without a forum's tags, and without characters that cannot be seen. Each word stays where it
+/// is in the line.
 pub fn without_tags(line: &str) -> Cow<'_, str> {
     if !line.contains('[') && !line.contains(INVISIBLE) {
         return line.into();

@@ -122,7 +122,8 @@ impl Plain {
     fn read_content(&mut self, number: usize, line: &str, records: &mut Vec<Record>) {
         let content = trimmed(line);
         let is_empty = grid::is_void(line);
-        let whole = if is_empty { None } else { self.whole_puzzle(line) };
+        let is_rule = self.table.is_some() && content.contains('|') && grid::is_border(content);
+        let whole = if is_empty || is_rule { None } else { self.whole_puzzle(line) };
         let may_be_heading =
             whole.as_ref().is_none_or(|(_, puzzle)| puzzle.is_err()) && self.rows.is_empty();
         if may_be_heading && let Some(table) = Table::headed_by(content) {

@@ -35,7 +35,7 @@ impl Record {
     pub(super) fn without_puzzle(number: usize, line: &str) -> Record {
         let mut record = Record::new(number, line, line::explain(line));
         if let Err(mistake) = &mut record.puzzle {
-            mistake.is_prose = line::is_prose(line);
+            mistake.is_prose = line::is_prose(line) || is_figure(trimmed(line));
         }
         record
     }
@@ -62,6 +62,11 @@ impl Record {
             puzzle.remarks.push(remark);
         }
     }
+}
+
+/// Whether a line is a count, a puzzle's number or a rating, being too short for a row.
+fn is_figure(line: &str) -> bool {
+    line.len() <= 5 && line.trim_end_matches(['.', ')', ':']).parse::<f32>().is_ok()
 }
 
 /// What stands before and after a part of a text, on one line.

@@ -1,26 +1,26 @@
 //! Cuts a run of rows, with no blank line or words in it, into grids.
 //!
-//! Counting to nine would misread every grid after one that lacks a row. Nine rows of two
-//! different grids nearly always repeat a value, so a cut is made where the grids after it do not.
+//! Counting to nine would misread every grid after one that lacks a row. But nine rows of two
+//! different grids nearly always repeat a value. So each way to cut the run has a cost, for the
+//! grids that repeat a value and those that have not nine rows, and the cheapest way is taken.
 
 use super::grid::Row;
 use super::{Mistake, Record, SIDE, rows};
+use std::collections::BTreeSet;
 
-/// The numbers of rows that a damaged grid is taken to have, the likeliest first.
-const DAMAGED_HEIGHTS: [usize; 5] = [8, 10, 7, 11, 6];
-/// Enough rows for a damaged grid and two more.
-const LOOKAHEAD: usize = 4 * SIDE;
+/// The most rows that one damaged grid is taken to have.
+const MAX_HEIGHT: usize = SIDE + 2;
+/// So many rows are weighed for each cut.
+const LOOKAHEAD: usize = 8 * SIDE;
 
 pub struct Run {
     has_bands: bool,
     rows: Vec<Row>,
-    /// The line of the first grid that repeats a value, though no better cut was found.
-    doubtful: Option<usize>,
 }
 
 impl Run {
     pub fn new(has_bands: bool) -> Run {
-        Run { has_bands, rows: Vec::new(), doubtful: None }
+        Run { has_bands, rows: Vec::new() }
     }
 
     /// Takes rows that were counted off as a grid, and gives the grids that are now certain.
@@ -34,7 +34,7 @@ impl Run {
         self.rows.extend(rows);
         let mut grids = Vec::new();
         while self.rows.len() >= LOOKAHEAD {
-            grids.push(self.cut());
+            grids.push(self.cut(false));
         }
         grids
     }
@@ -42,53 +42,62 @@ impl Run {
     pub fn finish(&mut self) -> Vec<Record> {
         let mut grids = Vec::new();
         while !self.rows.is_empty() {
-            grids.push(self.cut());
+            grids.push(self.cut(true));
         }
-        self.doubtful = None;
         grids
     }
 
     /// Takes the first grid off.
-    fn cut(&mut self) -> Record {
-        let height = self.first_height();
-        if height == SIDE && !self.is_grid_at(0) {
-            self.doubtful.get_or_insert(self.rows[0].line);
-        }
+    fn cut(&mut self, is_end: bool) -> Record {
+        let height = self.first_height(is_end);
         let mut grid = rows::record(&self.rows[..height]);
         self.rows.drain(..height);
-        if let Err(Mistake { message, .. }) = &mut grid.puzzle {
-            if height > SIDE + 2 {
-                *message += &format!("; one of two grids from line {} on lacks a row", grid.line);
-            } else if let Some(first) = self.doubtful.filter(|_| height < SIDE) {
-                *message += &format!(
-                    "; nothing parts the grids from line {first} on, so one of those may lack a \
-                     row, and then the later ones are misread"
-                );
-            }
+        if let Err(Mistake { message, .. }) = &mut grid.puzzle
+            && height > MAX_HEIGHT
+        {
+            *message += &format!(
+                "; nothing parts the grids from line {} on, and which of them is damaged cannot \
+                 be told",
+                grid.line
+            );
         }
         grid
     }
 
-    fn first_height(&self) -> usize {
-        if self.rows.len() <= SIDE || self.do_grids_follow(SIDE) {
-            return self.rows.len().min(SIDE);
+    /// The rows up to the first cut that all the cheapest ways share.
+    fn first_height(&self, is_end: bool) -> usize {
+        let count = self.rows.len();
+        if count <= SIDE || (0..count).step_by(SIDE).all(|start| self.is_grid_at(start)) {
+            return count.min(SIDE);
         }
-        let is_sound = self.is_grid_at(0);
-        match DAMAGED_HEIGHTS.into_iter().find(|&height| self.do_grids_follow(height)) {
-            // The rows in between fit both grids, so neither is known.
-            Some(height) if height < SIDE && is_sound => height + SIDE,
-            Some(height) => height,
-            None if is_sound || self.is_grid_at(SIDE) => SIDE,
-            None => {
-                DAMAGED_HEIGHTS.into_iter().find(|&height| self.is_grid_at(height)).unwrap_or(SIDE)
+        // While more rows may follow, the last few cost nothing.
+        let last = if is_end { count } else { count - (SIDE - 1) };
+        let ends = |start: usize| start + 1..=count.min(start + MAX_HEIGHT);
+        let mut cheapest = vec![0; count + 1];
+        for start in (0..last).rev() {
+            let costs = ends(start).map(|end| self.cost(start, end) + cheapest[end]);
+            cheapest[start] = costs.min().unwrap_or(0);
+        }
+        let mut cuts = BTreeSet::from([0]);
+        while let Some(start) = cuts.pop_first() {
+            if start > 0 && cuts.is_empty() || start >= last {
+                return start;
             }
+            let is_cheapest =
+                |&end: &usize| self.cost(start, end) + cheapest[end] == cheapest[start];
+            cuts.extend(ends(start).filter(is_cheapest));
         }
+        count
     }
 
-    /// Whether two sound grids start at a row, or as many as the run has left.
-    fn do_grids_follow(&self, start: usize) -> bool {
-        let is_grid_or_end = |start| start == self.rows.len() || self.is_grid_at(start);
-        start == self.rows.len() || self.is_grid_at(start) && is_grid_or_end(start + SIDE)
+    /// How unlikely it is that some rows are one grid.
+    fn cost(&self, start: usize, end: usize) -> u32 {
+        match (end - start).abs_diff(SIDE) {
+            0 if self.is_grid_at(start) => 0,
+            0 => 2,
+            1 => 3,
+            _ => 4,
+        }
     }
 
     /// Whether nine rows start there, and repeat no value in a column or a block.

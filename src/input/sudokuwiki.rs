@@ -46,7 +46,7 @@ fn cells(packed: &str, base: u32, cell: fn(u32) -> Option<Cell>) -> Result<Vec<C
 
 fn prefixed_cell(number: u32) -> Option<Cell> {
     match number {
-        0 => Some(Cell::default()),
+        _ if number == 0 || number == 18 + ALL_NUMBERS => Some(Cell::default()),
         1..=9 => Some(Cell::known(1 << (number - 1), Standing::Given)),
         10..=18 => Some(Cell::known(1 << (number - 10), Standing::Placed)),
         _ if number - 18 <= ALL_NUMBERS => Some(Cell::known(number - 18, Standing::Candidate)),
@@ -58,6 +58,7 @@ fn bare_cell(number: u32) -> Option<Cell> {
     let (numbers, is_given) = (number >> 1, number & 1 == 1);
     match is_given {
         true => numbers.is_power_of_two().then(|| Cell::known(numbers, Standing::Given)),
+        false if numbers == ALL_NUMBERS => Some(Cell::default()),
         false => Some(Cell::known(numbers, Standing::Placed)),
     }
 }

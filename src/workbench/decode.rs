@@ -59,6 +59,7 @@ impl<'a> Lines<'a> {
         self.line.clear();
         loop {
             let available = self.source.fill_buf()?;
+            // Unmarked UTF-16 has a NUL between CR and LF.
             if self.after_return && available.first() == Some(&0) {
                 self.source.consume(1);
                 continue;

@@ -81,7 +81,11 @@ pub fn read_bytes(source: std::io::Result<impl Read>, name: &str) -> Result<Vec<
 
 /// The text without a byte-order mark, and with every line ending as LF.
 pub fn read_text(source: std::io::Result<impl Read>, name: &str) -> Result<String, String> {
-    let text = super::decode::whole(&read_bytes(source, name)?);
+    let bytes = read_bytes(source, name)?;
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err(format!("`{name}` is a workbook or an archive; save it as CSV, or unpack it"));
+    }
+    let text = super::decode::whole(&bytes);
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 

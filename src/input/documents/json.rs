@@ -29,9 +29,9 @@ pub fn opens(line: &str) -> bool {
     inside.starts_with('"') || is_json()
 }
 
-/// Whether a text only opens lists.
+/// Whether a text only opens a few lists.
 pub fn is_bare_list(text: &str) -> bool {
-    text.chars().all(|c| c == '[' || c.is_whitespace())
+    text.len() < 2 * MAX_DEPTH && text.chars().all(|c| c == '[' || c.is_whitespace())
 }
 
 impl Parser {

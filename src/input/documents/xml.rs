@@ -102,7 +102,7 @@ impl Tree<'_> {
             let attribute = attribute.map_err(|_| "an attribute lacks its `=` or a quote")?;
             let written = &*attribute.value;
             // A lost quote makes one value of all up to the next tag.
-            if written.contains('<') {
+            if written.contains('<') && written.contains('>') {
                 return Err("an attribute lacks a quote".to_owned());
             }
             let value = escape::unescape(written).unwrap_or(written.into());

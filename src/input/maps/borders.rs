@@ -59,7 +59,9 @@ impl Table {
         let rows = match delimited.count() {
             0 if of_list == 0 => return Ok(spaced_rows(lines).map(|rows| Table { rows })),
             0 => return Ok(None),
-            count if count < of_list && !lines.iter().any(has_heading) => return Ok(None),
+            count if of_list > 0 && 2 * count < lines.len() && !lines.iter().any(has_heading) => {
+                return Ok(None);
+            }
             _ => delimited_rows(lines, delimiter)?,
         };
         Ok(Some(Table { rows }))
@@ -69,10 +71,12 @@ impl Table {
         let rows = &self.rows[..];
         let heading = (0..rows.len().min(2 * MAX_TITLE_LINES)).find_map(|index| {
             let columns = headings::columns(&rows[index].fields)?;
-            is_apart(&rows[index], &rows[index + 1..]).then_some((index, columns))
+            is_apart(&rows[index], rows).then_some((index, columns))
         });
         if let Some((index, columns)) = heading {
             map.pass_over_title(rows[..index].iter().map(|row| row.line));
+            let region = named_column(&rows[index + 1..], &columns);
+            let columns = Columns { region, ..columns };
             return read_columns(&rows[index], &rows[index + 1..], &columns, map);
         }
         let is_title = |row: &&Row| row.filled().len() < 2;
@@ -100,6 +104,7 @@ fn delimited_rows(lines: &[Line], delimiter: u8) -> Result<Vec<Row>, Flaw> {
         let index = splitters.iter().position(|(own, _)| text.as_bytes().contains(own));
         let (own, splitter) = &mut splitters[index.unwrap_or(0)];
         let own = char::from(*own);
+        let text = if text.contains('"') { text } else { text.split(" # ").next().unwrap_or(text) };
         let mut text = text.replace(&format!("{own} \""), &format!("{own}\""));
         let mut more = lines.by_ref().take(MAX_ROW_LINES);
         let fields = loop {
@@ -116,7 +121,19 @@ fn delimited_rows(lines: &[Line], delimiter: u8) -> Result<Vec<Row>, Flaw> {
         }
         rows.push(Row { line, fields });
     }
+    part_at_spaces(&mut rows);
     Ok(rows)
+}
+
+/// A row without a delimiter is a border if one of its two words is a region of another row.
+fn part_at_spaces(rows: &mut [Row]) {
+    let names: HashSet<String> = rows.iter().flat_map(|row| &row.fields).cloned().collect();
+    for row in rows.iter_mut().filter(|row| row.fields.len() == 1) {
+        let words: Vec<String> = row.fields[0].split_whitespace().map(str::to_owned).collect();
+        if words.len() == 2 && words.iter().any(|word| names.contains(word)) {
+            row.fields = words;
+        }
+    }
 }
 
 /// Two names on every line, or all lines with a weight too. Else the lines may be a picture.
@@ -138,6 +155,25 @@ fn is_apart(row: &Row, others: &[Row]) -> bool {
     let names: HashSet<&str> = row.filled().into_iter().collect();
     let others = others.iter().filter(|other| other.fields != row.fields);
     others.flat_map(|other| other.filled().into_iter().take(2)).all(|name| !names.contains(name))
+}
+
+/// The column by which the neighbours are named. Beside `name`, that may be one of codes.
+fn named_column(rows: &[Row], columns: &Columns) -> usize {
+    let lists = rows.iter().map(|row| row.field(columns.neighbours[0]));
+    let names: HashSet<&str> = lists.flat_map(listed).collect();
+    let names_most = |column: usize| {
+        2 * rows.iter().filter(|row| names.contains(row.field(column))).count() > rows.len()
+    };
+    if !columns.has_lists || rows.iter().any(|row| names.contains(row.field(columns.region))) {
+        return columns.region;
+    }
+    (0..columns.neighbours[0]).find(|&column| names_most(column)).unwrap_or(columns.region)
+}
+
+/// The names in a field that lists several, perhaps as Python prints a list.
+fn listed(field: &str) -> impl Iterator<Item = &str> {
+    let names = field.split([',', ';', '|']).map(|name| name.trim_matches([' ', '[', ']', '\'']));
+    names.filter(|name| !name.is_empty())
 }
 
 fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -> Result<(), Flaw> {
@@ -162,8 +198,7 @@ fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -
         for (column, field) in row.fields.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
             if column == columns.region {
             } else if columns.has_lists && (is_used(column) || is_listed(column)) {
-                neighbours
-                    .extend(field.split([',', ';', '|']).filter(|own| !own.trim().is_empty()));
+                neighbours.extend(listed(field));
             } else if is_used(column) {
                 neighbours.push(field);
             } else if column >= width {
@@ -199,6 +234,14 @@ fn read_pairs(mut rows: &[Row], map: &mut Map) -> Result<(), Flaw> {
             map.warn(first.line, warning);
         }
     }
+    if let [first, others @ ..] = rows
+        && first.filled().len() == 2
+        && first.filled()[1].parse() == Ok(others.len())
+        && is_numbered(first)
+    {
+        let warning = "this is taken for a border; if it counts regions and borders, put `#` first";
+        map.warn(first.line, warning);
+    }
     let mut has_warned = false;
     for row in rows {
         let names = row.filled();
@@ -230,6 +273,10 @@ fn read_pairs(mut rows: &[Row], map: &mut Map) -> Result<(), Flaw> {
 }
 
 fn add(name: &str, neighbours: &[&str], line: usize, map: &mut Map) -> Result<(), Flaw> {
+    if neighbours.is_empty() && name.eq_ignore_ascii_case("total") {
+        map.warn(line, "this row of totals is passed over");
+        return Ok(());
+    }
     let region = map.spelt(name, line)?;
     if neighbours.is_empty() {
         map.warn(line, format!("`{name}` stands alone, and is taken for a region"));

@@ -100,7 +100,12 @@ pub fn columns(names: &[String]) -> Option<Columns> {
             let has_lists = words(&names[first]).iter().any(|word| word.ends_with('s'));
             is_series.then_some(Columns { region, neighbours, has_lists })
         }
-        ([], &[a, b], _) | (&[a], &[b], []) | ([], [], &[a, b]) => pair(a, b),
+        // As in `country code, country name, border code, border name`.
+        ([], &[region, _], &[neighbour, _]) => {
+            let is_match = words(&names[region]).last() == words(&names[neighbour]).last();
+            if is_match { pair(region, neighbour) } else { None }
+        }
+        ([], &[a, b], [] | [_]) | (&[a], &[b], []) | ([], [], &[a, b]) => pair(a, b),
         _ => None,
     }
 }

@@ -9,10 +9,9 @@ use serde_json::value::RawValue;
 const SHAPES: &str =
     r#"a map in JSON is `{"Spain": ["France", "Portugal"], …}` or `[["Spain", "France"], …]`"#;
 
-pub fn opens(text: &str) -> bool {
-    let text = text.trim_start();
-    text.starts_with('{')
-        || text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['[', '{']))
+pub fn opens(lines: &[&str]) -> bool {
+    let mut signs = lines.iter().flat_map(|line| line.chars()).filter(|c| !c.is_whitespace());
+    matches!((signs.next(), signs.next()), (Some('{'), _) | (Some('['), Some('[' | '{')))
 }
 
 pub fn read(text: &str, map: &mut Map) -> Result<(), Flaw> {

@@ -1,6 +1,6 @@
 //! Maps as lists of neighbours, by name.
 
-use super::{Flaw, Map, Standing};
+use super::{Flaw, Map, Standing, key};
 use crate::board::{Element, Terrain};
 use crate::input::fields::Splitter;
 
@@ -49,11 +49,13 @@ impl Map {
             one_word(name).ok_or((line, "a region's name needs a letter or a digit".to_owned()))?,
         );
         // Single letters of both cases are a usual way to have enough names.
-        let key = if word.chars().count() > 1 { word.to_lowercase() } else { word.clone() };
-        if let Some(other) =
-            self.spellings.insert(key, name.to_owned()).filter(|other| other != name)
+        let caseless = if word.chars().count() > 1 { word.to_lowercase() } else { word.clone() };
+        if let Some(other) = self
+            .spellings
+            .insert(key(&caseless), name.to_owned())
+            .filter(|other| key(other) != key(name))
         {
-            let taken = match one_word(&other).as_ref() == Some(&word) {
+            let taken = match one_word(&other).is_some_and(|other| key(&other) == key(&word)) {
                 true => format!("one region, {word}"),
                 false => "two regions".to_owned(),
             };
@@ -118,7 +120,7 @@ pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
     let mut splitter = Splitter::new(b',');
     for (line, region, list) in entries {
         let is_known =
-            |name: &str| one_word(name).is_some_and(|word| map.by_name.contains_key(&word));
+            |name: &str| one_word(name).is_some_and(|word| map.by_name.contains_key(&key(&word)));
         let is_spaced = !has_commas(list)
             && !is_known(list)
             && (!uses_commas || list.split_whitespace().all(is_known));

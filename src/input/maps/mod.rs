@@ -9,10 +9,11 @@ mod lists;
 mod pictures;
 
 use super::cells::Standing;
-use super::{Mistake, Puzzle, markup};
+use super::{Mistake, Puzzle, grid, markup};
 use crate::board::{Element, Terrain};
 use crate::engine::Setup;
 use std::collections::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 pub const MAX_REGIONS: usize = 1 << 17;
 const USUAL_COLOURS: u32 = 4;
@@ -36,6 +37,7 @@ pub struct Map {
     pub picture: Vec<Vec<Option<Element>>>,
     /// What was passed over, with its line.
     warnings: Vec<(usize, String)>,
+    /// By [`key`].
     by_name: HashMap<String, Element>,
     /// By name, in lower case: how it was last written.
     spellings: HashMap<String, String>,
@@ -74,41 +76,45 @@ pub(super) fn puzzle(text: &str, line: usize, colours: Option<u32>) -> Result<Pu
 
 pub fn read(text: &str) -> Result<Map, Mistake> {
     let text = text.trim_start_matches('\u{FEFF}');
+    let plain: Vec<_> = super::lines(text).map(markup::without_tags).collect();
+    let plain: Vec<&str> =
+        plain.iter().map(|line| if is_wrapping(line) { "" } else { &**line }).collect();
     let mut map = Map::default();
-    let outcome = match json::opens(text) {
-        true => json::read(text, &mut map),
-        false => read_lines(text, &mut map),
+    let outcome = if json::opens(&plain) {
+        json::read(&plain.join("\n"), &mut map)
+    } else {
+        let lines = (1..).zip(plain).filter(|(_, line)| !grid::is_void(line));
+        read_lines(&lines.collect::<Vec<_>>(), &mut map)
     };
     outcome.and_then(|()| map.finish()).map_err(|(line, message)| Mistake::on(line, message))?;
     Ok(map)
 }
 
-fn read_lines(text: &str, map: &mut Map) -> Result<(), Flaw> {
-    let is_content = |(_, line): &Line| {
-        let is_wrapping =
-            ["#", "```", "sep=", "\"sep="].iter().any(|start| line.trim_start().starts_with(start));
-        !super::grid::is_void(line) && !is_wrapping
-    };
-    let plain: Vec<_> = super::lines(text).map(markup::without_tags).collect();
-    let lines: Vec<Line> = (1..).zip(plain.iter().map(|line| &**line)).filter(is_content).collect();
+/// Whether a line is a comment, a rule or fence of Markdown, or a spreadsheet's note of its delimiter.
+fn is_wrapping(line: &str) -> bool {
+    let starts = ["#", "//", "```", "sep=", "\"sep="];
+    starts.iter().any(|start| line.trim_start().starts_with(start)) || grid::is_border(line)
+}
+
+fn read_lines(lines: &[Line], map: &mut Map) -> Result<(), Flaw> {
     let position = |test: fn(&str) -> bool| lines.iter().position(|(_, line)| test(line));
     if let Some(first) = position(csp_rules::is_call) {
         let count = csp_rules::read(&lines[first..], map)?;
-        map.pass_over_around(&lines, first..first + count);
+        map.pass_over_around(lines, first..first + count);
         Ok(())
     } else if let Some((index, id)) = lines
         .iter()
         .enumerate()
         .find_map(|(index, (_, line))| Some((index, pictures::game_id(line)?)))
     {
-        map.pass_over_around(&lines, index..index + 1);
+        map.pass_over_around(lines, index..index + 1);
         pictures::tatham(&id, map).map_err(|message| (lines[index].0, message))
     } else if position(dimacs::is_header_or_edge).is_some() {
-        dimacs::read(&lines, map)
+        dimacs::read(lines, map)
     } else if let Some(&(line, _)) = lines.first().filter(|(_, line)| is_foreign(line)) {
         let message = "GraphML, GML and DOT are not read; export the borders as CSV";
         Err((line, message.to_owned()))
-    } else if let Some(table) = borders::Table::find(&lines)? {
+    } else if let Some(table) = borders::Table::find(lines)? {
         table.read(map)
     } else if position(|line| line.contains([':', '='])).is_some() {
         let is_title = |(_, line): &&Line| {
@@ -119,7 +125,7 @@ fn read_lines(text: &str, map: &mut Map) -> Result<(), Flaw> {
         map.pass_over_title(title.iter().map(|(line, _)| *line));
         lists::named(list, map)
     } else {
-        pictures::letters(&lines, map)
+        pictures::letters(lines, map)
     }
 }
 
@@ -130,6 +136,11 @@ fn is_foreign(line: &str) -> bool {
     line.starts_with("<?xml")
         || line.starts_with("<graphml")
         || is_graph && line.contains(['{', '['])
+}
+
+/// A name in the one form of Unicode that its look-alikes share: `é` may be one character or two.
+fn key(name: &str) -> String {
+    name.nfkc().collect()
 }
 
 impl Map {
@@ -171,12 +182,12 @@ impl Map {
 
     /// The region of that name, which is added if it is new.
     fn region(&mut self, name: &str, line: usize) -> Result<Element, Flaw> {
-        if let Some(&known) = self.by_name.get(name) {
+        if let Some(&known) = self.by_name.get(&key(name)) {
             return Ok(known);
         } else if self.names.len() == MAX_REGIONS {
             return Err((line, format!("a map may have at most {MAX_REGIONS} regions")));
         }
-        self.by_name.insert(name.to_owned(), self.names.len() as Element);
+        self.by_name.insert(key(name), self.names.len() as Element);
         self.names.push(name.to_owned());
         self.neighbours.push(Vec::new());
         self.allowed.push(None);

@@ -44,6 +44,10 @@ pub fn letters(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
             .collect::<Result<_, _>>()?;
         map.picture.push(row);
     }
+    // A column of names would pass for a picture too.
+    if let Some(index) = map.picture.iter().position(|row| row.len() != map.picture[0].len()) {
+        map.warn(lines[index].0, "this is read as a picture, but its rows differ in length");
+    }
     join_touching(map);
     Ok(())
 }
