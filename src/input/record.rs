@@ -17,7 +17,9 @@ impl Record {
     /// Of what was read in a line.
     pub(super) fn new(number: usize, line: &str, (place, puzzle): Reading) -> Record {
         let written = &line[place.clone()];
+        let is_one_word = written.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'|');
         let text = match &puzzle {
+            _ if is_one_word => written.to_owned(),
             Ok(puzzle) if written.contains(['\n', '|']) && !puzzle.marks.is_empty() => {
                 puzzle.on_one_line().unwrap_or_else(|| format!("(from line {number})"))
             }
@@ -73,5 +75,9 @@ fn is_figure(line: &str) -> bool {
 pub(super) fn without(text: &str, part: Range<usize>) -> String {
     let sides = [&text[..part.start], &text[part.end..]];
     let lines = sides.into_iter().flat_map(|side| side.split('\n')).map(trimmed);
-    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    let mut joined = String::with_capacity(text.len() - part.len());
+    for line in lines.filter(|line| !line.is_empty()) {
+        joined.extend([if joined.is_empty() { "" } else { " " }, line]);
+    }
+    joined
 }

@@ -21,7 +21,8 @@ pub fn whole(bytes: &[u8]) -> String {
 
 /// No format has a use for NUL, which pads files and each letter of unmarked UTF-16.
 fn text(bytes: &[u8], encoding: &'static Encoding) -> String {
-    encoding.decode(bytes).0.replace('\0', "")
+    let text = encoding.decode(bytes).0;
+    if text.contains('\0') { text.replace('\0', "") } else { text.into_owned() }
 }
 
 /// Streams the lines of a source, whichever of LF, CRLF and CR ends them.

@@ -3,7 +3,7 @@
 use super::{Content, Node};
 use crate::input::sizes::SIDES;
 use crate::input::{Form, Record, line, plain, table};
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Names for a puzzle besides those of a table's column.
@@ -47,7 +47,7 @@ pub(super) fn find(roots: &[Node], document: &str, form: Form) -> Vec<Entry> {
     let mut entries = Vec::new();
     for root in roots.iter().filter(|root| !root.is_solution()) {
         let found = finder.entries(root, true);
-        if found.is_empty() && (root.rank().is_some() || !root.members().is_empty()) {
+        if found.is_empty() && root.should_hold_puzzle() {
             let mut missing = finder.missing(root);
             // It may be a heading before the puzzles, like a line of words.
             if let (Err(mistake), None) = (&mut missing.record.puzzle, root.named_field()) {
@@ -58,6 +58,11 @@ pub(super) fn find(roots: &[Node], document: &str, form: Form) -> Vec<Entry> {
         entries.extend(found);
     }
     entries
+}
+
+pub(super) fn names_solution(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    SOLUTION_NAMES.iter().any(|word| name.contains(word)) && !name.contains("unsolved")
 }
 
 impl Node {
@@ -77,13 +82,19 @@ impl Node {
     }
 
     fn is_solution(&self) -> bool {
-        let name = self.name.to_lowercase();
-        SOLUTION_NAMES.iter().any(|word| name.contains(word)) && !name.contains("unsolved")
+        names_solution(&self.name)
     }
 
-    /// Its name without digits, which `game1` and `game2` share.
-    fn stem(&self) -> String {
-        self.name.replace(|c: char| c.is_ascii_digit(), "")
+    /// Its name without a last number, which `game1` and `game2` share.
+    fn stem(&self) -> &str {
+        self.name.trim_end_matches(|c: char| c.is_ascii_digit())
+    }
+
+    /// Whether a node outside any other stands where a puzzle should. It may also be a member of
+    /// a value that was entered, or a cell of a broken grid.
+    fn should_hold_puzzle(&self) -> bool {
+        let is_number = matches!(&self.content, Content::Literal(text) if text != "null");
+        self.named_field().is_some() || self.name.is_empty() && !is_number
     }
 
     /// The first plain value in it that is named as a puzzle.
@@ -179,8 +190,13 @@ impl Finder<'_> {
     /// Reads the text of a node as one puzzle.
     fn entry(&self, node: &Node, text: &str) -> Entry {
         let mut record = Record::new(1, text, plain::in_field(text, self.form));
-        let written = self.document[node.place.clone()].find(&record.text);
-        let place = match written.filter(|_| !record.text.is_empty()) {
+        let written = &self.document[node.place.clone()];
+        // Most often the node is just the puzzle in quotes, which needs no search.
+        let offset = match written.get(1..) {
+            Some(quoted) if quoted.starts_with(&record.text) && written.starts_with('"') => Some(1),
+            _ => written.find(&record.text),
+        };
+        let place = match offset.filter(|_| !record.text.is_empty()) {
             Some(at) => node.place.start + at..node.place.start + at + record.text.len(),
             None => node.place.clone(),
         };
@@ -215,13 +231,13 @@ impl Finder<'_> {
         keep_the_puzzle(&mut full);
         // What is named like an entry is one too; but a list such as `[7, "…", "easy"]` is one entry.
         let single = full.iter().filter(|member| member.entries.len() == 1);
-        let stems: HashSet<String> = single.map(|member| member.node.stem()).collect();
+        let stems: BTreeSet<&str> = single.map(|member| member.node.stem()).collect();
         let is_label = |node: &Node| {
             full.len() == 1 && node.name.is_empty() && full[0].node.members().is_empty()
         };
         let missing: Vec<Entry> = empty
             .iter()
-            .filter(|member| !is_label(member.node) && stems.contains(&member.node.stem()))
+            .filter(|member| !is_label(member.node) && stems.contains(member.node.stem()))
             .map(|member| self.missing(member.node))
             .collect();
         full.into_iter().flat_map(|member| member.entries).chain(missing).collect()

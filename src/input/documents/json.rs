@@ -3,13 +3,13 @@
 //! A list or an object that is broken, or too large to hold, is entered: its members are then
 //! parsed one by one, as if they stood alone. So one bad entry does not lose the others.
 
-use super::{Break, Content, MAX_DEPTH, Node, Parsed};
+use super::{Break, Content, MAX_DEPTH, Node, Parsed, entries};
 use crate::input::{line, place_in};
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 /// A larger value is entered rather than held.
-const MAX_VALUE_BYTES: usize = 4 << 20;
+const MAX_VALUE_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Parser {
@@ -17,6 +17,8 @@ pub struct Parser {
     open: usize,
     /// Whether one was entered for its size, so that `serde_json` will not see how it ends.
     is_unchecked: bool,
+    /// If such a one holds solutions, how many were open around it.
+    solutions_depth: Option<usize>,
 }
 
 /// Whether a line starts a list or an object, rather than a label such as `[12]`.
@@ -64,6 +66,7 @@ impl Parser {
                         Content::Text(key) if text[at..].trim_start().starts_with(':') => {
                             name = Some(key);
                         }
+                        _ if self.solutions_depth.is_some() => {}
                         _ => parsed.nodes.push(node),
                     }
                     continue;
@@ -76,6 +79,9 @@ impl Parser {
                     break;
                 }
                 self.is_unchecked = true;
+                if name.as_deref().is_some_and(entries::names_solution) {
+                    self.solutions_depth.get_or_insert(self.open);
+                }
             } else {
                 let skipped = if is_container { "" } else { junk(rest) };
                 let is_loss = error.is_eof() || line::has_many_cells(skipped);
@@ -107,6 +113,7 @@ impl Parser {
         let rest = text[at..].trim_start_matches(|c: char| c.is_whitespace() || ",:]}".contains(c));
         let end = text.len() - rest.len();
         self.open = self.open.saturating_sub(text[at..end].matches([']', '}']).count());
+        self.solutions_depth.take_if(|depth| self.open <= *depth);
         end
     }
 }
