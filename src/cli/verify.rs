@@ -7,13 +7,15 @@ use super::{Exit, Failure, Output, load, puzzle, rules, tell};
 use crate::engine::Engine;
 use crate::logic::{Fuel, Selection};
 use crate::notation::{self, label_names};
-use crate::verify::{Names, Progress, Statement, Verifier};
+use crate::verify::{Names, Progress, Rejection, Statement, Verifier};
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeSet;
 
 /// For one step.
 const FUEL: u64 = 200_000_000;
+const TOO_MUCH_WORK: &str =
+    "this step is too much work to check; let its rule show more of its variables";
 
 #[derive(Deserialize)]
 struct JsonPath {
@@ -26,6 +28,16 @@ struct JsonStep {
     rule: Option<String>,
     values: Option<BTreeSet<String>>,
     eliminations: Option<BTreeSet<String>>,
+}
+
+/// The first step that is not accepted.
+struct Fault<'a> {
+    /// Counted from 1.
+    step: usize,
+    statement: &'a Statement,
+    /// `invalid`, `unread` or `undecided`.
+    verdict: &'static str,
+    message: String,
 }
 
 pub(super) fn run(
@@ -63,31 +75,30 @@ pub(super) fn run(
     }
     let (state, loaded) = engine.load(&setup);
     let mut progress = Progress { state, steps: 0, rating: 0, contradiction: loaded.err() };
-    let error = (1..).zip(&steps).find_map(|(number, (statement, fields))| {
+    let error = (1..).zip(&steps).find_map(|(step, (statement, fields))| {
         fuel.refill(FUEL);
         let agrees = fields.as_ref().map_or(Ok(()), |fields| agrees(&engine, &verifier, fields));
-        let message =
-            agrees.and_then(|()| verifier.advance(&statement.text, &mut progress)).err()?;
-        Some((
-            number,
-            statement,
-            if fuel.is_out() {
-                "this step is too much work to check; let its rule show more of its variables"
-                    .to_owned()
-            } else {
-                message
-            },
-        ))
+        let checked = match agrees {
+            Ok(()) => verifier.advance(&statement.text, &mut progress),
+            Err(message) => Err(Rejection::Invalid(message)),
+        };
+        let (verdict, message) = match checked.err()? {
+            _ if fuel.is_out() => ("undecided", TOO_MUCH_WORK.to_owned()),
+            Rejection::Unread(message) => ("unread", message),
+            Rejection::Invalid(message) => ("invalid", message),
+        };
+        Some(Fault { step, statement, verdict, message })
     });
     let is_solved =
         error.is_none() && progress.contradiction.is_none() && progress.state.is_solved();
     if output.is_json() {
-        let error = error.as_ref().map(|(number, Statement { line, text }, message)| {
+        let error = error.as_ref().map(|fault| {
             json!({
-                "line": line,
-                "step": number,
-                "text": text,
-                "message": message,
+                "line": fault.statement.line,
+                "step": fault.step,
+                "text": fault.statement.text,
+                "verdict": fault.verdict,
+                "message": fault.message,
             })
         });
         output.line(json!({
@@ -97,10 +108,10 @@ pub(super) fn run(
             "rating": progress.rating,
             "error": error,
         }))?;
-    } else if let Some((number, Statement { line, text }, message)) = &error {
+    } else if let Some(Fault { step, statement, verdict, message }) = &error {
+        let Statement { line, text } = statement;
         output.line(printable(&format!(
-            "{} at step {number}, {name}:{line}: {message}\n    {text}",
-            if fuel.is_out() { "undecided" } else { "invalid" }
+            "{verdict} at step {step}, {name}:{line}: {message}\n    {text}"
         )))?;
     } else {
         output.line(format_args!(

@@ -2,21 +2,30 @@
 
 use super::written::{Group, Link};
 use crate::board::{Board, Place, Sort};
-use crate::logic::{Binder, Collection, Piece};
+use crate::logic::{Binder, Collection, Kind, Piece, Value, Variable};
 use crate::reference::Scope;
 
 /// `None` is a dot.
 type Shown<'a> = Option<(&'a Collection, Sort)>;
 
+#[derive(Default)]
 pub struct Fit<'a> {
     groups: Vec<(Vec<Shown<'a>>, Group)>,
     /// Whether a written dot may stand for something shown.
     takes_dot: bool,
+    /// For a step in words, the places that it mentions, and the rule's variables.
+    mentions: &'a [Place],
+    variables: &'a [Variable],
 }
 
 impl<'a> Fit<'a> {
     pub fn anything() -> Self {
-        Fit { groups: Vec::new(), takes_dot: false }
+        Fit::default()
+    }
+
+    /// Each of the places must be the value of some variable, or a part of one.
+    pub fn mentioning(mentions: &'a [Place], variables: &'a [Variable]) -> Self {
+        Fit { mentions, variables, ..Fit::default() }
     }
 
     /// `None` if the two differ in form.
@@ -55,6 +64,11 @@ impl<'a> Fit<'a> {
         if shown.len() == written.len() + 1 && !written.is_empty() {
             shown.pop_if(|(_, is_braced)| !*is_braced);
         }
+        // So may the unit before the braces, as in `{n3 n4}{r2c4 r3c6}`.
+        let is_headless = written.first().is_some_and(|first| first.head == Some(Place::default()));
+        if shown.len() == written.len() + 1 && is_headless && matches!(shown[0], (_, false)) {
+            shown.remove(0);
+        }
         let is_alike = shown
             .iter()
             .map(|(_, is_braced)| *is_braced)
@@ -62,6 +76,7 @@ impl<'a> Fit<'a> {
         is_alike.then(|| Fit {
             groups: shown.into_iter().map(|(items, _)| items).zip(written).collect(),
             takes_dot,
+            ..Fit::default()
         })
     }
 
@@ -73,6 +88,44 @@ impl<'a> Fit<'a> {
 
     /// Checks what has just become known, now that `bound` of the binders have values.
     pub fn holds(&self, board: &Board, binders: &[Binder], bound: usize, scope: &Scope) -> bool {
+        self.shows_as_written(board, binders, bound, scope)
+            && (self.mentions.is_empty() || self.has_mentions(board, binders, bound, scope))
+    }
+
+    fn has_mentions(&self, board: &Board, binders: &[Binder], bound: usize, scope: &Scope) -> bool {
+        let kind = |binder: &Binder| self.variables[binder.variable.0].kind;
+        let places = |binder: &Binder| match (kind(binder), &scope.values[binder.variable.0]) {
+            (Kind::Element(sort), &Value::Element(element)) => vec![board.place(sort, element)],
+            (Kind::Set(sort), Value::Set(members)) => {
+                members.iter().map(|&member| board.place(sort, member)).collect()
+            }
+            _ => Vec::new(),
+        };
+        // If four cells are mentioned and the rule has four, none of its cells can be another.
+        if let Some(latest) = binders[..bound].last()
+            && let Kind::Element(sort) = kind(latest)
+        {
+            let is_of_sort = |place: &&Place| board.element_at(sort, **place).is_some();
+            let mentioned = self.mentions.iter().filter(is_of_sort).count();
+            let declared = binders.iter().filter(|binder| kind(binder) == kind(latest)).count();
+            if mentioned == declared && !self.mentions.contains(&places(latest)[0]) {
+                return false;
+            }
+        }
+        if bound < binders.len() {
+            return true;
+        }
+        let values: Vec<Place> = binders.iter().flat_map(places).collect();
+        self.mentions.iter().all(|&mention| values.iter().any(|&own| own.and(mention) == own))
+    }
+
+    fn shows_as_written(
+        &self,
+        board: &Board,
+        binders: &[Binder],
+        bound: usize,
+        scope: &Scope,
+    ) -> bool {
         self.groups.iter().all(|(items, written)| {
             let places = |&(what, sort): &(&Collection, Sort)| {
                 scope.members(board, what).into_iter().map(move |member| board.place(sort, member))

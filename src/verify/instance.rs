@@ -1,9 +1,10 @@
 //! Checks that a written pattern is an instance of a rule, with the reference evaluator. Only
 //! variables that the rule does not show are looked for.
 
+use super::Rejection;
 use super::fit::Fit;
 use super::written::{Link, Written};
-use crate::board::Label;
+use crate::board::{Label, Place};
 use crate::logic::*;
 use crate::reference::{Reference, Scope};
 use std::cell::RefCell;
@@ -13,17 +14,21 @@ type Visit<'v> = &'v mut dyn FnMut(&mut Scope, usize) -> bool;
 
 /// The failure that came after the most checks, which is the one that the author will recognise.
 #[derive(Default)]
-pub struct NearestMiss(RefCell<Option<(usize, String)>>);
+pub struct NearestMiss(RefCell<Option<(usize, Rejection)>>);
 
 impl NearestMiss {
     pub fn note(&self, passed: usize, message: impl FnOnce() -> String) {
+        self.keep(passed, || Rejection::Invalid(message()));
+    }
+
+    fn keep(&self, passed: usize, rejection: impl FnOnce() -> Rejection) {
         if self.0.borrow().as_ref().is_none_or(|(best, _)| passed > *best) {
-            *self.0.borrow_mut() = Some((passed, message()));
+            *self.0.borrow_mut() = Some((passed, rejection()));
         }
     }
 
-    pub fn message(self) -> Option<String> {
-        self.0.into_inner().map(|(_, message)| message)
+    pub fn rejection(self) -> Rejection {
+        self.0.into_inner().map_or(Rejection::Invalid(String::new()), |(_, rejection)| rejection)
     }
 }
 
@@ -55,14 +60,12 @@ impl Check<'_> {
     pub fn binding(&self, indices: &[i64], written: &Written) -> Option<Vec<Value>> {
         let Some((fit, trails)) = self.align(written) else {
             let is_bare = written.segments.iter().all(Vec::is_empty);
-            self.miss.note(0, || {
-                if is_bare {
-                    "this step gives no pattern"
-                } else {
-                    "the pattern is not written as this rule's steps are"
-                }
-                .to_owned()
-            });
+            let message = if is_bare {
+                "this step gives no pattern"
+            } else {
+                "the pattern is not written as this rule's steps are"
+            };
+            self.miss.keep(0, || Rejection::Unread(message.to_owned()));
             return None;
         };
         let rule = self.rule;
@@ -97,9 +100,11 @@ impl Check<'_> {
         found.filter(|_| !self.reference.fuel.is_out())
     }
 
-    fn align<'w>(&self, written: &'w Written) -> Option<(Fit<'_>, Trails<'w>)> {
+    fn align<'w>(&'w self, written: &'w Written) -> Option<(Fit<'w>, Trails<'w>)> {
         let shows = &self.rule.shows;
-        if !self.rule.calls_chains() {
+        if !written.mentions.is_empty() {
+            return Some((Fit::mentioning(&written.mentions, &self.rule.variables), Vec::new()));
+        } else if !self.rule.calls_chains() {
             return Some((Fit::new(shows, written.segments.iter().flatten(), false)?, Vec::new()));
         }
         let parts: Vec<&[Piece]> = shows
@@ -254,15 +259,8 @@ impl Check<'_> {
             return true;
         };
         let length = scope.count(&call.length);
-        // A chain without steps is written as its arguments.
-        let links = if length == 0
-            && links.iter().all(|link| link.groups.iter().all(|group| group.head.is_none()))
-            && links.len() == 1
-        {
-            &[]
-        } else {
-            links
-        };
+        let links =
+            if length == 0 && self.are_arguments(links, call, &start) { &[] } else { links };
         self.extend(call, &start, links, 0, passed, &mut |history, cost, passed| {
             if cost != length || !call.partial && links.is_empty() {
                 self.miss.note(passed + 1, || format!("the chain has length {cost}, not {length}"));
@@ -271,6 +269,21 @@ impl Check<'_> {
             scope.values[call.trail.0] = Value::Trail(history.clone());
             self.for_each_trail(rest, trails, passed + 2, scope, visit)
         })
+    }
+
+    /// A chain without steps is written as its arguments.
+    fn are_arguments(&self, links: &[Link], call: &ChainCall, start: &History) -> bool {
+        let [Link { groups, inner: None, .. }] = links else { return false };
+        let parameters = &self.reference.program[call.chain].parameters;
+        let place = |(parameter, value): (&Variable, &Value)| match (parameter.kind, value) {
+            (Kind::Element(sort), &Value::Element(element)) => {
+                Some(self.reference.board.place(sort, element))
+            }
+            _ => None,
+        };
+        let arguments: Vec<Place> =
+            parameters.iter().zip(&start.arguments).filter_map(place).collect();
+        groups.iter().flat_map(|group| &group.items).flatten().eq(&arguments)
     }
 
     /// Visits each reading of the links as steps, with its length.

@@ -1,25 +1,27 @@
 //! Checks a resolution path as people write it: each step must be an instance of the rule that it
 //! names, in the state reached, by the reference evaluator.
 
+mod conclusions;
 mod fit;
 mod instance;
 mod lines;
 mod names;
+mod phrases;
+mod suspect;
 mod written;
 mod zt;
 
+pub use conclusions::{arrow, conclusions};
 pub use lines::Statement;
 pub use names::Names;
-pub use written::{arrow, conclusions};
 
 use crate::board::{Contradiction, Label, Mark, Place, Sort, State};
-
 use crate::engine::Engine;
 use crate::logic::{Conclusions, Entry, Fuel, MAX_LEVEL, Member, NeedsFinder, ZtId};
 use crate::notation::conclusion;
 use crate::reference::Reference;
+use conclusions::Claim;
 use instance::{Check, NearestMiss};
-
 use written::Written;
 use zt::Supposition;
 
@@ -34,6 +36,27 @@ pub struct Verifier<'a> {
     names: &'a Names,
     assumes_unique: bool,
     fuel: &'a Fuel,
+}
+
+/// Why a statement is not accepted.
+#[derive(Debug, PartialEq)]
+pub enum Rejection {
+    /// Its notation or its rule is not known, so it may be right or wrong.
+    Unread(String),
+    Invalid(String),
+}
+
+impl Rejection {
+    pub fn message(self) -> String {
+        let (Rejection::Unread(message) | Rejection::Invalid(message)) = self;
+        message
+    }
+}
+
+impl From<String> for Rejection {
+    fn from(message: String) -> Rejection {
+        Rejection::Invalid(message)
+    }
 }
 
 /// How far a path has come.
@@ -52,15 +75,14 @@ impl<'a> Verifier<'a> {
     }
 
     pub fn statements(&self, path: &str) -> Vec<Statement> {
-        lines::statements(self.engine.board(), path, &|name| {
-            self.names.has(name) || name == "zt-braid"
-        })
+        lines::statements(self.engine.board(), self.names, path)
     }
 
     /// All that a step claims, without checking it.
     pub fn claims(&self, text: &str) -> Result<Vec<(bool, Label)>, String> {
         let claim = |(asserts, place)| Ok((asserts, self.label(place)?));
-        written::read(self.engine.board(), text)?.conclusions.into_iter().map(claim).collect()
+        let after_arrow = arrow(text).map_or("", |arrow| &text[arrow.end..]);
+        conclusions(self.engine.board(), after_arrow)?.0.into_iter().map(claim).collect()
     }
 
     /// Whether the links are an instance of a member for the target; else says why not.
@@ -73,10 +95,8 @@ impl<'a> Verifier<'a> {
         partial: bool,
         state: &State,
     ) -> Result<(), String> {
-        let written = written::read(
-            self.engine.board(),
-            &format!("chain: {links} ==> {}", conclusion(self.engine.board(), false, target)),
-        )?;
+        let segments = written::segments(self.engine.board(), links)?;
+        let written = Written { segments, ..Written::default() };
         match self.engine.program[member.rule].body.zt.filter(|_| partial) {
             Some(zt) => {
                 let links: Vec<_> = written.segments.iter().flatten().collect();
@@ -84,7 +104,8 @@ impl<'a> Verifier<'a> {
             }
             None => self
                 .justify(std::slice::from_ref(member), &written, (false, target), state, 0)
-                .map(|_| ()),
+                .map(|_| ())
+                .map_err(Rejection::message),
         }
     }
 
@@ -108,19 +129,19 @@ impl<'a> Verifier<'a> {
     }
 
     /// Checks one statement and applies it; else says what is wrong.
-    pub fn advance(&self, text: &str, progress: &mut Progress) -> Result<(), String> {
+    pub fn advance(&self, text: &str, progress: &mut Progress) -> Result<(), Rejection> {
+        let board = self.engine.board();
         if progress.contradiction.is_some() {
-            return Err("the steps before this one end in a contradiction".to_owned());
+            return Err(after_contradiction());
         } else if lines::opens_a_trial(text) {
-            return Err(not_a_rule("trial"));
-        } else if written::arrow(text).is_none() && lines::is_singles_to_the_end(text) {
-            return self.finish_with_singles(progress);
+            return Err(Rejection::Unread(not_a_rule("trial")));
+        } else if lines::is_singles_to_the_end(text)
+            && arrow(text).is_none()
+            && !lines::may_be_step(board, self.names, text)
+        {
+            return Ok(self.finish_with_singles(progress)?);
         }
-        let name = written::split_name(text).0.to_lowercase();
-        if !self.names.has(&name) && ["trial", "guess", "free-choice"].contains(&&*name) {
-            return Err(not_a_rule(&name));
-        }
-        let mut written = written::read(self.engine.board(), text)?;
+        let mut written = written::read(board, self.names, text).map_err(Rejection::Unread)?;
         // A list of singles, unlike a pattern's targets, is a run of steps.
         let is_run = written.segments.iter().all(Vec::is_empty)
             && written.conclusions.iter().all(|(asserts, _)| *asserts);
@@ -128,7 +149,10 @@ impl<'a> Verifier<'a> {
             all if is_run => all.into_iter().map(|one| vec![one]).collect(),
             all => vec![all],
         };
-        while !waiting.is_empty() && progress.contradiction.is_none() {
+        while !waiting.is_empty() {
+            if progress.contradiction.is_some() {
+                return Err(after_contradiction());
+            }
             let mut outcomes = waiting.iter().enumerate().map(|(position, claims)| {
                 written.conclusions.clone_from(claims);
                 self.step(&written, &progress.state, 0).map(|step| (position, step))
@@ -144,10 +168,9 @@ impl<'a> Verifier<'a> {
             waiting.remove(position);
         }
         if lines::is_singles_to_the_end(&written.rest) {
-            self.finish_with_singles(progress)
-        } else {
-            Ok(())
+            self.finish_with_singles(progress)?;
         }
+        Ok(())
     }
 
     fn apply(&self, conclusions: &Conclusions, level: i64, progress: &mut Progress) {
@@ -180,15 +203,15 @@ impl<'a> Verifier<'a> {
         written: &Written,
         state: &State,
         depth: usize,
-    ) -> Result<(Conclusions, Option<Member>), String> {
+    ) -> Result<(Conclusions, Option<Member>), Rejection> {
         let (program, board) = (self.engine.program, self.engine.board());
-        let is_trial = written.name == "zt-braid" && !self.names.has("zt-braid");
+        let is_trial = self.names.is_trial_braid(&written.name);
         let named = (!is_trial)
             .then(|| self.names.resolve(program, &written.name, &written.indices))
             .transpose()?;
         let links = || written.segments.iter().flatten();
         if links().count() > MAX_LINKS {
-            return Err(format!("a step may have at most {MAX_LINKS} links"));
+            return Err(format!("a step may have at most {MAX_LINKS} links").into());
         }
         if let Some(space) = named.as_ref().and_then(|named| named.space) {
             let is_typed = |head: Place| {
@@ -199,7 +222,9 @@ impl<'a> Verifier<'a> {
             if let Some(link) = links()
                 .find(|link| !link.groups.iter().filter_map(|group| group.head).all(is_typed))
             {
-                return Err(format!("`{}` does not lie in the {} space", link.text, space.name()));
+                return Err(
+                    format!("`{}` does not lie in the {} space", link.text, space.name()).into()
+                );
             }
         }
         let mut conclusions = Conclusions::default();
@@ -207,7 +232,9 @@ impl<'a> Verifier<'a> {
             conclusions.add(state, asserts, self.label(place)?);
         }
         if conclusions.is_empty() {
-            return Err("the conclusions hold already, so the step changes nothing".to_owned());
+            return Err("the conclusions hold already, so the step changes nothing"
+                .to_owned()
+                .into());
         }
         let mut used = None;
         for wanted in conclusions.iter() {
@@ -238,13 +265,14 @@ impl<'a> Verifier<'a> {
         wanted: (bool, Label),
         state: &State,
         depth: usize,
-    ) -> Result<Member, String> {
+    ) -> Result<Member, Rejection> {
         let (program, miss) = (self.engine.program, NearestMiss::default());
         let wanted_text = &conclusion(self.engine.board(), wanted.0, wanted.1);
-        let claim = |&(asserts, place): &written::Claim| Some((asserts, self.label(place).ok()?));
+        let claim = |&(asserts, place): &Claim| Some((asserts, self.label(place).ok()?));
         let claims =
             &written.conclusions.iter().filter_map(claim).chain([wanted]).collect::<Vec<_>>();
         let (layout, mut finder) = (&self.engine.board().layout, NeedsFinder::new(program));
+        let swapped = written.with_braces_swapped();
         for member in members {
             let rule = &*program[member.rule].body;
             let holds = if rule.assumes_unique && !self.assumes_unique {
@@ -272,13 +300,14 @@ impl<'a> Verifier<'a> {
                     wanted_text,
                     claims,
                 };
-                check.binding(&member.indices, written).is_some()
+                let mut readings = [written].into_iter().chain(&swapped);
+                readings.any(|reading| check.binding(&member.indices, reading).is_some())
             };
             if holds {
                 return Ok(member.clone());
             }
         }
-        Err(miss.message().unwrap_or_default())
+        Err(miss.rejection())
     }
 
     fn suppose(
@@ -322,6 +351,10 @@ impl<'a> Verifier<'a> {
         }
         Ok(())
     }
+}
+
+fn after_contradiction() -> Rejection {
+    Rejection::Invalid("the steps before this one end in a contradiction".to_owned())
 }
 
 fn not_a_rule(technique: &str) -> String {

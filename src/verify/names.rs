@@ -1,11 +1,46 @@
 //! The names of rules, and those that other solvers and Berthier's first book use for them.
 
-use crate::board::{Family, Place};
+use crate::board::Family;
 use crate::check::Checker;
 use crate::logic::{Entry, Interval, Listed, MAX_LEVEL, Member, Program};
 use std::collections::HashMap;
 
 const SPACES: [Family; 4] = [Family::Rc, Family::Rn, Family::Cn, Family::Bn];
+/// No name has more words than `naked and hidden singles in a row`.
+const MAX_WORDS: usize = 8;
+/// What `solve --as-braids` makes of a trial. It is no rule: each of its links is checked.
+const TRIAL_BRAID: &str = "zt-braid";
+
+/// Other spellings of whole words in a name, each with the library's. They apply in order.
+const SPELLINGS: [(&str, &str); 27] = [
+    ("biv", "bivalue"),
+    ("gwhip", "g-whip"),
+    ("gbraid", "g-braid"),
+    ("t-chain", "t-whip"),
+    ("nrczt-whip", "whip"),
+    ("nrczt-braid", "braid"),
+    ("nrczt-lr-lasso", "lr-lasso"),
+    ("nrczt-rl-lasso", "rl-lasso"),
+    ("special", ""),
+    ("finned-sashimi", "finned"),
+    ("sashimi", "finned"),
+    ("xwing", "x-wing"),
+    ("pair", "pairs"),
+    ("triple", "triplets"),
+    ("triples", "triplets"),
+    ("triplet", "triplets"),
+    ("quad", "quads"),
+    ("quadruplets", "quads"),
+    ("super-hidden-pairs", "x-wing"),
+    ("super-hidden-triplets", "swordfish"),
+    ("super-hidden-quads", "jellyfish"),
+    ("naked-and-hidden-singles", "singles"),
+    ("naked-singles", "naked-single"),
+    ("hidden-singles", "hidden-single"),
+    ("in-row", "in-a-row"),
+    ("in-column", "in-a-column"),
+    ("in-block", "in-a-block"),
+];
 
 pub struct Names {
     listed: HashMap<String, Listed>,
@@ -20,30 +55,45 @@ pub struct Named {
     pub space: Option<Family>,
 }
 
-/// Turns `row r4 interaction-with-block b5` into today's form; the conclusion gives the number.
-pub fn modernised(text: &str, conclusion: Place) -> String {
-    let number = format!("n{}", conclusion.number.ilog2() + 1);
-    match text.trim_end_matches(':').split_whitespace().collect::<Vec<_>>()[..] {
-        [line, base, "interaction-with-block", cover] => {
-            format!("claiming-in-a-{line}: {base}{number}{{{cover}}}")
-        }
-        ["block", base, kind, cover] if let Some(line) = kind.strip_prefix("interaction-with-") => {
-            format!("pointing-in-a-{line}: {base}{number}{{{cover}}}")
-        }
-        _ => text.to_owned(),
-    }
+/// The start of a step, as in `whip[3]`, and what follows it.
+pub struct Heading<'t> {
+    pub name: String,
+    pub indices: Vec<i64>,
+    pub rest: &'t str,
 }
 
-/// A name as the library spells it, and the length that it holds, as in `hxyt-rn4-chain`.
+/// A name as the library spells it, and the length that it holds, as `hxyt-rn4-chain` does.
 fn respelt(name: &str) -> (String, Option<i64>) {
-    let name = name.to_lowercase().replace("biv-chain", "bivalue-chain").replace("special-", "");
-    let stem = name.strip_suffix("-chain").unwrap_or_default();
-    let kind = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-    match (stem[kind.len()..].parse().ok(), kind.split_once('-')) {
-        (None, _) => (name.clone(), None),
-        (length, Some((kind, space))) => (format!("{kind}-chain-{space}"), length),
-        (length, None) => (format!("{kind}-chain"), length),
+    let name = name.to_lowercase().replace('_', "-");
+    let mut words: Vec<&str> = name.split('-').collect();
+    let mut length = None;
+    if let [stem @ .., "chain" | "lasso" | "whip" | "braid"] = &mut words[..] {
+        for word in stem {
+            let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
+            // The digits of `g2-whip` and `OR2-whip` are no length.
+            if letters.len() < word.len() && !["g", "or"].contains(&letters) {
+                length = word[letters.len()..].parse().ok();
+                *word = letters;
+            }
+        }
     }
+    if let [_, space, "chain"] = words[..]
+        && SPACES.iter().any(|own| own.name() == space)
+    {
+        words.swap(1, 2);
+    }
+    let mut name = format!("-{}-", words.join("-"));
+    for (other, own) in SPELLINGS {
+        name = name.replace(&format!("-{other}-"), &format!("-{own}-")).replace("--", "-");
+    }
+    (name.trim_matches('-').to_owned(), length)
+}
+
+/// Reads the `[3]` or `[1,2]` with which a text may begin.
+fn split_indices(text: &str) -> Option<(Vec<i64>, &str)> {
+    let (list, rest) = text.trim_start().strip_prefix('[')?.split_once(']')?;
+    let indices = list.split(',').map(|index| index.trim().parse().ok()).collect::<Option<_>>()?;
+    Some((indices, rest))
 }
 
 impl Names {
@@ -66,19 +116,59 @@ impl Names {
             .or_else(|| SPACES.into_iter().find_map(typed))
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.find(name).is_some()
+    /// Whether a step of this name is a braid made from a trial.
+    pub fn is_trial_braid(&self, name: &str) -> bool {
+        name == TRIAL_BRAID && self.find(name).is_none()
+    }
+
+    /// The rule with which a text begins; else the name that it gives, which no rule has.
+    /// A name may be several words, as in `Hidden Single`.
+    pub fn heading<'t>(&self, text: &'t str) -> Result<Heading<'t>, String> {
+        let in_words = |c: char| c.is_alphanumeric() || "-_ ".contains(c);
+        let words = &text[..text.find(|c| !in_words(c)).unwrap_or(text.len())];
+        let mut ends: Vec<usize> = words.match_indices(' ').map(|(at, _)| at).collect();
+        ends.push(words.len());
+        ends.truncate(MAX_WORDS);
+        // Plain words before a colon or an index are all the name.
+        let is_whole = text[words.len()..].starts_with([':', '['])
+            && !words[ends[0]..].contains(char::is_numeric);
+        if is_whole {
+            ends = vec![words.len()];
+        }
+        let name = |end: usize| text[..end].split_whitespace().collect::<Vec<_>>().join("-");
+        for &end in ends.iter().rev() {
+            let name = name(end);
+            if self.find(&name).is_some() || name == TRIAL_BRAID {
+                let rest = &text[end..];
+                let (indices, rest) = split_indices(rest).unwrap_or((Vec::new(), rest));
+                return Ok(Heading { name, indices, rest });
+            }
+        }
+        Err(name(ends[0]))
+    }
+
+    /// Why a step cannot have this name.
+    pub fn unknown(&self, name: &str) -> String {
+        let usual = name.to_lowercase();
+        if ["trial", "guess", "free-choice"].contains(&&*usual) {
+            return super::not_a_rule(&usual);
+        } else if !name.starts_with(char::is_alphabetic) {
+            return "this step does not begin with the name of a rule".to_owned();
+        }
+        // A short name is near to too many others.
+        let reach = (name.len() / 4).min(2);
+        let near = self.listed.keys().filter(|known| {
+            usual.len() < 4 * known.len() && strsim::levenshtein(known, &usual) <= reach
+        });
+
+        match near.min() {
+            Some(near) => format!("no rule is named `{name}`; did you mean `{near}`?"),
+            None => format!("no rule is named `{name}`; a file that has it goes after --rules"),
+        }
     }
 
     pub fn resolve(&self, program: &Program, name: &str, indices: &[i64]) -> Result<Named, String> {
-        let Some((listed, length, space)) = self.find(name) else {
-            let near =
-                self.listed.keys().filter(|known| strsim::levenshtein(known, name) <= 2).min();
-            let help = near.map_or("its file goes after --rules".to_owned(), |near| {
-                format!("did you mean `{near}`?")
-            });
-            return Err(format!("no rule is named `{name}`; {help}"));
-        };
+        let (listed, length, space) = self.find(name).ok_or_else(|| self.unknown(name))?;
         let indices: Vec<i64> = indices.iter().copied().chain(length).collect();
         // A braid made from a trial may be longer than any that the solver looks for.
         let interval =

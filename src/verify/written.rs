@@ -1,24 +1,25 @@
 //! Reads one step in the nrc notation, `name: pattern ==> conclusions`, and its variants.
 
+use super::conclusions::{Claim, arrow, conclusions};
+use super::names::{Heading, Names};
+use super::phrases::{self, Phrase};
 use crate::board::{Board, Place};
 use logos::Logos;
-use std::ops::Range;
 
-/// Whether it asserts, and its label.
-pub type Claim = (bool, Place);
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Written {
     pub name: String,
     pub indices: Vec<i64>,
     /// The parts between `|` or `/`, each as the links between its dashes.
     pub segments: Vec<Vec<Link>>,
+    /// What a step in words names of its pattern, in place of segments.
+    pub mentions: Vec<Place>,
     pub conclusions: Vec<Claim>,
     /// The words after those.
     pub rest: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Link {
     pub text: String,
     pub groups: Vec<Group>,
@@ -58,109 +59,66 @@ enum Token {
     Bar,
 }
 
-#[derive(Logos)]
-#[logos(skip r"([\s,&]|and)+")]
-enum ConclusionToken {
-    #[regex(r"[\p{L}\p{N}_+]+\s*(=|≠|<>|!=|/=)\s*[nN]?[0-9]+")]
-    Conclusion,
-}
-
-/// The first arrow that is in no parentheses.
-pub fn arrow(text: &str) -> Option<Range<usize>> {
-    let mut depth = 0;
-    text.char_indices().find_map(|(at, character)| {
-        depth += i64::from(character == '(') - i64::from(character == ')');
-        let found = ["===>", "==>", "=>", "-->", "->", "→", "⇒", "⟹"]
-            .into_iter()
-            .find(|arrow| text[at..].starts_with(arrow));
-        found.filter(|_| depth <= 0).map(|arrow| at..at + arrow.len())
-    })
-}
-
-/// The name, its indices and what follows. Several words before a colon are joined by hyphens.
-pub fn split_name(text: &str) -> (String, Vec<i64>, &str) {
-    let in_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
-    let word = text.find(|c| !in_name(c)).unwrap_or(text.len());
-    let words = text.find(|c| !in_name(c) && c != ' ').unwrap_or(text.len());
-    let is_plain = !text[word..words].contains(|c: char| c.is_ascii_digit());
-    let (name, rest) = text.split_at(if is_plain && text[words..].starts_with([':', '[', '=']) {
-        words
-    } else {
-        word
-    });
-    let indexed =
-        rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).and_then(|(list, rest)| {
-            Some((
-                list.split(',').map(|index| index.trim().parse().ok()).collect::<Option<_>>()?,
-                rest,
-            ))
-        });
-    let (indices, rest) = indexed.unwrap_or((Vec::new(), rest));
-    (name.split_whitespace().collect::<Vec<_>>().join("-"), indices, rest)
-}
-
-/// The conclusions with which a text begins, and the rest of it, which may only be a remark.
-pub fn conclusions<'t>(board: &Board, text: &'t str) -> Result<(Vec<Claim>, &'t str), String> {
-    let unreadable =
-        || format!("cannot read `{}` as conclusions such as `r4c5≠6` or `r4c5=6`", text.trim());
-    let (mut found, mut end) = (Vec::new(), 0);
-    for (_, range) in ConclusionToken::lexer(text).spanned().take_while(|(token, _)| token.is_ok())
-    {
-        let parts: Vec<&str> = text[range.clone()]
-            .split(|c: char| c.is_whitespace() || "=≠<>!/".contains(c))
-            .collect();
-        let (cells, numbers) = board
-            .read_place(parts[0])
-            .zip(board.read_coordinates(parts[parts.len() - 1]))
-            .ok_or_else(unreadable)?;
-        let each = |mask: u32| {
-            crate::board::ones(mask.into()).map(|bit| 1 << bit).chain((mask == 0).then_some(0))
-        };
-        let asserts = !text[range.clone()].contains(['≠', '<', '!', '/']);
-        for (row, column) in
-            each(cells.row).flat_map(|row| each(cells.column).map(move |column| (row, column)))
-        {
-            found.extend(
-                each(numbers.number)
-                    .map(|number| (asserts, Place { number, row, column, ..cells })),
-            );
-        }
-        end = range.end;
-    }
-    let rest = &text[end..];
-    if rest.starts_with(char::is_alphanumeric)
-        || rest.contains(['=', '≠', '<'])
-        || names_a_cell(rest)
-    {
-        return Err(unreadable());
-    }
-    Ok((found, rest))
-}
-
-/// Whether something like `r4c5` stands anywhere in a text.
-pub fn names_a_cell(text: &str) -> bool {
-    text.as_bytes()
-        .windows(4)
-        .any(|four| matches!(four, [b'r' | b'R', b'0'..=b'9', b'c' | b'C', b'0'..=b'9']))
-}
-
-pub fn read(board: &Board, text: &str) -> Result<Written, String> {
-    let arrow = arrow(text).ok_or("this step has no `==>` before its conclusions")?;
+pub fn read(board: &Board, names: &Names, text: &str) -> Result<Written, String> {
+    let arrow = arrow(text).ok_or(
+        "this may be a step, but it has no `==>` before its conclusions, as in `naked-single ==> \
+         r3c8=2`; if it is only a remark, begin it with `#`",
+    )?;
+    let mut written = read_pattern(board, names, text[..arrow.start].trim())?;
     let (conclusions, rest) = conclusions(board, &text[arrow.end..])?;
-    let &(_, first) =
-        conclusions.first().ok_or("this step has no conclusion such as `r4c5≠6` or `r4c5=6`")?;
-    let before = super::names::modernised(text[..arrow.start].trim(), first);
-    let (name, indices, pattern) = split_name(&before);
-    Ok(Written {
-        name,
-        indices,
-        segments: segments(board, pattern)?,
-        conclusions,
-        rest: rest.to_owned(),
-    })
+    if conclusions.is_empty() {
+        return Err("this step has no conclusion such as `r4c5≠6` or `r4c5=6`".to_owned());
+    }
+    (written.conclusions, written.rest) = (conclusions, rest.to_owned());
+    Ok(written)
 }
 
-fn segments(board: &Board, pattern: &str) -> Result<Vec<Vec<Link>>, String> {
+/// Reads what stands before the arrow. The name comes first, since a rule that is not known may
+/// have any notation.
+fn read_pattern(board: &Board, names: &Names, text: &str) -> Result<Written, String> {
+    if let Some(Phrase { name, mentions }) = phrases::read(board, text)? {
+        names.heading(&name).map_err(|name| names.unknown(&name))?;
+        return Ok(Written { name, mentions, ..Written::default() });
+    }
+    let forcing_whip = phrases::forcing_whip(text)?;
+    let text = forcing_whip.as_deref().unwrap_or(text);
+    let Heading { name, indices, rest } =
+        names.heading(text).map_err(|name| names.unknown(&name))?;
+    if rest.starts_with("[[") {
+        return Err(format!(
+            "SudoRules leaves out the inner chains of a `{name}`, which are needed"
+        ));
+    }
+    Ok(Written { name, indices, segments: segments(board, rest)?, ..Written::default() })
+}
+
+impl Written {
+    /// The step with `{n2 n6}{c1 c2}` as `{c1 c2}{n2 n6}`, if it has such braces. Solvers differ
+    /// in their order, and the coordinates show which is which.
+    pub fn with_braces_swapped(&self) -> Option<Written> {
+        let (mut swapped, mut is_changed) = (self.clone(), false);
+        for link in swapped.segments.iter_mut().flatten() {
+            let can_swap = |pair: &[Group]| {
+                pair.iter().all(|group| group.head.is_some()) && pair[0].axes() != pair[1].axes()
+            };
+            if let Some(first) = link.groups.windows(2).position(can_swap) {
+                link.groups.swap(first, first + 1);
+                is_changed = true;
+            }
+        }
+        is_changed.then_some(swapped)
+    }
+}
+
+impl Group {
+    /// Whether its items give numbers, rows and columns.
+    fn axes(&self) -> [bool; 3] {
+        let all = self.items.iter().flatten().fold(Place::default(), |all, &item| all.and(item));
+        [all.number != 0, all.row != 0, all.column != 0]
+    }
+}
+
+pub fn segments(board: &Board, pattern: &str) -> Result<Vec<Vec<Link>>, String> {
     let mut reader = Reader::default();
     let mut lexer = Token::lexer(pattern);
     let (mut segments, mut links, mut start, mut last_end) = (Vec::new(), Vec::new(), 0, 0);
@@ -185,7 +143,7 @@ fn segments(board: &Board, pattern: &str) -> Result<Vec<Vec<Link>>, String> {
             }
             (Ok(Token::Open), None) => reader.braces = Some(Vec::new()),
             (Ok(Token::Word), None) if !lexer.slice().contains(char::is_numeric) => {}
-            (Ok(Token::OpenStep), None) => {
+            (Ok(Token::OpenStep), None) if reader.link.inner.is_none() => {
                 let inner = enclosed(lexer.remainder()).ok_or("a `(` is never closed")?;
                 reader.link.inner = Some(inner.to_owned());
                 lexer.bump(inner.len() + 1);

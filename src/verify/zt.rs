@@ -1,9 +1,10 @@
 //! Checks a written zt-whip or zt-braid: supposes the target, and checks each link in the state
 //! that the links before it leave.
 
+use super::conclusions::arrow;
 use super::fit::names;
 use super::written::{self, Link, Written};
-use super::{MAX_NESTING, Verifier};
+use super::{MAX_NESTING, Rejection, Verifier};
 use crate::board::{Label, Mark, Place, Slot, Sort, State};
 use crate::chain::distinct_representatives;
 use crate::logic::{Conclusions, Member};
@@ -43,6 +44,12 @@ impl Supposition<'_> {
         let engine = self.verifier.engine;
         if self.depth >= MAX_NESTING {
             return Err(format!("steps nest more than {MAX_NESTING} deep"));
+        }
+        let is_mixed = |link: &&&Link| link.inner.is_some() && !link.groups.is_empty();
+        if let Some(link) = steps.iter().chain(&end).find(is_mixed) {
+            return Err(format!("`{}` is two links without a dash between them", link.text));
+        } else if end.and_then(|end| arrow(end.inner.as_ref()?)).is_some() {
+            return Err("the last link must be a contradiction, and not a step".to_owned());
         }
         let at = |position: usize| move |message| format!("at link {}, {message}", position + 1);
         let (mut state, mut length, mut lefts) =
@@ -105,8 +112,9 @@ impl Supposition<'_> {
                 lefts,
             });
         };
-        let written = written::read(verifier.engine.board(), inner)?;
-        let (conclusions, member) = verifier.step(&written, state, self.depth + 1)?;
+        let written = written::read(verifier.engine.board(), verifier.names, inner)?;
+        let (conclusions, member) =
+            verifier.step(&written, state, self.depth + 1).map_err(Rejection::message)?;
         if member.as_ref().is_some_and(|member| !is_allowed(member))
             || member.is_none() && self.theory.is_some()
         {

@@ -13,13 +13,13 @@ fn verify(puzzle: &str, path: &str) -> Value {
 
 /// Wrong versions of a step: one that contradicts the solution, one whose pattern has moved off
 /// its conclusion, and one under a name that it does not fit.
-fn tamperings(step: &str, solution: &str) -> Vec<String> {
+fn tamperings(step: &str, truth: &Truth) -> Vec<String> {
     let (pattern, conclusions) = step.split_once(" ==> ").unwrap();
-    let coordinate = |at: usize| usize::from(conclusions.as_bytes()[at] - b'1');
-    let (cell, digit) =
-        (&conclusions[..4], solution.as_bytes()[coordinate(1) * 9 + coordinate(3)] - b'0');
-    let mut wrong =
-        vec![format!("{pattern} ==> {cell}={}", digit % 9 + 1), format!("{step}, {cell}≠{digit}")];
+    let cell = format!("r{}c{}", truth.row, truth.column);
+    let mut wrong = vec![
+        format!("{pattern} ==> {cell}={}", truth.number % 9 + 1),
+        format!("{step}, {cell}≠{}", truth.number),
+    ];
     if let Some((name, links)) = pattern.split_once(": ") {
         let next = |c: char| {
             c.to_digit(10).and_then(|digit| char::from_digit(digit % 9 + 1, 10)).unwrap_or(c)
@@ -34,6 +34,53 @@ fn tamperings(step: &str, solution: &str) -> Vec<String> {
         );
     }
     wrong
+}
+
+/// How other solvers and people write that a cell loses a number.
+const NOTATIONS: [&str; 14] = [
+    "Skyscraper: {n} in r2c3,r8c1 (connected by r28c7) => {cell}<>{n}",
+    "4.0, Skyscraper: Cell r2c3,r2c7,r8c7,r8c1 on value {n}: {cell}<>{n}",
+    "({n})r1c3=r1c7-({n}=5)r8c7 => -{n}{cell}",
+    "-{n}{cell}",
+    "{cell}<>{n}",
+    "{cell} cannot be {n}",
+    "remove {n} from row {row}, column {column}",
+    "{n} removed from {square}",
+    "{square} != {n}",
+    "({row},{column}) is not {n}",
+    "[b]{cell} -{n}[/b], then singles to the end",
+    "not n{n}{cell}",
+    "Locked Candidates Type 1 (Pointing): {cell} &lt;&gt; {n}",
+    "{cell}#{n}",
+];
+/// Each step is replaced in so many of those, taken in turn, since each costs a run.
+const NOTATIONS_PER_STEP: usize = 2;
+
+/// The cell of a step's first conclusion, and the number that the solution has there.
+struct Truth {
+    row: u8,
+    column: u8,
+    number: u8,
+}
+
+impl Truth {
+    fn about(step: &str, solution: &str) -> Truth {
+        let cell = step.split_once(" ==> ").unwrap().1.as_bytes();
+        let (row, column) = (cell[1] - b'0', cell[3] - b'0');
+        let number = solution.as_bytes()[usize::from((row - 1) * 9 + column - 1)] - b'0';
+        Truth { row, column, number }
+    }
+
+    /// Its denial, in one of the `NOTATIONS`.
+    fn denied(&self, notation: &str) -> String {
+        let Truth { row, column, number } = self;
+        notation
+            .replace("{cell}", &format!("r{row}c{column}"))
+            .replace("{square}", &format!("{}{column}", char::from(b'A' + row - 1)))
+            .replace("{row}", &row.to_string())
+            .replace("{column}", &column.to_string())
+            .replace("{n}", &number.to_string())
+    }
 }
 
 pub fn sudorules(data: &Path) -> Vec<Finding> {
@@ -59,16 +106,19 @@ pub fn sudorules(data: &Path) -> Vec<Finding> {
                 .then(|| outcome.to_string()),
         );
         let solution = sudolog(&["search", puzzle]).out;
-        // Singles are all alike, so a few of them will do.
-        let steps = lines
-            .iter()
-            .enumerate()
-            .filter(|(index, line)| line.contains("==>") && (line.contains(':') || index % 8 == 0));
-        let cases: Vec<_> = steps
-            .flat_map(|(index, step)| {
-                tamperings(step, &solution).into_iter().map(move |wrong| (index, wrong))
-            })
-            .collect();
+        let mut notations = NOTATIONS.iter().cycle();
+        let mut cases = Vec::new();
+        for (index, step) in lines.iter().enumerate().filter(|(_, line)| line.contains("==>")) {
+            let truth = Truth::about(step, &solution);
+            let mut wrong = tamperings(step, &truth);
+            // Singles are all alike, so they take their two tamperings in turn.
+            if !step.contains(':') {
+                wrong.remove(index % 2);
+            }
+            let foreign = notations.by_ref().take(NOTATIONS_PER_STEP);
+            wrong.extend(foreign.map(|notation| truth.denied(notation)));
+            cases.extend(wrong.into_iter().map(|wrong| (index, wrong)));
+        }
         let escapes = |(index, wrong): &(usize, String)| {
             let outcome = verify(
                 puzzle,
