@@ -34,7 +34,6 @@ use crate::workbench::{
     Context, Failure, STACK_BYTES, decode, files, outcome, report, rules, test_text,
 };
 use arguments::{Arguments, Command};
-use clap::Parser;
 use loading::load;
 use output::Output;
 use std::io::{IsTerminal, Write};
@@ -72,7 +71,7 @@ fn pool(jobs: Option<usize>) -> Result<rayon::ThreadPool, Failure> {
 
 /// Runs the `sudolog` command. It is there for the binary, and is no part of the API.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::given();
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(arguments));
     match worker.map(|worker| worker.join()) {
         Ok(Ok(exit)) => ExitCode::from(exit as u8),

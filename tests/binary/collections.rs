@@ -34,7 +34,7 @@ fn a_file_cut_anywhere_is_resumed_without_loss_or_repetition() {
         for cut in
             [0, 5, in_character, whole.out.len() - 1, whole.out.len()].into_iter().chain(ends)
         {
-            let output = folder.file("out", &whole.out.as_bytes()[..cut]);
+            let output = folder.file(format, &whole.out.as_bytes()[..cut]);
             let run = rate(&["--format", format, "--resume", "--output", &output, &input]);
             assert_eq!(
                 std::fs::read_to_string(&output).unwrap(),

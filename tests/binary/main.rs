@@ -22,6 +22,7 @@ mod pictures;
 mod proofs;
 mod reading;
 mod release;
+mod resuming;
 mod solving;
 mod studio;
 mod why;

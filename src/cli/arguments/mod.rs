@@ -1,5 +1,6 @@
 //! The commands and their options.
 
+mod attached;
 mod commands;
 mod shared;
 
@@ -19,6 +20,13 @@ pub struct Arguments {
     pub format: Format,
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Arguments {
+    /// Those of this process. It exits with a message if they are wrong.
+    pub fn given() -> Arguments {
+        Arguments::parse_from(attached::spelt_out(std::env::args_os()))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -3,7 +3,9 @@
 mod batches;
 mod rater;
 mod results_file;
+mod resume;
 mod row;
+mod settings;
 mod summary;
 
 use super::arguments::{Classification, Format, Rate};
@@ -14,7 +16,7 @@ use crate::workbench::rigs::{Bench, Rigs};
 use batches::Batches;
 use indicatif::{ProgressBar, ProgressStyle};
 use rater::{Rated, Rater};
-use results_file::ResultsFile;
+use settings::Settings;
 use std::io::{IsTerminal, Read, Write};
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, sync_channel};
@@ -33,6 +35,7 @@ pub(super) fn run(arguments: Rate, output: &mut Output) -> Result<Exit, Failure>
     let Rate { file, classify, theory, kind, shard, .. } = &arguments;
     let (format, options) = (output.format, &theory.rules);
     let mut context = load(&options.files, kind)?;
+    let settings = Settings::of(&arguments, format, &context);
     let usual =
         classify.map(|classify| if classify == Classification::Bxb { "B" } else { "singles" });
     usual.inspect(|usual| loading::warn_if_unused(&context, theory, usual));
@@ -46,16 +49,8 @@ pub(super) fn run(arguments: Rate, output: &mut Output) -> Result<Exit, Failure>
     let progress = progress_bar(size, arguments.output.is_none());
     let mut batches = Batches::new(Lines::new(progress.wrap_read(source)), context.form, *shard);
 
-    let (mut summary, mut file) = (Summary::default(), None);
-    if let Some(path) = &arguments.output {
-        let results = ResultsFile::open(path, format, arguments.resume)?;
-        file = Some(catch_up(results, &mut batches, &mut summary)?);
-        progress.reset_eta();
-    } else if format == Format::Csv {
-        output.text(row::CSV_HEADER)?;
-    }
     let jobs = arguments.work.jobs();
-    let rater = Rater {
+    let mut rater = Rater {
         rigs: Rigs {
             context,
             selection,
@@ -66,8 +61,19 @@ pub(super) fn run(arguments: Rate, output: &mut Output) -> Result<Exit, Failure>
         name,
         format,
         cores: Cores::new(jobs),
-        profile: arguments.work.profile.then(Default::default),
+        profile: None,
     };
+    let (mut summary, mut file) = (Summary::default(), None);
+    if let Some(path) = &arguments.output {
+        let resumes = arguments.resume;
+        file =
+            Some(resume::catch_up(path, resumes, &settings, &rater, &mut batches, &mut summary)?);
+        progress.reset_eta();
+    } else if format == Format::Csv {
+        output.text(row::CSV_HEADER)?;
+    }
+    // The rows that were rated again are no part of the profile.
+    rater.profile = arguments.work.profile.then(Default::default);
     let sink: &mut (dyn Write + Send) = match &mut file {
         Some(file) => file,
         None => &mut output.sink,
@@ -110,21 +116,6 @@ fn open(argument: &str) -> Result<Source<'_>, Failure> {
     let size =
         file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
     Ok((argument, Box::new(file), size))
-}
-
-/// Passes over the records that the file has results for.
-fn catch_up(
-    mut results: ResultsFile,
-    batches: &mut Batches,
-    summary: &mut Summary,
-) -> Result<std::fs::File, Failure> {
-    while let Some(record) = batches.peek() {
-        let Some(mark) = results.recall(record)? else { return results.into_sink() };
-        summary.count(mark);
-        batches.pass_over();
-    }
-    results.expect_end()?;
-    results.into_sink()
 }
 
 fn progress_bar(size: Option<u64>, uses_stdout: bool) -> ProgressBar {

@@ -42,6 +42,12 @@ impl<'a> Rater<'a> {
         Rated { failure: outcome.err(), ..rated }
     }
 
+    /// Only the mark, without any message.
+    pub fn mark(&self, record: &Record, bench: &mut Bench<'a>) -> Result<Mark, Failure> {
+        let (mark, _) = self.cores.occupy(|| self.rate(record, bench, &mut Vec::new()))?;
+        Ok(mark)
+    }
+
     /// The mark, and why it is no rating.
     fn rate(
         &self,

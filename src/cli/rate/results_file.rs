@@ -19,6 +19,7 @@ pub struct ResultsFile {
     /// How many lines and bytes have been found to be right.
     lines: u64,
     length: u64,
+    is_empty: bool,
 }
 
 impl ResultsFile {
@@ -38,16 +39,23 @@ impl ResultsFile {
         } else if metadata.len() > 0 && !resumes {
             return refuse("exists already; add --resume to go on with it, or choose another name");
         }
-        let mut results =
-            ResultsFile { name, format, reader: BufReader::new(file), lines: 0, length: 0 };
-        if format == Format::Csv {
-            match results.next_line()? {
-                line if line == CSV_HEADER => results.accept(&line),
+        let (reader, is_empty) = (BufReader::new(file), metadata.len() == 0);
+        Ok(ResultsFile { name, format, reader, lines: 0, length: 0, is_empty })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.is_empty
+    }
+
+    pub fn pass_header(&mut self) -> Result<(), Failure> {
+        if self.format == Format::Csv {
+            match self.next_line()? {
+                line if line == CSV_HEADER => self.accept(&line),
                 line if CSV_HEADER.starts_with(&line) => {}
-                _ => return Err(results.mismatch("is not the header")),
+                _ => return Err(self.mismatch("is not the header")),
             }
         }
-        Ok(results)
+        Ok(())
     }
 
     /// The mark that the file has for the next record; `None` where its whole lines end.
