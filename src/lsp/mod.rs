@@ -1,61 +1,65 @@
 //! The language server, on standard input and output.
 
 mod answers;
+mod documents;
 mod library;
 mod positions;
+mod transport;
 
-use crate::check::Checker;
-use crate::ide::Analysis;
-use crate::workbench::files::Texts;
 use answers::{CLASSES, Document};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use positions::{Lines, path_of};
+use documents::Documents;
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
+use transport::{Incoming, refuse, send};
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+/// How often the files that documents use are looked at, while the editor is silent.
+const DISK_INTERVAL: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Starting,
+    Running,
+    ShutDown,
+}
 
 #[derive(Default)]
 struct Server {
-    /// By URI: the documents that are open.
-    texts: BTreeMap<String, String>,
-    /// Dropped on any change, since a file may use another.
-    analyses: BTreeMap<String, Analysis>,
-    has_news: bool,
+    phase: Phase,
+    documents: Documents,
 }
 
 /// Returns whether the editor asked it to shut down, rather than going away.
-pub fn serve() -> Outcome<bool> {
-    let (connection, threads) = Connection::stdio();
-    let (id, _) = connection.initialize_start()?;
-    let about = json!({ "name": "sudolog", "version": env!("CARGO_PKG_VERSION") });
-    connection
-        .initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": about }))?;
-    let (mut server, mut is_shut_down) = (Server::default(), false);
-    for message in &connection.receiver {
-        match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => {
-                is_shut_down = true;
+pub fn serve() -> std::io::Result<bool> {
+    let (inbox, mut server) = (transport::listen()?, Server::default());
+    loop {
+        // While changes keep coming, what they do to the diagnostics can wait.
+        let next = match inbox.try_recv() {
+            Ok(incoming) => Ok(incoming),
+            Err(_) => {
+                server.publish_diagnostics()?;
+                inbox.recv_timeout(DISK_INTERVAL)
+            }
+        };
+        server.documents.look_at_disk();
+        match next {
+            Ok(Incoming::Message(Message::Request(request))) => server.answer(request)?,
+            Ok(Incoming::Message(Message::Notification(notice))) if notice.method == "exit" => {
                 break;
             }
-            Message::Request(request) => connection.sender.send(server.answer(request).into())?,
-            Message::Notification(notice) if notice.method == "exit" => break,
-            Message::Notification(notice) => {
-                let closed = server.take_notice(notice);
-                closed
-                    .map(|uri| connection.sender.send(publication(&uri, Vec::new())))
-                    .transpose()?;
+            Ok(Incoming::Message(Message::Notification(notice))) => server.take_notice(notice)?,
+            Ok(Incoming::Message(Message::Response(_))) | Err(RecvTimeoutError::Timeout) => {}
+            Ok(Incoming::Malformed { id, code, reason }) => refuse(id, code, &reason)?,
+            Ok(Incoming::Broken(reason)) => {
+                refuse(None, ErrorCode::ParseError, &reason)?;
+                return Err(std::io::Error::other(reason));
             }
-            Message::Response(_) => {}
-        }
-        // While changes keep coming, what they do to the diagnostics can wait.
-        if connection.receiver.is_empty() {
-            server.diagnostics().into_iter().try_for_each(|news| connection.sender.send(news))?;
+            Err(RecvTimeoutError::Disconnected) => break,
         }
     }
-    drop(connection);
-    threads.join()?;
-    Ok(is_shut_down)
+    Ok(server.phase == Phase::ShutDown)
 }
 
 fn capabilities() -> Value {
@@ -72,62 +76,79 @@ fn capabilities() -> Value {
     })
 }
 
-fn publication(uri: &str, diagnostics: Vec<Value>) -> Message {
+fn publish(uri: &str, diagnostics: Vec<Value>) -> std::io::Result<()> {
     let method = "textDocument/publishDiagnostics".to_owned();
-    Notification::new(method, json!({ "uri": uri, "diagnostics": diagnostics })).into()
+    send(Notification::new(method, json!({ "uri": uri, "diagnostics": diagnostics })))
 }
 
 impl Server {
-    /// Returns the URI of a document that was closed.
-    fn take_notice(&mut self, Notification { method, params }: Notification) -> Option<String> {
-        let uri = params["textDocument"]["uri"].as_str()?.to_owned();
-        self.analyses.clear();
-        self.has_news = true;
-        match &*method {
-            "textDocument/didOpen" => {
-                _ = self.texts.insert(uri, params["textDocument"]["text"].as_str()?.to_owned())
+    fn take_notice(
+        &mut self,
+        Notification { method, params }: Notification,
+    ) -> std::io::Result<()> {
+        if self.phase != Phase::Running {
+            return Ok(());
+        }
+        let document = &params["textDocument"];
+        match (&*method, document["uri"].as_str()) {
+            ("textDocument/didOpen", Some(uri)) if let Some(text) = document["text"].as_str() => {
+                self.documents.open(uri, text)
             }
-            "textDocument/didChange" => {
-                let text = self.texts.get_mut(&uri)?;
-                for change in params["contentChanges"].as_array()? {
-                    let lines = Lines::of(text);
-                    let [start, end] =
-                        ["start", "end"].map(|side| lines.offset(&change["range"][side]));
-                    let (start, end) = start.zip(end).unwrap_or((0, text.len()));
-                    text.replace_range(start..end.max(start), change["text"].as_str()?);
+            ("textDocument/didChange", Some(uri))
+                if let Some(changes) = params["contentChanges"].as_array() =>
+            {
+                self.documents.change(uri, changes)
+            }
+            ("textDocument/didClose", Some(uri)) => {
+                let was_open = self.documents.close(uri);
+                if was_open {
+                    publish(uri, Vec::new())?;
                 }
             }
-            "textDocument/didClose" => return self.texts.remove(&uri).map(|_| uri),
+            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => {
+                self.documents.forget_analyses()
+            }
             _ => {}
         }
-        None
+        Ok(())
     }
 
-    fn document<'a>(&'a mut self, uri: &'a str) -> Option<Document<'a>> {
-        if !self.analyses.contains_key(uri) {
-            let texts: Vec<_> =
-                self.texts.iter().map(|(uri, text)| (path_of(uri), text.clone())).collect();
-            let analysis = Analysis::of(
-                Checker::for_editing(),
-                &path_of(uri),
-                &Texts { texts: &texts, reads_disk: true },
-            );
-            self.analyses.insert(uri.to_owned(), analysis.ok()?);
+    fn publish_diagnostics(&mut self) -> std::io::Result<()> {
+        if self.phase != Phase::Running {
+            return Ok(());
         }
-        let analysis = &self.analyses[uri];
-        Some(Document { uri, analysis, lines: Lines::of(analysis.text()) })
+        for uri in self.documents.take_outdated() {
+            if let Some(document) = self.documents.get(&uri) {
+                publish(&uri, document.diagnostics())?;
+            }
+        }
+        Ok(())
     }
 
-    fn diagnostics(&mut self) -> Vec<Message> {
-        let has_news = std::mem::take(&mut self.has_news);
-        let uris = self.texts.keys().filter(|uri| has_news && !library::is_copy(&path_of(uri)));
-        let uris: Vec<String> = uris.cloned().collect();
-        uris.iter()
-            .filter_map(|uri| Some(publication(uri, self.document(uri)?.diagnostics())))
-            .collect()
+    fn answer(&mut self, request: Request) -> std::io::Result<()> {
+        let id = request.id.clone();
+        let (code, reason) = match (self.phase, &*request.method) {
+            (Phase::Starting, "initialize") => {
+                self.phase = Phase::Running;
+                let about = json!({ "name": "sudolog", "version": env!("CARGO_PKG_VERSION") });
+                let result = json!({ "capabilities": capabilities(), "serverInfo": about });
+                return send(Response::new_ok(id, result));
+            }
+            (Phase::Starting, _) => (ErrorCode::ServerNotInitialized, "`initialize` comes first"),
+            (Phase::Running, "initialize") => (ErrorCode::InvalidRequest, "it has started already"),
+            (Phase::Running, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                return send(Response::new_ok(id, Value::Null));
+            }
+            (Phase::Running, _) => return send(self.answer_about_document(request)),
+            (Phase::ShutDown, _) => {
+                (ErrorCode::InvalidRequest, "only `exit` may follow `shutdown`")
+            }
+        };
+        refuse(Some(id), code, reason)
     }
 
-    fn answer(&mut self, Request { id, method, params }: Request) -> Response {
+    fn answer_about_document(&mut self, Request { id, method, params }: Request) -> Response {
         type Question = fn(&Document, Option<usize>) -> Option<Value>;
         let question: Question = match &*method {
             "textDocument/hover" => |document, position| document.hover(position?),
@@ -143,7 +164,8 @@ impl Server {
                 );
             }
         };
-        let document = params["textDocument"]["uri"].as_str().and_then(|uri| self.document(uri));
+        let document =
+            params["textDocument"]["uri"].as_str().and_then(|uri| self.documents.get(uri));
         Response::new_ok(
             id,
             document.and_then(|document| {

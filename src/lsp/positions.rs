@@ -48,12 +48,30 @@ impl<'t> Lines<'t> {
     }
 }
 
-/// A document that is no file gets a path that names none.
+/// A document that is no file of this machine gets a path that names none.
 pub fn path_of(uri: &str) -> PathBuf {
-    let Some(path) = uri.strip_prefix("file://") else { return uri.replace('/', "-").into() };
-    let path = percent_decode_str(path.trim_start_matches("localhost")).decode_utf8_lossy();
+    let Some(path) = local_path(uri) else { return uri.replace('/', "-").into() };
+    let path = percent_decode_str(path).decode_utf8_lossy();
     let has_drive = cfg!(windows) && path.get(2..3) == Some(":");
     path[usize::from(has_drive)..].into()
+}
+
+/// The `/path` of `file:/path`, `file:///path` or `file://localhost/path`, still escaped.
+fn local_path(uri: &str) -> Option<&str> {
+    let (scheme, rest) = uri.split_once(':')?;
+    if !scheme.eq_ignore_ascii_case("file") {
+        return None;
+    }
+    let Some(host_and_path) = rest.strip_prefix("//") else { return Some(rest) };
+    let (host, path) = host_and_path.split_at(host_and_path.find('/')?);
+    if host.is_empty() || host.eq_ignore_ascii_case("localhost") {
+        Some(path)
+    } else if cfg!(windows) {
+        // A share, as in `//server/folder`.
+        Some(rest)
+    } else {
+        None
+    }
 }
 
 pub fn uri_of(path: &Path) -> String {

@@ -1,6 +1,6 @@
 //! An exchange with the language server, as an editor has it.
 
-use crate::common::Folder;
+use crate::common::{Folder, sudolog_reading};
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 use std::io::BufReader;
@@ -13,6 +13,27 @@ struct Editor {
 }
 
 impl Editor {
+    /// A server that waits for `initialize`, and keeps its copies of the library in the folder.
+    fn start(folder: &Folder, uri: String) -> Editor {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sudolog"));
+        command.arg("lsp").env("XDG_CACHE_HOME", folder.file("cache", "") + "-folder");
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Editor { replies: BufReader::new(server.stdout.take().unwrap()), server, uri }
+    }
+
+    /// Returns the server's capabilities.
+    fn open(&mut self, text: &str) -> Value {
+        let mut started = self.request("initialize", json!({ "capabilities": {} }));
+        self.notify("initialized", json!({}));
+        let document = json!({ "uri": self.uri, "text": text });
+        self.notify("textDocument/didOpen", json!({ "textDocument": document }));
+        started["result"]["capabilities"].take()
+    }
+
+    fn diagnostics(&mut self) -> Value {
+        self.receive()["params"]["diagnostics"].take()
+    }
+
     fn send(&mut self, message: Message) {
         message.write(self.server.stdin.as_mut().unwrap()).unwrap();
     }
@@ -44,7 +65,7 @@ impl Editor {
             "textDocument/didChange",
             json!({ "textDocument": { "uri": self.uri }, "contentChanges": [{ "text": text }] }),
         );
-        self.receive()["params"]["diagnostics"].take()
+        self.diagnostics()
     }
 }
 
@@ -57,22 +78,11 @@ const TEXT: &str = "use \"near.rules\"\r\n/// Größe\r\n@level(1) @shows(\"😀
 fn an_editor_gets_every_feature() {
     let folder = Folder::create();
     let near = folder.file("near.rules", "/// Close <by>.\npredicate near(x: Label) { open(x) }\n");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sudolog"));
-    command.arg("lsp").env("XDG_CACHE_HOME", near.replace("near.rules", "cache"));
-    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (replies, uri) = (
-        BufReader::new(server.stdout.take().unwrap()),
-        format!("file://{}", near.replace("near.", "my%20own.")),
-    );
-    let editor = &mut Editor { server, replies, uri };
-    let started = editor.request("initialize", json!({ "capabilities": {} }));
-    editor.notify("initialized", json!({}));
-    editor.notify(
-        "textDocument/didOpen",
-        json!({ "textDocument": { "uri": editor.uri, "text": TEXT } }),
-    );
+    let editor =
+        &mut Editor::start(&folder, format!("file://{}", near.replace("near.", "my%20own.")));
+    let capabilities = editor.open(TEXT);
 
-    let mistake = editor.receive()["params"]["diagnostics"][0].take();
+    let mistake = editor.diagnostics()[0].take();
     assert_eq!(
         (&mistake["code"], &mistake["range"]["start"]),
         (&json!("sort-mismatch"), &json!({ "line": 2, "character": 69 }))
@@ -107,7 +117,7 @@ fn an_editor_gets_every_feature() {
     );
 
     let (types, tokens) = (
-        &started["result"]["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"],
+        &capabilities["semanticTokensProvider"]["legend"]["tokenTypes"],
         editor.ask("semanticTokens/full", 0, 0),
     );
     let (mut column, mut classes) = (0, Vec::new());
@@ -149,4 +159,60 @@ fn an_editor_gets_every_feature() {
     editor.request("shutdown", Value::Null);
     editor.notify("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_used_file_is_found_by_any_uri_and_followed_on_the_disk() {
+    for scheme in ["file:", "file://", "FILE://localhost"] {
+        let (folder, predicate) = (Folder::create(), "predicate near(x: Label) { open(x) }");
+        let near = folder.file("near.rules", predicate);
+        let path = near.replace("near.", "own.").replace("/.tmp", "/%2Etmp");
+        let mut editor = Editor::start(&folder, format!("{scheme}{path}"));
+        editor.open("use \"near.rules\"\n@level(1) rule r(x: Label) { near(x) => value(x) }");
+        assert_eq!(editor.diagnostics(), json!([]), "{scheme}");
+        std::fs::remove_file(&near).unwrap();
+        assert_eq!(editor.diagnostics()[0]["code"], "unreadable-file");
+        // In one move, so that the server sees no half of it.
+        std::fs::rename(folder.file("draft", predicate), &near).unwrap();
+        assert_eq!(editor.diagnostics(), json!([]));
+        editor.notify("exit", Value::Null);
+        assert_eq!(editor.server.wait().unwrap().code(), Some(1));
+    }
+}
+
+/// The exit status, and the error code of each reply, which is 0 for a result.
+fn exchange(input: &str) -> (i32, Vec<i64>) {
+    let run = sudolog_reading(&["lsp"], input.as_bytes());
+    let code = |reply: &str| {
+        let first = serde_json::Deserializer::from_str(reply).into_iter::<Value>().next();
+        first.unwrap().unwrap()["error"]["code"].as_i64().unwrap_or(0)
+    };
+    (run.status, run.out.split("\r\n\r\n").skip(1).map(code).collect())
+}
+
+#[test]
+fn a_faulty_message_gets_an_error() {
+    let framed = |body: &str| format!("content-length:{}\r\n\r\n{body}", body.len());
+    let request = |method: &str| framed(&json!({ "id": 1, "method": method }).to_string());
+    let session = [
+        (request("shutdown"), -32002),
+        (request("initialize"), 0),
+        (framed("{ no JSON"), -32700),
+        (framed(""), -32700),
+        (framed("[1]"), -32600),
+        (framed(r#"{"id": 2, "method": 5}"#), -32600),
+        (request("initialize"), -32600),
+        (request("shutdown"), 0),
+        (request("textDocument/hover"), -32600),
+        (request("shutdown"), -32600),
+    ];
+    let (messages, codes): (String, Vec<i64>) = session.into_iter().unzip();
+    assert_eq!(exchange(&(messages + &framed(r#"{"method": "exit"}"#))), (0, codes));
+
+    for header in
+        ["Content-Length: 99999999999999", "Content-Length: -1", "Content-Length: 9", "A: b", "{}"]
+    {
+        assert_eq!(exchange(&format!("{header}\r\n\r\n{{}}")), (2, vec![-32700]), "{header}");
+    }
 }
