@@ -1,19 +1,20 @@
 //! What the page can ask for. `web/studio/server.js` describes the answers.
 
-use crate::check::{Checker, Files};
+use crate::check::{Checker, Files, is_library_file};
 use crate::engine::{Engine, Setup, Workspace};
 use crate::ide::{self, vocabulary};
 use crate::logic::{Entry, MAX_LEVEL, Watch};
 use crate::notation::grid;
 use crate::solve::{self, Generator, Options, Step};
-use crate::syntax::{self, Diagnostic, Sources};
+use crate::syntax::{self, Diagnostic, FileId, Sources};
 use crate::why::Question;
 use crate::workbench::files::{Disk, Texts};
 use crate::workbench::outcome::{consistent, uniqueness_warning, verdict};
 use crate::workbench::proofs::{self, Settings};
 use crate::workbench::{Context, Failure, KindOptions, RuleOptions, faults, films, rules, why};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -26,6 +27,8 @@ const MATCH_LEVEL: u32 = 8;
 pub struct Order {
     name: String,
     source: String,
+    /// The other named files that the page has edited.
+    edited: Vec<File>,
     puzzle: String,
     kind: String,
     list: String,
@@ -35,11 +38,19 @@ pub struct Order {
     seed: u64,
 }
 
+#[derive(Deserialize, Serialize)]
+struct File {
+    name: String,
+    source: String,
+}
+
 pub struct Job<'a> {
     order: Order,
     files: &'a [PathBuf],
     watch: Arc<dyn Watch>,
     warnings: Arc<Mutex<Vec<String>>>,
+    /// The files that the order's own uses, as they were read.
+    used: RefCell<Vec<File>>,
 }
 
 type Answer = Result<Value, Failure>;
@@ -48,6 +59,7 @@ type Work = fn(&Job) -> Answer;
 pub fn named(name: &str) -> Option<Work> {
     Some(match name {
         "start" => start,
+        "files" => files,
         "library" => library,
         "check" => check,
         "format" => format,
@@ -63,28 +75,47 @@ pub fn named(name: &str) -> Option<Work> {
 
 impl<'a> Job<'a> {
     pub fn new(order: Order, files: &'a [PathBuf], watch: Arc<dyn Watch>) -> Self {
-        Job { order, files, watch, warnings: Arc::default() }
+        Job { order, files, watch, warnings: Arc::default(), used: RefCell::default() }
     }
 
     pub fn run(&self, work: Work) -> Answer {
         let mut answer = work(self)?;
         answer["warnings"] = json!(self.warnings.lock().map(|all| all.clone()).unwrap_or_default());
+        answer["used"] = json!(self.used.take());
         Ok(answer)
     }
 
     /// As they are on the disk now.
-    fn named_files(&self) -> Vec<(PathBuf, String)> {
-        self.files.iter().filter_map(|path| Some((path.clone(), Disk.read(path).ok()?.1))).collect()
+    fn named_files(&self) -> Vec<File> {
+        let read = |path: &PathBuf| {
+            let (_, source) = Disk.read(path).ok()?;
+            Some(File { name: path.display().to_string(), source })
+        };
+        self.files.iter().filter_map(read).collect()
     }
 
     fn checker(&self) -> Result<Checker, Failure> {
-        let texts =
-            [vec![(self.order.name.clone().into(), self.order.source.clone())], self.named_files()]
-                .concat();
+        // The first text of a name counts, so what the page shows comes before the disk.
+        let mut texts = vec![(PathBuf::from(&self.order.name), self.order.source.clone())];
+        for File { name, source } in self.order.edited.iter().chain(&self.named_files()) {
+            texts.push((name.into(), source.clone()));
+        }
+        let files = Texts { texts: &texts, reads_disk: false };
         let mut checker = Checker::with_library();
-        checker
-            .load(Path::new(&self.order.name), &Texts { texts: &texts, reads_disk: false })
-            .map_err(Failure::Message)?;
+        checker.load(Path::new(&self.order.name), &files).map_err(Failure::Message)?;
+
+        // A `use` may spell a path otherwise than the page, which knows only its own names.
+        let identity = |path: &Path| files.read(path).ok().map(|(identity, _)| identity);
+        let sources = &checker.program.sources;
+        let loaded = (0..sources.next_file().0).map(FileId).filter(|&file| !is_library_file(file));
+        let mut used = Vec::new();
+        for file in loaded.skip(1) {
+            let wanted = identity(Path::new(sources.name(file)));
+            if let Some((name, source)) = texts.iter().find(|(name, _)| identity(name) == wanted) {
+                used.push(File { name: name.display().to_string(), source: source.clone() });
+            }
+        }
+        self.used.replace(used);
         Ok(checker)
     }
 
@@ -155,15 +186,11 @@ fn start(job: &Job) -> Answer {
     let checker = Checker::with_library();
     let names = checker.visible().into_iter().map(|listed| checker.program.listed_name(listed));
     let library: Vec<&str> = names.map(|name| &*name.text).collect();
-    let files = job
-        .named_files()
-        .into_iter()
-        .map(|(path, text)| json!({ "name": path.display().to_string(), "source": text }));
     let words = |class| {
         vocabulary::after("").filter(|own| own.1 == class).map(|own| own.0).collect::<Vec<_>>()
     };
     Ok(json!({
-        "files": files.collect::<Vec<_>>(),
+        "files": job.named_files(),
         "library": library,
         "keywords": words(ide::Class::Keyword),
         "sorts": words(ide::Class::Sort),
@@ -172,6 +199,10 @@ fn start(job: &Job) -> Answer {
             "puzzle": include_str!("../../examples/wing.txt"),
         },
     }))
+}
+
+fn files(job: &Job) -> Answer {
+    Ok(json!({ "files": job.named_files() }))
 }
 
 fn library(job: &Job) -> Answer {

@@ -2,12 +2,17 @@
 
 import { Viewer, download, element } from "../viewer.js";
 import { Editor } from "./editor.js";
+import { Results, isStale } from "./origin.js";
 import { ask } from "./server.js";
 import { Shelf } from "./shelf.js";
 
 /** In milliseconds: how long typing must pause before the server is asked. */
 const PAUSE = 200;
+/** In milliseconds: how often the disk is looked at, while a result depends on it. */
+const DISK_INTERVAL = 1000;
 const SETTINGS = ["puzzle", "kind", "list", "level"];
+/** What a proof depends on, besides the files that it uses. The puzzle plays no part. */
+const PROOF_INPUTS = ["the file", "the rules", "the kind", "the options"];
 
 /**
  * @param {string} id
@@ -19,7 +24,10 @@ const start = await ask("start", {});
 const shelf = new Shelf(start.files);
 const viewer = new Viewer(part("viewer"));
 const editor = new Editor(part("editor"), start, edited);
+const results = new Results(inputs);
 let fileName = "";
+/** The named files, as last seen on the disk. */
+let onDisk = start.files;
 let [running, checking] = [new AbortController(), new AbortController()];
 /** @type {string | null} The state in which the puzzle starts, once the grid has shown it. */
 let startingState = null;
@@ -29,7 +37,34 @@ let [editTimer, puzzleTimer] = [0, 0];
 function order() {
   const [puzzle, kind, list, level] = SETTINGS.map((id) => part(id).value);
   const rest = { unique: part("unique").checked, conclusion: part("conclusion").value, seed: Date.now() };
-  return { name: fileName, source: editor.text(), puzzle, kind, list, level: level ? Math.max(0, parseInt(level)) : null, ...rest };
+  const files = { name: fileName, source: editor.text(), edited: shelf.edited().filter((file) => file.name !== fileName) };
+  return { ...files, puzzle, kind, list, level: level ? Math.max(0, parseInt(level)) : null, ...rest };
+}
+
+/**
+ * @param {import("./server.js").File[]} files
+ * @returns {import("./origin.js").Origin} each file as an input; of two with one name, the later
+ */
+function asInputs(files) {
+  return Object.fromEntries(files.map(({ name, source }) => [name, source]));
+}
+
+/** @returns {import("./origin.js").Origin} all that a result may come from, as it is now */
+function inputs() {
+  return {
+    ...asInputs([...onDisk, ...shelf.edited()]),
+    "the file": fileName,
+    "the rules": editor.text(),
+    "the kind": part("kind").value,
+    "the options": JSON.stringify([part("list").value.trim(), part("level").value, part("unique").checked]),
+  };
+}
+
+/** @returns {Promise<void>} */
+async function lookAtDisk() {
+  // If the server is gone, the next run says so.
+  onDisk = await ask("files", {}).then((answer) => answer.files, () => onDisk);
+  results.review();
 }
 
 /**
@@ -69,7 +104,7 @@ function onGrid() {
  * Runs one job at a time; a new one cancels the last.
  * @template {keyof import("./server.js").Answers} Job
  * @param {Job} job
- * @param {(answer: import("./server.js").Answers[Job]) => HTMLElement[] | void} present gives what to report
+ * @param {(answer: import("./server.js").Answers[Job] & { used: import("./server.js").File[] }) => HTMLElement[] | void} present gives what to report
  * @param {object} changes to the order
  * @returns {Promise<void>}
  */
@@ -82,6 +117,8 @@ async function run(job, present, changes = {}) {
   let report;
   try {
     const answer = await ask(job, { ...order(), ...changes }, own.signal);
+    if (answer.used.length > 0) await lookAtDisk();
+    own.signal.throwIfAborted();
     report = [...(present(answer) ?? []), ...answer.warnings.map((warning) => line("remark", warning))];
   } catch (error) {
     report = [own.signal.aborted ? line("remark", "Cancelled.") : line("failure", /** @type {Error} */ (error).message)];
@@ -131,8 +168,7 @@ function edited() {
     part("report").replaceChildren(line("failure", "This browser will not store the edits. Download them before you leave."));
   }
   listFiles();
-  // What was proved of the old text says nothing of the new.
-  part("report").querySelectorAll(".proved, .refuted, .vacuous, .unknown").forEach((verdict) => verdict.classList.add("stale"));
+  results.review();
   checking.abort();
   clearTimeout(editTimer);
   editTimer = window.setTimeout(check, PAUSE);
@@ -181,6 +217,19 @@ function verdictLine({ verdict, summary, counterexample }) {
   return line(verdict, summary, ...Object.entries(actions).map(([label, onclick]) => element("button", { onclick }, label)));
 }
 
+/** @returns {void} */
+function prove() {
+  const origin = results.origin(PROOF_INPUTS);
+  run("prove", ({ proofs, used }) => {
+    const verdicts = proofs.map((proof) => results.track(verdictLine(proof), { ...origin, ...asInputs(used) }));
+    if (verdicts.some(isStale)) return verdicts;
+    const refutation = proofs.find((proof) => proof.counterexample)?.counterexample;
+    if (refutation) show(refutation.film);
+    else if (part("viewer").querySelector(".wrong")) ask("show", order()).then(({ film }) => showFromStart(film), () => (part("viewer").hidden = true));
+    return verdicts;
+  });
+}
+
 /** @type {Record<string, () => unknown>} */
 const commands = {
   new: () => open(shelf.add("untitled", "")),
@@ -201,13 +250,7 @@ const commands = {
       shelf.set("list", (part("list").value = part("library").value = ""));
     }, { list });
   },
-  prove: () =>
-    run("prove", ({ proofs }) => {
-      const refutation = proofs.find((proof) => proof.counterexample)?.counterexample;
-      if (refutation) show(refutation.film);
-      else if (part("viewer").querySelector(".wrong")) ask("show", order()).then(({ film }) => showFromStart(film), () => (part("viewer").hidden = true));
-      return proofs.map(verdictLine);
-    }),
+  prove,
   match: () => run("match", ({ film }) => (show(film), [line("", film.summary)]), onGrid()),
   solve: () => run("solve", ({ film }) => (showFromStart(film), [line("", film.summary)])),
   why: () => run("why", ({ text }) => [element("pre", {}, text)], onGrid()),
@@ -240,6 +283,7 @@ for (const id of SETTINGS) {
     puzzleTimer = window.setTimeout(showPuzzle, PAUSE);
   });
 }
+part("setting").addEventListener("input", () => results.review());
 for (const event of ["focus", "input", "blur"]) {
   part("puzzle").addEventListener(event, () => {
     const isTall = part("puzzle").classList.toggle("tall", part("puzzle").value.trim().includes("\n"));
@@ -250,7 +294,9 @@ for (const event of ["focus", "input", "blur"]) {
 window.addEventListener("storage", () => {
   if (shelf.names().includes(fileName) && shelf.source(fileName) !== editor.text()) open(fileName);
   else listFiles();
+  results.review();
 });
+window.setInterval(() => results.dependOn(start.files.map((file) => file.name)) && lookAtDisk(), DISK_INTERVAL);
 // A pasted puzzle replaces the last, of which little is in sight.
 part("puzzle").addEventListener("paste", () => part("puzzle").select());
 setPuzzle(shelf.setting("puzzle") ?? start.sample.puzzle.trim());

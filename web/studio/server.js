@@ -9,6 +9,7 @@
  * @typedef {{ keywords: string[], sorts: string[] }} Vocabulary
  * @typedef {{
  *   start: Vocabulary & { files: File[], library: string[], sample: { source: string, puzzle: string } },
+ *   files: { files: File[] },
  *   library: { source: string },
  *   check: { diagnostics: Diagnostic[], kinds: string[] },
  *   format: { source: string },
@@ -27,7 +28,7 @@
  * @param {Job} job
  * @param {object} order
  * @param {AbortSignal} [signal]
- * @returns {Promise<Answers[Job] & { warnings: string[] }>}
+ * @returns {Promise<Answers[Job] & { warnings: string[], used: File[] }>} `used` has the other files that the rules came from
  */
 export async function ask(job, order, signal) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(order), signal };

@@ -73,6 +73,11 @@ export class Shelf {
     return this.#originals.has(name) && this.source(name) !== this.#originals.get(name);
   }
 
+  /** @returns {import("./server.js").File[]} the files of the disk that have edits, with those */
+  edited() {
+    return [...this.#originals.keys()].filter((name) => this.isEdited(name)).map((name) => ({ name, source: this.source(name) }));
+  }
+
   /**
    * @param {string} name
    * @returns {boolean} whether the edits are of an earlier version of the file

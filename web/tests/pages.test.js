@@ -20,10 +20,18 @@ const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
   args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
 });
-const server = spawn(sudolog, ["studio", "--port", "0", "--format", "json", "--time-limit", "600"], { stdio: ["ignore", "pipe", "inherit"] });
-const { address } = JSON.parse((await once(server.stdout, "data"))[0]);
+const servers = [];
+
+/** Returns its address. */
+async function startStudio(...files) {
+  const server = spawn(sudolog, ["studio", "--port", "0", "--format", "json", "--time-limit", "600", ...files], { stdio: ["ignore", "pipe", "inherit"] });
+  servers.push(server);
+  return JSON.parse((await once(server.stdout, "data"))[0]).address;
+}
+
+const address = await startStudio();
 after(async () => {
-  server.kill();
+  for (const server of servers) server.kill();
   await browser.close();
   rmSync(folder, { recursive: true });
 });
@@ -117,6 +125,73 @@ test("a rule is broken, refuted, mended, proved and seen to fire", async (contex
   await page.fill("#puzzle", example("hard.txt"));
   await page.click("#solve");
   await says(page, ".summary", "solved, rating");
+});
+
+/** How many verdicts have a tick before them. */
+const ticks = (page) => page.$$eval("#report p", (lines) => lines.filter((line) => getComputedStyle(line, "::before").content.includes("✓")).length);
+
+async function prove(page) {
+  await page.click("#prove");
+  await page.waitForSelector("#report .proved:not(.stale)");
+}
+
+test("a proof that ends after a change gets no tick", async (context) => {
+  const changes = {
+    "the rules": (page) => rewrite(page, " and sees(t, b)", ""),
+    "the file": (page) => page.click("#new"),
+    "the options": (page) => page.fill("#list", "x-wing"),
+  };
+  for (const [input, change] of Object.entries(changes)) {
+    const page = await open(context, address);
+    const held = new Promise((resolve) => page.route("**/api/prove", resolve));
+    await page.click("#prove");
+    const request = await held;
+    await change(page);
+    await request.continue();
+    await says(page, "#report .proved.stale", `a change of ${input}`);
+    assert.equal(await ticks(page), 0);
+  }
+});
+
+test("a tick goes with any change of what was proved, and comes back if that is undone", async (context) => {
+  const page = await open(context, address);
+  await prove(page);
+  const changes = [
+    [() => rewrite(page, "sees(t, b)", "true"), () => page.fill("#editor textarea", example("wing.rules"))],
+    [() => page.fill("#list", "x-wing"), () => page.fill("#list", "")],
+    [() => page.check("#unique"), () => page.uncheck("#unique")],
+  ];
+  for (const [change, undo] of changes) {
+    await change();
+    assert.equal(await ticks(page), 0);
+    await undo();
+    assert.equal(await ticks(page), 1);
+  }
+  await page.selectOption("#kind", "latin");
+  assert.equal(await ticks(page), 0);
+});
+
+test("a verdict follows the files that its rules use, on the disk and in the page", async (context) => {
+  const [main, used] = [join(folder, "main.rules"), join(folder, "used.rules")];
+  const sound = "predicate reached(t, b: Cell) { sees(t, b) }\n";
+  const unsound = sound.replace("sees(t, b)", "t != b");
+  writeFileSync(main, `use "./used.rules"\n${example("wing.rules").replace("sees(t, b)", "reached(t, b)")}`);
+  writeFileSync(used, sound);
+  const page = await open(context, await startStudio(main, used));
+  await prove(page);
+  writeFileSync(used, unsound);
+  await says(page, "#report .stale", "used.rules");
+  writeFileSync(used, sound);
+  await page.waitForSelector("#report .proved:not(.stale)");
+
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await other.selectOption("#files", used);
+  await other.fill("#editor textarea", unsound);
+  await says(page, "#report .stale", "used.rules");
+  assert.equal(await ticks(page), 0);
+  await page.click("#prove");
+  await page.waitForSelector("#report .refuted:not(.stale)");
 });
 
 test("a changed library rule survives a reload, and downloads", async (context) => {
