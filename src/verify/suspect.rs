@@ -11,7 +11,7 @@ use logos::Logos;
 
 /// The letters of a cell's two coordinates: `r1c2`, `b1p2`, and the French, German and Spanish.
 const CELL_LETTERS: [[char; 2]; 5] = [['r', 'c'], ['b', 'p'], ['l', 'c'], ['z', 's'], ['f', 'c']];
-const NUMBER_WORDS: &str = "one two three four five six seven eight nine";
+const NUMBER_WORDS: &str = "two three four five six seven eight nine";
 const AREA_WORDS: &str = "cell cells square squares corner rows columns cols blocks boxes";
 const DEDUCTION_WORDS: &str = "cannot can't isn't must not no only put set place places placed \
     enter write fill go goes gets takes taken holds becomes leaves forces forced single locked pointing claiming false true";
@@ -226,6 +226,8 @@ fn parts(board: &Board, text: &str) -> Vec<Part> {
         let (before, word) = (&text[..range.start], &text[range]);
         let part = match token {
             Ok(Token::Word) if is_region(board, word) => Part::Square,
+            // Elsewhere, "one" seldom names a number of the puzzle.
+            Ok(Token::Word) if word == "one" && names_a_cell(&parts) => Part::Number,
             Ok(Token::Word) => meaning(&word.trim_end_matches('_').to_lowercase()),
             Ok(Token::Pair) => Part::Cell,
             Ok(Token::Equals) => Part::Equals,
@@ -289,6 +291,7 @@ fn meaning_of_coordinates(word: &str) -> Part {
     for between_digits in word.split(|c: char| c.is_ascii_digit()).filter(|run| !run.is_empty()) {
         match between_digits.parse::<char>() {
             Ok(letter) => letters.push(letter),
+            Err(_) if holds_a_cell(word) => return Part::Candidate,
             Err(_) => return Part::Other,
         }
     }
@@ -305,4 +308,9 @@ fn meaning_of_coordinates(word: &str) -> Part {
         ['a'..='j'] if word.len() <= 3 => Part::Square,
         _ => Part::Other,
     }
+}
+
+/// Whether something like `r4c5` stands within a word, as it does after a terminal's colour code.
+fn holds_a_cell(word: &str) -> bool {
+    word.as_bytes().windows(4).any(|four| matches!(four, [b'r', b'0'..=b'9', b'c', b'0'..=b'9']))
 }

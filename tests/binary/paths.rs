@@ -156,6 +156,8 @@ fn a_step_in_another_notation_is_reported_as_unread() {
         "A4 is 2",
         "(1,4) = 2",
         "(2)r1c4",
+        "\u{1b}[32mr1c4\u{1b}[0m=2",
+        "r1c4 is one",
         "_r1c4_ = 2",
         "ｒ１ｃ４＝２",
         "Full House: 2 in row 1",
