@@ -1,7 +1,7 @@
 //! What the targets in `fuzz/` do with their bytes. None may panic, and each checks what it can.
 
 use crate::check::Checker;
-use crate::engine::Workspace;
+use crate::engine::{Matches, Workspace};
 use crate::ide::Analysis;
 use crate::input::{self, Form};
 use crate::logic::{Fuel, Selection};
@@ -54,7 +54,7 @@ pub fn rule_runs(bytes: &[u8]) {
         return;
     };
     let state = &engine.load(&setup).0;
-    let Ok((found, is_complete)) =
+    let Ok(Matches { found, limit }) =
         engine.matches(state, &Fuel::new(200_000), &mut Workspace::default())
     else {
         return;
@@ -62,14 +62,14 @@ pub fn rule_runs(bytes: &[u8]) {
     found.iter().take(3).for_each(|step| {
         drop((crate::notation::step_text(engine, step), Scene::of(engine, state, step)))
     });
-    let (expected, is_known) = engine.reference_matches(state, &Fuel::new(100_000));
+    let expected = engine.reference_matches(state, &Fuel::new(100_000));
     let has_zt = engine
         .selection
         .members
         .iter()
         .any(|member| context.program[member.rule].body.zt.is_some());
-    if is_complete && is_known && !has_zt {
-        let [found, expected] = [found, expected].map(|steps| {
+    if limit.is_none() && expected.limit.is_none() && !has_zt {
+        let [found, expected] = [found, expected.found].map(|steps| {
             steps
                 .iter()
                 .flat_map(|step| step.instance.conclusions.iter())

@@ -1,5 +1,6 @@
 //! Measures speed and memory; `docs/performance.md` holds the results.
-//! Run it as `cargo bench --bench speed -- DATA_FOLDER [SHC.jar] [PART…]`, on Linux with GNU time.
+//! Run it as `cargo bench --bench speed -- DATA_FOLDER [SHC.jar] [--baseline=PROGRAM] [PART…]`,
+//! on Linux with GNU time.
 
 #[path = "../../tests/common/copies.rs"]
 mod copies;
@@ -25,6 +26,8 @@ const PARTS: &[Part] = &[
     ("peers", peers::run),
     ("theories", rules::theories),
     ("copies", rules::copies),
+    ("wording", rules::wording),
+    ("baseline", rules::baseline),
     ("threads", scaling::threads),
     ("memory", scaling::memory),
     ("growth", scaling::growth),
@@ -37,6 +40,8 @@ fn main() {
     let mut arguments: Vec<String> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let jar = arguments.extract_if(.., |argument| argument.ends_with(".jar")).next();
+    let baseline = arguments.extract_if(.., |argument| argument.starts_with("--baseline=")).next();
+    let baseline = baseline.map(|argument| argument["--baseline=".len()..].to_owned());
     let is_part = |name: &String| PARTS.iter().any(|(part, _)| part == name);
     let Some((data, chosen)) =
         arguments.split_first().filter(|(_, chosen)| chosen.iter().all(is_part))
@@ -48,7 +53,7 @@ fn main() {
             names.join(" ")
         );
     };
-    let inputs = Inputs { data: data.into(), jar, folder: tempfile::tempdir().unwrap() };
+    let inputs = Inputs { data: data.into(), jar, baseline, folder: tempfile::tempdir().unwrap() };
     for (name, run) in
         PARTS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|own| own == name))
     {

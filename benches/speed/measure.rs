@@ -18,6 +18,8 @@ pub struct Usage {
 pub struct Inputs {
     pub data: PathBuf,
     pub jar: Option<String>,
+    /// Another build of sudolog.
+    pub baseline: Option<String>,
     pub folder: tempfile::TempDir,
 }
 

@@ -1,9 +1,6 @@
-//! Ratings side by side with the Sudoku Hierarchical Classifier.
+//! Ratings side by side with the Sudoku Hierarchical Classifier. Each program runs once.
 
-use crate::measure::{Inputs, Usage, measure, rate};
-
-/// SudoRules took this many times as long for the W ratings of the first 200 as SHC for its row.
-const SUDORULES_OVER_SHC: f64 = 6.7;
+use crate::measure::{Inputs, SUDOLOG, Usage, measure};
 
 /// Also checks that the answers are the same.
 fn shc(jar: &str, options: &[&str], file: &str, ours: &Usage) -> Usage {
@@ -23,10 +20,9 @@ pub fn run(inputs: &Inputs) {
         ("te-depth.tsv", usize::MAX, ["--classify", "te-depth"], &["TE-depth"]),
         ("eleven.tsv", usize::MAX, ["--classify", "BxB"], &["BxB"]),
     ];
-    let mut sudorules = None;
     for (table, count, options, theirs) in works {
         let file = inputs.write(table, inputs.puzzles(table, count));
-        let ours = rate(&file, &options);
+        let ours = measure(SUDOLOG, &[&["rate", "--jobs", "1", &file], &options[..]].concat());
         println!("{}, {table}: {:.2} s, {:.0} MiB", options[1], ours.cpu_seconds, ours.peak_mib);
         if let Some(jar) = &inputs.jar {
             let Usage { cpu_seconds, peak_mib, .. } = shc(jar, theirs, &file, &ours);
@@ -34,20 +30,6 @@ pub fn run(inputs: &Inputs) {
                 "    SHC: {cpu_seconds:.1} s, {peak_mib:.0} MiB; {:.0} times as long",
                 cpu_seconds / ours.cpu_seconds
             );
-            sudorules.get_or_insert(SUDORULES_OVER_SHC * cpu_seconds);
         }
     }
-    let whips = rate(&inputs.write("200", inputs.puzzles("cbg.tsv", 200)), &["--theory", "W"]);
-    let published = inputs.rows("cbg.tsv");
-    assert!(
-        whips.output.lines().zip(&published).all(|(line, row)| line[82..] == row[1]),
-        "the ratings differ"
-    );
-    println!("W, first 200: {:.3} s, {:.0} MiB", whips.cpu_seconds, whips.peak_mib);
-    sudorules.inspect(|seconds| {
-        println!(
-            "    SudoRules, inferred: {seconds:.0} s; {:.0} times as long",
-            seconds / whips.cpu_seconds
-        )
-    });
 }

@@ -3,6 +3,62 @@
 use crate::copies;
 use crate::measure::{Inputs, SUDOLOG, library, measure, median, milliseconds, rate};
 
+/// Every ratio is the median of so many pairs of runs.
+const PAIRS: usize = 5;
+
+/// The library's whip, with its last conjunct said by counting.
+const REWORDED: &str = "
+    chain counting extends whip {
+        step (v: Slot, l, r: Label) {
+            enters(v, l) and r in v and r != z and forall s in earlier { r != s.r }
+            and not ruled-out(r) and at-most 1 x in v { not ruled-out(x) }
+        }
+    }
+    rule counting[k in 1..](z: Label) { open(z) and counting[k](z) => not candidate(z) }";
+
+/// How many times as long the second command takes as the first, whose output must be the same.
+fn ratio([first, second]: [(&str, &[&str]); 2]) -> f64 {
+    let pair = |_| {
+        let [first, second] =
+            [first, second].map(|(program, arguments)| measure(program, arguments));
+        assert!(first.output == second.output && !first.output.is_empty(), "the outputs differ");
+        second.cpu_seconds / first.cpu_seconds
+    };
+    median((0..PAIRS).map(pair).collect())
+}
+
+pub fn wording(inputs: &Inputs) {
+    let rules = inputs.write("reworded.rules", REWORDED);
+    let file = inputs.write("some", inputs.puzzles("cbg.tsv", 200));
+    let [usual, reworded] = ["W[..4]", "singles,counting[..4]"]
+        .map(|theory| ["rate", "--jobs", "1", "--rules", &rules, "--theory", theory, &file]);
+    println!(
+        "a reworded whip: {:.0} times as long",
+        ratio([(SUDOLOG, &usual), (SUDOLOG, &reworded)])
+    );
+}
+
+/// This build beside another, such as the last release.
+pub fn baseline(inputs: &Inputs) {
+    let Some(other) = &inputs.baseline else { return println!("give --baseline=PROGRAM") };
+    for (table, count, options) in [
+        ("cbg.tsv", 10_000, ["--theory", "singles"]),
+        ("cbg.tsv", 5_000, ["--theory", "S"]),
+        ("cbg.tsv", 5_000, ["--theory", "B"]),
+        ("cbg.tsv", 5_000, ["--theory", "W"]),
+        ("cbg.tsv", 2_000, ["--theory", "gB"]),
+        ("cbg.tsv", 2_000, ["--theory", "gW"]),
+        ("cbg.tsv", 400, ["--theory", "default"]),
+        ("te-depth.tsv", usize::MAX, ["--classify", "te-depth"]),
+        ("eleven.tsv", 8, ["--classify", "BxB"]),
+    ] {
+        let file = inputs.write("some", inputs.puzzles(table, count));
+        let arguments = [&["rate", "--jobs", "1", &file], &options[..]].concat();
+        let ratio = ratio([(other, &arguments), (SUDOLOG, &arguments)]);
+        println!("{}: {ratio:.2} times as long as the baseline", options[1]);
+    }
+}
+
 pub fn theories(inputs: &Inputs) {
     let all = inputs.write("all", inputs.puzzles("cbg.tsv", usize::MAX));
     for pair in [["B", "gB"], ["W", "gW"]] {
@@ -35,19 +91,15 @@ pub fn copies(inputs: &Inputs) {
     // A test shows that their copies are too.
     for (name, low, _) in library().into_iter().filter(|(_, _, high)| *high > 0) {
         let (copy, level) = (format!("{}{name}", copies::PREFIX), low.max(4));
-        // Enough puzzles for about 0.2 s in the rule.
-        let count = (2_000.0 / time(&few, &name, level).0.max(0.5)).max(3.0) as usize;
+        // Enough puzzles for about 0.1 s in the rule.
+        let count = (1_000.0 / time(&few, &name, level).0.max(0.5)).max(3.0) as usize;
         let file = inputs.write("some", inputs.puzzles("cbg.tsv", count));
         let pair = |_| {
             let [original, copied] = [&name, &copy].map(|name| time(&file, name, level));
             assert_eq!(original.1, copied.1, "{name}");
             copied.0 / original.0
         };
-        // One pair settles it if the two are close; else the median of eleven more does.
-        let first = pair(0);
-        let ratio =
-            if (0.9..1.1).contains(&first) { first } else { median((0..11).map(pair).collect()) };
-        ratios.push((ratio, name));
+        ratios.push((median((0..PAIRS).map(pair).collect()), name));
     }
     ratios.sort_by(|a, b| b.0.total_cmp(&a.0));
     let middle = median(ratios.iter().map(|(ratio, _)| *ratio).collect());

@@ -6,9 +6,8 @@ use crate::planar;
 /// One thread and two take turns, since a shared machine's speed drifts.
 pub fn threads(inputs: &Inputs) {
     let all = inputs.puzzles("cbg.tsv", usize::MAX);
-    let deep = inputs.rows("te-depth.tsv").into_iter().find(|row| row[1] == "3").unwrap().remove(0)
-        + "
-";
+    let deep =
+        inputs.rows("te-depth.tsv").into_iter().find(|row| row[1] == "3").unwrap().remove(0) + "\n";
     let over_subsets = ["--classify", "te-depth", "--theory", "S"];
     let cases: [(&str, String, &[&str], usize); 4] = [
         ("W, all", all.clone(), &["--theory", "W"], 7),

@@ -6,10 +6,10 @@ mod results;
 pub use loader::Loader;
 pub use results::{Error, Proof, Resolution, Status, Step, Verdict};
 
-use crate::engine::{Engine, Workspace};
+use crate::engine::{Engine, Matches, Workspace};
 use crate::logic::{Entry, Fuel};
 use crate::solve::{self, Options};
-use crate::workbench::outcome::{Described, consistent};
+use crate::workbench::outcome::{Described, consistent, limit_text};
 use crate::workbench::rigs::Rigs;
 use crate::workbench::{self, Context, Failure, STACK_BYTES, proofs, rules};
 use results::{resolution, step};
@@ -54,13 +54,14 @@ impl Rules {
                 &mut Workspace::default(),
             );
             match found.map_err(|fault| rules::faulty(engine, fault))? {
-                (steps, true) => Ok(steps
+                Matches { found, limit: None } => Ok(found
                     .iter()
                     .map(|found| step(engine, Described::found(engine, found)))
                     .collect()),
-                _ => Err(Failure::Message(
-                    "a limit cut the list short; lower the level, or raise the budget".to_owned(),
-                )),
+                Matches { limit: Some(limit), .. } => Err(Failure::Message(format!(
+                    "the list is not complete: {}",
+                    limit_text(limit)
+                ))),
             }
         })
     }
@@ -100,6 +101,7 @@ impl Rules {
                     crate::prove::Verdict::Vacuous(_) => Verdict::Vacuous,
                     crate::prove::Verdict::Unknown(_) => Verdict::Unknown,
                 },
+                complete: report.verdict.is_complete(),
                 summary: report.summary(),
                 counterexample: report.shown().map(|shown| shown.picture()),
             })

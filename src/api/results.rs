@@ -78,6 +78,9 @@ pub struct Proof {
     pub rule: String,
     /// The answer.
     pub verdict: Verdict,
+    /// False if the question is still open for some of the rule's indices, as with a chain that is
+    /// proved only up to some length.
+    pub complete: bool,
     /// The answer in a line, with its scope.
     pub summary: String,
     /// A state in which the rule destroys a solution, as text that reads as a puzzle.

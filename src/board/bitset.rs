@@ -42,6 +42,10 @@ impl BitSet {
         *word = *word & !(1 << (element % 64)) | u64::from(is_member) << (element % 64);
     }
 
+    pub fn copy_from(&mut self, other: &BitSet) {
+        self.words.copy_from_slice(&other.words);
+    }
+
     pub fn add_all(&mut self, other: &BitSet) {
         self.words.iter_mut().zip(&other.words).for_each(|(mine, theirs)| *mine |= theirs);
     }

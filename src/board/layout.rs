@@ -23,6 +23,14 @@ impl Shape {
     pub fn side(self) -> u32 {
         self.block_height * self.block_width
     }
+
+    /// Whether these blocks, by cell, are its rectangles.
+    pub fn has_blocks(self, blocks: &[Element]) -> bool {
+        let (Shape { block_height, block_width }, side) = (self, self.side());
+        let usual =
+            |cell: u32| cell / side / block_height * block_height + cell % side / block_width;
+        blocks.iter().copied().eq((0..side * side).map(usual))
+    }
 }
 
 /// What a puzzle says about its board.
@@ -97,12 +105,7 @@ impl Layout {
 
     /// Whether the blocks are the rectangles of the terrain's shape.
     pub fn has_bands(&self) -> bool {
-        self.terrain.shape.is_some_and(|Shape { block_height, block_width }| {
-            let side = block_height * block_width;
-            let usual =
-                |cell: u32| cell / side / block_height * block_height + cell % side / block_width;
-            self.blocks.iter().copied().eq((0..side * side).map(usual))
-        })
+        self.terrain.shape.is_some_and(|shape| shape.has_blocks(&self.blocks))
     }
 
     /// Whether it is Sudoku, under whatever name.

@@ -29,6 +29,19 @@ impl Mirror {
         Mirror { axes, blocks: self.blocks && axes[0] == Axis::Number }
     }
 
+    /// The fewest swaps that lead from no mirror to this one.
+    pub fn swaps(self) -> Vec<(Axis, Axis)> {
+        let (mut reached, mut swaps) = (Mirror::NONE, Vec::new());
+        for position in 0..2 {
+            let (has, wants) = (reached.axes[position], self.axes[position]);
+            if has != wants {
+                reached = reached.swapping(has, wants);
+                swaps.push((has, wants));
+            }
+        }
+        swaps
+    }
+
     pub fn without_blocks(self) -> Mirror {
         Mirror { blocks: false, ..self }
     }

@@ -1,5 +1,6 @@
 //! The board as data: sorts with sizes, function tables and relations, and the state on it.
 
+mod backtrack;
 mod bitset;
 mod build;
 mod groups;
@@ -11,6 +12,7 @@ mod state;
 
 mod table;
 
+pub use backtrack::{Backtrack, Checkpoint};
 pub use bitset::{BitSet, ones};
 pub use layout::{Layout, Shape, Terrain};
 pub use mirror::{Axis, Mirror};

@@ -155,6 +155,17 @@ impl State {
         }
     }
 
+    /// Makes an eliminated label a candidate again, or a value a mere candidate.
+    pub(super) fn take_back(&mut self, board: &Board, mark: Mark, label: Label) {
+        *self.revision.get_mut() = 0;
+        self.marks[mark as usize].set(label, mark == Mark::Candidate);
+        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions.row(label)) {
+            self.masks[mark as usize][slot as usize] ^= 1 << position;
+            let [candidates, values] = self.masks.each_ref().map(|masks| masks[slot as usize]);
+            self.lone.set(slot, candidates.is_power_of_two() && values == 0);
+        }
+    }
+
     /// A copy in which the label is a candidate again, for the reference evaluator alone:
     /// it is not propagated, and what the engine reads besides the marks is out of date.
     pub fn with_candidate(&self, label: Label) -> State {

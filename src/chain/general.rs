@@ -3,8 +3,9 @@
 use super::plan::{ChainPlan, ClausePlan};
 use super::{Request, Wanted};
 use crate::exec::Machine;
+use crate::logic::Limit;
 
-/// Steps waiting to be tried may take this many words. Beyond it, the search counts as over budget.
+/// Steps waiting to be tried may take this many words.
 const MAX_PENDING_WORDS: usize = 1 << 24;
 
 #[derive(Default)]
@@ -81,7 +82,7 @@ impl Stacks {
             for (var, field) in &clause.head.fields {
                 machine.memory.copy_out(*var, &mut self.pending[at + field.offset..]);
             }
-            at < MAX_PENDING_WORDS || fuel.burn(fuel.left() + 1)
+            at < MAX_PENDING_WORDS || fuel.give_up(Limit::Memory)
         }) && fuel.burn(4)
     }
 

@@ -14,6 +14,9 @@ use crate::exec::{Machine, Memory, Trail, World};
 use crate::logic::MAX_LEVEL;
 use std::collections::HashMap;
 
+/// A call for a longer chain ends in a limit.
+const MAX_LENGTH: i64 = 2 * MAX_LEVEL;
+
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     /// An element as one word, a set as its words.
@@ -73,7 +76,7 @@ impl Search {
         if request.length < i64::from(!request.partial) || !world.fuel.burn(1) {
             return !world.fuel.is_out();
         }
-        if request.length > 2 * MAX_LEVEL {
+        if request.length > MAX_LENGTH {
             self.overflowed = true;
             return true;
         }
@@ -94,7 +97,7 @@ impl Search {
         }
         let mut machine = Machine::new(world, &mut self.memory);
         let (go_on, deepest) = self.general.search(plan, &mut machine, request, &mut wanted);
-        if go_on && deepest + plan.greatest_cost < request.length {
+        if plan.bounds_lengths && go_on && deepest + plan.greatest_cost < request.length {
             self.longest.insert(request.arguments.to_vec(), deepest + plan.greatest_cost);
         }
         self.overflowed |= deepest >= MAX_LEVEL - 1;

@@ -1,9 +1,10 @@
 //! Plans a chain type. Each clause is planned twice: as a first step, and as a later one.
 
+use super::MAX_LENGTH;
 use super::tally::{Misfit, Walk};
 use crate::board::Board;
 use crate::exec::Machine;
-use crate::logic::{Chain, ChainId, Kind, MAX_LEVEL, Program, for_each_index_tuple};
+use crate::logic::{Chain, ChainId, Kind, Program, for_each_index_tuple};
 use crate::plan::*;
 use crate::syntax::Span;
 
@@ -15,7 +16,10 @@ pub struct ChainPlan {
     /// A register, and what each step adds to it.
     pub(super) folds: Vec<(Var, Set)>,
     pub(super) stride: usize,
+    /// Of any clause, at any place in the chain.
     pub(super) greatest_cost: i64,
+    /// Whether to remember how far the partial chains of a target reach.
+    pub(super) bounds_lengths: bool,
     pub(super) walk: Result<Walk, Misfit>,
     parameters: Vec<Var>,
     start: Vec<(Field, ArgumentPlan)>,
@@ -82,7 +86,8 @@ impl ChainPlan {
         let mut compiler = Compiler::new(lowering.build, rewrites);
         compiler.bound = [&parameters[..], &[trail]].concat();
         let walk = Walk::recognise(&mut compiler, &parameters, &start, trail, [&first, &later]);
-        let greatest_cost = later.iter().map(|clause| clause.head.cost).max().unwrap_or(1);
+        let costs = first.iter().chain(&later).map(|clause| clause.head.cost);
+        let greatest_cost = costs.max().unwrap_or(1);
         let mut folds = Vec::new();
         let mut plan_all = |clauses: Vec<LoweredClause>| -> Result<Vec<_>, _> {
             clauses
@@ -104,6 +109,7 @@ impl ChainPlan {
             folds,
             stride: layout.stride,
             greatest_cost,
+            bounds_lengths: rewrites.has(Rewrite::Lengths),
             walk,
             parameters,
             start,
@@ -178,7 +184,7 @@ fn lower_clauses(
             let bound = arguments.iter().cloned().chain(indices.into_iter().map(Bound::Index));
             let mut env = Lowering::environment(&clause.variables, bound.collect());
             let cost = count(&clause.cost, &env);
-            if !(1..=MAX_LEVEL).contains(&cost) {
+            if !(1..=MAX_LENGTH).contains(&cost) {
                 continue;
             }
             let LoweredPattern { vars, conjuncts, spans, .. } =

@@ -5,16 +5,16 @@ use super::body::{Body, Role};
 use super::names::ModuleId;
 use super::rules::attribute;
 use crate::board::{Axis, Mirror};
-use crate::logic::{Count, Interval, Listed, MAX_LEVEL, Rule, RuleId};
+use crate::logic::{Count, Interval, Listed, MAX_LEVEL, Rule, RuleDoc, RuleId};
 use crate::syntax::ast::{DerivedRule, Item, Name};
 use crate::syntax::{Code, Diagnostic};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// Stands in for a derived rule until its base is known.
 pub fn placeholder(rule: &DerivedRule, item: &Item) -> Rule {
     Rule {
         name: rule.name.clone(),
-        doc: item.doc.clone(),
+        doc: RuleDoc::new(&item.doc),
         span: item.span,
         body: Default::default(),
         mirror: Mirror::NONE,
@@ -54,21 +54,18 @@ impl Checker {
                 }
             }
         }
-        loop {
-            let before = pending.len();
-            pending.retain(|&(id, base, rule, item)| {
-                let is_ready = !waiting.contains(&base);
-                if is_ready {
-                    self.derive(scope, id, base, rule, item);
-                    waiting.remove(&id);
-                }
-                !is_ready
-            });
-            if pending.len() == before {
-                break;
-            }
+        let mut by_base: HashMap<RuleId, Vec<_>> = HashMap::new();
+        let mut ready = Vec::new();
+        for entry @ (_, base, ..) in pending {
+            let list =
+                if waiting.contains(&base) { by_base.entry(base).or_default() } else { &mut ready };
+            list.push(entry);
         }
-        for (_, _, rule, _) in pending {
+        while let Some((id, base, rule, item)) = ready.pop() {
+            self.derive(scope, id, base, rule, item);
+            ready.extend(by_base.remove(&id).unwrap_or_default());
+        }
+        for (_, _, rule, _) in by_base.into_values().flatten() {
             let message = format!("`{}` is derived from a circle of derived rules", rule.name.text);
             let diagnostic = Diagnostic::new(Code::RecursiveDefinition, rule.base.span, message);
             self.diagnostics.push(diagnostic.help("write one of them out"));
@@ -85,15 +82,6 @@ impl Checker {
     ) {
         let mut derived =
             Rule { name: rule.name.clone(), span: item.span, ..self.program[base].clone() };
-        if !item.doc.is_empty() {
-            derived.doc = item.doc.clone();
-        } else if !derived.doc.is_empty() {
-            let swaps = rule
-                .swaps
-                .iter()
-                .map(|(a, b)| format!(" Here {} and {} change places.", a.text, b.text));
-            derived.doc.extend(swaps);
-        }
         let mut body = Body::new(self, scope, Role::Condition);
         if let Some(level) = attribute(item, "level").and_then(|level| body.declared_level(level)) {
             derived.level = level;
@@ -109,7 +97,10 @@ impl Checker {
             self.diagnostics.extend(self.misfit_indices(base, &intervals, span, true));
             derived.fixed = fixed;
         }
-        derived.mirror = self.mirror(derived.mirror, base, rule);
+        self.mirror(&mut derived, base, rule);
+        if !item.doc.is_empty() {
+            derived.doc = RuleDoc::new(&item.doc);
+        }
         if derived.body.zt.is_some() && derived.mirror != Mirror::NONE {
             let diagnostic = Diagnostic::new(
                 Code::BadMirror,
@@ -156,7 +147,8 @@ impl Checker {
         )
     }
 
-    fn mirror(&mut self, mut mirror: Mirror, base: RuleId, rule: &DerivedRule) -> Mirror {
+    fn mirror(&mut self, derived: &mut Rule, base: RuleId, rule: &DerivedRule) {
+        let mut mirror = derived.mirror;
         if rule.without_blocks {
             mirror = mirror.without_blocks();
         }
@@ -176,8 +168,9 @@ impl Checker {
                 self.diagnostics.push(diagnostic);
             }
             mirror = swapped;
+            derived.doc.add_swap(first, second);
         }
-        mirror
+        derived.mirror = mirror;
     }
 
     fn axis(&mut self, name: &Name) -> Option<Axis> {

@@ -19,7 +19,11 @@ impl Body<'_> {
 
     /// A part in error becomes `true`, so that checking can go on.
     pub fn formula(&mut self, expr: &Expr) -> Formula {
-        self.try_formula(expr).unwrap_or_else(|| Formula::truth(expr.span))
+        let formula = self.try_formula(expr).unwrap_or_else(|| Formula::truth(expr.span));
+        if matches!(expr.kind, ExprKind::Compare(..) | ExprKind::Is(..) | ExprKind::Call(_)) {
+            self.warn_of_clashes(&formula);
+        }
+        formula
     }
 
     pub fn try_formula(&mut self, expr: &Expr) -> Option<Formula> {

@@ -2,12 +2,16 @@
 
 use super::Checker;
 use super::names::{ModuleId, duplicate, unknown};
-use crate::logic::{Calculation, Coordinate, Definition, KindId, PuzzleKind, SlotFamily};
+use crate::logic::{
+    Calculation, Coordinate, Definition, KindId, Link, Numeral, PuzzleKind, SlotFamily,
+};
 use crate::syntax::ast::{Arithmetic, Axiom, Item, KindItem, Name, Sum, SumKind};
 use crate::syntax::{Code, Diagnostic, Span};
 use std::sync::Arc;
 
 const MAX_SIZE: usize = 500;
+/// A derived kind has a copy of its base's lines.
+const MAX_INHERITED_LINES: usize = 1_000;
 const COORDINATES: [(&str, Coordinate); 5] = [
     ("number", Coordinate::Number),
     ("cell", Coordinate::Cell),
@@ -40,10 +44,18 @@ impl Checker {
             .as_ref()
             .map(|base| self.find_kind(&self.modules[module.0].scope, base))
         {
-            Some(Ok(base)) => PuzzleKind { name, doc, span, ..self.program[base].clone() },
+            Some(Ok(base)) if lines(&self.program[base]) > MAX_INHERITED_LINES => {
+                let message =
+                    format!("a kind cannot extend one of over {MAX_INHERITED_LINES} lines");
+                let diagnostic = Diagnostic::new(Code::TooLarge, name.span, message);
+                return self.diagnostics.push(diagnostic.help("join lines of the base by `or`"));
+            }
+            Some(Ok(base)) => {
+                PuzzleKind { name, doc, span, numerals: Vec::new(), ..self.program[base].clone() }
+            }
             Some(Err(diagnostic)) => return self.diagnostics.push(*diagnostic),
             None => {
-                let (blocks, relations, slots, links, example) = Default::default();
+                let (blocks, relations, slots, links, numerals, example) = Default::default();
                 PuzzleKind {
                     name,
                     doc,
@@ -53,6 +65,7 @@ impl Checker {
                     relations,
                     slots,
                     links,
+                    numerals,
                     example,
                 }
             }
@@ -66,6 +79,30 @@ impl Checker {
             self.diagnostics.push(duplicate(&declared.name, self.program[first].name.span));
         }
         self.program.kinds.push(kind);
+    }
+}
+
+fn lines(kind: &PuzzleKind) -> usize {
+    kind.relations.len() + kind.slots.len() + kind.links.len()
+}
+
+/// Gathers the places where a condition sets a coordinate equal to a numeral.
+fn gather_numerals(sum: &Sum, numerals: &mut Vec<Numeral>) {
+    match &sum.kind {
+        SumKind::Binary(Arithmetic::Equal | Arithmetic::Unequal, a, b) => {
+            if let (SumKind::Path(path), &SumKind::Numeral(value))
+            | (&SumKind::Numeral(value), SumKind::Path(path)) = (&a.kind, &b.kind)
+                && let Some(&(_, coordinate)) =
+                    COORDINATES.iter().find(|(name, _)| *name == path[path.len() - 1].text)
+            {
+                numerals.push(Numeral { coordinate, value, span: sum.span });
+            }
+        }
+        SumKind::Binary(_, a, b) => {
+            [a, b].into_iter().for_each(|part| gather_numerals(part, numerals))
+        }
+        SumKind::Not(inner) => gather_numerals(inner, numerals),
+        _ => {}
     }
 }
 
@@ -142,7 +179,7 @@ fn add(kind: &mut PuzzleKind, axiom: &Axiom) -> Checked<()> {
         }
         Axiom::Link(names, sum) => {
             let condition = check(sum, names, true, true)?;
-            kind.links.push(condition);
+            kind.links.push(Link { condition, span: sum.span });
         }
         Axiom::Slots(name, keys, condition) => {
             let keys =
@@ -154,6 +191,11 @@ fn add(kind: &mut PuzzleKind, axiom: &Axiom) -> Checked<()> {
             }
             kind.slots.push(SlotFamily { name: name.clone(), keys, condition });
         }
+    }
+    if let Axiom::Link(_, sum) | Axiom::Relation(_, Some(sum)) | Axiom::Slots(_, _, Some(sum)) =
+        axiom
+    {
+        gather_numerals(sum, &mut kind.numerals);
     }
     Ok(())
 }

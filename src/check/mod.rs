@@ -7,6 +7,7 @@ mod body;
 mod calls;
 mod chains;
 mod derived;
+mod families;
 mod formulas;
 mod graph;
 mod kinds;
@@ -113,7 +114,7 @@ impl Checker {
         let span = self.program.sources.whole(file);
         self.program.rules.push(Rule {
             name: syntax::ast::Name { text: "the query".to_owned(), span },
-            doc: String::new(),
+            doc: Default::default(),
             span,
             body: RuleBody { variables, pattern, ..RuleBody::default() }.into(),
             mirror: Mirror::NONE,

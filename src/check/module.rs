@@ -94,6 +94,7 @@ impl Checker {
         }
         self.modules[module.0].rules = (first_rule..self.program.rules.len()).map(RuleId).collect();
         self.derive_rules(&scope, derived);
+        (first_rule..self.program.rules.len()).for_each(|id| self.warn_if_out_of_reach(RuleId(id)));
     }
 
     fn declare_listed(&mut self, module: ModuleId, name: &Name, listed: Listed) {

@@ -73,7 +73,7 @@ impl Checker {
         self.analyse_rule(&rule.name, &mut facts);
         let checked = Rule {
             name: rule.name.clone(),
-            doc: item.doc.clone(),
+            doc: RuleDoc::new(&item.doc),
             span: item.span,
             body: Arc::new(RuleBody {
                 variables,
@@ -91,6 +91,26 @@ impl Checker {
             level,
         };
         (checked, facts.blocks)
+    }
+
+    /// An index without an upper bound is meant to stop at the highest level, unless it starts above.
+    pub(super) fn warn_if_out_of_reach(&mut self, id: RuleId) {
+        let program = &self.program;
+        let first = match program.is_endless(id, &[]) {
+            true => {
+                program.first_member(id, &[], 0).filter(|first| i64::from(first.level) > MAX_LEVEL)
+            }
+            false => program.out_of_reach(id, &[]),
+        };
+        if let Some(member) = first {
+            let name = program.member_name(&member);
+            let message = format!("`{name}` is out of reach: its level is {}", member.level);
+            let help = format!(
+                "no rule above level {MAX_LEVEL} runs or is proved; lower the level, or narrow the index"
+            );
+            let warning = Diagnostic::new(Code::OutOfReach, program[id].name.span, message);
+            self.diagnostics.push(warning.help(help));
+        }
     }
 }
 

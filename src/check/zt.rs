@@ -29,7 +29,8 @@ impl Checker {
             is_whip: rule.is_whip,
             entries: Vec::new(),
         });
-        let (name, doc, level) = (rule.name.clone(), item.doc.clone(), Count::Index(VarId(0)));
+        let (name, doc, level) =
+            (rule.name.clone(), RuleDoc::new(&item.doc), Count::Index(VarId(0)));
         Rule {
             name,
             doc,

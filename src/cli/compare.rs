@@ -1,12 +1,12 @@
 //! `sudolog compare`, of two lists of rules.
 
 use super::arguments::Compare;
+use super::outcome::limit_text;
 use super::{Exit, Failure, Output, collection, load, results, rules, tell, watch};
 use crate::board::Board;
 use crate::engine::Engine;
 use crate::logic::Entry;
 use crate::notation::{conclusion, grid};
-use crate::prove::is_endless;
 use crate::study::{Comparison, Contest, Coverage};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -23,10 +23,9 @@ pub(super) fn run(arguments: Compare, output: &mut Output) -> Result<Exit, Failu
     let (a, b) = (a?, b?);
     let whole = |parts: &[&[Entry]]| rules::engine(&context, &parts.concat(), options);
     let raters = [whole(&[&base, &a])?, whole(&[&base, &b])?];
-    let ends =
-        raters.iter().map(|rater| &rater.selection.members).filter(|members| !is_endless(members));
+    let ends = raters.iter().map(|rater| &rater.selection).filter(|own| !own.is_endless());
     let level = options.max_level.unwrap_or(
-        ends.filter_map(|members| members.last())
+        ends.filter_map(|own| own.members.last())
             .map(|last| last.level)
             .fold(USUAL_LEVEL, u32::max),
     );
@@ -50,11 +49,8 @@ pub(super) fn run(arguments: Compare, output: &mut Output) -> Result<Exit, Failu
         each.try_reduce(Comparison::default, |a, b| Ok(a.and(b)))
             .map_err(|fault| rules::faulty(&contest.base, fault))
     })?;
-    if comparison.skipped > 0 {
-        tell(format_args!(
-            "warning: {} states were left out, since a search ran out of budget or time",
-            comparison.skipped
-        ));
+    for (&limit, count) in &comparison.skipped {
+        tell(format_args!("warning: {count} states were left out: {}", limit_text(limit)));
     }
     match output.is_json() {
         true => output.line(json(&contest.base, &comparison, names, level))?,
@@ -152,7 +148,7 @@ fn json(engine: &Engine, comparison: &Comparison, names: [&str; 2], level: u32) 
     json!({
         "puzzles": comparison.puzzles,
         "states": comparison.states,
-        "skipped": comparison.skipped,
+        "skipped": comparison.skipped.values().sum::<usize>(),
         "max_level": level,
         "a": side((&names[0], &comparison.coverage[0])),
         "b": side((&names[1], &comparison.coverage[1])),

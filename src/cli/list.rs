@@ -17,10 +17,10 @@ pub(super) fn run(List { name, files }: List, output: &mut Output) -> Result<Exi
     Ok(Exit::Success)
 }
 
-fn doc_and_span(program: &Program, listed: Listed) -> (&str, Span) {
+fn doc_and_span(program: &Program, listed: Listed) -> (String, Span) {
     match listed {
-        Listed::Rule(rule) => (&program[rule].doc, program[rule].span),
-        Listed::Theory(theory) => (&program[theory].doc, program[theory].span),
+        Listed::Rule(rule) => (program[rule].doc.to_string(), program[rule].span),
+        Listed::Theory(theory) => (program[theory].doc.clone(), program[theory].span),
     }
 }
 
@@ -103,7 +103,8 @@ fn print_source(checker: &mut Checker, name: &str, output: &mut Output) -> Resul
         entries => entries?,
     };
     let program = &checker.program;
-    let mut definitions = checker.definitions(name);
+    let defined = checker.definitions(name).into_iter();
+    let mut definitions: Vec<_> = defined.map(|(doc, span)| (doc.to_owned(), span)).collect();
     definitions.extend(entries.iter().map(|entry| doc_and_span(program, entry.listed)));
     let (mut texts, mut objects) = (Vec::new(), Vec::new());
     for (doc, span) in definitions {

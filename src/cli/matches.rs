@@ -1,10 +1,11 @@
 //! `sudolog match`
 
 use super::arguments::Match;
-use super::outcome::{consistent, step_json, uniqueness_warning};
+use super::outcome::{consistent, limit_text, step_json, uniqueness_warning};
 use super::{Exit, Failure, Output, load, puzzle, rules, tell, watch};
 use crate::board::State;
-use crate::engine::{Engine, MAX_MATCHES, Setup, Workspace};
+use crate::engine::{Engine, Matches, Setup, Workspace};
+use crate::logic::Limit;
 use crate::notation::step_text;
 use crate::workbench::films;
 use serde_json::json;
@@ -36,7 +37,7 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
                 .to_owned(),
         ));
     }
-    let (steps, is_complete) = if arguments.reference {
+    let Matches { found: steps, limit } = if arguments.reference {
         engine.reference_matches(&state, &fuel)
     } else {
         engine
@@ -46,16 +47,16 @@ pub(super) fn run(arguments: Match, output: &mut Output) -> Result<Exit, Failure
     drop(fuel);
     if output.is_json() {
         let steps: Vec<_> = steps.iter().map(|step| step_json(&engine, step)).collect();
-        output.line(json!({ "steps": steps, "complete": is_complete }))?;
+        output.line(json!({ "steps": steps, "complete": limit.is_none() }))?;
     } else if output.draws() {
-        let film = films::matches(&engine, &state, &arguments.list, &steps, is_complete);
+        let film = films::matches(&engine, &state, &arguments.list, &steps, limit);
         output.film(&film, &arguments.picture)?;
-    } else if steps.is_empty() && is_complete {
+    } else if steps.is_empty() && limit.is_none() {
         tell("no instance in this state");
     } else {
         steps.iter().try_for_each(|step| output.line(step_text(&engine, step)))?;
     }
-    Ok(completeness(is_complete))
+    Ok(completeness(limit))
 }
 
 /// The state of a puzzle. If it contradicts itself, says so with an empty `list`.
@@ -76,13 +77,8 @@ pub(super) fn consistent_state(
     Ok(None)
 }
 
-pub(super) fn completeness(is_complete: bool) -> Exit {
-    if is_complete {
-        return Exit::Success;
-    }
-    tell(format_args!(
-        "limit: the list stops at {MAX_MATCHES} results, at level 64, when the budget or the time \
-         is up, or on Ctrl-C; see --max-level and --budget"
-    ));
+pub(super) fn completeness(limit: Option<Limit>) -> Exit {
+    let Some(limit) = limit else { return Exit::Success };
+    tell(format_args!("limit: the list is not complete: {}", limit_text(limit)));
     Exit::Undecided
 }

@@ -1,9 +1,10 @@
 //! `sudolog prove`
 
 use super::arguments::{Format, Prove};
-use super::{Exit, Failure, Output, collection, load, puzzle, rules, tell, watch};
-use crate::workbench::films;
+use super::{Exit, Failure, Output, collection, load, puzzle, rules, tell};
+use crate::prove::Verdict;
 use crate::workbench::proofs::{self, Report, Settings};
+use crate::workbench::{films, timer};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -18,6 +19,7 @@ pub(super) fn run(arguments: Prove, output: &mut Output) -> Result<Exit, Failure
     if tasks.is_empty() {
         tell("warning: there is no rule to prove");
     }
+    let is_board_chosen = arguments.on.is_some() || arguments.kind.blocks.is_some();
     let progress = collection::progress(tasks.len(), "rules");
     let report = |task| {
         let settings = Settings {
@@ -25,14 +27,15 @@ pub(super) fn run(arguments: Prove, output: &mut Output) -> Result<Exit, Failure
             max_level: arguments.max_level,
             grants_assumptions: !arguments.no_assumptions,
             lists_unneeded: arguments.unneeded,
-            watch: watch::timer(arguments.time_limit),
+            is_board_chosen,
+            watch: timer(arguments.time_limit),
         };
         let report = proofs::examine(&context, task, settings);
         progress.inc(1);
         report
     };
-    let reports: Result<Vec<Report>, Failure> =
-        super::pool(None)?.install(|| tasks.par_iter().with_max_len(1).map(report).collect());
+    let reports: Result<Vec<Report>, Failure> = super::pool(Some(arguments.threads.jobs()))?
+        .install(|| tasks.par_iter().with_max_len(1).map(report).collect());
     progress.finish_and_clear();
     let reports = reports?;
     let mut refutations = reports.iter().filter_map(Report::shown);
@@ -50,10 +53,12 @@ pub(super) fn run(arguments: Prove, output: &mut Output) -> Result<Exit, Failure
         _ if arguments.as_test => refutations.try_for_each(|shown| output.line(shown.test()))?,
         _ => reports.iter().try_for_each(|report| output.text(report.text()))?,
     }
-    let has = |name| reports.iter().any(|report| report.verdict.name() == name);
-    Ok(match (has("refuted") || has("vacuous"), has("unknown")) {
-        (true, _) => Exit::Negative,
-        (_, true) => Exit::Undecided,
-        _ => Exit::Success,
+    let mut verdicts = reports.iter().map(|report| &report.verdict);
+    Ok(if verdicts.clone().any(|own| matches!(own, Verdict::Refuted(_) | Verdict::Vacuous(_))) {
+        Exit::Negative
+    } else if verdicts.all(Verdict::is_complete) {
+        Exit::Success
+    } else {
+        Exit::Undecided
     })
 }

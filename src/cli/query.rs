@@ -3,7 +3,7 @@
 use super::arguments::Query;
 use super::matches::{completeness, consistent_state};
 use super::{Exit, Failure, Output, load, puzzle, rules, tell, watch};
-use crate::engine::{Found, Workspace};
+use crate::engine::{Found, Matches, Workspace};
 use crate::logic::{Entry, Listed};
 use crate::notation::binding;
 use serde_json::{Map, Value, json};
@@ -25,7 +25,8 @@ pub(super) fn run(
         return Ok(Exit::Negative);
     };
     let found = engine.matches(&state, &watch::fuel(&options), &mut Workspace::default());
-    let (found, is_complete) = found.map_err(|fault| rules::faulty(&engine, fault))?;
+    let Matches { found, limit } = found.map_err(|fault| rules::faulty(&engine, fault))?;
+    let is_complete = limit.is_none();
     let pattern = &context.program[query].body.pattern;
     if output.is_json() {
         let object = |found: &Found| {
@@ -58,5 +59,5 @@ pub(super) fn run(
             );
         }
     }
-    Ok(completeness(is_complete))
+    Ok(completeness(limit))
 }

@@ -70,8 +70,8 @@ pub(super) fn run(
             _ => {
                 let own = reached(&engine, &mut workspace, &state, &watch::unattended(&options))
                     .map_err(|fault| rules::faulty(&engine, fault))?;
-                undecided += usize::from(own.is_none());
-                own.ok_or("the search was cut short; see --max-level and --budget".to_owned())
+                undecided += usize::from(own.is_err());
+                own.map_err(super::outcome::limit_text)
             }
         };
         let text = |&(asserts, label): &(bool, Label)| conclusion(engine.board(), asserts, label);

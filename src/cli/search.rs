@@ -1,13 +1,15 @@
 //! `sudolog search`
 
 use super::arguments::Search;
+use super::outcome::limit_text;
+use super::rules::Keeps;
 use super::{Exit, Failure, Output, load, loading, puzzle, rules, tell, watch};
+use crate::engine::{Engine, MAX_MATCHES, Setup};
+use crate::logic::Limit;
 use crate::notation::grid;
-use crate::solve::{self, Solutions};
+use crate::solve::{self, Options, Solutions};
+use crate::workbench::{Context, RuleOptions};
 use serde_json::json;
-
-/// Text is streamed, but JSON is one object that must fit in memory.
-const MAX_SOLUTIONS_IN_JSON: usize = 100_000;
 
 pub(super) fn run(
     Search { puzzle, solutions, all, count, theory, kind }: Search,
@@ -17,42 +19,35 @@ pub(super) fn run(
     let entries =
         rules::entries(&mut context, "--theory", theory.list.as_deref().or(Some("singles")))?;
     let setup = puzzle::read(&mut context, &puzzle)?;
-    let engine = rules::engine(&context, &entries, &theory.rules)?;
+    let mut engine = rules::engine(&context, &entries, &theory.rules)?;
 
     loading::warn_if_unused(&context, &theory, "singles");
     let wanted = solutions.unwrap_or(if all || count { u64::MAX } else { 1 });
-    let (mut found, mut kept, mut written) = (0, Vec::new(), Ok(()));
-    let searched = solve::search(
-        &engine,
-        &setup,
-        &watch::attended(&theory.rules, watch::all_cores()),
-        &mut |solution| {
-            found += 1;
-            if !count && output.is_json() {
-                kept.push(grid::line(engine.board(), solution));
-            } else if !count {
-                written = output.line(grid::line(engine.board(), solution));
-            }
-            written.is_ok() && found < wanted && kept.len() < MAX_SOLUTIONS_IN_JSON
-        },
-    );
-    let searched = written.and(searched.map_err(|fault| rules::faulty(&engine, fault)))?;
-    let (state, loaded) = engine.load(&setup);
-    if found == 0
-        && searched.is_complete
-        && loaded.is_ok()
-        && matches!(solve::count_solutions(&engine, &state), Solutions::One | Solutions::Several)
-    {
-        return Err(Failure::Message(
-            "the theory is unsound: it leaves no solution of a puzzle that has one; see `sudolog \
-             prove`"
-                .to_owned(),
-        ));
+    if wanted > 1 {
+        engine = rules::proved_only(&context, engine, Keeps::EverySolution, &theory.rules);
     }
-    let (status, exit) = match found {
-        _ if searched.met_limit || !searched.is_complete && found < wanted => {
-            ("limit", Exit::Undecided)
+    let options = watch::attended(&theory.rules, watch::all_cores());
+    let (mut found, mut kept, mut written) = (0, Vec::new(), Ok(()));
+    let searched = solve::search(&engine, &setup, &options, &mut |solution| {
+        found += 1;
+        if !count && output.is_json() {
+            kept.push(grid::line(engine.board(), solution));
+        } else if !count {
+            written = output.line(grid::line(engine.board(), solution));
         }
+        // Text is streamed, but JSON is one object that must fit in memory.
+        written.is_ok() && found < wanted && kept.len() < MAX_MATCHES
+    });
+    let searched = written.and(searched.map_err(|fault| rules::faulty(&engine, fault)))?;
+    // That a solution is found needs no proof of the rules, but that there is none does.
+    if found == 0 && searched.is_complete && wanted == 1 {
+        confirm_none(&context, engine, &setup, &theory.rules, &options)?;
+    }
+    drop(options);
+    let is_full = !searched.is_complete && found < wanted;
+    let limit = searched.limit.or(is_full.then_some(Limit::Results));
+    let (status, exit) = match found {
+        _ if limit.is_some() => ("limit", Exit::Undecided),
         0 => ("contradiction", Exit::Negative),
         _ => ("found", Exit::Success),
     };
@@ -60,6 +55,7 @@ pub(super) fn run(
         let (complete, guesses) = (searched.is_complete, searched.guesses);
         output.line(json!({
             "status": status,
+            "message": limit.map(limit_text),
             "count": found,
             "complete": complete,
             "guesses": guesses,
@@ -71,10 +67,10 @@ pub(super) fn run(
             .line(format_args!("{}{found}", if searched.is_complete { "" } else { "at least " }))?;
     }
     std::io::Write::flush(&mut output.sink)?;
-    let rest = match exit {
-        Exit::Undecided => "a limit ended the search",
-        _ if searched.is_complete => "there are no others",
-        _ => "others were not looked for",
+    let rest = match limit {
+        Some(limit) => limit_text(limit),
+        None if searched.is_complete => "there are no others".to_owned(),
+        None => "others were not looked for".to_owned(),
     };
     tell(format_args!(
         "{found} found by search with {} guess{}, which is no resolution path; {rest}",
@@ -82,4 +78,30 @@ pub(super) fn run(
         if searched.guesses == 1 { "" } else { "es" }
     ));
     Ok(exit)
+}
+
+/// Fails unless the rules were right to leave no solution.
+fn confirm_none<'c>(
+    context: &'c Context,
+    engine: Engine<'c>,
+    setup: &Setup,
+    rule_options: &RuleOptions,
+    options: &Options,
+) -> Result<(), Failure> {
+    let (state, Ok(())) = engine.load(setup) else { return Ok(()) };
+    let fault = match solve::count_watched(&engine, &state, options.watch.as_ref()) {
+        Solutions::None(_) => return Ok(()),
+        Solutions::One | Solutions::Several => {
+            "the theory is unsound: it leaves no solution of a puzzle that has one"
+        }
+        Solutions::Unknown => {
+            let members = engine.selection.members.len();
+            let proved = rules::proved_only(context, engine, Keeps::OneSolution, rule_options);
+            if proved.selection.members.len() == members {
+                return Ok(());
+            }
+            "the theory leaves no solution, but it is not proved sound"
+        }
+    };
+    Err(Failure::Message(format!("{fault}; see `sudolog prove`")))
 }

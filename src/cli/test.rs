@@ -1,10 +1,11 @@
 //! `sudolog test`
 
 use super::arguments::{Files, RuleOptions};
+use super::outcome::limit_text;
 use super::report::printable;
 use super::{Context, Exit, Failure, Output, load, rules};
 use crate::board::{Label, State};
-use crate::engine::{Engine, Workspace};
+use crate::engine::{Engine, Matches, Workspace};
 use crate::logic::{Expectation, Fuel, MAX_LEVEL, Test};
 use crate::notation::{self, conclusion, grid, step_text};
 use crate::syntax::Span;
@@ -119,7 +120,7 @@ fn compare(
     budget: u64,
 ) -> Result<Option<Miss>, Failure> {
     let found = engine.matches(state, &Fuel::new(budget), &mut Workspace::default());
-    let (steps, is_complete) = found.map_err(|fault| rules::faulty(engine, fault))?;
+    let Matches { found: steps, limit } = found.map_err(|fault| rules::faulty(engine, fault))?;
     let reached: BTreeSet<Conclusion> =
         steps.iter().flat_map(|step| step.instance.conclusions.iter()).collect();
     let mut problems = Vec::new();
@@ -137,8 +138,10 @@ fn compare(
     if expectation.exact {
         list("reached, but not expected", &reached - expected);
     }
-    if !is_complete && (expectation.exact || expectation.never || !problems.is_empty()) {
-        problems.push("the search was cut short by a limit".to_owned());
+    if let Some(limit) = limit
+        && (expectation.exact || expectation.never || !problems.is_empty())
+    {
+        problems.push(format!("the search was cut short: {}", limit_text(limit)));
     }
     let shown: String = steps.iter().take(10).map(|step| step_text(engine, step) + "\n").collect();
     let details = if shown.is_empty() { "no instance in this state\n".to_owned() } else { shown }

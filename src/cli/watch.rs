@@ -2,8 +2,9 @@
 //! Ctrl-C or on time.
 
 use super::arguments::RuleOptions;
-use crate::logic::{Fuel, Watch};
+use crate::logic::{Fuel, Limit, Watch};
 use crate::solve::Options;
+use crate::workbench::timer;
 use indicatif::ProgressBar;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -74,6 +75,14 @@ impl Watch for Monitor {
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
+    fn cause(&self) -> Limit {
+        if INTERRUPTED.load(Relaxed) || self.cores.is_cancelled() {
+            Limit::Interrupt
+        } else {
+            Limit::Time
+        }
+    }
+
     fn report(&self, progress: &dyn Fn() -> String) {
         self.visible_spinner().inspect(|spinner| spinner.set_message(progress()));
     }
@@ -96,11 +105,6 @@ impl Drop for Monitor {
 
 pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// A watch whose time starts now.
-pub fn timer(limit: Option<Duration>) -> Option<Arc<dyn Watch>> {
-    limit.map(|_| Monitor::new(limit, Cores::new(0), None) as Arc<dyn Watch>)
 }
 
 /// For a command that works on one puzzle, and can print what it has when stopped.

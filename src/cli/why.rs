@@ -33,7 +33,7 @@ pub(super) fn run(arguments: Why, output: &mut Output) -> Result<Exit, Failure> 
     let lowest = whole.members.first().map(|first| first.level).ok_or_else(|| {
         Failure::Message(format!("no rule of `{list}` can run with these options"))
     })?;
-    let is_endless = options.max_level.is_none() && crate::prove::is_endless(&whole.members);
+    let is_endless = options.max_level.is_none() && whole.is_endless();
     let mut selection = whole;
     selection
         .members

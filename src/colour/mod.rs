@@ -8,7 +8,7 @@ mod search;
 use crate::board::{Element, Family, Label, Mark, Terrain};
 use crate::engine::{Engine, Fault, Setup, Workspace};
 use crate::input::maps::Map;
-use crate::logic::{Conclusions, Fuel};
+use crate::logic::{Conclusions, Fuel, Limit};
 use search::{Halt, Search};
 
 /// How many guesses may fail before exchanges get their turn.
@@ -69,6 +69,8 @@ pub struct Outcome {
     /// No fewer colours will do.
     pub needed: (u32, Reason),
     pub trials: u64,
+    /// The first that left a number of colours undecided.
+    pub limit: Option<Limit>,
 }
 
 pub struct Colourer<'a, E> {
@@ -86,13 +88,14 @@ pub struct Colourer<'a, E> {
 enum Attempt {
     Coloured(Vec<Element>, Vec<Move>),
     Impossible,
-    Undecided,
+    Undecided(Limit),
 }
 
 impl<E> Colourer<'_, E> {
     /// Without a number of colours, tries each from the least that may do. No givens may clash.
     pub fn run(&self, colours: Option<u32>) -> Result<Outcome, E> {
-        let mut outcome = Outcome { colouring: None, needed: self.evident_need(), trials: 0 };
+        let mut outcome =
+            Outcome { colouring: None, needed: self.evident_need(), trials: 0, limit: None };
         for palette in
             colours.unwrap_or(0).max(outcome.needed.0)..=colours.unwrap_or(Terrain::MAX_NUMBERS)
         {
@@ -105,7 +108,7 @@ impl<E> Colourer<'_, E> {
                     });
                 }
                 Attempt::Impossible => outcome.needed = (palette + 1, Reason::Search),
-                Attempt::Undecided => {}
+                Attempt::Undecided(limit) => outcome.limit = outcome.limit.or(Some(limit)),
             }
         }
         Ok(outcome)
@@ -136,17 +139,19 @@ impl<E> Colourer<'_, E> {
         if let Some(coloured) = exchanges_lead.then(by_exchanges).flatten() {
             return Ok(coloured);
         }
-        if self.fuel.was_stopped() {
+        if let Some(limit) = self.fuel.stop() {
             return Ok((!exchanges_lead)
                 .then(by_exchanges)
                 .flatten()
-                .unwrap_or(Attempt::Undecided));
+                .unwrap_or(Attempt::Undecided(limit)));
         }
         let (engine, setup) = (self.equip)(colours)?;
         if !exchanges_lead && !self.skipped.contains(&Saving::Exchange) {
             match self.search(&engine, &setup, FIRST_PATIENCE, trials)? {
-                Attempt::Undecided if let Some(coloured) = by_exchanges() => return Ok(coloured),
-                Attempt::Undecided => {}
+                Attempt::Undecided(_) if let Some(coloured) = by_exchanges() => {
+                    return Ok(coloured);
+                }
+                Attempt::Undecided(_) => {}
                 settled => return Ok(settled),
             }
         }
@@ -184,7 +189,7 @@ impl<E> Colourer<'_, E> {
                 search.moves,
             ),
             Ok(false) => Attempt::Impossible,
-            Err(Halt::Limit) => Attempt::Undecided,
+            Err(Halt::Limit(limit)) => Attempt::Undecided(limit),
             Err(Halt::Fault(fault)) => return Err((self.faulty)(fault)),
         })
     }

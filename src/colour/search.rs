@@ -4,7 +4,7 @@ use super::graph::{self, Graph, Pieces};
 use super::{Move, Saving};
 use crate::board::{Element, Mark, State, ones};
 use crate::engine::{Engine, Fault, Workspace};
-use crate::logic::Fuel;
+use crate::logic::{Fuel, Limit};
 use crate::notation::step_text;
 use std::cmp::Reverse;
 
@@ -27,7 +27,7 @@ pub struct Search<'a> {
 }
 
 pub enum Halt {
-    Limit,
+    Limit(Limit),
     Fault(Fault),
 }
 
@@ -52,10 +52,11 @@ impl Search<'_> {
                 regions.iter().copied().filter(|&region| mask(region) != 0).collect();
             let Pieces { pieces, is_hinge } =
                 graph::pieces(self.graph(), &open, &|a, b| mask(a) & mask(b) != 0);
-            if !self.fuel.burn(self.graph().len() as u64)
-                || guesses * self.graph().len() * 20 > MAX_BYTES
-            {
-                return Err(Halt::Limit);
+            self.fuel.burn(self.graph().len() as u64);
+            if let Some(limit) = self.fuel.limit() {
+                return Err(Halt::Limit(limit));
+            } else if guesses * self.graph().len() * 20 > MAX_BYTES {
+                return Err(Halt::Limit(Limit::Memory));
             } else if open.is_empty() || pieces.len() > 1 && !self.skipped.contains(&Saving::Split)
             {
                 self.moves.extend(
@@ -94,7 +95,7 @@ impl Search<'_> {
                 *state = trial;
                 return Ok(true);
             }
-            self.patience = self.patience.checked_sub(1).ok_or(Halt::Limit)?;
+            self.patience = self.patience.checked_sub(1).ok_or(Halt::Limit(Limit::Budget))?;
             let alike = if unused >> colour & 1 == 1 { unused } else { 1 << colour };
             let failed: Vec<_> = ones(alike).map(|colour| region * colours + colour).collect();
             if failed.iter().any(|&label| state.eliminate(engine.board(), label).is_err()) {

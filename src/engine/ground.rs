@@ -153,6 +153,11 @@ impl Single {
         single.bindings.iter().flatten().all(|binding| !binding.is_empty()).then_some(single)
     }
 
+    /// The slot may be one that the rule's mirror does not have.
+    pub fn covers(&self, slot: Slot) -> bool {
+        (slot as usize) < self.bindings.len() && self.slots.contains(slot)
+    }
+
     /// So many of its instances, in the order of their conclusions.
     pub fn instances(&self, board: &Board, state: &State, most: usize) -> Vec<Instance> {
         let binding = |slot: Slot| {

@@ -3,7 +3,7 @@
 use super::run::Sink;
 use super::{Engine, Fault, Refutation, Workspace};
 use crate::board::{Element, Label, State};
-use crate::logic::{Conclusions, Fuel, Instance, RuleBody, RuleId, Value};
+use crate::logic::{Conclusions, Fuel, Instance, Limit, RuleBody, RuleId, Value};
 use crate::reference::Reference;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -16,6 +16,12 @@ pub struct Found {
     pub instance: Instance,
     /// For a zt-whip or zt-braid: its steps, which are members of its own theory.
     pub refutation: Option<Box<Refutation>>,
+}
+
+pub struct Matches {
+    pub found: Vec<Found>,
+    /// Set if that cut the list short.
+    pub limit: Option<Limit>,
 }
 
 /// The elements of a binding by sort, whichever variables hold them.
@@ -154,23 +160,23 @@ impl Engine<'_> {
         Ok(watcher.found.map(|(instance, refutation)| Found { member, instance, refutation }))
     }
 
-    /// Every instance, but of a chain rule only a shortest per conclusion. The flag is false if
-    /// the list was cut short by one of the limits.
+    /// Every instance, but of a chain rule only a shortest per conclusion.
     pub fn matches(
         &self,
         state: &State,
         fuel: &Fuel,
         workspace: &mut Workspace,
-    ) -> Result<(Vec<Found>, bool), Fault> {
+    ) -> Result<Matches, Fault> {
         let mut fault = None;
-        let (found, is_complete) = self.collect(fuel, |member, sink| {
+        let Matches { found, limit } = self.collect(fuel, |member, sink| {
             fault = fault.take().or_else(|| self.run(member, state, fuel, workspace, sink).err());
         });
-        fault.map_or(Ok((found, is_complete && !workspace.take_overflow())), Err)
+        let limit = limit.or(workspace.take_overflow().then_some(Limit::Length));
+        fault.map_or(Ok(Matches { found, limit }), Err)
     }
 
     /// The same, by the reference evaluator.
-    pub fn reference_matches(&self, state: &State, fuel: &Fuel) -> (Vec<Found>, bool) {
+    pub fn reference_matches(&self, state: &State, fuel: &Fuel) -> Matches {
         self.collect(fuel, |member, sink| {
             let (member, program) = (self.member(member), self.program);
             let reference = Reference {
@@ -187,11 +193,7 @@ impl Engine<'_> {
         })
     }
 
-    fn collect(
-        &self,
-        fuel: &Fuel,
-        mut run: impl FnMut(usize, &mut dyn Sink),
-    ) -> (Vec<Found>, bool) {
+    fn collect(&self, fuel: &Fuel, mut run: impl FnMut(usize, &mut dyn Sink)) -> Matches {
         let mut found = Vec::new();
         let mut concluded: HashMap<RuleId, HashSet<_>> = HashMap::new();
         for (member, selected) in self.selection.members.iter().enumerate() {
@@ -203,10 +205,10 @@ impl Engine<'_> {
             found.extend(collector.into_found(member));
             if found.len() > MAX_MATCHES || fuel.is_out() {
                 found.truncate(MAX_MATCHES);
-                return (found, false);
+                return Matches { found, limit: fuel.limit().or(Some(Limit::Results)) };
             }
         }
-        (found, true)
+        Matches { found, limit: None }
     }
 
     /// Every instance of one member, but for a chain rule only one chain per binding.

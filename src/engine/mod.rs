@@ -14,16 +14,14 @@ mod zt;
 
 pub use chains::ChainQuestion;
 pub use explain::Explanation;
-pub use matches::{Found, MAX_MATCHES};
+pub use matches::{Found, MAX_MATCHES, Matches};
 pub use setup::Setup;
 pub use zt::Refutation;
 
 use crate::board::{Board, Contradiction, Label, Layout, Mark, Mirror, Sort, State, Table};
 use crate::chain::{ChainPlan, PackedTrials, Search};
 use crate::exec::{Memory, World};
-use crate::logic::{
-    ChainId, Conclusions, Fuel, MAX_LEVEL, Member, Program, RuleId, Selection, ZtId,
-};
+use crate::logic::{ChainId, Conclusions, Fuel, Member, Program, RuleId, Selection, ZtId};
 use crate::plan::{PlanError, Rewrites};
 use crate::syntax::{Code, Diagnostic};
 use plan::RulePlan;
@@ -93,11 +91,7 @@ impl<'p> Engine<'p> {
         let inner = |id: ZtId| {
             selection.members.iter().any(|member| program[member.rule].body.zt == Some(id)).then(
                 || {
-                    let theory = program.select(
-                        &program[id].entries,
-                        MAX_LEVEL as u32,
-                        selection.assumes_unique,
-                    )?;
+                    let theory = selection.inner(program, id)?;
                     Ok(Engine::new(program, propagation, theory, layout.clone(), rewrites))
                 },
             )

@@ -113,7 +113,7 @@ impl RulePlan {
             condition,
             lists_shorter: Default::default(),
         };
-        plan.targeted = is_plain && plan.is_targeted();
+        plan.targeted = rewrites.has(Rewrite::Targets) && is_plain && plan.is_targeted();
         Ok(plan)
     }
 

@@ -107,15 +107,43 @@ impl Engine<'_> {
 
 impl<'r> Runner<'r> {
     fn instances(&mut self, machine: &mut Machine, sink: &mut dyn Sink) -> bool {
-        let pattern = &self.plan.pattern;
-        match pattern.calls.first() {
-            // Nothing reads the chains, so they can wait until the conclusions are known to matter.
-            Some((loops, _)) if pattern.calls.iter().all(|(_, call)| !call.named) => {
-                machine.run(loops, &mut |machine| self.conclude(machine, sink, true))
-            }
-            _ => self.matches(pattern, 0, machine, &mut |this, machine| {
-                this.conclude(machine, sink, false)
-            }),
+        self.matches_but_waiting(&self.plan.pattern, machine, &mut |this, machine| {
+            this.conclude(machine, sink)
+        })
+    }
+
+    /// Whether nothing reads a pattern's chains, so that the search for them can wait until the
+    /// conclusions are known to matter.
+    fn chains_wait(&self, pattern: &PatternPlan) -> bool {
+        self.engine.rewrites.has(Rewrite::Targets)
+            && !pattern.calls.is_empty()
+            && pattern.calls.iter().all(|(_, call)| !call.named)
+    }
+
+    /// Runs a pattern, but not the chains that wait.
+    fn matches_but_waiting<'w>(
+        &mut self,
+        pattern: &PatternPlan,
+        machine: &mut Machine<'w>,
+        visit: Visit<'_, 'r, 'w>,
+    ) -> bool {
+        if self.chains_wait(pattern) {
+            machine.run(&pattern.calls[0].0, &mut |machine| visit(self, machine))
+        } else {
+            self.matches(pattern, 0, machine, visit)
+        }
+    }
+
+    /// Runs the rest of such a pattern.
+    fn waiting_chains<'w>(
+        &mut self,
+        pattern: Option<&PatternPlan>,
+        machine: &mut Machine<'w>,
+        visit: Visit<'_, 'r, 'w>,
+    ) -> bool {
+        match pattern {
+            Some(pattern) if self.chains_wait(pattern) => self.chains(pattern, 0, machine, visit),
+            _ => visit(self, machine),
         }
     }
 
@@ -164,54 +192,53 @@ impl<'r> Runner<'r> {
         go_on && !world.fuel.is_out()
     }
 
-    /// Applies the targets to a match of the pattern, whose chains may still be `pending`.
-    fn conclude(&mut self, machine: &mut Machine, sink: &mut dyn Sink, pending: bool) -> bool {
+    /// Applies the targets to a match of the header.
+    fn conclude(&mut self, machine: &mut Machine, sink: &mut dyn Sink) -> bool {
         let (plan, state) = (self.plan, machine.world.state);
-        let mut conclusions = Conclusions::default();
-        let mut go_on = true;
-        for target in &plan.targets {
-            go_on = go_on
-                && self.matches(&target.pattern, 0, machine, &mut |this, machine| {
-                    target.actions.iter().for_each(|(asserts, label)| {
-                        conclusions.add(state, *asserts, machine.term(label))
-                    });
-                    !this.rule.keeps_one
-                        || this.offer(std::mem::take(&mut conclusions), machine, sink, pending)
-                });
+        let mut together = Conclusions::default();
+        for (index, target) in plan.targets.iter().enumerate() {
+            let is_stepwise = self.rule.is_stepwise(&self.rule.targets[index]);
+            let go_on = self.matches_but_waiting(&target.pattern, machine, &mut |this, machine| {
+                let mut own = Conclusions::default();
+                let conclusions = if is_stepwise { &mut own } else { &mut together };
+                for (asserts, label) in &target.actions {
+                    conclusions.add(state, *asserts, machine.term(label));
+                }
+                own.is_empty() || this.offer(own, Some(index), machine, sink)
+            });
+            if !go_on {
+                return false;
+            }
         }
         // A query has no targets, and every match counts.
-        go_on
-            && (conclusions.is_empty() && !plan.targets.is_empty()
-                || self.offer(conclusions, machine, sink, pending))
+        together.is_empty() && !plan.targets.is_empty() || self.offer(together, None, machine, sink)
     }
 
+    /// Hands a step to the sink if that wants it and its chains exist. `target` is set if the step
+    /// is one match of that target.
     fn offer(
         &mut self,
         conclusions: Conclusions,
+        target: Option<usize>,
         machine: &mut Machine,
         sink: &mut dyn Sink,
-        pending: bool,
     ) -> bool {
         if !sink.wants(&conclusions) {
             return true;
         }
         let plan = self.plan;
-        let mut give = |this: &mut Runner, machine: &mut Machine| {
-            !machine.world.fuel.is_out()
-                && sink.take(
-                    Instance { conclusions: conclusions.clone(), binding: this.binding(machine) },
-                    None,
-                )
-        };
-        if pending {
-            self.chains(&plan.pattern, 0, machine, &mut give)
-        } else {
-            give(self, machine)
-        }
+        self.waiting_chains(Some(&plan.pattern), machine, &mut |this, machine| {
+            let pattern = target.map(|index| &plan.targets[index].pattern);
+            this.waiting_chains(pattern, machine, &mut |this, machine| {
+                let binding = this.binding(target, machine);
+                let instance = Instance { conclusions: conclusions.clone(), binding };
+                !machine.world.fuel.is_out() && sink.take(instance, None)
+            })
+        })
     }
 
-    /// The values of the header's variables, and the chains found last.
-    fn binding(&self, machine: &Machine) -> Vec<Value> {
+    /// The values of the header's variables, its chains, and those of the target.
+    fn binding(&self, target: Option<usize>, machine: &Machine) -> Vec<Value> {
         let value = |var: &Var| machine.memory.value(*var, self.plan.frame.vars[var.0]);
         let mut binding = vec![Value::Nothing; self.plan.registers.len()];
         for variable in self
@@ -229,10 +256,10 @@ impl<'r> Runner<'r> {
                 _ => Value::Nothing,
             };
         }
-        for call in self.rule.chain_calls() {
-            if let Bound::Trail(var) = self.plan.registers[call.trail.0]
-                && machine.memory.trail(var).has_begun()
-            {
+        let of_target =
+            target.into_iter().flat_map(|index| &self.rule.targets[index].pattern.chains);
+        for call in self.rule.pattern.chains.iter().chain(of_target) {
+            if let Bound::Trail(var) = self.plan.registers[call.trail.0] {
                 binding[call.trail.0] = Value::Trail(
                     machine
                         .memory

@@ -97,7 +97,8 @@ impl Engine<'_> {
         (0..most.min(self.plans.len())).take_while(|&member| self.is_within_trials(member)).count()
     }
 
-    fn is_within_trials(&self, member: usize) -> bool {
+    /// Whether a member is sound by its shape: a single, or a chain that a trial over singles finds.
+    pub fn is_within_trials(&self, member: usize) -> bool {
         let mirror = self.program[self.member(member).rule].mirror;
         self.plan(member).is_ok_and(|plan| {
             let is_within = |call: &crate::plan::ChainStage| {

@@ -47,10 +47,6 @@ impl Trail {
         self.clauses.clone_from(&other.clauses);
     }
 
-    pub fn has_begun(&self) -> bool {
-        !self.clauses.is_empty()
-    }
-
     /// The number of steps.
     #[inline]
     pub fn len(&self) -> usize {

@@ -130,7 +130,7 @@ impl Analysis {
         });
         let header = header.take(1).flat_map(str::split_whitespace).take(200);
         let doc = match referent {
-            Referent::Listed(Listed::Rule(rule)) => program[*rule].doc.clone(),
+            Referent::Listed(Listed::Rule(rule)) => program[*rule].doc.to_string(),
             _ => doc_above(before),
         };
         Description {

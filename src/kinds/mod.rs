@@ -1,6 +1,9 @@
 //! Works out a kind's axioms on the terrain of one puzzle.
 
+mod boards;
 mod evaluate;
+
+pub use boards::{Guarantees, small_boards};
 
 use crate::board::{Element, Label, Layout, Place, Terrain};
 use crate::logic::{Calculation, Coordinate, Definition, PuzzleKind, SlotFamily};
@@ -28,27 +31,22 @@ pub fn lay_out(kind: &PuzzleKind, terrain: Terrain) -> Result<Layout, String> {
     let mut evaluator = Evaluator { terrain: &terrain, blocks: Vec::new() };
     evaluator.blocks = blocks(kind, &evaluator)?;
     let (mut slots, mut tags) = (Vec::new(), terrain.names.clone());
-    let usual = ["rc", "rn", "cn", "bn"];
-    let rank = |family: &&SlotFamily| {
-        usual.iter().position(|name| *name == family.name.text).unwrap_or(usual.len())
-    };
     let mut families: Vec<&SlotFamily> = kind.slots.iter().collect();
-    families.sort_by_key(rank);
+    families.sort_by_key(|family| family.usual_rank().unwrap_or(usize::MAX));
     for family in &families {
         let gathered = gather(family, &evaluator)?;
-        slots.extend(match rank(family) {
-            position if position < usual.len() => usual_slots(position, gathered, &evaluator)
-                .ok_or_else(|| {
-                    format!(
-                        "the {} slots of `{name}` are not the usual ones; give them another name",
-                        family.name.text
-                    )
-                })?,
-            _ => own_slots(family, gathered, &mut tags)?,
+        slots.extend(match family.usual_rank() {
+            Some(position) => usual_slots(position, gathered, &evaluator).ok_or_else(|| {
+                format!(
+                    "the {} slots of `{name}` are not the usual ones; give them another name",
+                    family.name.text
+                )
+            })?,
+            None => own_slots(family, gathered, &mut tags)?,
         });
     }
     let mut links = Vec::new();
-    kind.links.iter().try_for_each(|condition| add_links(condition, &evaluator, &mut links))?;
+    kind.links.iter().try_for_each(|link| add_links(&link.condition, &evaluator, &mut links))?;
     let blocks = evaluator.blocks;
     Ok(Layout { kind: name.clone(), terrain, blocks, slots, links, tags })
 }

@@ -1,7 +1,7 @@
 //! Predicates, rules, chains, theories and tests.
 
 use super::*;
-use crate::board::{Mirror, Sort};
+use crate::board::{Axis, Mirror, Sort};
 use crate::syntax::{Span, ast};
 use std::sync::Arc;
 
@@ -15,13 +15,43 @@ pub struct Predicate {
 #[derive(Clone)]
 pub struct Rule {
     pub name: ast::Name,
-    pub doc: String,
+    pub doc: RuleDoc,
     pub span: Span,
     pub body: Arc<RuleBody>,
     pub mirror: Mirror,
     /// The indices that a derived rule such as `x-wing = fish[2]` has fixed: all or none.
     pub fixed: Vec<i64>,
     pub level: Count,
+}
+
+/// A doc comment, which the rules derived from its own share.
+#[derive(Clone, Default)]
+pub struct RuleDoc {
+    text: Arc<str>,
+    /// What has changed places since it was written.
+    swaps: Vec<(Axis, Axis)>,
+}
+
+impl RuleDoc {
+    pub fn new(text: &str) -> RuleDoc {
+        RuleDoc { text: text.into(), swaps: Vec::new() }
+    }
+
+    pub fn add_swap(&mut self, a: Axis, b: Axis) {
+        self.swaps.push((a, b));
+        if self.swaps.len() > 2 {
+            let swap = |mirror: Mirror, &(a, b): &(Axis, Axis)| mirror.swapping(a, b);
+            self.swaps = self.swaps.iter().fold(Mirror::NONE, swap).swaps();
+        }
+    }
+}
+
+impl std::fmt::Display for RuleDoc {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.text)?;
+        let mut swaps = self.swaps.iter().filter(|_| !self.text.is_empty());
+        swaps.try_for_each(|(a, b)| write!(f, " Here {a:?} and {b:?} change places."))
+    }
 }
 
 #[derive(Default)]
@@ -51,6 +81,13 @@ impl RuleBody {
 
     pub fn chain_calls(&self) -> impl Iterator<Item = &ChainCall> {
         self.patterns().flat_map(|pattern| &pattern.chains)
+    }
+
+    /// Whether each match of the target is a step of its own, rather than all of them one step.
+    /// A chain supports only the conclusion that it was found for, and a rule that keeps one
+    /// solution may lose it by drawing two conclusions at once.
+    pub fn is_stepwise(&self, target: &Target) -> bool {
+        self.keeps_one || !target.pattern.chains.is_empty()
     }
 
     pub fn calls_chains(&self) -> bool {

@@ -6,9 +6,28 @@ use std::sync::Arc;
 /// How many turns pass between two looks at the watch.
 const ROUND: u64 = 1 << 14;
 
+/// What ended a search before it had its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    Budget,
+    Time,
+    /// The user stopped it.
+    Interrupt,
+    /// A chain could go on beyond the greatest length.
+    Length,
+    /// There are more results than a list may hold.
+    Results,
+    /// The alternatives that wait to be tried take too much room.
+    Memory,
+}
+
 /// Lets a shell follow a long search, stop it, and lend it threads.
 pub trait Watch: Send + Sync {
     fn wants_to_stop(&self) -> bool;
+    /// Why, once it does.
+    fn cause(&self) -> Limit {
+        Limit::Time
+    }
     /// Says where the search stands.
     fn report(&self, _progress: &dyn Fn() -> String) {}
     /// Takes the cores that are idle, and says how many they are.
@@ -23,6 +42,8 @@ pub struct Fuel {
     /// What is left of this round; negative once all is spent.
     round: Cell<i64>,
     reserve: Cell<u64>,
+    /// Set once all is spent.
+    limit: Cell<Option<Limit>>,
     watch: Option<Arc<dyn Watch>>,
 }
 
@@ -32,7 +53,8 @@ impl Fuel {
     }
 
     pub fn watched(amount: u64, watch: Option<Arc<dyn Watch>>) -> Fuel {
-        Fuel { round: Cell::new(0), reserve: Cell::new(amount.min(i64::MAX as u64)), watch }
+        let reserve = Cell::new(amount.min(i64::MAX as u64));
+        Fuel { round: Cell::new(0), reserve, limit: Cell::new(None), watch }
     }
 
     /// A budget of its own, under the same watch.
@@ -49,20 +71,37 @@ impl Fuel {
 
     #[cold]
     fn next_round(&self) -> bool {
-        let left =
-            self.reserve.get().checked_add_signed(self.round.get()).filter(|_| !self.was_stopped());
-        self.round.set(left.map_or(-1, |left| left.min(ROUND) as i64));
-        self.reserve.set(left.map_or(0, |left| left - left.min(ROUND)));
-        left.is_some()
+        match (self.stop(), self.reserve.get().checked_add_signed(self.round.get())) {
+            (None, Some(left)) => {
+                self.round.set(left.min(ROUND) as i64);
+                self.reserve.set(left - left.min(ROUND));
+                true
+            }
+            (stop, _) => self.give_up(stop.unwrap_or(Limit::Budget)),
+        }
+    }
+
+    /// Spends all that is left, because of a limit. Like `burn`, it then gives false.
+    pub fn give_up(&self, limit: Limit) -> bool {
+        self.round.set(-1);
+        self.reserve.set(0);
+        self.limit.set(self.limit.get().or(Some(limit)));
+        false
+    }
+
+    /// The first limit that it met.
+    pub fn limit(&self) -> Option<Limit> {
+        self.limit.get()
     }
 
     pub fn is_out(&self) -> bool {
         self.round.get() < 0
     }
 
-    /// Whether the watch, rather than the budget, ends the work.
-    pub fn was_stopped(&self) -> bool {
-        self.watch.as_ref().is_some_and(|watch| watch.wants_to_stop())
+    /// Why the watch ends the work, if it does.
+    pub fn stop(&self) -> Option<Limit> {
+        let watch = self.watch.as_ref()?;
+        watch.wants_to_stop().then(|| watch.cause())
     }
 
     pub fn report(&self, progress: &dyn Fn() -> String) {
@@ -80,6 +119,7 @@ impl Fuel {
 
     pub fn refill(&self, amount: u64) {
         self.round.set(0);
+        self.limit.set(None);
         self.reserve.set(amount.min(i64::MAX as u64));
     }
 }

@@ -14,8 +14,9 @@ pub struct PuzzleKind {
     pub blocks: Option<Definition>,
     pub relations: Vec<(String, Definition)>,
     pub slots: Vec<SlotFamily>,
-    /// Conditions on two labels.
-    pub links: Vec<Arc<Calculation>>,
+    pub links: Vec<Link>,
+    /// The cells, rows and so on that its own lines single out by a numeral.
+    pub numerals: Vec<Numeral>,
     /// A puzzle whose board serves when none is given.
     pub example: Option<Name>,
 }
@@ -35,6 +36,21 @@ pub struct SlotFamily {
     pub condition: Option<Arc<Calculation>>,
 }
 
+#[derive(Clone)]
+pub struct Link {
+    /// On two labels.
+    pub condition: Arc<Calculation>,
+    pub span: Span,
+}
+
+/// As in `x.cell = 12`.
+#[derive(Clone)]
+pub struct Numeral {
+    pub coordinate: Coordinate,
+    pub value: i64,
+    pub span: Span,
+}
+
 /// A whole number or a truth value, about one label or two.
 pub enum Calculation {
     Literal(i64),
@@ -50,13 +66,20 @@ pub enum Calculation {
     Related(Definition, [usize; 2]),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Coordinate {
     Number,
     Cell,
     Row,
     Column,
     Block,
+}
+
+impl SlotFamily {
+    /// Its place among the families that rules can name, if it is one of them.
+    pub fn usual_rank(&self) -> Option<usize> {
+        ["rc", "rn", "cn", "bn"].iter().position(|name| *name == self.name.text)
+    }
 }
 
 impl PuzzleKind {

@@ -3,7 +3,7 @@
 //! Threads may run ahead, but results count in order and only as far as one thread would have
 //! gone, so the outcome is the same with any number of them.
 
-use super::{Fuel, Watch};
+use super::{Fuel, Limit, Watch};
 use crate::board::Element;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -76,6 +76,10 @@ impl Watch for Umpire {
         self.is_over.load(Relaxed) || self.watch.wants_to_stop()
     }
 
+    fn cause(&self) -> Limit {
+        self.watch.cause()
+    }
+
     fn hire(&self) -> usize {
         self.watch.hire()
     }
@@ -91,10 +95,16 @@ struct Ledger<'a, A: Agenda> {
     /// How many items have been handed out, and how many have been counted.
     begun: usize,
     counted: usize,
-    /// By position: what is done but not counted, with the fuel that it took.
-    waiting: BTreeMap<usize, Option<(A::Result, u64)>>,
-    /// `None` once it has run out.
-    fuel: Option<u64>,
+    /// By position: what is done but not counted; `None` for an item that was skipped.
+    waiting: BTreeMap<usize, Option<Done<A::Result>>>,
+    /// What is left, or what ended it.
+    fuel: Result<u64, Limit>,
+}
+
+struct Done<R> {
+    result: R,
+    /// The fuel that it took, or the limit that it met.
+    spent: Result<u64, Limit>,
 }
 
 impl<A: Agenda> Ledger<'_, A> {
@@ -102,9 +112,12 @@ impl<A: Agenda> Ledger<'_, A> {
     fn count(&mut self) -> bool {
         while let Some(done) = self.waiting.remove(&self.counted) {
             let item = self.items[self.counted];
-            if let Some((result, spent)) = done.filter(|_| self.agenda.job(item).is_some()) {
-                self.fuel = self.fuel.and_then(|left| left.checked_sub(spent));
-                if self.fuel.is_none() || !self.agenda.record(item, result) {
+            if let Some(Done { result, spent }) = done
+                && self.agenda.job(item).is_some()
+            {
+                self.fuel =
+                    self.fuel.and_then(|left| left.checked_sub(spent?).ok_or(Limit::Budget));
+                if self.fuel.is_err() || !self.agenda.record(item, result) {
                     return false;
                 }
             }
@@ -128,10 +141,10 @@ fn share<A: Agenda, L: Send>(
     let umpire = Arc::new(Umpire { watch: watch.clone(), is_over: false.into() });
     let (waiting, left) = (BTreeMap::new(), fuel.left());
     let ledger =
-        Mutex::new(Ledger { agenda, items, begun: 0, counted: 0, waiting, fuel: Some(left) });
+        Mutex::new(Ledger { agenda, items, begun: 0, counted: 0, waiting, fuel: Ok(left) });
     let run = |lane: &mut L| {
         let mut books = lock(&ledger);
-        while let (false, Some(&item), Some(left)) =
+        while let (false, Some(&item), Ok(left)) =
             (umpire.is_over.load(Relaxed), items.get(books.begun), books.fuel)
         {
             let (position, job) = (books.begun, books.agenda.job(item));
@@ -140,7 +153,7 @@ fn share<A: Agenda, L: Send>(
             let done = job.map(|job| {
                 let fuel = Fuel::watched(left, Some(umpire.clone()));
                 let result = work(lane, job, &fuel);
-                (result, if fuel.is_out() { u64::MAX } else { left - fuel.left() })
+                Done { result, spent: fuel.limit().map_or(Ok(left - fuel.left()), Err) }
             });
             books = lock(&ledger);
             books.waiting.insert(position, done);
@@ -158,5 +171,8 @@ fn share<A: Agenda, L: Send>(
         }
         run(own);
     });
-    fuel.burn(lock(&ledger).fuel.map_or(left + 1, |now| left - now));
+    match lock(&ledger).fuel {
+        Ok(now) => fuel.burn(left - now),
+        Err(limit) => fuel.give_up(limit),
+    };
 }

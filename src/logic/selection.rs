@@ -1,6 +1,6 @@
 //! From a list of rules and theories to the rules it holds, one per index, simplest first.
 
-use super::{Interval, Program, RuleId, TheoryId, for_each_index_tuple};
+use super::{Count, Interval, Program, Range, RuleId, TheoryId, ZtId, for_each_index_tuple};
 use crate::syntax::ast::Name;
 use crate::syntax::{Code, Diagnostic, Span};
 use std::collections::HashSet;
@@ -46,6 +46,45 @@ pub struct Selection {
     /// Whether the order of application is declared not to matter.
     pub confluent: bool,
     pub assumes_unique: bool,
+    /// Rules that were taken out, and that the theories of zt-rules must not use either.
+    pub barred: Vec<RuleId>,
+}
+
+impl Selection {
+    /// Whether only the limit on levels or on indices ends its members.
+    pub fn is_endless(&self) -> bool {
+        self.members.last().is_some_and(|last| {
+            last.indices.contains(&MAX_LEVEL) || i64::from(last.level) == MAX_LEVEL
+        })
+    }
+
+    pub fn bar(&mut self, rule: RuleId) {
+        self.members.retain(|member| member.rule != rule);
+        self.barred.push(rule);
+    }
+
+    /// The theory of one of its zt-rules.
+    pub fn inner(&self, program: &Program, zt: ZtId) -> Result<Selection, Box<Diagnostic>> {
+        let mut inner =
+            program.select(&program[zt].entries, MAX_LEVEL as u32, self.assumes_unique)?;
+        self.barred.iter().for_each(|&rule| inner.bar(rule));
+        Ok(inner)
+    }
+
+    /// Its rules, and those that its zt-rules take their steps from at any depth, each once.
+    pub fn rules(&self, program: &Program) -> Vec<RuleId> {
+        let mut pending: Vec<RuleId> =
+            self.members.iter().rev().map(|member| member.rule).collect();
+        let (mut seen, mut rules) = (HashSet::new(), Vec::new());
+        while let Some(rule) = pending.pop() {
+            if seen.insert(rule) {
+                rules.push(rule);
+                let inner = program[rule].body.zt.and_then(|zt| self.inner(program, zt).ok());
+                pending.extend(inner.iter().flat_map(|inner| &inner.members).map(|own| own.rule));
+            }
+        }
+        rules
+    }
 }
 
 impl Program {
@@ -62,19 +101,23 @@ impl Program {
             if rule.body.assumes_unique && !assume_unique || rule.body.keeps_one && assume_unique {
                 continue;
             }
-            let fresh = |member: &Member| {
-                seen.insert((Arc::as_ptr(&rule.body), rule.mirror, member.indices.clone()))
-            };
+            let fresh = |member: &Member| seen.insert(self.identity(member));
             members.extend(self.members_of(id, &intervals, max_level)?.into_iter().filter(fresh));
         }
         members.sort_by_key(|member| member.level);
+        // What such a rule allows depends on what was done before, whatever the theory promises.
+        let discards_solutions = |member: &Member| {
+            let body = &self[member.rule].body;
+            body.keeps_one || body.assumes_unique
+        };
         let confluent = match entries {
+            _ if members.iter().any(discards_solutions) => false,
             [Entry { listed: Listed::Theory(theory), intervals, .. }] => {
                 self[*theory].confluent && intervals.iter().all(|interval| interval.low <= 1)
             }
             _ => false,
         };
-        Ok(Selection { members, confluent, assumes_unique: assume_unique })
+        Ok(Selection { members, confluent, assumes_unique: assume_unique, barred: Vec::new() })
     }
 
     /// The rules that the entries list, directly or through theories, in order.
@@ -110,14 +153,10 @@ impl Program {
         let mut members = Vec::new();
         let mut tuples = 0;
         for_each_index_tuple(&rule.body.indices, &mut |indices| {
-            let level = rule.level.evaluate(&|variable| indices[variable.0]).max(0);
-            let listed =
-                indices.iter().zip(intervals).all(|(index, i)| (i.low..=i.high).contains(index));
-            if listed
-                && level <= max_level.into()
-                && (rule.fixed.is_empty() || rule.fixed == indices)
+            if let Some(level) = self.level_if_listed(id, indices, intervals)
+                && level <= max_level
             {
-                members.push(Member { rule: id, indices: indices.to_vec(), level: level as u32 });
+                members.push(Member { rule: id, indices: indices.to_vec(), level });
             }
             tuples += 1;
             tuples <= MAX_TUPLES_PER_RULE && members.len() <= MAX_MEMBERS_PER_RULE
@@ -131,12 +170,48 @@ impl Program {
         Ok(members)
     }
 
-    /// Whether two members are one rule, perhaps under two names.
+    fn level_if_listed(&self, id: RuleId, indices: &[i64], intervals: &[Interval]) -> Option<u32> {
+        let rule = &self[id];
+        let is_listed = (rule.fixed.is_empty() || rule.fixed == indices)
+            && indices.iter().zip(intervals).all(|(index, i)| (i.low..=i.high).contains(index));
+        let level = rule.level.evaluate(&|variable| indices[variable.0]);
+        is_listed.then(|| level.clamp(0, u32::MAX.into()) as u32)
+    }
+
+    /// The first member whose level is above the highest, so that it never runs.
+    pub fn out_of_reach(&self, id: RuleId, intervals: &[Interval]) -> Option<Member> {
+        self.first_member(id, intervals, MAX_LEVEL as u32 + 1)
+    }
+
+    /// The first by its indices, among those from some level on.
+    pub fn first_member(&self, id: RuleId, intervals: &[Interval], from: u32) -> Option<Member> {
+        let (mut first, mut tuples) = (None, 0);
+        for_each_index_tuple(&self[id].body.indices, &mut |indices| {
+            let level = self.level_if_listed(id, indices, intervals).filter(|&level| level >= from);
+            first = level.map(|level| Member { rule: id, indices: indices.to_vec(), level });
+            tuples += 1;
+            first.is_none() && tuples <= MAX_TUPLES_PER_RULE
+        });
+        first
+    }
+
+    /// Whether the rule has an index without an upper bound, and the intervals give it none.
+    pub fn is_endless(&self, id: RuleId, intervals: &[Interval]) -> bool {
+        let is_unbounded = |(position, index): (usize, &super::Binder)| {
+            matches!(index.range, Range::Indices(_, Count::Literal(MAX_LEVEL)))
+                && intervals.get(position).is_none_or(|interval| interval.high >= MAX_LEVEL)
+        };
+        self[id].fixed.is_empty() && self[id].body.indices.iter().enumerate().any(is_unbounded)
+    }
+
+    /// The same for two members that are one rule, perhaps under two names.
+    pub fn identity(&self, member: &Member) -> impl Eq + std::hash::Hash + use<> {
+        let rule = &self[member.rule];
+        (Arc::as_ptr(&rule.body), rule.mirror, member.indices.clone())
+    }
+
     pub fn is_same(&self, a: &Member, b: &Member) -> bool {
-        let (first, second) = (&self[a.rule], &self[b.rule]);
-        Arc::ptr_eq(&first.body, &second.body)
-            && first.mirror == second.mirror
-            && a.indices == b.indices
+        self.identity(a) == self.identity(b)
     }
 
     pub fn listed_name(&self, listed: Listed) -> &Name {

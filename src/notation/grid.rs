@@ -1,8 +1,6 @@
 //! States as grids, or for a map as a list of regions.
 
-use crate::board::{
-    Board, Element, Family, Function, Label, Mark, Slot, Sort, State, Terrain, ones,
-};
+use crate::board::{Board, Element, Family, Mark, Slot, Sort, State, Terrain, ones};
 
 /// The values of all cells on one line, with a dot for each open cell.
 pub fn line(board: &Board, state: &State) -> String {
@@ -83,32 +81,18 @@ pub fn space(board: &Board, state: &State, family: Family) -> String {
 }
 
 /// An entry with the sign that it needs to read back the same: `+5` for a value that is no given,
-/// and `(5)` for a lone candidate that would pass for one. A solved grid has no signs.
+/// and `(5)` for a lone candidate. A solved grid has no signs.
 fn with_standing(board: &Board, state: &State, cell: Slot, entry: String) -> String {
     if state.mask(Mark::Candidate, cell).count_ones() != 1 {
         return entry;
     }
     let label = state.first_candidate(board, cell);
-    let layout = &board.layout;
-    let is_rival = |&other: &Label| {
-        let own = board.apply(Function::CellOf, other, 0);
-        own != cell
-            && state.is(Mark::Candidate, other)
-            && state.mask(Mark::Candidate, own).count_ones() > 1
-    };
-    let usual = board.slots_of(label).iter().filter(|&&slot| slot < layout.usual_slots());
-    let mut seen = usual.flat_map(|&slot| board.members(slot));
-    let is_listed_around = match layout.terrain.shape {
-        Some(_) => seen.any(is_rival),
-        None => layout.terrain.neighbours[cell as usize]
-            .iter()
-            .any(|&other| is_rival(&board.label(label % board.size(Sort::Number), other))),
-    };
-    match () {
-        _ if state.is(Mark::Given, label) || state.is_solved() => entry,
-        _ if state.is(Mark::Value, label) => format!("+{entry}"),
-        _ if is_listed_around => entry,
-        _ => format!("({entry})"),
+    if state.is(Mark::Given, label) || state.is_solved() {
+        entry
+    } else if state.is(Mark::Value, label) {
+        format!("+{entry}")
+    } else {
+        format!("({entry})")
     }
 }
 

@@ -83,7 +83,7 @@ pub fn of_thread(
 /// The rule's doc comment, with the values of its variables if it speaks of them.
 pub fn of_doc(engine: &Engine, found: &Found) -> String {
     let rule = &engine.program[engine.member(found.member).rule];
-    let doc = rule.doc.split_whitespace().collect::<Vec<_>>().join(" ");
+    let doc = rule.doc.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
     let is_named =
         |name: &str| name != "a" && doc.split([' ', ',', '.', ':']).any(|word| word == name);
     let indices = rule.body.variables.iter().zip(&engine.member(found.member).indices);

@@ -1,4 +1,5 @@
 //! The optimisations, each of which can be switched off without changing any conclusion.
+//! `docs/shortcuts.md` gives the argument for each.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Rewrite {
@@ -16,8 +17,14 @@ pub enum Rewrite {
     Folds,
     /// Run rules shaped like a single from the slots that changed
     Singles,
+    /// Try a chain on its targets in order, and only once its conclusion is wanted
+    Targets,
+    /// Do not look for a chain that is longer than any partial one can grow
+    Lengths,
     /// Search chains that walk from slot to slot by counting survivors
     Tally,
+    /// Pick the left candidates of a walk once its right ones are known
+    Matching,
     /// Search first on right candidates alone, and as sets if steps commute
     Sieve,
     /// Skip the labels of a solution as targets of what is sound by its shape

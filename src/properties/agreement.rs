@@ -43,7 +43,8 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
     let (mut fired, mut silent) = (0, 0);
     for state_seed in seed * 3..seed * 3 + 3 {
         let state = random_state(&usual, state_seed).0;
-        let (expected, true) = usual.reference_matches(&state, &Fuel::new(2_000_000)) else {
+        let Some(expected) = complete(usual.reference_matches(&state, &Fuel::new(2_000_000)))
+        else {
             break;
         };
         let conclusions = concluded(&expected);
@@ -69,7 +70,7 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
             }
         }
         if let Some(plain) = plain.as_ref().filter(|_| state_seed == seed * 3)
-            && let Ok((found, true)) = engine(&checker, plain, SMALL, &[]).matches(
+            && let Ok(Matches { found, limit: None }) = engine(&checker, plain, SMALL, &[]).matches(
                 &state,
                 &Fuel::new(1_000_000),
                 &mut Workspace::default(),
@@ -93,7 +94,7 @@ fn compare_many(count: u64, write: fn(&mut Writer) -> String) {
 
 #[test]
 fn random_flat_rules() {
-    compare_many(140, Writer::flat_rule);
+    compare_many(200, Writer::flat_rule);
 }
 
 #[test]

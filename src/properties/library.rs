@@ -54,21 +54,25 @@ fn all_holds_every_rule() {
             "{}",
             program[rule].name.text
         );
-        assert!(!program[rule].doc.is_empty(), "{} has no doc comment", program[rule].name.text);
+        assert!(
+            !program[rule].doc.to_string().is_empty(),
+            "{} has no doc comment",
+            program[rule].name.text
+        );
     }
 }
 
 #[test]
 fn no_rule_contradicts_the_solution_of_a_real_puzzle() {
     let mut checker = Checker::with_library();
-    let states = hard_states(&mut checker, 20);
+    let states = hard_states(&mut checker, 30);
     let mut selection = select(&mut checker, "all", 5);
     selection
         .members
         .retain(|member| member.level < 4 || checker.program[member.rule].body.zt.is_none());
     let engine = engine(&checker, &selection, Shape::CLASSIC, &[]);
     let steps = states.par_iter().map_init(Workspace::default, |workspace, (state, solution)| {
-        let found = engine.matches(state, &Fuel::new(10_000_000), workspace).unwrap().0;
+        let found = engine.matches(state, &Fuel::new(10_000_000), workspace).unwrap().found;
         for step in &found {
             let is_true = step
                 .instance
@@ -79,7 +83,7 @@ fn no_rule_contradicts_the_solution_of_a_real_puzzle() {
         }
         found.len()
     });
-    assert!(steps.sum::<usize>() > 3_000);
+    assert!(steps.sum::<usize>() > 5_000);
 }
 
 #[test]
@@ -90,12 +94,13 @@ fn no_rule_contradicts_a_solution_of_a_random_state() {
     selection
         .members
         .retain(|member| member.level < 4 || checker.program[member.rule].body.zt.is_none());
-    for shape in [SMALL, Shape { block_height: 2, block_width: 3 }] {
+    for shape in [SMALL, SIX] {
         let (engine, mut steps) = (engine(&checker, &selection, shape, &[]), 0);
         let mut workspace = Workspace::default();
         for seed in seeds(25) {
             let (state, solution) = random_state(&engine, seed);
-            for step in engine.matches(&state, &Fuel::new(2_000_000), &mut workspace).unwrap().0 {
+            for step in engine.matches(&state, &Fuel::new(2_000_000), &mut workspace).unwrap().found
+            {
                 let is_true = step
                     .instance
                     .conclusions
@@ -143,7 +148,8 @@ fn each_rule_agrees_with_the_reference_and_with_its_expansion() {
             );
             fired |= !found.is_empty();
             if seed < 2
-                && let (expected, true) = original.reference_matches(&state, &Fuel::new(3_000_000))
+                && let Some(expected) =
+                    complete(original.reference_matches(&state, &Fuel::new(3_000_000)))
             {
                 assert_eq!(
                     summary(&original, found),
@@ -347,7 +353,7 @@ fn fast_paths_go_by_shape_and_not_by_name() {
     let state = original.load(&puzzle.setup).0;
     let [expected, found] = [&original, &copy].map(|engine| {
         let found = engine.matches(&state, &Fuel::new(u64::MAX), &mut Workspace::default());
-        summary(engine, found.unwrap().0)
+        summary(engine, found.unwrap().found)
     });
     assert!(expected.len() > 20 && found == expected);
 }

@@ -8,14 +8,15 @@ mod exhaustive;
 mod library;
 #[path = "../../tests/common/mutants.rs"]
 mod mutants;
+mod mutation;
 mod proofs;
 mod random_rules;
 mod shortcuts;
 mod trials;
 
-use crate::board::{Label, Mark, Shape, State, Terrain};
+use crate::board::{Label, Layout, Mark, Shape, State, Terrain};
 use crate::check::{Checker, Files};
-use crate::engine::{Engine, Found, Setup, Workspace};
+use crate::engine::{Engine, Found, Matches, Setup, Workspace};
 use crate::logic::{Conclusions, Fuel, Selection};
 use crate::plan::{Rewrite, Rewrites};
 use crate::solve::Generator;
@@ -23,8 +24,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const SMALL: Shape = Shape { block_height: 2, block_width: 2 };
+const SIX: Shape = Shape { block_height: 2, block_width: 3 };
 
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("SEEDS").map_or(usual, |count| count.parse().unwrap())
@@ -60,15 +63,18 @@ fn engine<'c>(
     shape: Shape,
     off: &[Rewrite],
 ) -> Engine<'c> {
-    Engine::new(
-        &checker.program,
-        checker.propagation(),
-        selection.clone(),
-        crate::kinds::lay_out(&checker.program[checker.sudoku()], Terrain::grid(shape))
-            .unwrap()
-            .into(),
-        Rewrites::without(off),
-    )
+    let layout = crate::kinds::lay_out(&checker.program[checker.sudoku()], Terrain::grid(shape));
+    engine_on(checker, selection, &layout.unwrap().into(), off)
+}
+
+fn engine_on<'c>(
+    checker: &'c Checker,
+    selection: &Selection,
+    layout: &Arc<Layout>,
+    off: &[Rewrite],
+) -> Engine<'c> {
+    let (program, rewrites) = (&checker.program, Rewrites::without(off));
+    Engine::new(program, checker.propagation(), selection.clone(), layout.clone(), rewrites)
 }
 
 /// A propagated state with a few givens and many false candidates gone, and a solution of it.
@@ -111,8 +117,11 @@ fn summary(engine: &Engine, found: Vec<Found>) -> BTreeSet<(usize, Conclusions)>
 
 /// `None` if it takes more than the fuel.
 fn planned(engine: &Engine, state: &State, workspace: &mut Workspace) -> Option<Vec<Found>> {
-    let (found, is_complete) = engine.matches(state, &Fuel::new(20_000_000), workspace).unwrap();
-    is_complete.then_some(found)
+    complete(engine.matches(state, &Fuel::new(20_000_000), workspace).unwrap())
+}
+
+fn complete(Matches { found, limit }: Matches) -> Option<Vec<Found>> {
+    limit.is_none().then_some(found)
 }
 
 fn concluded(found: &[Found]) -> BTreeSet<(bool, Label)> {

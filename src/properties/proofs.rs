@@ -10,7 +10,7 @@ use crate::prove::{Prover, Verdict};
 use rayon::prelude::*;
 
 fn prover<'e>(engine: &'e Engine<'e>, conflicts: u64) -> Prover<'e> {
-    Prover { engine, conflicts, max_level: 3, grants_assumptions: true, watch: None }
+    Prover { conflicts, max_level: 3, ..Prover::for_board(engine, None) }
 }
 
 /// The text's last rule, if it has no errors.
@@ -75,7 +75,7 @@ fn cross_check(count: u64, write: fn(&mut Writer) -> String) -> usize {
         let members = selection
             .members
             .iter()
-            .filter(|member| scope.up_to.as_ref().is_none_or(|last| member.level <= last.level));
+            .filter(|member| scope.shortfall.is_none_or(|covered| member.level <= covered.level));
         for member in members.clone().filter(|_| scope.reach.is_general) {
             assert!(
                 !prover(&engine, 30_000).refutes_on_whole_board(member),

@@ -4,10 +4,8 @@ use super::*;
 use crate::logic::Watch;
 use crate::solve::{self, Options, Rung};
 use rayon::prelude::*;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-const SIX: Shape = Shape { block_height: 2, block_width: 3 };
 const OF_TRIALS: [Rewrite; 5] =
     [Rewrite::PackedTrials, Rewrite::Resume, Rewrite::Settled, Rewrite::Solution, Rewrite::Sweep];
 

@@ -9,8 +9,6 @@ use crate::reference::Reference;
 use crate::solve::{self, Options, Status, Step};
 use rayon::prelude::*;
 
-const SIX: Shape = Shape { block_height: 2, block_width: 3 };
-
 const RULES: &str = "
     rule singles-whip = zt-whip(singles)
     rule singles-braid = zt-braid(singles)
@@ -62,7 +60,7 @@ fn loose_puzzles(engine: &Engine) -> Vec<Setup> {
         setup.givens.remove(seed as usize % setup.givens.len());
         setup
     };
-    seeds(100).into_par_iter().map(loosened).collect()
+    seeds(150).into_par_iter().map(loosened).collect()
 }
 
 #[test]
@@ -109,10 +107,7 @@ fn is_library_braid(engine: &Engine, braids: &[Member], braid: &Refutation, stat
     for (position, left) in braid.lefts.iter().map(|left| left.unwrap()).enumerate() {
         let (clause, slot, right) =
             braid.steps.get(position).map_or((1, emptied, Value::Nothing), |step| {
-                let slot = engine
-                    .single_slots(step)
-                    .find(|slot| board.slots_of(left).contains(slot))
-                    .unwrap();
+                let (slot, _) = engine.entry(step, Some(left)).unwrap();
                 (0, slot, Value::Element(step.instance.conclusions.values[0]))
             });
         steps.push(PastStep {

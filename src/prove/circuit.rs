@@ -1,13 +1,14 @@
 //! Boolean gates over the SAT solver, with constants folded and equal gates shared.
 
-use crate::logic::Fuel;
+use super::Obstacle;
+use crate::logic::{Fuel, Limit};
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, Var, lbool};
 use std::collections::HashMap;
 
 /// The fuel that a conflict burns. A clause burns 1.
 pub const CONFLICT: u64 = 50;
 /// About 400 MiB in the solver.
-const MAX_CLAUSES: u64 = 3_000_000;
+pub const MAX_CLAUSES: u64 = 3_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Bit(u32);
@@ -83,6 +84,14 @@ impl<'f> Circuit<'f> {
         self.fuel.burn(1) && self.clauses < MAX_CLAUSES
     }
 
+    /// Why an answer was unknown.
+    pub fn obstacle(&self) -> Obstacle {
+        match self.fuel.limit() {
+            None if self.clauses >= MAX_CLAUSES => Obstacle::Clauses,
+            limit => Obstacle::Limit(limit.unwrap_or(Limit::Budget)),
+        }
+    }
+
     pub fn fresh(&mut self) -> Bit {
         self.variables.push(self.solver.new_var_default());
         Bit(2 * (self.variables.len() as u32 - 1))
@@ -112,6 +121,9 @@ impl<'f> Circuit<'f> {
         }
         if let Some(&gate) = self.gates.get(&bits) {
             return gate;
+        } else if self.fuel.is_out() || self.clauses >= MAX_CLAUSES {
+            // No answer will come of this formula, so it need not take up more room.
+            return bits[0];
         }
         let gate = self.fresh();
         bits.iter().for_each(|&bit| self.require([!gate, bit]));

@@ -5,14 +5,19 @@ use super::circuit::Bit;
 use super::domain::WholeBoard;
 use super::encode::Encoder;
 use super::question::{Goal, Posed};
-use crate::board::{BitSet, Element, Function, Label, Mark, Relation, Sort, State};
+use crate::board::{BitSet, Element, Function, Label, Layout, Mark, Relation, Sort, State};
 use crate::engine::{Engine, Setup};
 use crate::logic::{Conclusions, Fuel, Instance, Kind, Member, Rule, Value};
 use crate::reference::Reference;
-use crate::solve::{Solutions, another_solution, count_solutions};
+use crate::solve::{Solutions, another_solution, count_watched};
+use std::sync::Arc;
+
+/// For the reference evaluator, in simplifying one counter-example.
+pub const REPLAY_FUEL: u64 = 300_000_000;
 
 pub struct Counterexample {
     pub member: Member,
+    pub layout: Arc<Layout>,
     pub state: State,
     pub instance: Instance,
     /// The true labels of a solution of the state.
@@ -98,8 +103,16 @@ impl<'a> Draft<'a> {
         self.engine.load(if self.rule.body.keeps_one { &self.setup } else { &givens }).0
     }
 
+    /// The work that it counts as to make a state.
+    fn state_cost(&self) -> u64 {
+        self.engine.board().size(Sort::Label).into()
+    }
+
     /// Keeps a change to the setup if the instance still errs, and `also` holds.
     fn attempt(&mut self, change: impl FnOnce(&mut Setup), also: &dyn Fn(&Self) -> bool) -> bool {
+        if !self.fuel.burn(self.state_cost()) {
+            return false;
+        }
         let before = self.setup.clone();
         change(&mut self.setup);
         let is_kept = self.setup != before && self.errs() && also(self);
@@ -123,14 +136,17 @@ impl<'a> Draft<'a> {
         for label in strays.iter().filter(|_| self.rule.body.keeps_one) {
             self.attempt(|setup| setup.eliminated.push(label), &|_| true);
         }
-        let other = another_solution(self.engine, &self.assumed(), &self.solution);
+        let other =
+            another_solution(self.engine, &self.assumed(), &self.solution, self.fuel.watch());
         other.map_or(Vec::new(), |other| self.solution.without(&other).iter().collect())
     }
 
     /// Takes back every value and elimination that the mistake can do without.
     pub fn simplified(mut self, stays_unique: bool) -> Option<Counterexample> {
         let fine = |draft: &Self| {
-            !stays_unique || count_solutions(draft.engine, &draft.assumed()) == Solutions::One
+            !stays_unique
+                || count_watched(draft.engine, &draft.assumed(), draft.fuel.watch())
+                    == Solutions::One
         };
         if !self.errs() || !fine(&self) {
             return None;
@@ -157,12 +173,15 @@ impl<'a> Draft<'a> {
                 is_changing |= self.attempt(|setup| without(&mut setup.eliminated, label), &fine);
             }
         }
+        // If the work ran out, the example is as simple as it got.
+        self.fuel.refill(REPLAY_FUEL);
         let state = self.engine.load(&self.setup).0;
         let (conclusions, wrong) = (self.conclusions(&state)?, self.wrong(&state)?);
         let cells = self.pattern_cells(&state);
         let instance = Instance { conclusions, binding: self.binding };
         Some(Counterexample {
             member: self.member.clone(),
+            layout: self.engine.board().layout.clone(),
             state,
             instance,
             solution: self.solution,
@@ -176,9 +195,12 @@ impl<'a> Draft<'a> {
     fn pattern_cells(&self, state: &State) -> Vec<Element> {
         let (board, seen) = (self.engine.board(), self.engine.mirrored(self.rule.mirror));
         let is_needed = |&label: &Label| {
+            if self.fuel.is_out() {
+                return false;
+            }
             let mut state = state.clone();
             let _ = state.eliminate(board, label);
-            self.conclusions(&state).is_none()
+            self.conclusions(&state).is_none() && self.fuel.burn(self.state_cost())
         };
         let mut labels: Vec<Label> = state.open().iter().filter(is_needed).collect();
         let has_real_cells = self.rule.mirror.blocks;

@@ -7,9 +7,10 @@
 //! candidate, and no left-linking one.
 
 use super::circuit::{Answer, Bit};
-use super::domain::{AnySize, Domain, Known, Symbol};
+use super::domain::{AnySize, Domain, Symbol};
 use super::encode::{Context, Effort, Encoder, Maybe, Outline, Val, can_have_gap, variants};
 use crate::board::{Function, Sort};
+use crate::kinds::Guarantees;
 use crate::logic::{Chain, ChainId, Fuel, Kind};
 use std::collections::HashMap;
 
@@ -125,7 +126,12 @@ impl Invariant {
 }
 
 /// `None` if induction cannot be used on this chain, or the budget runs out.
-pub fn infer(context: Context, id: ChainId, known: Known, fuel: &Fuel) -> Option<Vec<Invariant>> {
+pub fn infer(
+    context: Context,
+    id: ChainId,
+    known: Guarantees,
+    fuel: &Fuel,
+) -> Option<Vec<Invariant>> {
     let chain = Some(&context.program[id]).filter(|chain| can_have_gap(chain))?;
     let mut alive = Invariant::guesses(chain);
     let steps = variants(chain).into_iter().filter(|variant| !variant.is_end);

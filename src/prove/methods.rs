@@ -1,31 +1,33 @@
 //! The three ways to settle a question about a rule, from the one that shows most.
 
+use super::Obstacle;
 use super::circuit::Answer;
-use super::counterexample::{Counterexample, Draft};
-use super::domain::{AnySize, Known, WholeBoard};
+use super::counterexample::{Counterexample, Draft, REPLAY_FUEL};
+use super::domain::{AnySize, WholeBoard};
 use super::encode::{Context, Effort, Encoder, Val};
 use super::invariants::{Invariants, infer};
 use super::question::{self, Case, Goal};
-
 use crate::engine::Engine;
+use crate::kinds::Guarantees;
 use crate::logic::{Formula, Fuel, Member, Rule};
 
 /// For one case on a board of any size, so that the whole board still gets its turn.
 const MAX_CONFLICTS_ANY_SIZE: u64 = 60_000;
 /// How many models may turn out to have several solutions.
 const MAX_DRAFTS: usize = 200;
-/// For the reference evaluator, in simplifying one counter-example.
-const REPLAY_FUEL: u64 = 300_000_000;
 
+#[derive(Clone, Copy)]
 pub struct Inquiry<'a> {
     pub engine: &'a Engine<'a>,
-
+    pub guarantees: Guarantees,
     pub rule: &'a Rule,
     pub goal: Goal,
     pub omitted: &'a [&'a Formula],
     /// Whether the rule's `@assumes` or `@keeps` counts.
     pub grants_assumption: bool,
     pub wants_example: bool,
+    /// How many conflicts one case may take on the whole board.
+    pub patience: u64,
     pub fuel: &'a Fuel,
 }
 
@@ -54,7 +56,7 @@ pub enum Finding {
     Sometimes(Option<Box<Counterexample>>),
     /// It errs in a state that has other solutions, and no witness shows that it always does.
     NeedsWitness,
-    Unknown,
+    Unknown(Obstacle),
 }
 
 impl Inquiry<'_> {
@@ -62,8 +64,8 @@ impl Inquiry<'_> {
         Context { program: self.engine.program, omitted: self.omitted, invariants }
     }
 
-    fn known(&self) -> Known {
-        Known::of(self.engine.mirrored(self.rule.mirror))
+    fn known(&self) -> Guarantees {
+        if self.rule.mirror.blocks { self.guarantees } else { self.guarantees.without_blocks() }
     }
 
     fn assumes(&self) -> bool {
@@ -97,25 +99,28 @@ impl Inquiry<'_> {
         })
     }
 
-    /// Settles one member with its chains written out.
-    pub fn by_cases(&self, member: &Member) -> Finding {
-        let Some(cases) = question::unrolled(self.engine.program, member) else {
-            return Finding::Unknown;
-        };
-        let mut reach = Reach::FULL;
-        for case in
-            cases.iter().filter(|case| self.on_any_size(case, &Invariants::new(), false).is_none())
-        {
-            if self.assumes() && self.on_any_size(case, &Invariants::new(), true).is_some() {
-                reach.uses_witness = true;
-                continue;
-            }
-            match self.on_whole_board(member, case, u64::MAX) {
-                Finding::Never(own) => reach = reach.and(own),
-                finding => return finding,
-            }
+    /// How far a proof reaches, if one shows that the case cannot be on any board of the kind.
+    pub fn on_every_board(&self, case: &Case) -> Option<Reach> {
+        let holds = |by_witness| self.on_any_size(case, &Invariants::new(), by_witness).is_some();
+        if holds(false) {
+            Some(Reach::FULL)
+        } else if self.assumes() && holds(true) {
+            Some(Reach { uses_witness: true, ..Reach::FULL })
+        } else {
+            None
         }
-        Finding::Never(reach)
+    }
+
+    /// The first case of a member that meets the goal on the whole board, if a look of so many
+    /// conflicts at each finds one.
+    pub fn look(&self, member: &Member, patience: u64) -> Option<Option<Box<Counterexample>>> {
+        let cases = question::unrolled(self.engine.program, member)?;
+        cases.iter().take_while(|_| !self.fuel.is_out()).find_map(|case| {
+            match (Inquiry { patience, ..*self }).on_whole_board(member, case) {
+                Finding::Sometimes(example) => Some(example),
+                _ => None,
+            }
+        })
     }
 
     /// If the case cannot be on a board of any size: whether the proof read the rule's indices.
@@ -138,7 +143,7 @@ impl Inquiry<'_> {
         None
     }
 
-    pub fn on_whole_board(&self, member: &Member, case: &Case, max_conflicts: u64) -> Finding {
+    pub fn on_whole_board(&self, member: &Member, case: &Case) -> Finding {
         let (engine, invariants, body) = (self.engine, Invariants::new(), &*self.rule.body);
         let board = WholeBoard::new(engine.board(), engine.mirrored(self.rule.mirror), self.fuel);
         let mut encoder = Encoder::new(self.context(&invariants), board);
@@ -152,28 +157,31 @@ impl Inquiry<'_> {
         let chosen = encoder.chosen.iter().flat_map(Val::members).map(|member| member.symbol);
         encoder.domain.break_symmetry(&chosen.collect::<Vec<_>>());
         for drafts in 0..MAX_DRAFTS {
-            let answer = encoder.domain.circuit.solve(&[], max_conflicts);
+            let answer = encoder.domain.circuit.solve(&[], self.patience);
             let posed = match (answer, &posed) {
                 (Answer::Satisfiable, _) if !self.wants_example => {
                     return Finding::Sometimes(None);
                 }
                 (Answer::Satisfiable, Some(posed)) => posed,
-                _ if drafts > 0 => break,
+                (Answer::Unsatisfiable, _) if drafts > 0 => break,
                 (Answer::Unsatisfiable, _) => {
                     return Finding::Never(Reach {
                         is_general: false,
                         uses_witness: assumes && body.witness.is_some(),
                     });
                 }
-                _ => return Finding::Unknown,
+                _ => return Finding::Unknown(encoder.domain.circuit.obstacle()),
             };
             let fuel = self.fuel.sibling(REPLAY_FUEL);
             let mut draft = Draft::from_model(engine, member, self.goal, &encoder, posed, &fuel);
             let loose = if assumes && draft.errs() { draft.pin_solution() } else { Vec::new() };
             if loose.is_empty() {
-                return draft.simplified(assumes).map_or(Finding::Unknown, |example| {
-                    Finding::Sometimes(Some(Box::new(example)))
-                });
+                return match draft.simplified(assumes) {
+                    Some(example) => Finding::Sometimes(Some(Box::new(example))),
+                    None => {
+                        Finding::Unknown(fuel.stop().map_or(Obstacle::Unconfirmed, Obstacle::Limit))
+                    }
+                };
             }
             let domain = &mut encoder.domain;
             domain.circuit.require(loose.into_iter().map(|label| !domain.solution[label as usize]));

@@ -12,25 +12,49 @@ mod encode;
 mod invariants;
 mod methods;
 mod question;
+mod survey;
 mod witness;
 
+pub use circuit::MAX_CLAUSES;
 pub use counterexample::Counterexample;
 pub use methods::Reach;
+pub use question::MAX_CASES;
 
-use crate::board::State;
+use crate::board::{Layout, Sort, State};
 use crate::engine::{Engine, Fault};
-use crate::logic::{Formula, Fuel, Interval, MAX_LEVEL, Member, NeedsFinder, RuleId, Watch, ZtId};
-use methods::{Finding, Inquiry};
+use crate::kinds::Guarantees;
+use crate::logic::{
+    Formula, Fuel, Interval, Limit, MAX_LEVEL, Member, NeedsFinder, RuleId, Watch, ZtId,
+};
+use methods::Inquiry;
 use question::Goal;
 use std::sync::Arc;
+use survey::{Subject, Survey};
 
-/// In conflicts.
-const QUICK_LOOK: u64 = 5_000;
-const CONFLICTS_PER_VARIANT: u64 = 20_000;
+/// In conflicts, for each question that is asked beside the proof: whether the rule fires, and
+/// whether a small board refutes it. It does not depend on the budget, so that a larger budget
+/// neither delays a proof nor changes it into another verdict.
+const SIDE_BUDGET: u64 = 20_000;
+/// In conflicts, for one case of such a question.
+const SHORT_LOOK: u64 = 5_000;
+const GLANCE: u64 = 300;
+/// To show that a rule never fires can be far harder than its proof. A conflict takes longer on a
+/// larger board, so one case gets this many, divided by the number of labels.
+const VACUITY_EFFORT: u64 = 1_500_000;
+/// In conflicts, for a proof that a command needs before it can start.
+const BOARD_BUDGET: u64 = 20_000;
 
+#[derive(Clone)]
 pub struct Prover<'a> {
     /// For its program and its board; its selection is not used.
     pub engine: &'a Engine<'a>,
+    /// What holds of all the boards that a general proof is to cover.
+    pub guarantees: Guarantees,
+    /// Some of those boards, on which a counter-example is quick to find.
+    pub small_boards: &'a [Engine<'a>],
+    /// Whether the user asks about the engine's board. A proof for it then stands, although
+    /// another board refutes the rule.
+    pub is_board_chosen: bool,
     /// For each rule; building a formula counts too.
     pub conflicts: u64,
     /// Where to stop with a rule that has no last member, if induction fails.
@@ -42,8 +66,32 @@ pub struct Prover<'a> {
 #[derive(Clone, Debug)]
 pub struct Scope {
     pub reach: Reach,
-    /// The last member of the highest level covered, unless all are.
-    pub up_to: Option<Member>,
+    /// Set unless it covers all the rule's indices.
+    pub shortfall: Option<Shortfall>,
+    /// A board of the kind, other than the chosen one, on which the rule is refuted.
+    pub fails_on: Option<Arc<Layout>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shortfall {
+    /// The highest whose members are all covered.
+    pub level: u32,
+    pub obstacle: Obstacle,
+}
+
+/// Why the prover went no further.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    Limit(Limit),
+    MaxLevel,
+    /// The other members are above the highest level that runs.
+    OutOfReach,
+    /// A formula has more than [`MAX_CLAUSES`].
+    Clauses,
+    /// A member's chains can be made in more than [`MAX_CASES`] ways.
+    Cases,
+    /// The encoding is looser than the rule, and the reference evaluator rejected its model.
+    Unconfirmed,
 }
 
 pub enum Verdict {
@@ -57,16 +105,16 @@ pub enum Verdict {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Doubt {
-    Budget,
+    Obstacle(Obstacle),
     Witness,
     /// A rule of a zt-whip's or zt-braid's theory is not proved in full.
     Step(RuleId),
 }
 
-enum Survey {
-    Never(Scope),
-    Sometimes(Option<Box<Counterexample>>),
-    Unknown(Doubt),
+impl Scope {
+    fn whole(reach: Reach) -> Scope {
+        Scope { reach, shortfall: None, fails_on: None }
+    }
 }
 
 impl Verdict {
@@ -78,114 +126,120 @@ impl Verdict {
             Verdict::Unknown(_) => "unknown",
         }
     }
+
+    /// Whether it settles the question for all the indices that were asked about.
+    pub fn is_complete(&self) -> bool {
+        match self {
+            Verdict::Proved(scope, _) | Verdict::Vacuous(scope) => scope.shortfall.is_none(),
+            Verdict::Refuted(_) => true,
+            Verdict::Unknown(_) => false,
+        }
+    }
 }
 
 /// An exchange of numbers may break a variant's own axioms, so there a uniqueness rule must be proved.
-pub fn carries_over(engine: &Engine, rule: RuleId) -> bool {
-    let prover = Prover {
-        engine,
-        conflicts: CONFLICTS_PER_VARIANT,
-        max_level: 0,
-        grants_assumptions: true,
-        watch: None,
-    };
+pub fn carries_over(engine: &Engine, rule: RuleId, watch: Option<&Arc<dyn Watch>>) -> bool {
     !engine.program[rule].body.assumes_unique
         || engine.board().layout.is_plain_sudoku()
-        || matches!(prover.full_reach(rule, &[]), Ok(Some(_)))
+        || matches!(Prover::for_board(engine, watch.cloned()).full_reach(rule, &[]), Ok(Some(_)))
 }
 
-/// Whether only the limit on levels ends a rule's members, which come by level.
-pub fn is_endless(members: &[Member]) -> bool {
-    members
-        .last()
-        .is_some_and(|last| last.indices.contains(&MAX_LEVEL) || i64::from(last.level) == MAX_LEVEL)
-}
+impl<'a> Prover<'a> {
+    /// One that asks about the engine's board alone, and gives up soon.
+    pub fn for_board(engine: &'a Engine<'a>, watch: Option<Arc<dyn Watch>>) -> Prover<'a> {
+        Prover {
+            engine,
+            guarantees: Guarantees::of_board(&engine.board().layout),
+            small_boards: &[],
+            is_board_chosen: true,
+            conflicts: BOARD_BUDGET,
+            max_level: 0,
+            grants_assumptions: true,
+            watch,
+        }
+    }
 
-impl Prover<'_> {
     /// The intervals bound its first indices.
     pub fn prove(&self, id: RuleId, intervals: &[Interval]) -> Result<Verdict, Fault> {
         if let Some(zt) = self.engine.program[id].body.zt {
             return self.prove_zt(zt);
         }
-        let members = self.members(id, intervals)?;
-        let fires = self.engine.is_propagation(id) || self.fires_readily(id, &members);
-        Ok(match self.survey(id, &members, Goal::Errs, &[]) {
+        let subject = self.subject(id, intervals)?;
+        Ok(match self.survey(&subject, Goal::Errs, &[]) {
             Survey::Unknown(doubt) => Verdict::Unknown(doubt),
             Survey::Sometimes(example) => {
-                example.map_or(Verdict::Unknown(Doubt::Budget), Verdict::Refuted)
+                Verdict::Refuted(example.expect("a mistake comes with its example"))
             }
-            Survey::Never(scope) if fires => Verdict::Proved(scope, true),
-            Survey::Never(scope) => match self.survey(id, &members, Goal::Fires, &[]) {
-                Survey::Never(own) if own.up_to.is_none() || scope.up_to.is_some() => {
-                    Verdict::Vacuous(own)
-                }
-                firing => Verdict::Proved(scope, matches!(firing, Survey::Sometimes(_))),
-            },
+            Survey::Never(scope) => self.unless_vacuous(&subject, scope),
         })
     }
 
-    /// Most rules fire in the first state that the solver tries.
-    fn fires_readily(&self, id: RuleId, members: &[Member]) -> bool {
-        let fuel = self.fuel();
-        let inquiry = self.inquiry(id, Goal::Fires, &[], &fuel);
-        members.first().is_some_and(|member| {
-            let cases = question::unrolled(self.engine.program, member).unwrap_or_default();
-            cases.first().is_some_and(|case| {
-                matches!(inquiry.on_whole_board(member, case, QUICK_LOOK), Finding::Sometimes(_))
-            })
-        })
+    /// The verdict on a rule that is sound within the scope.
+    fn unless_vacuous(&self, subject: &Subject, scope: Scope) -> Verdict {
+        // Most rules fire in the first state that the solver tries.
+        let fires_readily = |engine: &Engine, patience| {
+            let fuel = self.fuel(SIDE_BUDGET);
+            let inquiry = Inquiry { engine, ..self.inquiry(subject.rule, Goal::Fires, &fuel) };
+            inquiry.look(&subject.members[0], patience).is_some()
+        };
+        if self.engine.is_propagation(subject.rule) || fires_readily(self.engine, GLANCE) {
+            return Verdict::Proved(scope, true);
+        }
+        match (Prover { conflicts: SIDE_BUDGET, ..self.clone() }).survey(subject, Goal::Fires, &[])
+        {
+            Survey::Never(own) if own.covers(&scope) => Verdict::Vacuous(own),
+            Survey::Sometimes(_) => Verdict::Proved(scope, true),
+            _ => Verdict::Proved(
+                scope,
+                self.small_boards.iter().any(|small| fires_readily(small, SHORT_LOOK)),
+            ),
+        }
     }
 
     /// A state in which the member fires, with as little eliminated as possible.
     pub fn state_for(&self, member: &Member) -> Option<State> {
-        let fuel = self.fuel();
+        let fuel = self.fuel(self.conflicts);
         let inquiry =
-            Inquiry { wants_example: true, ..self.inquiry(member.rule, Goal::Fires, &[], &fuel) };
-        question::unrolled(self.engine.program, member)?.iter().find_map(|case| {
-            match inquiry.on_whole_board(member, case, QUICK_LOOK) {
-                Finding::Sometimes(example) => Some(example?.state),
-                _ => None,
-            }
-        })
+            Inquiry { wants_example: true, ..self.inquiry(member.rule, Goal::Fires, &fuel) };
+        Some(inquiry.look(member, SHORT_LOOK)??.state)
     }
 
     #[cfg(test)]
     pub fn refutes_on_whole_board(&self, member: &Member) -> bool {
-        let fuel = self.fuel();
-        let inquiry = self.inquiry(member.rule, Goal::Errs, &[], &fuel);
-        let cases = question::unrolled(self.engine.program, member).unwrap_or_default();
-        cases.iter().any(|case| {
-            matches!(inquiry.on_whole_board(member, case, u64::MAX), Finding::Sometimes(_))
-        })
+        let fuel = self.fuel(self.conflicts);
+        self.inquiry(member.rule, Goal::Errs, &fuel).look(member, u64::MAX).is_some()
     }
 
-    fn fuel(&self) -> Fuel {
-        Fuel::watched(self.conflicts.saturating_mul(circuit::CONFLICT), self.watch.clone())
+    fn fuel(&self, conflicts: u64) -> Fuel {
+        Fuel::watched(conflicts.saturating_mul(circuit::CONFLICT), self.watch.clone())
     }
 
-    fn inquiry<'i>(
-        &'i self,
-        id: RuleId,
-        goal: Goal,
-        omitted: &'i [&'i Formula],
-        fuel: &'i Fuel,
-    ) -> Inquiry<'i> {
-        let (engine, grants_assumption) = (self.engine, self.grants_assumptions);
+    fn inquiry<'i>(&'i self, id: RuleId, goal: Goal, fuel: &'i Fuel) -> Inquiry<'i> {
         Inquiry {
-            engine,
-            rule: &engine.program[id],
+            engine: self.engine,
+            guarantees: self.guarantees,
+            rule: &self.engine.program[id],
             goal,
-            omitted,
-            grants_assumption,
+            omitted: &[],
+            grants_assumption: self.grants_assumptions,
             wants_example: goal == Goal::Errs,
+            patience: match goal {
+                Goal::Errs => u64::MAX,
+                Goal::Fires => VACUITY_EFFORT / u64::from(self.engine.board().size(Sort::Label)),
+            },
             fuel,
         }
     }
 
     /// Conjuncts of a rule that is proved in full, and of its chains' clauses, which can all be
-    /// left out together.
-    pub fn unneeded(&self, id: RuleId, intervals: &[Interval]) -> Result<Vec<&Formula>, Fault> {
-        let (program, members) = (self.engine.program, self.members(id, intervals)?);
+    /// left out together while the proof reaches as far.
+    pub fn unneeded(
+        &self,
+        id: RuleId,
+        intervals: &[Interval],
+        reach: Reach,
+    ) -> Result<Vec<&'a Formula>, Fault> {
+        let (program, subject) = (self.engine.program, self.subject(id, intervals)?);
         let body = &program[id].body;
         let mut chains: Vec<_> = body.chain_calls().map(|call| call.chain).collect();
         chains.sort_unstable();
@@ -197,6 +251,8 @@ impl Prover<'_> {
             .flat_map(|pattern| &pattern.conjuncts)
             .flat_map(Formula::conjuncts)
             .collect();
+        // No counter-example to a rule with omissions could be confirmed.
+        let prover = Prover { small_boards: &[], ..self.clone() };
         let (mut omitted, mut unneeded) = (Vec::new(), Vec::new());
         for (index, conjunct) in conjuncts.iter().enumerate() {
             // Clauses that share a text, as a step and an end made from it do, lose it together.
@@ -204,8 +260,9 @@ impl Prover<'_> {
             let without =
                 [omitted.clone(), conjuncts.iter().filter(same).copied().collect()].concat();
             if !conjuncts[..index].iter().any(|other| same(&other))
-                && let Survey::Never(Scope { up_to: None, .. }) =
-                    self.survey(id, &members, Goal::Errs, &without)
+                && let Survey::Never(scope) = prover.survey(&subject, Goal::Errs, &without)
+                && scope.shortfall.is_none()
+                && (scope.reach.is_general || !reach.is_general)
             {
                 omitted = without;
                 unneeded.push(*conjunct);
@@ -214,78 +271,48 @@ impl Prover<'_> {
         Ok(unneeded)
     }
 
-    /// By level, whatever that is.
-    fn members(&self, id: RuleId, intervals: &[Interval]) -> Result<Vec<Member>, Fault> {
-        let mut members = self.engine.program.members_of(id, intervals, MAX_LEVEL as u32)?;
+    fn subject(&self, rule: RuleId, intervals: &[Interval]) -> Result<Subject, Fault> {
+        let program = self.engine.program;
+        let mut members = program.members_of(rule, intervals, MAX_LEVEL as u32)?;
         members.sort_by_key(|member| member.level);
-        Ok(members)
+        Ok(Subject {
+            rule,
+            members,
+            is_endless: program.is_endless(rule, intervals),
+            has_more: program.out_of_reach(rule, intervals).is_some(),
+        })
     }
 
     /// If the target were true, sound steps would keep that solution and meet no contradiction.
     fn prove_zt(&self, zt: ZtId) -> Result<Verdict, Fault> {
         let (program, mut reach) = (self.engine.program, Reach::FULL);
-        let (mut steps, mut finder) =
-            (program.listed_rules(&program[zt].entries), NeedsFinder::new(program));
-        steps.retain(|(id, _)| finder.of(*id).lacking(&self.engine.board().layout).is_none());
-        for (id, intervals) in steps {
+        let mut finder = NeedsFinder::new(program);
+        for (id, intervals) in program.listed_rules(&program[zt].entries) {
+            let needs = finder.of(id);
+            if needs.lacking(&self.engine.board().layout).is_some() {
+                // It does not run on this board, but may on another that has such slots.
+                reach.is_general &= !(needs.own_slots && self.guarantees.has_more_slots);
+                continue;
+            }
             match self.full_reach(id, &intervals)? {
                 Some(own) if !program[id].body.keeps_one => reach = reach.and(own),
                 _ => return Ok(Verdict::Unknown(Doubt::Step(id))),
             }
         }
         // Its shortest form, a target that empties a slot, needs no step and so always can fire.
-        Ok(Verdict::Proved(Scope { reach, up_to: None }, true))
+        Ok(Verdict::Proved(Scope::whole(reach), true))
     }
 
-    /// If the rule is sound with all its members: how far that is shown.
-    fn full_reach(&self, id: RuleId, intervals: &[Interval]) -> Result<Option<Reach>, Fault> {
-        let scope = match self.engine.program[id].body.zt.map(|zt| self.prove_zt(zt)).transpose()? {
-            Some(Verdict::Proved(scope, _)) => scope,
-            None if let Survey::Never(scope) =
-                self.survey(id, &self.members(id, intervals)?, Goal::Errs, &[]) =>
-            {
-                scope
-            }
-            _ => return Ok(None),
-        };
-        Ok(scope.up_to.is_none().then_some(scope.reach))
-    }
-
-    /// Whether any member meets the goal.
-    fn survey(&self, id: RuleId, members: &[Member], goal: Goal, omitted: &[&Formula]) -> Survey {
-        let fuel = self.fuel();
-        let inquiry = self.inquiry(id, goal, omitted, &fuel);
-        let mut invariants = inquiry.invariants();
-        let mut scope = Scope { reach: Reach::FULL, up_to: None };
-        let cut_short = |scope: Scope| {
-            if scope.up_to.is_some() {
-                Survey::Never(scope)
-            } else {
-                Survey::Unknown(Doubt::Budget)
-            }
-        };
-        for level in members.chunk_by(|a, b| a.level == b.level) {
-            for member in level {
-                match invariants
-                    .as_ref()
-                    .and_then(|invariants| inquiry.by_induction(member, members, invariants))
-                {
-                    Some(true) => return Survey::Never(Scope { up_to: None, ..scope }),
-                    Some(false) => continue,
-                    None => invariants = None,
-                }
-                if is_endless(members) && member.level > self.max_level && scope.up_to.is_some() {
-                    return cut_short(scope);
-                }
-                match inquiry.by_cases(member) {
-                    Finding::Never(reach) => scope.reach = scope.reach.and(reach),
-                    Finding::Sometimes(example) => return Survey::Sometimes(example),
-                    Finding::NeedsWitness => return Survey::Unknown(Doubt::Witness),
-                    Finding::Unknown => return cut_short(scope),
-                }
-            }
-            scope.up_to = level.last().cloned();
+    /// If the rule is sound with all its members that can run: how far that is shown.
+    pub fn full_reach(&self, id: RuleId, intervals: &[Interval]) -> Result<Option<Reach>, Fault> {
+        if let Some(zt) = self.engine.program[id].body.zt {
+            let Verdict::Proved(scope, _) = self.prove_zt(zt)? else { return Ok(None) };
+            return Ok(Some(scope.reach));
         }
-        Survey::Never(Scope { up_to: None, ..scope })
+        let subject = Subject { has_more: false, ..self.subject(id, intervals)? };
+        Ok(match self.survey(&subject, Goal::Errs, &[]) {
+            Survey::Never(Scope { reach, shortfall: None, .. }) => Some(reach),
+            _ => None,
+        })
     }
 }

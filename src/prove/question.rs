@@ -7,7 +7,7 @@ use crate::board::Mark;
 use crate::logic::{ChainCall, Member, Program, RuleBody, Target};
 
 /// For one rule with one value of its indices.
-const MAX_CASES: usize = 5_000;
+pub const MAX_CASES: usize = 5_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {

@@ -35,7 +35,7 @@ impl<S: Marks> Reference<'_, S> {
             }
             FormulaKind::Marked(mark, a) => element(a).is_some_and(|a| self.state.is(*mark, a)),
             FormulaKind::Member(a, set) => {
-                element(a).is_some_and(|a| scope.members(board, set).contains(&a))
+                element(a).is_some_and(|a| scope.has_member(board, set, a))
             }
             FormulaKind::AtMost(a, b) => scope.count(a) <= scope.count(b),
             FormulaKind::First => scope.history(Trail::Earlier).steps.len() == 1,
@@ -53,12 +53,12 @@ impl<S: Marks> Reference<'_, S> {
             }
             FormulaKind::Call(predicate, arguments) => {
                 let predicate = &self.program[*predicate];
-                let arguments =
-                    arguments.iter().map(|argument| scope.argument(board, argument)).collect();
+                let mut values = Vec::with_capacity(predicate.variables.len());
+                values.extend(arguments.iter().map(|argument| scope.argument(board, argument)));
                 self.fuel.burn(1)
                     && self.holds(
                         &predicate.body,
-                        &mut Scope::new(&predicate.variables, arguments, scope.earlier),
+                        &mut Scope::new(&predicate.variables, values, scope.earlier),
                     )
             }
         }

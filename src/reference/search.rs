@@ -13,33 +13,40 @@ impl<S: Marks> Reference<'_, S> {
         let mut scope =
             Scope::new(&rule.variables, indices.iter().copied().map(Value::Index).collect(), None);
         let mut instances = Vec::new();
+        let mut keep = |conclusions: Conclusions, binding: &[Value]| {
+            if !conclusions.is_empty() {
+                instances.push(Instance { conclusions, binding: binding.to_vec() });
+            }
+        };
         self.for_each_match(&rule.pattern, &mut scope, &mut |scope| {
-            let mut step = Instance { conclusions: Conclusions::default(), binding: Vec::new() };
+            let header = scope.values.clone();
+            let mut together = Conclusions::default();
             for target in &rule.targets {
-                self.for_each_match(&target.pattern, scope, &mut |scope| {
-                    for action in &target.actions {
-                        let label = scope.element(self.board, &action.label);
-                        label.into_iter().for_each(|label| {
-                            step.conclusions.add(self.state, action.asserts, label)
-                        });
-                    }
-                    if step.binding.is_empty() && !step.conclusions.is_empty() {
-                        step.binding = scope.values.clone();
-                    }
-                    if rule.keeps_one && !step.conclusions.is_empty() {
-                        let (conclusions, binding) = (
-                            std::mem::take(&mut step.conclusions),
-                            std::mem::take(&mut step.binding),
-                        );
-                        instances.push(Instance { conclusions, binding });
+                let mut scope = Scope::new(&rule.variables, header.clone(), None);
+                self.for_each_match(&target.pattern, &mut scope, &mut |scope| {
+                    if rule.is_stepwise(target) {
+                        let mut conclusions = Conclusions::default();
+                        self.act(target, scope, &mut conclusions);
+                        keep(conclusions, &scope.values);
+                    } else {
+                        self.act(target, scope, &mut together);
                     }
                     true
                 });
             }
-            instances.extend((!step.conclusions.is_empty()).then_some(step));
+            keep(together, &header);
             true
         });
         instances
+    }
+
+    /// Adds what the target's actions change, for one value of its variables.
+    pub(super) fn act(&self, target: &Target, scope: &Scope, conclusions: &mut Conclusions) {
+        for action in &target.actions {
+            if let Some(label) = scope.element(self.board, &action.label) {
+                conclusions.add(self.state, action.asserts, label);
+            }
+        }
     }
 
     pub fn for_each_match(&self, pattern: &Pattern, scope: &mut Scope, visit: Visit) -> bool {

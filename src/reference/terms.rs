@@ -74,6 +74,16 @@ impl<'a> Scope<'a> {
         }
     }
 
+    pub fn has_member(&self, board: &Board, collection: &Collection, element: Element) -> bool {
+        match collection {
+            // The commonest case, without making a list.
+            Collection::Members(relation, owner) => self
+                .element(board, owner)
+                .is_some_and(|owner| board.lefts(*relation).row(owner).contains(&element)),
+            _ => self.members(board, collection).contains(&element),
+        }
+    }
+
     pub fn count(&self, count: &Count) -> i64 {
         count.evaluate(&|variable| match self.values[variable.0] {
             Value::Index(index) => index,

@@ -5,19 +5,25 @@ use crate::logic::*;
 
 impl Reference<'_> {
     /// What the rule concludes with these values for its header, if they satisfy its condition.
+    /// If the binding holds the chains of a target, that is just what those chains support.
     pub fn conclusions_of(&self, rule: &RuleBody, binding: &[Value]) -> Option<Conclusions> {
         let mut scope = Scope::new(&rule.variables, binding.to_vec(), None);
         if !self.satisfies(&rule.pattern, &mut scope) {
             return None;
         }
+        let is_given = |call: &ChainCall| matches!(scope.values[call.trail.0], Value::Trail(_));
+        let chained = rule.targets.iter().find(|target| target.pattern.chains.iter().any(is_given));
+        let targets: Vec<&Target> = match chained {
+            Some(target) => vec![target],
+            None => rule.targets.iter().filter(|target| target.pattern.chains.is_empty()).collect(),
+        };
         let mut conclusions = Conclusions::default();
-        for target in &rule.targets {
-            self.for_each_match(&target.pattern, &mut scope, &mut |scope| {
-                for action in &target.actions {
-                    let label = scope.element(self.board, &action.label);
-                    label
-                        .into_iter()
-                        .for_each(|label| conclusions.add(self.state, action.asserts, label));
+        for target in targets {
+            let Pattern { binders, chains, conjuncts } = &target.pattern;
+            let conjuncts: Vec<&Formula> = conjuncts.iter().flat_map(Formula::conjuncts).collect();
+            self.for_each_binding(binders, &conjuncts, &mut scope, &mut |scope| {
+                if chains.iter().all(|call| self.is_chain(call, scope)) {
+                    self.act(target, scope, &mut conclusions);
                 }
                 true
             });

@@ -1,6 +1,6 @@
 //! Classifies a puzzle by the trial and error that it takes.
 
-use super::{Options, Outcome, Solutions, Solver, Status, count_solutions, net};
+use super::{Options, Outcome, Solutions, Solver, Status, count_watched, net};
 use crate::board::State;
 use crate::engine::{Engine, Fault, Setup, Workspace};
 
@@ -21,7 +21,7 @@ pub fn classify(
     options: &Options,
 ) -> Result<Outcome, Fault> {
     let (mut state, loaded) = engine.load(setup);
-    let mut status = match loaded.map(|()| solutions(engine, &state, workspace)) {
+    let mut status = match loaded.map(|()| solutions(engine, &state, workspace, options)) {
         Err(contradiction) => Status::Contradiction(contradiction),
         Ok(Solutions::None(slot)) => Status::NoSolution(slot),
         Ok(solutions) => Status::Stuck(solutions),
@@ -44,13 +44,19 @@ pub fn classify(
         }
         (state, survivals) = (solver.state, solver.survivals);
     }
-    Ok(Outcome { status, rating, depth: 0, guesses: 0, steps: Vec::new(), culprit: None, state })
+    let solver = Solver::new(engine, workspace, state, options, &fuel, false);
+    Ok(Outcome { rating, ..solver.into_outcome(status) })
 }
 
-fn solutions(engine: &Engine, state: &State, workspace: &mut Workspace) -> Solutions {
+fn solutions(
+    engine: &Engine,
+    state: &State,
+    workspace: &mut Workspace,
+    options: &Options,
+) -> Solutions {
     match engine.quick_solutions(2, state, workspace).map(|solutions| solutions.len()) {
         Some(1) => Solutions::One,
         Some(2) => Solutions::Several,
-        _ => count_solutions(engine, state),
+        _ => count_watched(engine, state, options.watch.as_ref()),
     }
 }

@@ -15,11 +15,11 @@ pub use classify::{Rung, classify};
 pub use generate::Generator;
 pub use profile::{Profile, Usage};
 pub use search::search;
-pub use solutions::{Solutions, another_solution, count_solutions};
+pub use solutions::{Solutions, another_solution, count_solutions, count_watched};
 
-use crate::board::{BitSet, Contradiction, Label, Slot, State};
+use crate::board::{Contradiction, Label, Slot, State};
 use crate::engine::{Engine, Fault, Found, Refutation, Setup, Workspace};
-use crate::logic::{Conclusions, Fuel, Member, Watch};
+use crate::logic::{Conclusions, Fuel, Limit, Member, Watch};
 use std::sync::Arc;
 
 /// After this much work, the solver makes sure that the puzzle has one solution before going on.
@@ -48,16 +48,9 @@ pub enum Status {
     Contradiction(Contradiction),
     /// A search showed that no candidate of this slot leads to a solution.
     NoSolution(Slot),
-    /// A step drew this conclusion, which contradicts the puzzle's one solution.
+    /// A step drew this conclusion, which contradicts a solution of the puzzle.
     Unsound(bool, Label),
     Limit(Limit),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Budget,
-    Length,
-    Stopped,
 }
 
 pub enum Step {
@@ -87,6 +80,8 @@ pub struct Outcome {
     pub steps: Vec<Step>,
     /// The step that was unsound. The state is that before it, unless it was made within a trial.
     pub culprit: Option<Found>,
+    /// Set with a culprit, if the solution that it contradicts is one of several.
+    pub has_other_solutions: bool,
     pub state: State,
 }
 
@@ -110,7 +105,7 @@ struct Solver<'s> {
     guesses: u64,
     steps: Vec<Step>,
     /// The true labels, if every step is to be held against them.
-    solution: Option<&'s BitSet>,
+    solution: Option<&'s net::Solution>,
     culprit: Option<Found>,
 }
 
@@ -232,7 +227,16 @@ impl<'s> Solver<'s> {
 
     fn into_outcome(self, status: Status) -> Outcome {
         let Solver { rating, depth, guesses, steps, culprit, state, .. } = self;
-        Outcome { status, rating, depth, guesses, steps, culprit, state }
+        Outcome {
+            status,
+            rating,
+            depth,
+            guesses,
+            steps,
+            culprit,
+            has_other_solutions: false,
+            state,
+        }
     }
 
     fn status(&mut self) -> Result<Status, Fault> {
@@ -242,14 +246,11 @@ impl<'s> Solver<'s> {
             if let Some(status) = self.settle(outcome)? {
                 return Ok(status);
             }
-            let is_cut_short = self.fuel.is_out();
-            return Ok(match count_solutions(self.engine, &self.state) {
+            let limit = self.fuel.limit();
+            return Ok(match count_watched(self.engine, &self.state, self.fuel.watch()) {
                 Solutions::None(slot) => Status::NoSolution(slot),
-                solutions
-                    if is_cut_short
-                        && solutions != Solutions::Several
-                        && reserve > 0
-                        && !self.fuel.was_stopped() =>
+                Solutions::One | Solutions::Unknown
+                    if limit == Some(Limit::Budget) && reserve > 0 =>
                 {
                     self.fuel.refill(std::mem::take(&mut reserve));
                     continue;
@@ -259,8 +260,8 @@ impl<'s> Solver<'s> {
                     let outcome = self.guess();
                     self.settle(outcome)?.unwrap_or(self.limit())
                 }
-                Solutions::Several if is_cut_short => Status::Abandoned,
-                _ if is_cut_short => self.limit(),
+                Solutions::Several if limit.is_some() => Status::Abandoned,
+                _ if limit.is_some() => self.limit(),
                 solutions if solutions != Solutions::Several && self.workspace.take_overflow() => {
                     Status::Limit(Limit::Length)
                 }
@@ -283,7 +284,7 @@ impl<'s> Solver<'s> {
     }
 
     fn limit(&self) -> Status {
-        Status::Limit(if self.fuel.was_stopped() { Limit::Stopped } else { Limit::Budget })
+        Status::Limit(self.fuel.limit().unwrap_or(Limit::Budget))
     }
 
     fn report(&self, activity: &dyn Fn() -> String) {

@@ -1,11 +1,17 @@
-//! The safety net. If a puzzle has one solution, a step that contradicts it always ends in a
-//! contradiction. Only then is the path made again, watched, so sound rules pay nothing for it.
+//! The safety net. Rules that destroy every solution of a puzzle end in a contradiction. Only then
+//! is the path made again, watched, so sound rules pay nothing for it.
 
 use super::{
-    Halt, Options, Outcome, PATIENCE, Solutions, Solver, Status, another_solution, count_solutions,
+    Halt, Options, Outcome, PATIENCE, Solutions, Solver, Status, another_solution, count_watched,
 };
 use crate::board::{BitSet, Mark};
 use crate::engine::{Engine, Fault, Found, Setup, Workspace};
+
+/// What the steps are held against.
+pub(super) struct Solution {
+    labels: BitSet,
+    is_only: bool,
+}
 
 /// The outcome as it is, or else one that stops at the first wrong step.
 pub(super) fn catch(
@@ -18,26 +24,33 @@ pub(super) fn catch(
     if !matches!(outcome.status, Status::Contradiction(_) | Status::NoSolution(_)) {
         return Ok(outcome);
     }
-    let (state, loaded) = engine.load(setup);
-    if loaded.is_err() || count_solutions(engine, &state) != Solutions::One {
+    let ((state, Ok(())), watch) = (engine.load(setup), options.watch.as_ref()) else {
         return Ok(outcome);
-    }
-    let solution = another_solution(engine, &state, &BitSet::default());
-    let fuel = options.fuel_up_to(PATIENCE);
+    };
+    let Some(labels) = another_solution(engine, &state, &BitSet::default(), watch) else {
+        return Ok(outcome);
+    };
+    let is_only = count_watched(engine, &state, watch) == Solutions::One;
+    let (solution, fuel) = (Solution { labels, is_only }, options.fuel_up_to(PATIENCE));
     let mut solver = Solver::new(engine, workspace, state, options, &fuel, true);
-    solver.solution = solution.as_ref();
-    let status = solver.status()?;
-    Ok(if matches!(status, Status::Unsound(..)) { solver.into_outcome(status) } else { outcome })
+    solver.solution = Some(&solution);
+    Ok(match solver.status()? {
+        status @ Status::Unsound(..) => {
+            Outcome { has_other_solutions: !is_only, ..solver.into_outcome(status) }
+        }
+        _ => outcome,
+    })
 }
 
 impl Solver<'_> {
     /// Halts if the step contradicts the solution, in a state that does not.
     pub(super) fn watch_step(&mut self, found: &Found) -> Result<(), Halt> {
-        let Some(solution) =
-            self.solution.filter(|solution| solution.is_subset(self.state.marked(Mark::Candidate)))
-        else {
+        let Some(Solution { labels: solution, is_only }) = self.solution else { return Ok(()) };
+        let rule = &self.engine.program[self.engine.member(found.member).rule].body;
+        let may_discard_it = !is_only && (rule.keeps_one || rule.assumes_unique);
+        if may_discard_it || !solution.is_subset(self.state.marked(Mark::Candidate)) {
             return Ok(());
-        };
+        }
         let Some((asserts, label)) = found
             .instance
             .conclusions

@@ -3,19 +3,23 @@
 
 use super::solutions::narrowest_slot;
 use super::{Halt, Options, Solver, Step};
-use crate::board::State;
+use crate::board::{Backtrack, Sort, State};
 use crate::engine::{Engine, Fault, Setup, Workspace};
+use crate::logic::Limit;
 
-/// The work that one guess counts as, besides that of the rules after it.
+/// The work that one guess counts as, besides that of the rules after it. It looks at every
+/// slot, so on a large map it counts as one turn for so many of them.
 const GUESS_COST: u64 = 40;
+const SLOTS_PER_TURN: u64 = 32;
 
+#[derive(Default)]
 pub struct Searched {
     pub solutions: u64,
     pub guesses: u64,
     /// Whether every possibility was tried.
     pub is_complete: bool,
-    /// Whether a limit, rather than the caller, ended it early.
-    pub met_limit: bool,
+    /// Set if a limit, rather than the caller, ended it early.
+    pub limit: Option<Limit>,
 }
 
 /// `visit` gets each solution, and says whether to go on.
@@ -28,11 +32,12 @@ pub fn search(
     let (state, loaded) = engine.load(setup);
     let (mut workspace, fuel) = (Workspace::default(), options.fuel());
     let mut solver = Solver::new(engine, &mut workspace, state, options, &fuel, false);
-    let mut searched = Searched { solutions: 0, guesses: 0, is_complete: false, met_limit: false };
-    match loaded.map_err(Halt::from).and_then(|()| solver.explore(&mut searched, visit)) {
+    let (mut searched, mut backtrack) = (Searched::default(), Backtrack::new(&solver.state));
+    let explore = |()| solver.explore(&mut searched, &mut backtrack, visit);
+    match loaded.map_err(Halt::from).and_then(explore) {
         Ok(false) => {}
         Ok(true) | Err(Halt::Contradiction(_)) => searched.is_complete = true,
-        Err(Halt::OutOfFuel | Halt::Unsound(..)) => searched.met_limit = true,
+        Err(Halt::OutOfFuel | Halt::Unsound(..)) => searched.limit = fuel.limit(),
         Err(Halt::Fault(fault)) => return Err(fault),
     }
     Ok(searched)
@@ -43,6 +48,7 @@ impl Solver<'_> {
     fn explore(
         &mut self,
         searched: &mut Searched,
+        backtrack: &mut Backtrack,
         visit: &mut dyn FnMut(&State) -> bool,
     ) -> Result<bool, Halt> {
         let (engine, board) = (self.engine, self.engine.board());
@@ -55,11 +61,11 @@ impl Solver<'_> {
                 });
                 return Ok(visit(&self.state));
             };
-            self.fuel.burn(GUESS_COST);
+            self.fuel.burn(GUESS_COST.max(u64::from(board.size(Sort::Slot)) / SLOTS_PER_TURN));
             self.check_fuel()?;
             let (guess, before, steps, rating) = (
                 self.state.first_candidate(board, slot),
-                self.state.clone(),
+                backtrack.checkpoint(&self.state),
                 self.steps.len(),
                 self.rating,
             );
@@ -69,10 +75,11 @@ impl Solver<'_> {
             match engine
                 .assert(&mut self.state, guess)
                 .map_err(Halt::from)
-                .and_then(|()| self.explore(searched, visit))
+                .and_then(|()| self.explore(searched, backtrack, visit))
             {
                 Ok(true) | Err(Halt::Contradiction(_)) => {
-                    (self.state, self.rating) = (before, rating)
+                    backtrack.rewind(board, &mut self.state, before);
+                    self.rating = rating;
                 }
                 outcome => return outcome,
             }
@@ -85,9 +92,8 @@ impl Solver<'_> {
 
     /// Goes on from where the rules stuck to some solution, marking each guess.
     pub(super) fn guess(&mut self) -> Result<(), Halt> {
-        let mut searched =
-            Searched { solutions: 0, guesses: 0, is_complete: false, met_limit: false };
-        let outcome = self.explore(&mut searched, &mut |_| false);
+        let (mut searched, mut backtrack) = (Searched::default(), Backtrack::new(&self.state));
+        let outcome = self.explore(&mut searched, &mut backtrack, &mut |_| false);
         self.guesses = searched.guesses;
         outcome.map(|_| ())
     }

@@ -1,10 +1,13 @@
 //! Counts solutions by backtracking. This explains why rules stuck; it never makes a step.
 
-use crate::board::{BitSet, Mark, Slot, Sort, State, ones};
+use crate::board::{Backtrack, BitSet, Checkpoint, Label, Mark, Slot, Sort, State};
 use crate::engine::Engine;
-use crate::logic::Fuel;
+use crate::logic::{Fuel, Watch};
+use std::sync::Arc;
 
 const MAX_GUESSES: u64 = 1_000_000;
+/// A guess looks at every slot, so a large map gets fewer: so many slots in all.
+const MAX_SLOTS_SEEN: u64 = 2_500_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Solutions {
@@ -16,7 +19,12 @@ pub enum Solutions {
 }
 
 pub fn count_solutions(engine: &Engine, state: &State) -> Solutions {
-    let fuel = Fuel::new(MAX_GUESSES);
+    count_watched(engine, state, None)
+}
+
+/// The same, but it gives up when the watch says so.
+pub fn count_watched(engine: &Engine, state: &State, watch: Option<&Arc<dyn Watch>>) -> Solutions {
+    let fuel = allowance(engine, watch);
     let mut count = 0;
     for_each_solution(engine, state.clone(), &fuel, &mut |_| {
         count += 1;
@@ -31,13 +39,25 @@ pub fn count_solutions(engine: &Engine, state: &State) -> Solutions {
 }
 
 /// The true labels of a solution other than the one known, if a search finds one.
-pub fn another_solution(engine: &Engine, state: &State, known: &BitSet) -> Option<BitSet> {
+pub fn another_solution(
+    engine: &Engine,
+    state: &State,
+    known: &BitSet,
+    watch: Option<&Arc<dyn Watch>>,
+) -> Option<BitSet> {
     let mut other = None;
-    for_each_solution(engine, state.clone(), &Fuel::new(MAX_GUESSES), &mut |solved| {
+    for_each_solution(engine, state.clone(), &allowance(engine, watch), &mut |solved| {
         other = Some(solved.marked(Mark::Value).clone()).filter(|found| found != known);
         other.is_none()
     });
     other
+}
+
+/// In slots seen, and enough for a few guesses in each.
+fn allowance(engine: &Engine, watch: Option<&Arc<dyn Watch>>) -> Fuel {
+    let slots = u64::from(engine.board().size(Sort::Slot));
+    let seen = (MAX_GUESSES * slots).min(MAX_SLOTS_SEEN).max(4 * slots * slots);
+    Fuel::watched(seen, watch.cloned())
 }
 
 /// `visit` returns whether to go on, and so does this.
@@ -47,16 +67,28 @@ pub fn for_each_solution(
     fuel: &Fuel,
     visit: &mut dyn FnMut(&State) -> bool,
 ) -> bool {
-    if engine.close_singles(&mut state, &BitSet::full(engine.board().size(Sort::Slot))).is_err() {
-        return true;
+    let (board, slots) = (engine.board(), engine.board().size(Sort::Slot));
+    let (all, mut backtrack) = (BitSet::full(slots), Backtrack::new(&state));
+    let mut guesses: Vec<(Checkpoint, Label)> = Vec::new();
+    let mut outcome = Ok(());
+    loop {
+        if outcome.and_then(|()| engine.close_singles(&mut state, &all)).is_ok() {
+            match narrowest_slot(engine, &state) {
+                Some(_) if !fuel.burn(slots.into()) => return false,
+                Some(slot) => {
+                    let guess = state.first_candidate(board, slot);
+                    guesses.push((backtrack.checkpoint(&state), guess));
+                    outcome = engine.assert(&mut state, guess);
+                    continue;
+                }
+                None if !visit(&state) => return false,
+                None => {}
+            }
+        }
+        let Some((before, guess)) = guesses.pop() else { return true };
+        backtrack.rewind(board, &mut state, before);
+        outcome = state.eliminate(board, guess);
     }
-    let Some(slot) = narrowest_slot(engine, &state) else { return visit(&state) };
-    ones(state.mask(Mark::Candidate, slot)).all(|position| {
-        let mut guess = state.clone();
-        let is_possible =
-            engine.assert(&mut guess, engine.board().members(slot)[position as usize]).is_ok();
-        fuel.burn(1) && (!is_possible || for_each_solution(engine, guess, fuel, visit))
-    })
 }
 
 pub(super) fn narrowest_slot(engine: &Engine, state: &State) -> Option<Slot> {

@@ -2,6 +2,7 @@
 //! in a contradiction. Nothing is learnt from a trial that does not, even if it solves the puzzle.
 
 use super::docket::{Docket, Halted, Strength, Survival};
+use super::net::Solution;
 use super::profile::Work;
 use super::{Halt, Options, Solver, Step};
 use crate::board::{BitSet, Contradiction, Label, Mark, Sort, State};
@@ -18,7 +19,7 @@ const MAX_RESUMED_LABELS: u32 = 1 << 13;
 struct Setting<'a> {
     engine: &'a Engine<'a>,
     options: &'a Options,
-    solution: Option<&'a BitSet>,
+    solution: Option<&'a Solution>,
     state: &'a State,
     depth: u32,
     /// If not 0: a trial with so many members cannot succeed unless trials over singles do in

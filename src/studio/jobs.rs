@@ -1,7 +1,7 @@
 //! What the page can ask for. `web/studio/server.js` describes the answers.
 
 use crate::check::{Checker, Files, is_library_file};
-use crate::engine::{Engine, Setup, Workspace};
+use crate::engine::{Engine, Matches, Setup, Workspace};
 use crate::ide::{self, vocabulary};
 use crate::logic::{Entry, MAX_LEVEL, Watch};
 use crate::notation::grid;
@@ -255,8 +255,8 @@ fn matches(job: &Job) -> Answer {
     let engine = job.engine(&context, &entries, MATCH_LEVEL)?;
     let state = consistent(&engine, &setup).map_err(Failure::Message)?;
     let found = engine.matches(&state, &job.options().fuel(), &mut Workspace::default());
-    let (steps, is_complete) = found.map_err(|fault| rules::faulty(&engine, fault))?;
-    let mut film = films::matches(&engine, &state, job.list_name(), &steps, is_complete);
+    let Matches { found: steps, limit } = found.map_err(|fault| rules::faulty(&engine, fault))?;
+    let mut film = films::matches(&engine, &state, job.list_name(), &steps, limit);
     if engine
         .selection
         .members
@@ -295,6 +295,7 @@ fn prove(job: &Job) -> Answer {
         });
         Ok(json!({
             "verdict": report.verdict.name(),
+            "complete": report.verdict.is_complete(),
             "summary": report.summary(),
             "counterexample": example,
         }))

@@ -57,7 +57,7 @@ impl Probes {
             let level = Count::Index(LENGTH);
             program.rules.push(Rule {
                 name: name.clone(),
-                doc: String::new(),
+                doc: Default::default(),
                 span,
                 body,
                 mirror,

@@ -2,7 +2,8 @@
 
 use super::hard_states;
 use crate::board::{BitSet, Label, State};
-use crate::engine::{Engine, Fault, Found, Setup, Workspace};
+use crate::engine::{Engine, Fault, Found, Matches, Setup, Workspace};
+use crate::logic::Limit;
 use crate::notation::step_text;
 use crate::solve::{self, Options, Solutions, Status, another_solution, count_solutions};
 use std::collections::{BTreeMap, HashSet};
@@ -23,8 +24,8 @@ pub struct Contest<'a> {
 pub struct Comparison {
     pub puzzles: usize,
     pub states: usize,
-    /// States left out because a search ran out of budget.
-    pub skipped: usize,
+    /// How many states were left out because a search met each limit.
+    pub skipped: BTreeMap<Limit, usize>,
     pub coverage: [Coverage; 2],
     /// How many puzzles get each pair of ratings; `None` is unsolved.
     pub ratings: BTreeMap<[Option<u32>; 2], usize>,
@@ -52,21 +53,21 @@ pub struct Witness {
     pub state: State,
 }
 
-/// Each conclusion with its simplest step; `None` if the search was cut short.
+/// Each conclusion with its simplest step, or the limit that cut the search short.
 pub fn reached(
     engine: &Engine,
     workspace: &mut Workspace,
     state: &State,
     options: &Options,
-) -> Result<Option<BTreeMap<Conclusion, Found>>, Fault> {
-    let (steps, is_complete) = engine.matches(state, &options.fuel(), workspace)?;
+) -> Result<Result<BTreeMap<Conclusion, Found>, Limit>, Fault> {
+    let Matches { found: steps, limit } = engine.matches(state, &options.fuel(), workspace)?;
     let mut simplest = BTreeMap::new();
     for step in &steps {
         for conclusion in step.instance.conclusions.iter() {
             simplest.entry(conclusion).or_insert_with(|| step.clone());
         }
     }
-    Ok(is_complete.then_some(simplest))
+    Ok(limit.map_or(Ok(simplest), Err))
 }
 
 impl Contest<'_> {
@@ -80,17 +81,21 @@ impl Contest<'_> {
         let mut comparison = Comparison { puzzles: 1, ..Comparison::default() };
         let mut counted: [HashSet<Conclusion>; 2] = Default::default();
         let start = self.base.load(setup).0;
-        let solution = another_solution(&self.base, &start, &BitSet::default())
-            .filter(|_| count_solutions(&self.base, &start) == Solutions::One);
+        let solution =
+            another_solution(&self.base, &start, &BitSet::default(), options.watch.as_ref())
+                .filter(|_| count_solutions(&self.base, &start) == Solutions::One);
         for state in hard_states(&self.guide, for_guide, setup, options)? {
-            if reached(&self.base, for_base, &state, options)?.is_none_or(|easy| !easy.is_empty()) {
+            if !reached(&self.base, for_base, &state, options)?.is_ok_and(|easy| easy.is_empty()) {
                 continue;
             }
             let [first, second] = [0, 1]
                 .map(|side| reached(&self.sides[side], &mut for_sides[side], &state, options));
-            let (Some(first), Some(second)) = (first?, second?) else {
-                comparison.skipped += 1;
-                continue;
+            let (first, second) = match (first?, second?) {
+                (Ok(first), Ok(second)) => (first, second),
+                (Err(limit), _) | (_, Err(limit)) => {
+                    *comparison.skipped.entry(limit).or_default() += 1;
+                    continue;
+                }
             };
             comparison.states += 1;
             for (side, own, other) in [(0, &first, &second), (1, &second, &first)] {
@@ -151,7 +156,9 @@ impl Comparison {
     pub fn and(mut self, other: Comparison) -> Comparison {
         self.puzzles += other.puzzles;
         self.states += other.states;
-        self.skipped += other.skipped;
+        for (limit, count) in other.skipped {
+            *self.skipped.entry(limit).or_default() += count;
+        }
         self.coverage.iter_mut().zip(other.coverage).for_each(|(own, other)| own.add(other));
         other
             .ratings

@@ -63,7 +63,7 @@ fn compare(
         )
     };
     let image = engine.load(&Setup::of(board, state).mapped(transposed)).0;
-    let (Some(here), Some(there)) =
+    let (Ok(here), Ok(there)) =
         (reached(engine, workspace, state, options)?, reached(engine, workspace, &image, options)?)
     else {
         return Ok(None);

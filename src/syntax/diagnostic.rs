@@ -29,10 +29,15 @@ pub enum Code {
     BadAttribute,
     TooLarge,
     BadPuzzle,
+    // The rest are warnings.
     UnusedVariable,
     UnusedPredicate,
     UnusedWitness,
     MissingLevel,
+    NeverHolds,
+    OutOfReach,
+    IdleAxiom,
+    NoSolution,
 }
 
 impl Code {
@@ -82,7 +87,6 @@ impl Diagnostic {
     }
 
     pub fn is_error(&self) -> bool {
-        use Code::*;
-        !matches!(self.code, UnusedVariable | UnusedPredicate | UnusedWitness | MissingLevel)
+        self.code < Code::UnusedVariable
     }
 }

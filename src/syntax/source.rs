@@ -18,6 +18,10 @@ impl Span {
         Span { end: last.end, ..self }
     }
 
+    pub fn contains(self, other: Span) -> bool {
+        self.file == other.file && self.start <= other.start && other.end <= self.end
+    }
+
     /// A part of this span, in bytes from its start.
     pub fn part(self, range: std::ops::Range<usize>) -> Span {
         Span { file: self.file, start: self.start + range.start, end: self.start + range.end }

@@ -282,7 +282,7 @@ impl<'a> Verifier<'a> {
                 miss.note(0, || format!("`{}` needs {what}, which this kind lacks", written.name));
                 false
             } else if rule.keeps_one && (self.assumes_unique || depth > 0)
-                || !crate::prove::carries_over(self.engine, member.rule)
+                || !crate::prove::carries_over(self.engine, member.rule, self.fuel.watch())
             {
                 miss.note(0, || format!("what `{}` assumes does not hold here", written.name));
                 false

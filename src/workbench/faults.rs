@@ -1,15 +1,15 @@
 //! The mistakes that show only once the checker is done: in puzzles, in tests, and in planning.
 
 use super::context::{example_layout, form_of};
-use super::{Failure, RuleOptions, rules};
+use super::{Failure, RuleOptions, kind_faults, rules};
 use crate::board::{Board, Label, Layout, Mirror, Sort};
-use crate::check::Checker;
+use crate::check::{Checker, is_library_file};
 use crate::engine::Setup;
 use crate::input::{self, Mistake, Puzzle};
 use crate::kinds::lay_out;
 use crate::logic::Test;
 use crate::syntax::{Code, Diagnostic, Sources, Span};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 /// Of a rule with indices, so many instances are planned, the simplest ones.
@@ -34,24 +34,14 @@ fn planning_faults(checker: &Checker) -> Vec<Diagnostic> {
             Err(fault) => faults.push(*fault),
         }
     }
-    let layouts = program.kinds.iter().map(|kind| (kind, example_layout(kind, form_of(kind))));
-    let (mut sudoku, name) = (None, program[checker.sudoku()].span);
-    for (kind, layout) in layouts {
-        match layout {
-            Ok(layout) if kind.span == name => sudoku = Some(layout.into()),
-            Ok(_) => {}
-            Err(message) => faults.push(
-                Diagnostic::new(Code::BadKind, kind.name.span, message)
-                    .help("`check` tries a kind on its `example`, or else on a 9×9 grid"),
-            ),
-        }
-    }
-    let engine = rules::engine_on(
-        checker,
-        &sudoku.expect("the library's kinds are right"),
-        selection,
-        &RuleOptions::default(),
-    );
+    // A derived rule that only renames another has the same plan.
+    let mut seen = HashSet::new();
+    selection.members.retain(|member| seen.insert(program.identity(member)));
+    let own_kinds = program.kinds.iter().filter(|kind| !is_library_file(kind.span.file));
+    faults.extend(own_kinds.flat_map(|kind| kind_faults::of(checker, kind)));
+    let sudoku = &program[checker.sudoku()];
+    let layout = example_layout(sudoku, form_of(sudoku)).expect("the library's kinds are right");
+    let engine = rules::engine_on(checker, &layout.into(), selection, &RuleOptions::default());
     faults.extend(
         (0..engine.selection.members.len())
             .filter_map(|member| engine.prepare(member).err())

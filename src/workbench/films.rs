@@ -1,9 +1,10 @@
 //! The films of a state, a path, a list of matches and a counter-example.
 
-use super::outcome::Described;
+use super::outcome::{Described, limit_text};
 use super::proofs::Shown;
 use crate::board::State;
 use crate::engine::{Engine, Found, Setup};
+use crate::logic::Limit;
 use crate::notation::{conclusion, step_text};
 use crate::picture::{Film, Recorder, Role, Scene};
 use crate::solve::Outcome;
@@ -33,7 +34,7 @@ pub fn matches(
     state: &State,
     list: &str,
     steps: &[Found],
-    is_complete: bool,
+    limit: Option<Limit>,
 ) -> Film {
     let mut recorder = Recorder::new(engine.board());
     for step in steps.iter().take(MAX_MATCHES_DRAWN) {
@@ -48,7 +49,7 @@ pub fn matches(
         }
         count => format!("{count} instances"),
     };
-    summary += if is_complete { "" } else { "; a limit cut the search short" };
+    summary.extend(limit.map(|limit| format!("; the search was cut short: {}", limit_text(limit))));
     if steps.is_empty() {
         recorder.add(state, String::new(), None, Scene::default());
     }

@@ -7,6 +7,7 @@ mod failure;
 pub mod faults;
 pub mod files;
 pub mod films;
+mod kind_faults;
 mod options;
 pub mod outcome;
 pub mod proofs;
@@ -16,9 +17,9 @@ pub mod rules;
 pub mod test_text;
 pub mod why;
 
-pub use context::Context;
+pub use context::{Context, form_of};
 pub use failure::Failure;
-pub use options::{KindOptions, RuleOptions, seconds};
+pub use options::{KindOptions, RuleOptions, seconds, timer};
 
 /// Formulas may nest deeply, and every stage recurses over them.
 pub const STACK_BYTES: usize = 256 << 20;

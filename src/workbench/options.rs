@@ -1,11 +1,12 @@
 //! The options that say which rules run, on what kind of puzzle, and for how long.
 
 use crate::board::{Shape, Terrain};
-use crate::logic::MAX_LEVEL;
+use crate::logic::{MAX_LEVEL, Watch};
 use crate::plan::Rewrite;
 use clap::{Args, value_parser};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 #[derive(Args, Default)]
 pub struct KindOptions {
@@ -62,6 +63,19 @@ impl RuleOptions {
             if self.time_limit.is_some() { u32::MAX } else { RuleOptions::DEFAULT_BUDGET };
         u64::from(self.budget.unwrap_or(default)) * 1_000_000
     }
+}
+
+struct Deadline(Instant);
+
+impl Watch for Deadline {
+    fn wants_to_stop(&self) -> bool {
+        Instant::now() >= self.0
+    }
+}
+
+/// A watch whose time starts now.
+pub fn timer(limit: Option<Duration>) -> Option<Arc<dyn Watch>> {
+    Some(Arc::new(Deadline(Instant::now().checked_add(limit?)?)))
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {

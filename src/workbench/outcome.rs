@@ -1,10 +1,10 @@
 //! Words and JSON for steps and outcomes, which several commands share.
 
 use crate::board::{Label, Sort, State};
-use crate::engine::{Engine, Found, Setup};
-use crate::logic::{Conclusions, MAX_LEVEL};
+use crate::engine::{Engine, Found, MAX_MATCHES, Setup};
+use crate::logic::{Conclusions, Limit, MAX_LEVEL};
 use crate::notation::{self, compose, label_names, refutation_text, step_text};
-use crate::solve::{self, Limit, Outcome, Solutions, Status, Step};
+use crate::solve::{self, Outcome, Solutions, Status, Step};
 use serde_json::{Value, json};
 
 pub struct Described {
@@ -89,6 +89,25 @@ pub fn status_name(status: Status) -> &'static str {
     }
 }
 
+/// Names the limit, and what lifts it.
+pub fn limit_text(limit: Limit) -> String {
+    match limit {
+        Limit::Budget => "the work budget ran out; see --budget".to_owned(),
+        Limit::Time => "the time ran out; see --time-limit".to_owned(),
+        Limit::Interrupt => "interrupted".to_owned(),
+        Limit::Length => format!(
+            "a chain can go on beyond length {MAX_LEVEL}; forbid it to repeat a step, or use \
+             --max-level"
+        ),
+        Limit::Results => {
+            format!("a list holds at most {MAX_MATCHES} results; ask for something narrower")
+        }
+        Limit::Memory => "the alternatives still to be tried take more memory than a search may \
+                          use; narrow the choice at each step"
+            .to_owned(),
+    }
+}
+
 /// The state of a puzzle, or how it contradicts itself.
 pub fn consistent(engine: &Engine, setup: &Setup) -> Result<State, String> {
     match engine.load(setup) {
@@ -137,12 +156,7 @@ pub fn verdict(engine: &Engine, outcome: &Outcome) -> String {
             }
             _ => "no rule of the theory applies".to_owned(),
         },
-        Status::Limit(Limit::Budget) => "the work budget ran out; see --budget".to_owned(),
-        Status::Limit(Limit::Stopped) => "interrupted, or out of time".to_owned(),
-        Status::Limit(Limit::Length) => format!(
-            "a chain can go on beyond length {MAX_LEVEL}; forbid it to repeat a step, or use \
-             --max-level"
-        ),
+        Status::Limit(limit) => limit_text(limit),
     };
     format!("{} with {} open candidates: {reason}", status_name(outcome.status), state.open().len())
 }
@@ -153,9 +167,14 @@ fn unsound(engine: &Engine, outcome: &Outcome, asserts: bool, label: Label) -> S
     let is_last =
         matches!(outcome.steps.last(), Some(Step::Rule(last)) if last.instance == step.instance);
     format!(
-        "contradiction: the rule `{}` is unsound{}. The puzzle's one solution has {}, but {} is {}",
+        "contradiction: the rule `{}` is unsound{}. {} has {}, but {} is {}",
         rule.name.text,
         if rule.body.assumes_unique { ", or the givens alone allow several solutions" } else { "" },
+        if outcome.has_other_solutions {
+            "A solution of the puzzle"
+        } else {
+            "The puzzle's one solution"
+        },
         notation::conclusion(engine.board(), !asserts, label),
         if is_last {
             format!("step {}", outcome.steps.len())

@@ -1,12 +1,12 @@
 //! Makes an engine for the rules that the options select.
 
-use super::{Context, Failure, RuleOptions};
+use super::{Context, Failure, RuleOptions, timer};
 use crate::board::Layout;
 use crate::check::Checker;
 use crate::engine::{Engine, Fault};
-use crate::logic::{Entry, Listed, NeedsFinder, Selection};
+use crate::logic::{Entry, Interval, Listed, NeedsFinder, RuleId, Selection};
 use crate::plan::Rewrites;
-use crate::prove::carries_over;
+use crate::prove::{Prover, carries_over};
 use crate::syntax::{Code, Diagnostic};
 use std::sync::Arc;
 
@@ -127,12 +127,62 @@ pub fn engine_on<'c>(
     };
     if selection.assumes_unique && !layout.is_plain_sudoku() {
         selection.fit(&checker.program, layout);
-        let (plain, mut verdicts) = (make(Selection::default()), std::collections::HashMap::new());
-        selection.members.retain(|member| {
-            *verdicts.entry(member.rule).or_insert_with(|| carries_over(&plain, member.rule))
-        });
+        let (plain, timer) = (make(Selection::default()), timer(options.time_limit));
+        for rule in selection.rules(&checker.program) {
+            if !carries_over(&plain, rule, timer.as_ref()) {
+                selection.bar(rule);
+            }
+        }
     }
     make(selection)
+}
+
+/// What a search needs of the rules that prune it, if it is to show that it has missed nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keeps {
+    EverySolution,
+    OneSolution,
+}
+
+/// The same engine without the rules that are not shown to keep so much on its board. A search
+/// finds the same solutions without them, only more slowly. Each gets a warning.
+pub fn proved_only<'c>(
+    context: &'c Context,
+    engine: Engine<'c>,
+    keeps: Keeps,
+    options: &RuleOptions,
+) -> Engine<'c> {
+    let (program, members) = (&context.program, &engine.selection.members);
+    let grants_assumptions = keeps == Keeps::OneSolution;
+    let prover =
+        Prover { grants_assumptions, ..Prover::for_board(&engine, timer(options.time_limit)) };
+    let is_proved = |rule: RuleId| {
+        let own: Vec<usize> = (0..members.len()).filter(|&at| members[at].rule == rule).collect();
+        let firsts = own.iter().filter_map(|&at| members[at].indices.first().copied());
+        let asked = firsts.max().map(|high| Interval { high, ..Interval::ANY });
+        let body = &program[rule].body;
+        !body.assumes_unique
+            && (grants_assumptions || !body.keeps_one)
+            && (own.iter().all(|&member| engine.is_within_trials(member))
+                || matches!(prover.full_reach(rule, asked.as_slice()), Ok(Some(_))))
+    };
+    let mut rules: Vec<RuleId> = members.iter().map(|member| member.rule).collect();
+    rules.sort_unstable();
+    rules.dedup();
+    rules.retain(|&rule| !is_proved(rule));
+    if rules.is_empty() {
+        return engine;
+    }
+    let mut selection = Selection { confluent: false, ..engine.selection.clone() };
+    for rule in rules {
+        selection.bar(rule);
+        (context.warn)(&format!(
+            "warning: the search does without `{}`, which is not proved to keep {}",
+            program[rule].name.text,
+            if grants_assumptions { "a solution" } else { "every solution" }
+        ));
+    }
+    engine_on(context, &engine.board().layout, selection, options)
 }
 
 pub fn faulty(engine: &Engine, fault: Fault) -> Failure {

@@ -1,8 +1,8 @@
 //! Input beyond the limits, and a machine that fails. `benches/` measures how long they take.
 #![cfg(target_os = "linux")]
 
-use crate::common::{Folder, read};
-use crate::oversized::{Case, cases};
+use crate::common::{Folder, read, sudolog};
+use crate::oversized::{Case, cases, chessboard};
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
 
@@ -27,6 +27,50 @@ fn oversized_input_ends_in_an_answer_or_a_refusal_within_2_gb() {
         arguments.extend(arguments.contains(&"--rules").then_some("--budget=20"));
         let (found, printed) = in_shell("ulimit -v 2000000; exec \"$@\"", &arguments);
         assert!(found == status && printed.contains(words), "{name}: {found}, {printed:.2000}");
+    }
+}
+
+#[test]
+fn a_message_names_the_one_limit_that_was_hit() {
+    const NAMES: [&str; 4] = ["--budget", "--time-limit", "--max-level", "at most 100000"];
+    let (folder, empty) = (Folder::create(), ".".repeat(81));
+    let endless = "chain again(z: Label) { step (x: Label) { x = z } end (x: Label) { given(x) } }
+        rule again[k in 1..](z: Label) { open(z) and again[k](z) => not candidate(z) }
+        rule copy = bug-plus-one";
+    let rules = folder.file("a.rules", endless);
+    let (hard, soon) = ("examples/harder.txt", "--time-limit=0.000001");
+    for (arguments, limit) in [
+        (&["solve", "--budget=1", "--theory", "W", hard][..], 0),
+        (&["solve", soon, "--theory", "W", hard], 1),
+        (&["match", "--budget=1", "w-whip", hard], 0),
+        (&["match", soon, "w-whip", hard], 1),
+        (&["match", "--rules", &rules, "again", &empty], 2),
+        (&["query", "x, y: Label where x != y", hard], 3),
+        (&["search", "--count", "--budget=1", &empty], 0),
+        (&["search", "--count", soon, &empty], 1),
+        (&["why", soon, "w-whip", hard], 1),
+        (&["prove", "--only", "copy", "--budget=1", "--jobs=1", &rules], 0),
+        (&["prove", "--only", "copy", soon, &rules], 1),
+    ] {
+        let run = sudolog(arguments);
+        let printed = run.out + &run.err;
+        let named: Vec<usize> = (0..4).filter(|&at| printed.contains(NAMES[at])).collect();
+        assert_eq!((run.status, named), (3, vec![limit]), "{arguments:?}: {printed:.2000}");
+    }
+}
+
+/// The limit on CPU time ends a run that ignores its own, so that this fails rather than hangs.
+#[test]
+fn a_proof_on_a_large_map_keeps_to_its_time_limit() {
+    let folder = Folder::create();
+    let map = folder.file("map.txt", chessboard(100));
+    let text = "@level(1) rule rash(x, y, w: Label) { linked(x, y) and linked(y, w) and open(w) => value(x) }";
+    let rash = folder.file("a.rules", text);
+    for (subject, expected) in [("--only=whip", "whip: proved"), (&rash, "rash: refuted")] {
+        let arguments = ["prove", "--kind", "map", "--on", &map, "--time-limit", "5", subject];
+        let (status, printed) = in_shell("ulimit -t 60; exec \"$@\"", &arguments);
+        let is_late = status == 3 && printed.contains("--time-limit");
+        assert!(printed.starts_with(expected) || is_late, "{status}: {printed:.500}");
     }
 }
 

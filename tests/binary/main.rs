@@ -9,6 +9,7 @@ mod planar;
 
 mod collections;
 mod colouring;
+mod exactness;
 mod fmt;
 mod formats;
 mod kinds;
@@ -23,6 +24,8 @@ mod proofs;
 mod reading;
 mod release;
 mod resuming;
+mod scopes;
 mod solving;
 mod studio;
+mod warnings;
 mod why;

@@ -4,14 +4,14 @@ use crate::common::{Folder, read, sudolog};
 use serde_json::Value;
 
 /// The exit status, and what is said of the text's last rule.
-fn prove(text: &str, options: &[&str]) -> (i32, Value) {
+pub fn prove(text: &str, options: &[&str]) -> (i32, Value) {
     let folder = Folder::create();
     let run =
         sudolog(&[&["prove", "--format", "json", &folder.file("a.rules", text)], options].concat());
     (run.status, run.json()["rules"].as_array().unwrap().last().unwrap().clone())
 }
 
-fn verdict(text: &str, options: &[&str]) -> String {
+pub fn verdict(text: &str, options: &[&str]) -> String {
     let (status, proof) = prove(text, options);
     format!(
         "{status} {} {}",
@@ -69,7 +69,7 @@ fn a_mistake_deep_in_a_chain_is_not_proved_away() {
             }
         }
         rule late[k in 1..](z: Label) { open(z) and late[k](z) => not candidate(z) }";
-    assert_eq!(verdict(text, &["--max-level", "2"]), "0 proved every board size, lengths up to 2");
+    assert_eq!(verdict(text, &["--max-level", "2"]), "3 proved every board size, lengths up to 2");
     assert_eq!(
         verdict(text, &["--only", "late[..3]"]),
         "0 proved every board size, lengths up to 3"

@@ -10,6 +10,21 @@ pub struct Case {
     pub words: &'static str,
 }
 
+/// A map of side × side squares.
+pub fn chessboard(side: usize) -> String {
+    let region = |at: usize| {
+        let before = [(at >= side).then(|| at - side), (!at.is_multiple_of(side)).then(|| at - 1)];
+        let names: Vec<String> = before.iter().flatten().map(|other| format!("v{other}")).collect();
+        format!("v{at}: {}\n", names.join(", "))
+    };
+    (0..side * side).map(region).collect()
+}
+
+fn derived(indices: impl Iterator<Item = usize>) -> String {
+    let rule = |index: usize| format!("rule r{index} = r{} with Row <-> Column\n", index - 1);
+    indices.map(rule).chain(["/// A single.\nrule r0 = naked-single\n".to_owned()]).collect()
+}
+
 pub fn cases(line_length: usize) -> Vec<Case> {
     let case = |name, arguments, text, status, words| Case { name, arguments, text, status, words };
     let rule = |condition: &str| {
@@ -41,6 +56,18 @@ pub fn cases(line_length: usize) -> Vec<Case> {
         &["check", "{}"][..],
         &["solve", "--rules", "{}", "--theory", "singles,r", "examples/hard.txt"][..],
     );
+    let kind = |index: usize| {
+        format!(
+            "kind k{index} extends k{} {{ relation r{index}(a, b) = a.row = b.row }}\n",
+            index - 1
+        )
+    };
+    let kinds = "kind k0 extends latin {}\n".to_owned() + &(1..2_000).map(kind).collect::<String>();
+    let on_map: [&[&str]; 2] = [
+        &["solve", "--kind", "map", "--theory", "singles", "{}"],
+        &["search", "--kind", "map", "{}"],
+    ];
+    let map = chessboard(130);
     vec![
         case(
             "200,000 brackets",
@@ -90,6 +117,11 @@ pub fn cases(line_length: usize) -> Vec<Case> {
             2,
             "at most 131072 regions",
         ),
+        case("20,000 rules, each derived from the last", check, derived(1..20_000), 0, "0 errors"),
+        case("the same, last first", check, derived((1..20_000).rev()), 0, "0 errors"),
+        case("2,000 kinds, each extending the last", check, kinds, 1, "too-large"),
+        case("a map of 130×130 regions, to solve", on_map[0], map.clone(), 1, "several solutions"),
+        case("the same, to search", on_map[1], map, 0, "1 found"),
         case("the empty grid", &["solve", "{}"], ".".repeat(81), 1, "several solutions"),
         case("the empty 25×25 grid", &["solve", "{}"], ".".repeat(625), 1, "stuck"),
     ]

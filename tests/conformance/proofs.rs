@@ -95,17 +95,14 @@ pub fn chain_properties(_: &Path) -> Vec<Finding> {
         .flat_map(|(names, expected)| names.iter().map(move |name| (*name, *expected)))
         .collect();
     let differs = |&(name, expected): &(&str, &str)| {
-        // A small sample in which the rarest counter-example of each type turns up.
-        let (count, seed) = match name {
-            "b-braid" => ("30", "1"),
-            "whip" | "z-chain" => ("15", "1"),
-            _ if name.starts_with("hxyz") => ("15", "5"),
-            _ if name.contains("xy") => ("15", "1"),
-            _ => ("15", "0"),
+        // Enough puzzles to meet the rarest counter-example of each type.
+        let count = match name {
+            "b-braid" => "200",
+            "whip" | "z-chain" | "nrc" | "bivalue-chain" => "40",
+            _ if name.contains("xy") => "100",
+            _ => "15",
         };
-        let analysis =
-            sudolog(&["analyze", "--format", "json", "--count", count, "--seed", seed, name])
-                .json();
+        let analysis = sudolog(&["analyze", "--format", "json", "--count", count, name]).json();
         let word = |index: usize| match (
             analysis["properties"][index]["answer"].as_str().unwrap(),
             &analysis["properties"][index]["tries"],

@@ -63,10 +63,9 @@ pub fn collection(data: &Path) -> Vec<Finding> {
             &rated,
             allowed,
         ));
-        // The first puzzles and the hard ones; fewer with groups, which take long to plan.
-        let (first, easiest) = if theory.starts_with('g') { (10, 8) } else { (50, 6) };
+        // The first puzzles, and all the hard ones.
         let chosen = puzzles.iter().zip(rated).enumerate().filter(|(index, (_, rating))| {
-            *index < first || rating.parse().is_ok_and(|rating: u32| rating >= easiest)
+            *index < 50 || rating.parse().is_ok_and(|rating: u32| rating > 5)
         });
         let (sample, rated): (Vec<String>, Vec<String>) =
             chosen.map(|(_, (puzzle, rating))| (puzzle.clone(), rating)).unzip();

@@ -205,8 +205,9 @@ function showPuzzle() {
  * @param {import("./server.js").Proof} proof
  * @returns {HTMLElement}
  */
-function verdictLine({ verdict, summary, counterexample }) {
-  if (!counterexample) return line(verdict, summary);
+function verdictLine({ verdict, complete, summary, counterexample }) {
+  // A proof for only some lengths gets no tick.
+  if (!counterexample) return line(complete ? verdict : "unknown", summary);
   const { film, state, test } = counterexample;
   /** @type {Record<string, () => void>} */
   const actions = {

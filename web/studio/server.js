@@ -5,7 +5,7 @@
  * @typedef {{ severity: string, message: string, help: string | null, file: string, line: number, range?: number[] }} Diagnostic
  * @typedef {{ name: string, source: string }} File
  * @typedef {{ film: Film, state: string, test: string }} Counterexample
- * @typedef {{ verdict: string, summary: string, counterexample: Counterexample | null }} Proof
+ * @typedef {{ verdict: string, complete: boolean, summary: string, counterexample: Counterexample | null }} Proof
  * @typedef {{ keywords: string[], sorts: string[] }} Vocabulary
  * @typedef {{
  *   start: Vocabulary & { files: File[], library: string[], sample: { source: string, puzzle: string } },

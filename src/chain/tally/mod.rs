@@ -154,7 +154,7 @@ impl Kernels {
         let machine = &mut Machine::new(world, memory);
         let (go_on, deepest) =
             self.ordered.search(&self.layout, plan, walk, machine, request, wanted);
-        if go_on && deepest + 1 < request.length {
+        if plan.bounds_lengths && go_on && deepest + 1 < request.length {
             self.bounds[label].longest = deepest + 1;
         }
         (go_on, deepest)

@@ -28,6 +28,8 @@ struct Parts {
     /// For l and for r: a zone that it must lie in, and pieces of one that it must not.
     inside: [Option<Prop>; 2],
     outside: [Vec<Prop>; 2],
+    /// What the conjunct that gives l its zone says of an l that is a value.
+    entry_of_value: Option<Prop>,
     excuse: Option<Zone>,
     /// If `r` is a group: the zones outside which it has one candidate, and two unless it is single.
     survivors: [Option<Zone>; 2],
@@ -127,10 +129,10 @@ impl Reader<'_, '_> {
             all().flat_map(Move::zones).map(|zone| zone.earlier).filter(|&id| id != 0).collect();
         folded.sort_unstable();
         folded.dedup();
-        let is_explicit = all()
-            .any(|step| step.residue.is_some() || step.new_slot || step.right_was_not_left)
-            || moves[1].iter().any(|step| step.new_left != moves[1][0].new_left);
         let rewrites = self.compiler.rewrites;
+        let is_explicit = !rewrites.has(Rewrite::Matching)
+            || all().any(|step| step.residue.is_some() || step.new_slot || step.right_was_not_left)
+            || moves[1].iter().any(|step| step.new_left != moves[1][0].new_left);
         let has_groups = self.roles[2].sort == Sort::Group;
         let is_sound = self.relations.is_sound(&moves);
         let links = self.relations.links().filter(|_| is_sound);
@@ -142,7 +144,9 @@ impl Reader<'_, '_> {
             .map(|sieve| Sieve { remembers: remembers && sieve.follows.is_some(), ..sieve });
         let links = links.filter(|_| rewrites.has(Rewrite::Solution));
         let reads_previous = all().flat_map(Move::zones).any(|zone| zone.previous != 0);
-        let saturates = rewrites.has(Rewrite::Saturate);
+        // `relax` counts on a step staying possible as more is excused. A step with a group needs
+        // survivors, so only the sieve, for which an emptied slot is an end, may saturate those.
+        let saturates = rewrites.has(Rewrite::Saturate) && (!has_groups || sieve.is_some());
         Ok(Walk {
             moves,
             relations: self.relations.tables,
@@ -176,10 +180,10 @@ impl Reader<'_, '_> {
                 step.grouped = Some(Grouped::default()).filter(|_| roles[2].sort == Sort::Group);
                 step.grouped.ok_or(Flaw::Fields)?;
             }
-            for (conjunct, span) in clause.conjuncts.iter().zip(&clause.spans) {
+            for (position, conjunct) in clause.conjuncts.iter().enumerate() {
                 if self.sort_conjunct(conjunct, &mut step, &mut parts).is_none() {
                     parts.residue.push(conjunct.clone());
-                    parts.residue_spans.push(*span);
+                    parts.residue_spans.extend(clause.spans.get(position));
                 }
             }
             let (clause, unread) = (Some(step.clause), parts.residue_spans.clone());
@@ -233,7 +237,12 @@ impl Reader<'_, '_> {
                 match open.signed(is_rare) {
                     piece if !is_rare => parts.outside[side].push(piece),
                     _ if parts.inside[side].is_some() => return None,
-                    piece => parts.inside[side] = Some(piece),
+                    piece => {
+                        parts.inside[side] = Some(piece);
+                        if side == 0 {
+                            parts.entry_of_value = Some(assuming_value(conjunct, x));
+                        }
+                    }
                 }
             }
         }
@@ -328,7 +337,9 @@ impl Reader<'_, '_> {
         if !block.conjuncts.contains(&in_slot) {
             return None;
         } else if block.conjuncts.contains(&is(Mark::Value)) {
-            // A slot with an open label has no value.
+            // `assemble` makes sure that l is open, and a slot with an open label has no value.
+            // If the conjunct forbids every value, it shows in turn that l is none.
+            parts.basics[0][2] |= block.conjuncts.len() == 2;
             return Some(());
         } else if parts.excuse.is_some() || !block.conjuncts.contains(&is(Mark::Candidate)) {
             return None;
@@ -367,6 +378,7 @@ impl Reader<'_, '_> {
             survivors,
             inside: [entry, only_right],
             outside: [not_left, not_right],
+            entry_of_value,
             excuse,
             slots,
             residue,
@@ -392,10 +404,8 @@ impl Reader<'_, '_> {
             step.not_right = zone(not_right, r)?;
             step.only_right = only_right.map(|only| zone(vec![only], r)).transpose()?;
         }
-        // The kernels see open labels only. In a propagated state, what is linked to one is no value.
-        if !basics[0][2]
-            && !step.entry.relations().iter().all(|&id| self.relations.implies_link(id))
-        {
+        // The kernels see open labels only, so the clause must rule out an l that is a value.
+        if !basics[0][2] && !entry_of_value.is_some_and(|entry| self.bars_values(entry, vars[1])) {
             return Err(Flaw::MayBeValue);
         }
         step.spares_left &= !self.relations.zone_includes(step.excuse, step.entry);
@@ -414,15 +424,31 @@ impl Reader<'_, '_> {
         }
         Ok(Move { residue_spans, ..step })
     }
+
+    /// Whether `entry` holds only of labels linked to the target or to an `r`. Those are
+    /// candidates, and in a propagated state no value is linked to a candidate.
+    fn bars_values(&mut self, entry: Prop, left: Var) -> bool {
+        let zone = self.relations.zone(vec![entry], left, self.roles[2]);
+        zone.is_some_and(|zone| self.relations.is_linked(zone))
+    }
 }
 
 fn assuming_open(prop: &Prop, x: Var) -> Prop {
+    assuming(prop, x, &|mark| Some(mark == Mark::Candidate))
+}
+
+fn assuming_value(prop: &Prop, x: Var) -> Prop {
+    assuming(prop, x, &|mark| (mark != Mark::Given).then_some(true))
+}
+
+/// Puts in those marks of x that are `known`, except under a quantifier.
+fn assuming(prop: &Prop, x: Var, known: &dyn Fn(Mark) -> Option<bool>) -> Prop {
     match prop {
         Prop::Atom(sign, Atom::Marked(mark, label)) if *label == Term::Var(x) => {
-            Prop::truth(*sign == (*mark == Mark::Candidate))
+            known(*mark).map_or(prop.clone(), |holds| Prop::truth(*sign == holds))
         }
-        Prop::And(parts) => Prop::and(parts.iter().map(|part| assuming_open(part, x))),
-        Prop::Or(parts) => Prop::or(parts.iter().map(|part| assuming_open(part, x))),
+        Prop::And(parts) => Prop::and(parts.iter().map(|part| assuming(part, x, known))),
+        Prop::Or(parts) => Prop::or(parts.iter().map(|part| assuming(part, x, known))),
         _ => prop.clone(),
     }
 }

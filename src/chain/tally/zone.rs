@@ -103,7 +103,7 @@ impl<'b> Relations<'b> {
     /// Whether a piece can be part of a zone, and holds of few labels.
     pub fn is_sparse_zone(&mut self, piece: Prop, x: Var, right: Field) -> bool {
         let (tables, known) = (self.tables.len(), self.known.len());
-        let most = self.build.board.size(Sort::Label).pow(2) as usize / 2;
+        let most = (self.build.board.size(Sort::Label) as usize).saturating_pow(2) / 2;
         let zone = self.zone(vec![piece], x, right);
         let is_sparse = zone
             .is_some_and(|zone| zone.relations().iter().all(|&id| self.tables[id].pairs() <= most));
@@ -203,8 +203,12 @@ impl<'b> Relations<'b> {
         (0..keys).all(&mut row).then_some(())
     }
 
-    /// Whether all that the relation gives for a label or group is linked to each of its labels.
-    pub fn implies_link(&self, relation: RelationId) -> bool {
+    /// Whether each label of the zone is linked to the target, or to all the labels of an `r`.
+    pub fn is_linked(&self, zone: Zone) -> bool {
+        zone.relations().into_iter().all(|relation| self.implies_link(relation))
+    }
+
+    fn implies_link(&self, relation: RelationId) -> bool {
         let (table, board) = (&self.tables[relation], self.build.board);
         let is_linked = |key, x| {
             board

@@ -8,7 +8,7 @@ use crate::board::{Mirror, State};
 use crate::check::Checker;
 use crate::engine::{Engine, Fault, Setup, Workspace};
 use crate::logic::{ChainId, Entry, Listed, Selection};
-use crate::prove::{Prover, is_endless};
+use crate::prove::Prover;
 use crate::study::{self, Answer, ChainKit, Probes, Property, ZtKit};
 use crate::verify::Names;
 use rayon::prelude::*;
@@ -152,8 +152,7 @@ impl Laboratory<'_> {
                 "none of these rules can run with these options".to_owned(),
             ));
         }
-        let level =
-            (options.max_level.is_none() && is_endless(&selection.members)).then_some(USUAL_LEVEL);
+        let level = (options.max_level.is_none() && selection.is_endless()).then_some(USUAL_LEVEL);
         selection.members.retain(|member| level.is_none_or(|level| member.level <= level));
         let engine = &rules::engine_for(self.context, selection, options);
         let puzzles = collection::puzzles(engine, source, 1_000)?;
@@ -172,13 +171,7 @@ impl Laboratory<'_> {
             .filter_map(|(state, loaded)| loaded.is_ok().then_some(state))
             .take(10);
         let states = [starts.collect(), self.states(few, STATES_PER_HUNDRED)?].concat();
-        let prover = Prover {
-            engine,
-            conflicts: 50_000,
-            max_level: 0,
-            grants_assumptions: true,
-            watch: None,
-        };
+        let prover = Prover { conflicts: 50_000, ..Prover::for_board(engine, None) };
         let symmetric = study::symmetry(&prover, &states, &watch::unattended(options))
             .map_err(self.faulty())?;
         Ok((

@@ -1,6 +1,6 @@
 //! The arguments of each command.
 
-use super::shared::{self, Picture, Puzzles, Shard, Theory, Work};
+use super::shared::{self, Picture, Puzzles, Shard, Theory, Threads, Work};
 use crate::board::Terrain;
 use crate::colour::Saving;
 use crate::logic::MAX_LEVEL;
@@ -117,7 +117,7 @@ pub struct Prove {
     /// Load a rule file without proving its rules; may be repeated
     #[arg(long = "rules", value_name = "FILE")]
     pub loaded: Vec<PathBuf>,
-    /// Use this puzzle's board [default: the kind's example, else 9×9]
+    /// Ask about this puzzle's board [default: every board, else the kind's example or 9×9]
     #[arg(long, value_name = "PUZZLE", allow_hyphen_values = true)]
     pub on: Option<String>,
     /// List the conjuncts that each proof can do without
@@ -151,6 +151,8 @@ pub struct Prove {
     /// The time allowed per rule
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
+    #[command(flatten)]
+    pub threads: Threads,
     #[command(flatten)]
     pub kind: KindOptions,
     #[command(flatten)]

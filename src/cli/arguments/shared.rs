@@ -26,10 +26,22 @@ pub struct Theory {
 }
 
 #[derive(Args)]
-pub struct Work {
+pub struct Threads {
     /// How many threads to use [default: one per core]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+}
+
+impl Threads {
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(crate::cli::watch::all_cores, usize::from)
+    }
+}
+
+#[derive(Args)]
+pub struct Work {
+    #[command(flatten)]
+    threads: Threads,
     /// Report each rule's calls, steps and time
     #[arg(long)]
     pub profile: bool,
@@ -37,7 +49,7 @@ pub struct Work {
 
 impl Work {
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(crate::cli::watch::all_cores, usize::from)
+        self.threads.jobs()
     }
 }
 

@@ -4,13 +4,14 @@ use crate::board::{Element, Label, Terrain};
 use crate::cli::{Exit, Failure, Output};
 use crate::colour::{Colouring, Move, Outcome, Reason};
 use crate::input::maps::Map;
+use crate::workbench::outcome::limit_text;
 use serde_json::{Value, json};
 
 const MAX_NAMES_SHOWN: usize = 40;
 
 pub(super) fn print(
     map: &Map,
-    Outcome { colouring, needed: (needed, reason), trials }: &Outcome,
+    Outcome { colouring, needed: (needed, reason), trials, limit }: &Outcome,
     asked: Option<u32>,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
@@ -22,6 +23,8 @@ pub(super) fn print(
         explain(map, *needed, reason),
         format!("{trials} trial{}", if *trials == 1 { "" } else { "s" }),
     );
+    let most = format!("a map can have at most {} colours", Terrain::MAX_NUMBERS);
+    let obstacle = limit.map_or(most, limit_text);
     let (status, exit, message) = match (used, asked) {
         (Some(1), _) => ("solved", Exit::Success, "coloured with 1 colour".to_owned()),
         (Some(used), _) if used == *needed => (
@@ -34,7 +37,8 @@ pub(super) fn print(
             Exit::Success,
             format!(
                 "coloured with {used} colours, in {tried}; that fewer will not do is not \
-                 established, but {needed} are needed, since {why}"
+                 established{}, but {needed} are needed, since {why}",
+                if limit.is_some() { format!(" ({obstacle})") } else { String::new() }
             ),
         ),
         (None, _)
@@ -57,8 +61,7 @@ pub(super) fn print(
             "limit",
             Exit::Undecided,
             format!(
-                "no colouring was found in {tried}, within the budget and the limit on colours; \
-                 {needed} are needed, since {why}"
+                "no colouring was found in {tried} ({obstacle}); {needed} are needed, since {why}"
             ),
         ),
     };

@@ -15,8 +15,8 @@ use crate::logic::{Agenda, Conclusions, Fuel, Instance, Lanes, race};
 use crate::plan::Rewrite;
 use std::collections::{HashMap, HashSet};
 
-/// About 100 MiB of remembered states on a 9×9 board.
-const MAX_REMEMBERED: usize = 400_000;
+/// For the states that led nowhere; on a 9×9 board that is about 400,000 of them.
+const MAX_REMEMBERED_BYTES: usize = 100 << 20;
 
 /// A supposition, and the steps by which a theory refutes it.
 #[derive(Clone)]
@@ -166,10 +166,9 @@ impl Search<'_> {
             _ => return Ok(None),
         }
         let key = (state.marked(Mark::Candidate).clone(), state.marked(Mark::Value).clone(), left);
-        if !self.is_whip
-            && (self.barren.contains(&key)
-                || self.barren.len() < MAX_REMEMBERED && !self.barren.insert(key))
-        {
+        let bytes = size_of_val(&key) + 2 * size_of_val(key.0.words());
+        let has_room = self.barren.len() * bytes < MAX_REMEMBERED_BYTES;
+        if !self.is_whip && (self.barren.contains(&key) || has_room && !self.barren.insert(key)) {
             return Ok(None);
         }
         let entries = if self.is_whip { ruled_out() } else { Vec::new() };

@@ -1,7 +1,7 @@
 //! Replays the steps of a refutation, to check it or to shorten it.
 
 use super::Refutation;
-use crate::board::{BitSet, Contradiction, Label, Mark, Slot, State};
+use crate::board::{Contradiction, Label, Mark, Slot, State};
 use crate::engine::{Engine, Found};
 use crate::logic::{Conclusions, Fuel, Instance};
 use crate::reference::Reference;
@@ -98,13 +98,8 @@ impl Engine<'_> {
             .ok()
             .and_then(|plan| plan.single.as_ref())
             .zip(step.instance.conclusions.values.first());
-        let covered = |slots: &BitSet, slot: Slot| slots.iter().any(|own| own == slot);
         single.into_iter().flat_map(move |(single, &label)| {
-            self.board()
-                .slots_of(label)
-                .iter()
-                .copied()
-                .filter(move |&slot| covered(&single.slots, slot))
+            self.board().slots_of(label).iter().copied().filter(move |&slot| single.covers(slot))
         })
     }
 

@@ -5,7 +5,8 @@
 //! by its true label if it has one. What holds of these is added by `axioms`.
 
 use super::{Domain, Symbol};
-use crate::board::{Board, Family, Function, Mark, Relation, Sort};
+use crate::board::{Family, Function, Mark, Relation, Sort};
+use crate::kinds::Guarantees;
 use crate::logic::Fuel;
 use crate::prove::circuit::{Bit, Circuit};
 use std::collections::{BTreeMap, HashMap};
@@ -35,38 +36,11 @@ pub(super) enum Same {
     Stack,
 }
 
-/// What is known of every board of a kind. A slot or a group of none of the four kinds is one of
-/// the kind's own, of which nothing is known but that it holds its true label.
-#[derive(Clone, Copy)]
-pub struct Known {
-    pub has_lines: bool,
-    pub has_blocks: bool,
-    /// If not, blocks have any shape, and `Same::Band` holds between cells of one block.
-    pub has_bands: bool,
-    pub has_more_slots: bool,
-    pub has_more_links: bool,
-}
-
-impl Known {
-    /// A rule that is mirrored without blocks sees a Latin square.
-    pub fn of(board: &Board) -> Known {
-        let (layout, is_whole) = (&board.layout, board.mirror.blocks);
-        let has_more_slots = is_whole && layout.has_own_slots();
-        let has_lines = layout.terrain.shape.is_some();
-        let has_more_links = has_more_slots || !has_lines || is_whole && !layout.links.is_empty();
-        Known {
-            has_lines,
-            has_blocks: is_whole && !layout.blocks.is_empty(),
-            has_bands: layout.has_bands(),
-            has_more_slots,
-            has_more_links,
-        }
-    }
-}
-
+/// A slot or a group of none of the four kinds is one of the kind's own, of which nothing is known
+/// but that it holds its true label. Without bands, `Same::Band` holds between cells of one block.
 pub struct AnySize<'f> {
     pub circuit: Circuit<'f>,
-    pub(super) known: Known,
+    pub(super) known: Guarantees,
     /// For the links that only the kind knows of.
     pub(super) further_links: BTreeMap<[Point; 2], Bit>,
     memberships: HashMap<(Thing, Point), Bit>,
@@ -100,7 +74,7 @@ fn needs(sort: Sort) -> [bool; 3] {
 }
 
 impl<'f> AnySize<'f> {
-    pub fn new(known: Known, fuel: &'f Fuel) -> Self {
+    pub fn new(known: Guarantees, fuel: &'f Fuel) -> Self {
         let (things, symbols, slots, pairs, marks, truths) = Default::default();
         let circuit = Circuit::new(fuel);
         AnySize {
@@ -251,7 +225,7 @@ impl<'f> AnySize<'f> {
     }
 
     pub(super) fn linked(&mut self, a: Point, b: Point) -> Bit {
-        let Known { has_lines, has_blocks, has_more_links, .. } = self.known;
+        let Guarantees { has_lines, has_blocks, has_more_links, .. } = self.known;
         let mut shares = self.share([true, has_lines, has_lines, has_blocks].map(Bit::of), a, b);
         if has_more_links {
             let further = *self
@@ -307,7 +281,7 @@ impl<'f> Domain<'f> for AnySize<'f> {
     }
 
     fn fresh(&mut self, sort: Sort) -> Option<Symbol> {
-        let Known { has_lines, has_blocks, has_more_slots, .. } = self.known;
+        let Guarantees { has_lines, has_blocks, has_more_slots, .. } = self.known;
         let possible = match sort {
             Sort::Block if !has_blocks => return None,
             Sort::Unit => 1..3 + usize::from(has_blocks),

@@ -2,8 +2,8 @@
 //! counter-example, there is one whose variables use them in order: the lowest unused one first,
 //! within the lowest unused band or stack. A kind may have fewer symmetries, so each is checked.
 
-use super::{Symbol, WholeBoard};
-use crate::board::Place;
+use super::{Domain, Symbol, WholeBoard};
+use crate::board::{Place, Sort};
 use crate::prove::circuit::Bit;
 
 type Axis = fn(Place) -> u32;
@@ -13,6 +13,10 @@ impl WholeBoard<'_> {
     pub fn break_symmetry(&mut self, symbols: &[Symbol]) {
         let layout = &self.real.layout;
         let side = layout.terrain.numbers();
+        // The place of a kind's own slot need not show the number that all its labels have.
+        let is_placed =
+            |symbol: &&Symbol| self.sort(**symbol) != Sort::Slot || !layout.has_own_slots();
+        let symbols: Vec<Symbol> = symbols.iter().filter(is_placed).copied().collect();
         // Each with the size of its bands, and its weight in the number of a label.
         let mut axes: Vec<(Axis, u32, u32)> = vec![(|place| place.number, side, 1)];
         if let Some(shape) = layout.terrain.shape {
@@ -28,8 +32,8 @@ impl WholeBoard<'_> {
                     _ => label,
                 })
             };
-            if layout.is_plain_sudoku() || (1..side).all(can_precede) {
-                self.order_first_uses(symbols, band, axis);
+            if self.circuit.can_grow() && (layout.is_plain_sudoku() || (1..side).all(can_precede)) {
+                self.order_first_uses(&symbols, band, axis);
             }
         }
     }
@@ -38,6 +42,9 @@ impl WholeBoard<'_> {
         let (side, band) = (self.real.layout.terrain.numbers() as usize, band as usize);
         let mut used = vec![Bit::FALSE; side];
         for symbol in symbols {
+            if !self.circuit.can_grow() {
+                return;
+            }
             let (sort, options) = self.symbols[symbol.0].clone();
             let before = used.clone();
             for line in 0..side {

@@ -102,8 +102,13 @@ impl<'f> WholeBoard<'f> {
 
     /// Whether the element that the symbol stands for has a property.
     fn select(&mut self, a: Symbol, mut property: impl FnMut(&mut Self, Element) -> Bit) -> Bit {
-        let options = self.options(a);
-        let pairs: Vec<_> = options.iter().map(|&(a, bit)| (bit, property(self, a))).collect();
+        let mut pairs = Vec::new();
+        for &(element, selector) in self.options(a).iter() {
+            if !self.circuit.can_grow() {
+                break;
+            }
+            pairs.push((selector, property(self, element)));
+        }
         self.circuit.any_pair(pairs)
     }
 

@@ -6,10 +6,11 @@ mod shown;
 pub use report::Report;
 pub use shown::Shown;
 
-use super::context::{example_layout, form_of};
-use super::{Context, Failure, RuleOptions, rules};
+use super::context::example_layout;
+use super::{Context, Failure, RuleOptions, form_of, rules};
 use crate::board::Layout;
-use crate::logic::{Entry, Interval, MAX_LEVEL, NeedsFinder, RuleId, Selection, Watch};
+use crate::kinds::{Guarantees, small_boards};
+use crate::logic::{Entry, Interval, KindId, MAX_LEVEL, NeedsFinder, RuleId, Selection, Watch};
 use crate::prove::{Prover, Scope, Verdict};
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ pub const USUAL_MAX_LEVEL: u32 = 9;
 
 pub struct Task {
     rule: RuleId,
+    kind: KindId,
     /// Bounds on its indices.
     intervals: Vec<Interval>,
     layout: Arc<Layout>,
@@ -29,6 +31,8 @@ pub struct Settings {
     pub max_level: u32,
     pub grants_assumptions: bool,
     pub lists_unneeded: bool,
+    /// Whether the question is about the context's board rather than its kind.
+    pub is_board_chosen: bool,
     pub watch: Option<Arc<dyn Watch>>,
 }
 
@@ -39,6 +43,7 @@ impl Default for Settings {
             max_level: USUAL_MAX_LEVEL,
             grants_assumptions: true,
             lists_unneeded: false,
+            is_board_chosen: false,
             watch: None,
         }
     }
@@ -57,16 +62,17 @@ pub fn tasks(
     let mut finder = NeedsFinder::new(&context.program);
     let task = |(rule, intervals)| {
         let needs = finder.of(rule);
-        let kinds = context.program.kinds.iter().filter(|_| !is_kind_chosen);
-        let others =
-            kinds.filter_map(|kind| example_layout(kind, form_of(kind)).ok().map(Arc::new));
-        let mut layouts = [context.layout.clone()].into_iter().chain(others);
-        let layout = layouts.find(|layout| needs.lacking(layout).is_none());
-        if let (None, Some(what)) = (&layout, needs.lacking(&context.layout)) {
+        let kinds = if is_kind_chosen { &[] } else { &context.program.kinds[..] };
+        let others = kinds.iter().enumerate().filter_map(|(id, kind)| {
+            Some((KindId(id), Arc::new(example_layout(kind, form_of(kind)).ok()?)))
+        });
+        let mut boards = [(context.kind, context.layout.clone())].into_iter().chain(others);
+        let board = boards.find(|(_, layout)| needs.lacking(layout).is_none());
+        if let (None, Some(what)) = (&board, needs.lacking(&context.layout)) {
             let name = &context.program[rule].name.text;
             (context.warn)(&format!("`{name}` is passed over: it needs {what}"));
         }
-        Some(Task { rule, intervals, layout: layout? })
+        board.map(|(kind, layout)| Task { rule, kind, intervals, layout })
     };
     Ok(context.program.listed_rules(entries).into_iter().filter_map(task).collect())
 }
@@ -76,26 +82,41 @@ pub fn examine<'a>(
     task: &Task,
     settings: Settings,
 ) -> Result<Report<'a>, Failure> {
-    let Task { rule, intervals, layout } = task;
-    let engine = &rules::engine_on(context, layout, Selection::default(), &RuleOptions::default());
-    let faulty = |fault| rules::faulty(engine, fault);
+    let Task { rule, kind, intervals, layout } = task;
+    let (program, options) = (&context.program, &RuleOptions::default());
+    let engine_on = |layout: &_| rules::engine_on(context, layout, Selection::default(), options);
+    let needs = NeedsFinder::new(program).of(*rule);
+    let small_boards: Vec<_> = small_boards(&program[*kind])
+        .into_iter()
+        .filter(|small| small.terrain != layout.terrain && needs.lacking(small).is_none())
+        .map(|small| engine_on(&Arc::new(small)))
+        .collect();
     let prover = Prover {
-        engine,
+        engine: &engine_on(layout),
+        guarantees: Guarantees::of_kind(&program[*kind]),
+        small_boards: &small_boards,
+        is_board_chosen: settings.is_board_chosen,
         conflicts: u64::from(settings.budget) * 1_000,
         max_level: settings.max_level,
         grants_assumptions: settings.grants_assumptions,
         watch: settings.watch,
     };
+    let faulty = |fault| rules::faulty(prover.engine, fault);
     let verdict = prover.prove(*rule, intervals).map_err(faulty)?;
-    let is_whole = matches!(verdict, Verdict::Proved(Scope { up_to: None, .. }, _));
-    let unneeded = (settings.lists_unneeded && is_whole).then(|| prover.unneeded(*rule, intervals));
-    let unneeded = unneeded.transpose().map_err(faulty)?;
+    let unneeded = match verdict {
+        Verdict::Proved(Scope { reach, shortfall: None, .. }, _) if settings.lists_unneeded => {
+            let conjuncts = prover.unneeded(*rule, intervals, reach).map_err(faulty)?;
+            Some(conjuncts.iter().map(|conjunct| conjunct.span).collect())
+        }
+        _ => None,
+    };
     Ok(Report {
         context,
         layout: layout.clone(),
-        members: context.program.members_of(*rule, intervals, MAX_LEVEL as u32).map_err(faulty)?,
+        is_plain_sudoku: prover.guarantees.is_plain_sudoku(),
+        members: program.members_of(*rule, intervals, MAX_LEVEL as u32).map_err(faulty)?,
         rule: *rule,
         verdict,
-        unneeded: unneeded.map(|all| all.iter().map(|conjunct| conjunct.span).collect()),
+        unneeded,
     })
 }

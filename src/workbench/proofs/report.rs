@@ -4,8 +4,9 @@ use super::shown::Shown;
 use crate::board::Layout;
 use crate::engine::Found;
 use crate::logic::{Count, MAX_LEVEL, Member, RuleId, Selection};
-use crate::prove::{self, Doubt, Scope, Verdict};
+use crate::prove::{Doubt, MAX_CASES, MAX_CLAUSES, Obstacle, Scope, Shortfall, Verdict};
 use crate::syntax::Span;
+use crate::workbench::outcome::limit_text;
 use crate::workbench::{Context, RuleOptions, rules};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 pub struct Report<'a> {
     pub context: &'a Context,
     pub layout: Arc<Layout>,
+    /// Whether the kind is Sudoku at every size, under whatever name.
+    pub is_plain_sudoku: bool,
     pub rule: RuleId,
     /// Those of its members that were asked about.
     pub members: Vec<Member>,
@@ -23,69 +26,86 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     pub fn scope(&self) -> Option<String> {
-        let (Verdict::Proved(Scope { reach, up_to }, _) | Verdict::Vacuous(Scope { reach, up_to })) =
-            &self.verdict
-        else {
+        let (Verdict::Proved(scope, _) | Verdict::Vacuous(scope)) = &self.verdict else {
             return None;
         };
-        let (rule, layout) = (&self.context.program[self.rule], &self.layout);
+        let boards = match scope.reach.is_general {
+            true if self.is_plain_sudoku => "every board size".to_owned(),
+            true => format!("every board of the kind {}", self.layout.kind),
+            false => format!("this board ({})", self.board(&self.layout)),
+        };
+        let keeps_one = self.context.program[self.rule].body.keeps_one;
+        let assumption = match scope.reach.uses_witness {
+            false => "",
+            true if keeps_one => ", keeping one solution",
+            true => ", assuming a unique solution",
+        };
+        Some(format!("{boards}{}{assumption}", self.indices(scope.shortfall)))
+    }
+
+    fn board(&self, layout: &Layout) -> String {
         let (kind, side) = (&layout.kind, layout.terrain.numbers());
-        let boards = match (reach.is_general, layout.terrain.shape) {
-            (true, Some(_)) if layout.is_plain_sudoku() => "every board size".to_owned(),
-            (false, Some(_)) if layout.is_plain_sudoku() => format!("this board ({side}×{side})"),
-            (true, _) => format!("every board of the kind {kind}"),
-            (false, Some(_)) => format!("this board ({kind}, {side}×{side})"),
-            (false, None) => {
-                format!("this board ({kind}, {} regions, {side} colours)", layout.terrain.cells())
-            }
-        };
-        let is_length = rule.body.zt.is_some()
-            || rule.body.pattern.chains.iter().any(|call| matches!(call.length, Count::Index(_)));
-        let all =
-            self.context.program.members_of(self.rule, &[], MAX_LEVEL as u32).unwrap_or_default();
-        let last =
-            up_to.as_ref().or(self.members.last().filter(|_| self.members.len() < all.len()));
-        let from = self
-            .members
-            .first()
-            .filter(|first| all.first().is_some_and(|lowest| lowest.indices != first.indices));
-        let from = from.map(|first| format!("from {} ", first.indices[0])).unwrap_or_default();
-        let lengths = match last.map(|last| (&last.indices[..], last.level)) {
-            None if rule.body.calls_chains() && prove::is_endless(&all) => {
-                ", every length".to_owned()
-            }
-            None => String::new(),
-            Some(([index], _)) => {
-                format!(", {} {from}up to {index}", if is_length { "lengths" } else { "indices" })
-            }
-            Some((_, level)) if self.members.len() == all.len() => {
-                format!(", levels up to {level}")
-            }
-            Some((_, level)) => format!(", the indices asked for, up to level {level}"),
-        };
-        let assumption = match (reach.uses_witness, rule.body.keeps_one) {
-            (false, _) => "",
-            (true, true) => ", keeping one solution",
-            (true, false) => ", assuming a unique solution",
-        };
-        Some(format!("{boards}{lengths}{assumption}"))
+        match layout.terrain.shape {
+            Some(_) if self.is_plain_sudoku => format!("{side}×{side}"),
+            Some(_) => format!("{kind}, {side}×{side}"),
+            None => format!("{kind}, {} regions, {side} colours", layout.terrain.cells()),
+        }
+    }
+
+    /// The part of the scope that says which of the rule's members it covers.
+    fn indices(&self, shortfall: Option<Shortfall>) -> String {
+        let (program, body) = (&self.context.program, &self.context.program[self.rule].body);
+        let all = program.members_of(self.rule, &[], MAX_LEVEL as u32).unwrap_or_default();
+        let is_covered = |member: &&Member| shortfall.is_none_or(|own| member.level <= own.level);
+        let covered: Vec<&Member> = self.members.iter().filter(is_covered).collect();
+        if shortfall.is_none() && covered.len() == all.len() {
+            let is_endless = body.calls_chains() && program.is_endless(self.rule, &[]);
+            return if is_endless { ", every length" } else { "" }.to_owned();
+        }
+        // The members come in the order of their indices, which need not be that of their levels.
+        if let ([first, ..], [.., last]) = (&covered[..], &covered[..])
+            && let ([low], [high]) = (&first.indices[..], &last.indices[..])
+            && high - low + 1 == covered.len() as i64
+        {
+            let is_length = body.zt.is_some()
+                || body.chain_calls().any(|call| matches!(call.length, Count::Index(_)));
+            let from =
+                if all[0].indices[0] == *low { String::new() } else { format!("from {low} ") };
+            return format!(
+                ", {} {from}up to {high}",
+                if is_length { "lengths" } else { "indices" }
+            );
+        }
+        let level = covered.iter().map(|member| member.level).max().unwrap_or(0);
+        if self.members.len() == all.len() {
+            format!(", levels up to {level}")
+        } else {
+            format!(", the indices asked for, up to level {level}")
+        }
     }
 
     fn remark(&self) -> Option<String> {
         let program = &self.context.program;
-        Some(match self.verdict {
-            Verdict::Proved(Scope { up_to: Some(_), .. }, true) => {
-                "beyond that it is unproved, though `solve` would use it".to_owned()
+        Some(match &self.verdict {
+            Verdict::Proved(Scope { shortfall: Some(Shortfall { obstacle, .. }), .. }, _) => {
+                let is_used = *obstacle != Obstacle::OutOfReach;
+                let danger = if is_used { ", though `solve` would use it" } else { "" };
+                format!("beyond that it is unproved{danger}: {}", obstacle_text(*obstacle))
+            }
+            Verdict::Proved(Scope { fails_on: Some(other), .. }, _) => format!(
+                "it is refuted on another board ({}); leave out --on and --blocks to see how",
+                self.board(other)
+            ),
+            Verdict::Refuted(example) if example.layout.terrain != self.layout.terrain => {
+                format!("the counter-example is on a small board ({})", self.board(&example.layout))
             }
             Verdict::Proved(_, true) | Verdict::Refuted(_) => return None,
             Verdict::Proved(_, false) => "no state was found in which it fires".to_owned(),
             Verdict::Vacuous(_) => "it never changes a state that has a solution".to_owned(),
-            Verdict::Unknown(Doubt::Budget) => {
-                "the budget or the time ran out; see --budget".to_owned()
-            }
+            Verdict::Unknown(Doubt::Obstacle(obstacle)) => obstacle_text(*obstacle),
             Verdict::Unknown(Doubt::Step(step)) => format!(
                 "its steps may be `{}`, which is not proved to keep every solution",
-                program[step].name.text
+                program[*step].name.text
             ),
             Verdict::Unknown(Doubt::Witness) if program[self.rule].body.witness.is_some() => {
                 "it can discard a solution, and its `witness` does not always give another"
@@ -101,7 +121,7 @@ impl Report<'_> {
         let Verdict::Refuted(example) = &self.verdict else { return None };
         let selection = Selection { members: vec![example.member.clone()], ..Selection::default() };
         let engine =
-            rules::engine_on(self.context, &self.layout, selection, &RuleOptions::default());
+            rules::engine_on(self.context, &example.layout, selection, &RuleOptions::default());
         Some(Shown {
             engine,
             example,
@@ -146,9 +166,32 @@ impl Report<'_> {
             "rule": self.context.program[self.rule].name.text,
             "verdict": self.verdict.name(),
             "scope": self.scope(),
+            "complete": self.verdict.is_complete(),
             "message": self.remark(),
             "counterexample": self.shown().map(|shown| shown.json()),
             "unneeded": self.unneeded.as_ref().map(|spans| spans.iter().map(conjunct).collect::<Vec<_>>()),
         })
+    }
+}
+
+fn obstacle_text(obstacle: Obstacle) -> String {
+    match obstacle {
+        Obstacle::Limit(limit) => limit_text(limit),
+        Obstacle::MaxLevel => {
+            "induction failed, and higher levels were not tried; see --max-level".to_owned()
+        }
+        Obstacle::OutOfReach => {
+            format!("its other indices give levels above {MAX_LEVEL}, which never run")
+        }
+        Obstacle::Clauses => {
+            format!("a formula would have over {MAX_CLAUSES} clauses; --on picks a smaller board")
+        }
+        Obstacle::Cases => format!(
+            "the steps of one length can be chosen in over {MAX_CASES} ways; --only can bound the length"
+        ),
+        Obstacle::Unconfirmed => {
+            "the prover can only approximate this condition, and finds no real counter-example"
+                .to_owned()
+        }
     }
 }

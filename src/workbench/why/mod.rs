@@ -2,6 +2,7 @@
 
 mod words;
 
+use super::outcome::limit_text;
 use super::{Failure, rules};
 use crate::board::{Board, Element, Label, Mark, Mirror, Place, Sort, State};
 use crate::engine::{Engine, Found, Workspace};
@@ -79,10 +80,9 @@ pub fn answer(question: Question, list: &str) -> Result<Answer, Failure> {
                 step: Some(found),
                 ..answer
             });
-        } else if fuel.is_out() {
+        } else if let Some(limit) = fuel.limit() {
             let name = engine.program.member_name(engine.member(member));
-            answer.headline =
-                format!("limit: the search stopped at {name}; see --max-level and --budget");
+            answer.headline = format!("limit: the search stopped at {name}: {}", limit_text(limit));
             return Ok(Answer { concludes: None, ..answer });
         }
     }
@@ -232,9 +232,11 @@ impl Answer {
             steps.push(format!("\n    {}", step_text(inner, &step)));
         }
         let end = match end {
-            Err(_) => "a contradiction, though by no chain of the form and length asked for",
-            Ok(()) if fuel.is_out() => "a limit",
-            Ok(()) => "no contradiction",
+            Err(_) => {
+                "a contradiction, though by no chain of the form and length asked for".to_owned()
+            }
+            Ok(()) if let Some(limit) = fuel.limit() => format!("a limit ({})", limit_text(limit)),
+            Ok(()) => "no contradiction".to_owned(),
         };
         let start = conclusion(engine.board(), true, target);
         self.chain = Some(format!(
