@@ -79,6 +79,8 @@ pub fn is_heading(line: &str) -> bool {
 
 /// Without the markers of forum posts such as `*17`, `a17`, `abc17` or `17-4`.
 fn cell(token: &str) -> Option<Cell> {
+    // Programs use it for a blank.
+    let token = if token == "-1" { "." } else { token };
     let digits = token.bytes().filter(|byte| matches!(byte, b'1'..=b'9'));
     let bits = digits.fold(0, |bits, digit| bits | 1 << (digit - b'1'));
     let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count();
@@ -103,7 +105,11 @@ fn spreadsheet_row(line: &str) -> Option<Vec<Cell>> {
             spare.is_empty() || separator != '\t' && spare.len() == 1 && is_void(spare[0]);
         own.iter().copied().map(field).collect::<Option<_>>().filter(|_| may_end)
     };
-    [',', ';', '\t'].into_iter().find_map(row)
+    let of_markdown = || {
+        let inside = line.trim().strip_prefix('|')?.strip_suffix('|')?;
+        inside.split('|').map(field).collect::<Option<Vec<_>>>().filter(|cells| cells.len() == SIDE)
+    };
+    [',', ';', '\t'].into_iter().find_map(row).or_else(of_markdown)
 }
 
 /// Blanks are spaces, so each cell must have one place, or two with a bar after every three.

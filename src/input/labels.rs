@@ -22,6 +22,8 @@ pub struct Gap {
     pub words: Vec<Record>,
     pub starts_with_blank: bool,
     pub ends_with_blank: bool,
+    /// How many of the lines come before the first blank one that follows any.
+    pub first_paragraph: Option<usize>,
 }
 
 /// Whether two lines start with the same word, as `Grid 1` and `Grid 2` do.

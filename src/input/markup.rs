@@ -14,8 +14,9 @@ const INVISIBLE: [char; 8] =
 /// `#` also marks a pattern's cell, numbers a puzzle, and heads a column of such numbers.
 pub fn is_comment(line: &str) -> bool {
     let Some(rest) = line.strip_prefix('#') else { return line.starts_with("//") };
-    let after_number = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_numbered = (1..10).contains(&(rest.len() - after_number.len()))
+    let after_number = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+    let is_numbered = rest.starts_with(|c: char| c.is_ascii_digit())
+        && rest.len() - after_number.len() < 10
         && after_number.starts_with([' ', '\t', ',', ';', ':'])
         && line::read(after_number).is_some();
     let is_heading = rest.starts_with([',', ';', '\t']) && Table::headed_by(line).is_some();

@@ -79,6 +79,9 @@ impl Sequence {
     pub fn add_blank_line(&mut self) {
         self.gap.starts_with_blank |= self.gap.words.is_empty();
         self.gap.ends_with_blank = true;
+        if !self.gap.words.is_empty() {
+            self.gap.first_paragraph.get_or_insert(self.gap.words.len());
+        }
     }
 
     /// Adds a remark to the last grid, or else to the next puzzle.
@@ -110,10 +113,16 @@ impl Sequence {
             let (others, title) =
                 before.words.split_at(before.words.len().saturating_sub(title_lines));
             add_label(&mut grid, title);
-            match self.grids.last_mut() {
-                Some(last) if side != Side::Above => add_label(last, others),
-                _ => pass_over(&mut grid, numbers(others)),
-            }
+            let caption_lines = match side {
+                Side::Below if !self.grids.is_empty() => others.len(),
+                Side::Both if !self.grids.is_empty() => {
+                    before.first_paragraph.unwrap_or(others.len()).min(others.len())
+                }
+                _ => 0,
+            };
+            let (caption, others) = others.split_at(caption_lines);
+            self.grids.last_mut().into_iter().for_each(|last| add_label(last, caption));
+            pass_over(&mut grid, numbers(others));
             self.stack(grid, is_values, records);
         }
     }

@@ -114,9 +114,12 @@ pub fn grid(text: &str, first: Option<char>) -> Option<Record> {
     let (rows, words) = readings
         .iter()
         .find_map(|content| sides().find_map(|side| find_rows(content, side as usize)))?;
-    let side = rows.len() as u32;
+    let mut table: Vec<Vec<&str>> =
+        rows.iter().filter_map(|(_, row)| entries(row, rows.len())).collect();
+    let names = usize::from(has_numbered_edges(&table));
+    let (rows, side) = (&rows[names..], (rows.len() - names) as u32);
     let cells: Vec<&str> =
-        rows.iter().filter_map(|(_, row)| entries(row, side as usize)).flatten().collect();
+        table.drain(names..).flat_map(|row| row.into_iter().skip(names)).collect();
     // Bars tell which way the blocks lie.
     let stacks =
         rows[0].1.split(['|', '!', '¦', '│']).filter(|stack| !trimmed(stack).is_empty()).count()
@@ -129,6 +132,16 @@ pub fn grid(text: &str, first: Option<char>) -> Option<Record> {
     let mut record = Record::whole(rows[0].0, puzzle);
     sequence::pass_over(&mut record, words);
     Some(record)
+}
+
+/// Whether the first row and column only number the others, from 0 or 1, as a spreadsheet's may.
+fn has_numbered_edges(table: &[Vec<&str>]) -> bool {
+    let is_edge = |(at, number): (usize, usize)| {
+        table[0][at] == table[at][0] && table[0][at].parse() == Ok(number)
+    };
+    table[0][0].is_empty()
+        && table.len() > SIDES.start as usize
+        && [0, 1].into_iter().any(|first| (1..table.len()).zip(first..).all(is_edge))
 }
 
 /// Fails with the index of a cell.

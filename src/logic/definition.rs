@@ -90,6 +90,25 @@ impl RuleBody {
         self.keeps_one || !target.pattern.chains.is_empty()
     }
 
+    /// How a step prints that comes from this target, or else from those that call no chain.
+    pub fn shows_for(&self, target: Option<&Target>) -> Vec<Piece> {
+        let others =
+            self.targets.iter().filter(|other| target.is_none_or(|own| !std::ptr::eq(own, *other)));
+        let absent: Vec<VarId> =
+            others.flat_map(|other| &other.pattern.chains).map(|call| call.trail).collect();
+        let mut parts: Vec<&[Piece]> =
+            self.shows.split(|piece| matches!(piece, Piece::Text(text) if text == "/")).collect();
+        parts.retain(|part| !matches!(part, [Piece::Trail(trail)] if absent.contains(trail)));
+        parts.join(&Piece::Text("/".to_owned()))
+    }
+
+    /// The target whose chains a binding holds, if any.
+    pub fn chained_target(&self, binding: &[Value]) -> Option<&Target> {
+        let is_given =
+            |call: &ChainCall| matches!(binding.get(call.trail.0), Some(Value::Trail(_)));
+        self.targets.iter().find(|target| target.pattern.chains.iter().any(is_given))
+    }
+
     pub fn calls_chains(&self) -> bool {
         self.zt.is_some() || self.chain_calls().next().is_some()
     }

@@ -21,7 +21,7 @@ pub fn step_text(engine: &Engine, Found { member, instance, refutation }: &Found
         _ => {
             let scope = Scope::new(&rule.body.variables, instance.binding.clone(), None);
             Printer { program, board: engine.mirrored(rule.mirror) }.pieces(
-                &rule.body.shows,
+                &rule.body.shows_for(rule.body.chained_target(&instance.binding)),
                 &rule.body.variables,
                 &scope,
             )

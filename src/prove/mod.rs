@@ -68,6 +68,8 @@ pub struct Scope {
     pub reach: Reach,
     /// Set unless it covers all the rule's indices.
     pub shortfall: Option<Shortfall>,
+    /// If it is for one board only: the level up to which it holds on every board all the same.
+    pub general_to: Option<u32>,
     /// A board of the kind, other than the chosen one, on which the rule is refuted.
     pub fails_on: Option<Arc<Layout>>,
 }
@@ -113,7 +115,7 @@ pub enum Doubt {
 
 impl Scope {
     fn whole(reach: Reach) -> Scope {
-        Scope { reach, shortfall: None, fails_on: None }
+        Scope { reach, shortfall: None, general_to: None, fails_on: None }
     }
 }
 
@@ -295,7 +297,9 @@ impl<'a> Prover<'a> {
                 continue;
             }
             match self.full_reach(id, &intervals)? {
-                Some(own) if !program[id].body.keeps_one => reach = reach.and(own),
+                Some(own) if !(own.uses_witness && program[id].body.keeps_one) => {
+                    reach = reach.and(own)
+                }
                 _ => return Ok(Verdict::Unknown(Doubt::Step(id))),
             }
         }

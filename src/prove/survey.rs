@@ -75,11 +75,10 @@ impl Prover<'_> {
         is_refuted: &mut dyn FnMut(&[Member]) -> bool,
     ) -> Survey {
         let (members, mut invariants) = (&subject.members, inquiry.invariants());
-        let (mut reach, mut covered) = (Reach::FULL, None);
-        let stop = |reach, covered: Option<u32>, obstacle| match covered {
+        let (mut scope, mut covered) = (Scope::whole(Reach::FULL), None);
+        let stop = |scope, covered: Option<u32>, obstacle| match covered {
             Some(level) => {
-                let shortfall = Some(Shortfall { level, obstacle });
-                Survey::Never(Scope { shortfall, ..Scope::whole(reach) })
+                Survey::Never(Scope { shortfall: Some(Shortfall { level, obstacle }), ..scope })
             }
             None => Survey::Unknown(Doubt::Obstacle(obstacle)),
         };
@@ -89,15 +88,15 @@ impl Prover<'_> {
             }
             match invariants.as_ref().and_then(|known| inquiry.by_induction(member, members, known))
             {
-                Some(true) => return Survey::Never(Scope::whole(reach)),
+                Some(true) => return Survey::Never(scope),
                 Some(false) => continue,
                 None => invariants = None,
             }
             if covered.is_some() && self.is_too_high(subject, member) {
-                return stop(reach, covered, Obstacle::MaxLevel);
+                return stop(scope, covered, Obstacle::MaxLevel);
             }
             let Some(cases) = question::unrolled(self.engine.program, member) else {
-                return stop(reach, covered, Obstacle::Cases);
+                return stop(scope, covered, Obstacle::Cases);
             };
             for case in &cases {
                 let finding = match inquiry.on_every_board(case) {
@@ -108,17 +107,22 @@ impl Prover<'_> {
                     None => inquiry.on_whole_board(member, case),
                 };
                 match finding {
-                    Finding::Never(own) => reach = reach.and(own),
+                    Finding::Never(own) => {
+                        if scope.reach.is_general && !own.is_general {
+                            scope.general_to = covered;
+                        }
+                        scope.reach = scope.reach.and(own);
+                    }
                     Finding::Sometimes(example) => return Survey::Sometimes(example),
                     Finding::NeedsWitness => return Survey::Unknown(Doubt::Witness),
-                    Finding::Unknown(obstacle) => return stop(reach, covered, obstacle),
+                    Finding::Unknown(obstacle) => return stop(scope, covered, obstacle),
                 }
             }
         }
         if subject.has_more || members.is_empty() {
-            return stop(reach, members.last().map(|last| last.level), Obstacle::OutOfReach);
+            return stop(scope, members.last().map(|last| last.level), Obstacle::OutOfReach);
         }
-        Survey::Never(Scope::whole(reach))
+        Survey::Never(scope)
     }
 
     fn is_too_high(&self, subject: &Subject, member: &Member) -> bool {

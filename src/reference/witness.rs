@@ -11,9 +11,7 @@ impl Reference<'_> {
         if !self.satisfies(&rule.pattern, &mut scope) {
             return None;
         }
-        let is_given = |call: &ChainCall| matches!(scope.values[call.trail.0], Value::Trail(_));
-        let chained = rule.targets.iter().find(|target| target.pattern.chains.iter().any(is_given));
-        let targets: Vec<&Target> = match chained {
+        let targets: Vec<&Target> = match rule.chained_target(binding) {
             Some(target) => vec![target],
             None => rule.targets.iter().filter(|target| target.pattern.chains.is_empty()).collect(),
         };

@@ -58,7 +58,23 @@ struct Part<'p> {
 impl Check<'_> {
     /// The header's values, if the written pattern is an instance that reaches the conclusion.
     pub fn binding(&self, indices: &[i64], written: &Written) -> Option<Vec<Value>> {
-        let Some((fit, trails)) = self.align(written) else {
+        let rule = self.rule;
+        let chained = rule.targets.iter().filter(|target| !target.pattern.chains.is_empty());
+        // Release 0.1 printed a place for the chains of every target.
+        self.binding_as(&rule.shows, indices, written).or_else(|| {
+            chained.clone().next()?;
+            let mut forms = chained.map(Some).chain([None]).map(|target| rule.shows_for(target));
+            forms.find_map(|shows| self.binding_as(&shows, indices, written))
+        })
+    }
+
+    fn binding_as(
+        &self,
+        shows: &[Piece],
+        indices: &[i64],
+        written: &Written,
+    ) -> Option<Vec<Value>> {
+        let Some((fit, trails)) = self.align(shows, written) else {
             let is_bare = written.segments.iter().all(Vec::is_empty);
             let message = if is_bare {
                 "this step gives no pattern"
@@ -100,8 +116,11 @@ impl Check<'_> {
         found.filter(|_| !self.reference.fuel.is_out())
     }
 
-    fn align<'w>(&'w self, written: &'w Written) -> Option<(Fit<'w>, Trails<'w>)> {
-        let shows = &self.rule.shows;
+    fn align<'w>(
+        &'w self,
+        shows: &'w [Piece],
+        written: &'w Written,
+    ) -> Option<(Fit<'w>, Trails<'w>)> {
         if !written.mentions.is_empty() {
             return Some((Fit::mentioning(&written.mentions, &self.rule.variables), Vec::new()));
         } else if !self.rule.calls_chains() {

@@ -27,8 +27,9 @@ struct Piece {
 pub fn is_singles_to_the_end(text: &str) -> bool {
     let text = text.to_lowercase();
     let words = text.split(|c: char| !c.is_alphanumeric());
-    let words: Vec<&str> = words.filter(|word| !["", "and", "then"].contains(word)).collect();
-    matches!(words[..], ["stte" | "ste"] | [.., "singles", "to", "the", "end"])
+    let words: Vec<&str> =
+        words.filter(|word| !["", "and", "then", "the"].contains(word)).collect();
+    matches!(words[..], ["stte" | "ste"] | [.., "singles", "to", "end" | "finish"])
 }
 
 /// How SudoRules begins a trial, which it does not write as a step.

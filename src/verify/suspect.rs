@@ -9,8 +9,17 @@ use super::conclusions::arrow;
 use crate::board::Board;
 use logos::Logos;
 
-/// The letters of a cell's two coordinates: `r1c2`, `b1p2`, and the French, German and Spanish.
-const CELL_LETTERS: [[char; 2]; 5] = [['r', 'c'], ['b', 'p'], ['l', 'c'], ['z', 's'], ['f', 'c']];
+/// The letters of a cell's two coordinates: `r1c2`, `b1p2`, `x1y2`, and those of other languages.
+const CELL_LETTERS: [[char; 2]; 8] = [
+    ['r', 'c'],
+    ['b', 'p'],
+    ['x', 'y'],
+    ['l', 'c'],
+    ['z', 's'],
+    ['f', 'c'],
+    ['r', 'k'],
+    ['w', 'k'],
+];
 const NUMBER_WORDS: &str = "two three four five six seven eight nine";
 const AREA_WORDS: &str = "cell cells square squares corner rows columns cols blocks boxes";
 const DEDUCTION_WORDS: &str = "cannot can't isn't must not no only put set place places placed \
@@ -203,7 +212,14 @@ fn is_step_in_words(board: &Board, parts: &[Part]) -> bool {
         || parts
             .windows(3)
             .any(|three| matches!(three, [Number, Preposition, Square | Row | Column | Block]));
-    if has(Candidate) || parts == [Number, Number, Equals, Number] {
+    // Coordinates may be bare numbers, as in `12=9` and `set(1,2,9)`.
+    let is_bare = matches!(
+        parts,
+        [Number, Equals, Number]
+            | [Number, Number, Equals, Number]
+            | [Deduction, Number, Number, Number]
+    );
+    if has(Candidate) || is_bare {
         true
     } else if has(Cell) || has(Row) && has(Column) {
         has(Number) || has(Equals) || is_deduction
@@ -275,12 +291,17 @@ fn meaning(word: &str) -> Part {
         "block" | "box" => Part::Block,
         "is" | "be" => Part::Copula,
         "in" | "into" | "at" | "from" => Part::Preposition,
-        _ if is_among(NUMBER_WORDS) => Part::Number,
+        _ if NUMBER_WORDS.split(' ').any(|own| is_one_or_many(word, own)) => Part::Number,
         _ if is_among(AREA_WORDS) => Part::Area,
         _ if is_among(DEDUCTION_WORDS) => Part::Deduction,
         _ if DEDUCTION_STEMS.iter().any(|stem| word.starts_with(stem)) => Part::Deduction,
         _ => Part::Other,
     }
+}
+
+/// As "five" and "fives" are.
+fn is_one_or_many(word: &str, singular: &str) -> bool {
+    word.strip_prefix(singular).is_some_and(|ending| ["", "s", "es"].contains(&ending))
 }
 
 /// Of a word such as `2r1c13`: single letters, each with its digits.

@@ -2,13 +2,15 @@
 
 use super::context::example_layout;
 use super::{RuleOptions, form_of, rules};
-use crate::board::Layout;
+use crate::board::{Board, Label, Layout, Mirror, Place, Relation};
+use crate::chain::distinct_representatives;
 use crate::check::Checker;
 use crate::engine::Setup;
 use crate::kinds::lay_out;
 use crate::logic::{Coordinate, Numeral, PuzzleKind, Selection};
 use crate::solve::{Solutions, count_solutions};
 use crate::syntax::{Code, Diagnostic, Span};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 const HELP: &str = "`check` tries a kind on its `example`, or else on a 9×9 grid";
@@ -35,29 +37,62 @@ pub fn of(checker: &Checker, kind: &PuzzleKind) -> Vec<Diagnostic> {
         kind.numerals.iter().filter_map(|numeral| off_board(numeral, &layout)).collect();
     let lines = own_lines(kind);
     let bare = laid_out_without(kind, &lines, &layout);
+    let board = Board::new(bare.clone(), Mirror::NONE);
+    let mut impossible = None;
     for &(line, span) in &lines {
-        let is_explained = warnings.iter().any(|warning| span.contains(warning.span));
         let others: Vec<_> = lines.iter().copied().filter(|(_, other)| *other != span).collect();
-        if !is_explained && size(&laid_out_without(kind, &others, &layout)) == size(&bare) {
+        let alone = laid_out_without(kind, &others, &layout);
+        // A kind's own slots come after those that it inherits.
+        let slots = &alone.slots[bare.slots.len()..];
+        let is_new = |(_, labels): &(Place, Vec<Label>)| {
+            board.slots_of(labels[0]).iter().all(|&slot| board.members(slot) != labels)
+        };
+        let is_idle = !slots.iter().any(is_new)
+            && alone.links.iter().all(|&(x, y)| board.rights(Relation::Linked).contains(x, y));
+        if is_idle && !warnings.iter().any(|warning| span.contains(warning.span)) {
             let message = match line {
-                Line::Slots => "no label of the board is in such a slot",
-                Line::Link => "this links no two labels of the board",
+                Line::Slots => "this adds no slot that the board does not have already",
+                Line::Link => "this adds no link that the board does not have already",
             };
             warnings.push(Diagnostic::new(Code::IdleAxiom, span, message).help(HELP));
         }
+        if impossible.is_none() && is_miscounted(slots, &alone) {
+            impossible = Some(span);
+        }
     }
-    if !lines.is_empty() && has_no_solution(checker, &layout) && !has_no_solution(checker, &bare) {
-        // The line to blame is the first with which there is none.
-        let is_solvable = |count: usize| {
+    if impossible.is_none() && !lines.is_empty() && has_no_solution(checker, &layout) {
+        // The line to blame is the first with which there is none, unless the base has none.
+        let counts: Vec<usize> = (0..lines.len()).collect();
+        let solvable = counts.partition_point(|&count| {
             !has_no_solution(checker, &laid_out_without(kind, &lines[count..], &layout))
-        };
-        let counts: Vec<usize> = (1..=lines.len()).collect();
-        let first = counts.partition_point(|&count| is_solvable(count));
-        let (_, span) = lines[first.min(lines.len() - 1)];
-        let message = "with this line, no way to fill the board keeps all the kind's axioms";
-        warnings.push(Diagnostic::new(Code::NoSolution, span, message).help(HELP));
+        });
+        impossible = solvable.checked_sub(1).map(|last| lines[last].1);
     }
+    let message = "with this line, no way to fill the board keeps all the kind's axioms";
     warnings
+        .extend(impossible.map(|span| Diagnostic::new(Code::NoSolution, span, message).help(HELP)));
+    warnings
+}
+
+/// Whether one line's slots ask for nine numbers in eight cells, or in ten, or the like. A search
+/// would have to try every order to see that.
+fn is_miscounted(slots: &[(Place, Vec<Label>)], layout: &Layout) -> bool {
+    let usual = &layout.slots[..layout.usual_slots() as usize];
+    let mut families = usual.chunks(layout.terrain.cells() as usize);
+    families.any(|family| outnumbers(slots, family) || outnumbers(family, slots))
+}
+
+/// The slots of a family share no label. So those that lie within another family have their true
+/// labels in different slots of that one. This says whether there are too few of those.
+fn outnumbers(family: &[(Place, Vec<Label>)], other: &[(Place, Vec<Label>)]) -> bool {
+    let holders = other.iter().enumerate();
+    let holder_of: HashMap<Label, usize> = holders
+        .flat_map(|(at, (_, labels))| labels.iter().map(move |&label| (label, at)))
+        .collect();
+    let holders = |(_, labels): &(Place, Vec<Label>)| {
+        labels.iter().map(|label| holder_of.get(label).copied()).collect::<Option<Vec<_>>>()
+    };
+    distinct_representatives(&family.iter().filter_map(holders).collect::<Vec<_>>()).is_none()
 }
 
 fn off_board(
@@ -89,10 +124,6 @@ fn laid_out_without(kind: &PuzzleKind, lines: &[(Line, Span)], layout: &Layout) 
     kind.slots.retain(|family| is_kept(family.name.span));
     kind.links.retain(|link| is_kept(link.span));
     Arc::new(lay_out(&kind, layout.terrain.clone()).expect("it fits with all its lines"))
-}
-
-fn size(layout: &Layout) -> usize {
-    layout.slots.len() + layout.links.len()
 }
 
 fn has_no_solution(checker: &Checker, layout: &Arc<Layout>) -> bool {

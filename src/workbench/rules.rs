@@ -160,9 +160,7 @@ pub fn proved_only<'c>(
         let own: Vec<usize> = (0..members.len()).filter(|&at| members[at].rule == rule).collect();
         let firsts = own.iter().filter_map(|&at| members[at].indices.first().copied());
         let asked = firsts.max().map(|high| Interval { high, ..Interval::ANY });
-        let body = &program[rule].body;
-        !body.assumes_unique
-            && (grants_assumptions || !body.keeps_one)
+        !program[rule].body.assumes_unique
             && (own.iter().all(|&member| engine.is_within_trials(member))
                 || matches!(prover.full_reach(rule, asked.as_slice()), Ok(Some(_))))
     };

@@ -1,6 +1,7 @@
 //! Unsound rules get the same exact answers as sound ones, and no count rests on an unproved rule.
 
 use crate::common::{Folder, read, sudolog};
+use std::collections::BTreeSet;
 
 const STATE: &str = "examples/state.txt";
 
@@ -58,6 +59,43 @@ fn a_first_step_may_cost_more_than_any_other() {
     assert!(!alone.conclusions().is_empty() && all.conclusions() == alone.conclusions());
 }
 
+/// What a rule of `shapes.rules` concludes, after making sure that the general search agrees.
+fn by_walk(list: &str, marks: [&str; 6]) -> BTreeSet<String> {
+    let state = marks.join("\n");
+    let arguments =
+        ["match", "--format", "json", "--rules", "tests/data/shapes.rules", list, &state];
+    let [walk, general] =
+        [&[][..], &["--without", "tally"]].map(|more| sudolog(&[&arguments[..], more].concat()));
+    assert!(walk.conclusions() == general.conclusions() && !walk.conclusions().is_empty());
+    walk.conclusions()
+}
+
+#[test]
+fn a_target_is_no_step_of_its_own_chain() {
+    let marks = [
+        "23456 123456 12346 1456 12356 125",
+        "2345 13456 123456 1246 123456 12456",
+        "13456 3456 2356 146 456 1345",
+        "34 123456 2356 123456 12346 12345",
+        "56 246 12356 12345 3456 12345",
+        "1256 1235 23456 1234 35 12",
+    ];
+    assert!(!by_walk("timid[2]", marks).contains("-n6r1c4"));
+}
+
+#[test]
+fn a_chain_of_groups_may_pass_a_slot_that_other_steps_would_empty() {
+    let marks = [
+        "34 12356 1256 46 12346 1245",
+        "23456 2345 145 123 35 1236",
+        "123 1345 1234 123456 123456 134",
+        "246 46 1236 1235 1235 12",
+        "123456 246 15 1346 1456 246",
+        "13456 1345 123456 123456 125 123",
+    ];
+    assert!(by_walk("choosy[4]", marks).contains("-n3r4c5"));
+}
+
 #[test]
 fn the_net_blames_a_rule_that_destroys_all_of_several_solutions() {
     let folder = Folder::create();
@@ -74,7 +112,7 @@ fn the_net_blames_a_rule_that_destroys_all_of_several_solutions() {
 fn each_conclusion_is_printed_with_a_chain_that_supports_it() {
     for (rules, list) in [
         ("tests/data/faults/where-chain.rules", "w"),
-        ("tests/data/shapes.rules", "each-target[..2]"),
+        ("tests/data/shapes.rules", "each-target[..4]"),
     ] {
         let steps = sudolog(&["match", "--rules", rules, list, STATE]).out;
         assert!(steps.lines().count() > 3, "{steps}");

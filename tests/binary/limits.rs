@@ -40,8 +40,8 @@ fn a_message_names_the_one_limit_that_was_hit() {
     let rules = folder.file("a.rules", endless);
     let (hard, soon) = ("examples/harder.txt", "--time-limit=0.000001");
     for (arguments, limit) in [
-        (&["solve", "--budget=1", "--theory", "W", hard][..], 0),
-        (&["solve", soon, "--theory", "W", hard], 1),
+        (&["solve", "--budget=1", "--theory", "w-whip", hard][..], 0),
+        (&["solve", soon, "--theory", "w-whip", hard], 1),
         (&["match", "--budget=1", "w-whip", hard], 0),
         (&["match", soon, "w-whip", hard], 1),
         (&["match", "--rules", &rules, "again", &empty], 2),

@@ -329,3 +329,13 @@ fn each_conclusion_needs_the_chain_that_is_printed() {
     assert_eq!(step("r7c7≠6, r9c7≠6"), "valid");
     assert!(step("r1c6≠6, r7c7≠6, r9c7≠6").ends_with("does not lead to r1c6≠6"));
 }
+
+#[test]
+fn terse_claims_are_not_passed_over() {
+    for claim in
+        ["Singles to end", "R1K2=9", "12=9", "set(1,2,9)", "This removes the fives in column 3"]
+    {
+        let path = format!("hidden-single-in-a-row ==> r2c4=2\n{claim}\n");
+        assert!(verify(HARD, &path, &[]).starts_with("2: "), "{claim}");
+    }
+}

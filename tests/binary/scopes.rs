@@ -70,7 +70,7 @@ fn a_proof_that_stops_short_of_the_indices_is_undecided() {
     assert!(
         sudolog(&["prove", &folder.file("a.rules", &text)]).err.contains("`r[2]` is out of reach")
     );
-    assert_eq!(verdict(&text, &["--only", "r[1]"]), "0 proved every board size");
+    assert_eq!(verdict(&text, &["--only", "r[1]"]), "0 proved every board size, indices up to 1");
     assert_eq!(
         verdict(&text.replace("1..2", "1.."), &[]),
         "3 proved every board size, indices up to 1"
@@ -88,6 +88,17 @@ fn a_larger_budget_never_loses_a_proof() {
             "0 proved every board of the kind less"
         );
     }
+}
+
+#[test]
+fn a_proof_for_one_board_says_which_indices_hold_on_all() {
+    let text = "rule eight[k in 1..2](n: Number, a: Cell) {
+        open(a) and (forall m: Number { candidate(m, a) -> m = n }
+        or exists [j in 2..k] { at-least 8 m: Number { m != n and not candidate(m, a) } })
+        => value(n, a) }";
+    let proof = prove(text, &[]).1;
+    assert_eq!(proof["scope"], "this board (9×9)");
+    assert_eq!(proof["message"], "up to level 1 it holds on every board");
 }
 
 #[test]

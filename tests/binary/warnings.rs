@@ -45,10 +45,22 @@ fn a_line_of_a_kind_must_do_something_possible() {
         ]
     );
     for (line, warning) in [
-        ("link x, y where x.row = y.row + 9", "idle-axiom: this links no two labels of the board"),
+        (
+            "link x, y where x.row = y.row + 9",
+            "idle-axiom: this adds no link that the board does not have already",
+        ),
+        (
+            "link x, y where x.row = y.row and x.number = y.number",
+            "idle-axiom: this adds no link that the board does not have already",
+        ),
+        (
+            "slot again(row, number)",
+            "idle-axiom: this adds no slot that the board does not have already",
+        ),
+        ("slot short(number) where row + column = side", no_solution),
         (
             "slot none(number) where row > side",
-            "idle-axiom: no label of the board is in such a slot",
+            "idle-axiom: this adds no slot that the board does not have already",
         ),
         (
             "link x, y where x.number = y.number and x.cell = 1 and (y.cell = 41 or y.cell = 0)",

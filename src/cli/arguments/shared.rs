@@ -18,7 +18,7 @@ pub struct Puzzles {
 
 #[derive(Args)]
 pub struct Theory {
-    /// Rules and theories, as in 'basics,my-rule,whip[..5]' [default: the loaded rules and `default`]
+    /// Rules and theories, as in 'basics,my-rule,whip[..5]' [default: for trials and `search`, `singles`; else the loaded rules and `default`]
     #[arg(long = "theory", value_name = "LIST")]
     pub list: Option<String>,
     #[command(flatten)]

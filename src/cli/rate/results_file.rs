@@ -64,7 +64,8 @@ impl ResultsFile {
         let mismatch =
             || self.mismatch(&format!("is not the result for line {} of the input", record.line));
         if line.ends_with('\n') {
-            let mark = row::read(self.format, record, &line).ok_or_else(mismatch)?;
+            let mark =
+                row::read(self.format, record, &line.replace("\r\n", "\n")).ok_or_else(mismatch)?;
             self.accept(&line);
             return Ok(Some(mark));
         }

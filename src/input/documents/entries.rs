@@ -82,7 +82,16 @@ impl Node {
     }
 
     fn is_solution(&self) -> bool {
-        names_solution(&self.name)
+        names_solution(&self.name) && !self.has_unsolved_grid()
+    }
+
+    fn has_unsolved_grid(&self) -> bool {
+        match &self.content {
+            Content::Text(text) => {
+                text.contains(['.', '0']) && line::read(text).is_some_and(|(_, read)| read.is_ok())
+            }
+            _ => self.members().iter().any(Node::has_unsolved_grid),
+        }
     }
 
     /// Its name without a last number, which `game1` and `game2` share.
@@ -108,7 +117,9 @@ impl Node {
     /// As a cell of a grid: a number, a symbol or a blank.
     fn cell(&self) -> Option<String> {
         match &self.content {
-            Content::Literal(text) if text == "null" || text == "0" => Some(".".to_owned()),
+            Content::Literal(text) if ["null", "0", "-1"].contains(&&**text) => {
+                Some(".".to_owned())
+            }
             Content::Literal(text) => text.parse::<u8>().is_ok().then(|| text.clone()),
             Content::Text(text) if text.trim().is_empty() => Some(".".to_owned()),
             Content::Text(text) => (text.len() <= 2).then(|| text.clone()),
@@ -152,6 +163,10 @@ impl Finder<'_> {
         let mut entries = match &node.content {
             Content::Text(text) if text.len() >= MIN_CELLS => self.in_text(node, text),
             Content::Literal(text) if text.len() >= MIN_DAMAGED_BYTES => self.in_text(node, text),
+            // The puzzle may be the key to its rating.
+            Content::Text(_) | Content::Literal(_) if line::read(&node.name).is_some() => {
+                vec![self.entry(node, &node.name)]
+            }
             Content::Text(_) | Content::Literal(_) => Vec::new(),
             Content::List(items) => match grid_text(items) {
                 Some(grid) => {
@@ -161,7 +176,15 @@ impl Finder<'_> {
                 }
                 None => self.among(items, is_expected),
             },
-            Content::Object(members) => self.among(members, false),
+            Content::Object(members) => {
+                // In XML, an element's rows follow its attributes.
+                let rows =
+                    members.chunk_by(|a, b| a.name == b.name).next_back().unwrap_or_default();
+                match grid_text(rows).map(|grid| self.entry(node, &grid)) {
+                    Some(entry) if entry.record.puzzle.is_ok() => vec![entry],
+                    _ => self.among(members, false),
+                }
+            }
         };
         if let [only] = &mut entries[..]
             && !node.members().is_empty()

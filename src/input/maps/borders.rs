@@ -176,6 +176,26 @@ fn listed(field: &str) -> impl Iterator<Item = &str> {
     names.filter(|name| !name.is_empty())
 }
 
+/// A name that has no row of its own, though each of its words has one, is a list of those.
+fn regions_in<'a>(
+    name: &'a str,
+    regions: &HashSet<&str>,
+    line: usize,
+    map: &mut Map,
+) -> Vec<&'a str> {
+    if regions.contains(name) {
+        return vec![name];
+    }
+    let words: Vec<&str> = listed(name).flat_map(str::split_whitespace).collect();
+    let known = words.iter().filter(|word| regions.contains(*word)).count();
+    if known == words.len() && known > 0 {
+        return words;
+    } else if known > 0 {
+        map.warn(line, format!("`{name}` is taken for one region; part a list with `;`, under the heading `neighbours`"));
+    }
+    vec![name]
+}
+
 fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -> Result<(), Flaw> {
     let width = heading.fields.len();
     let is_used = |column| column == columns.region || columns.neighbours.contains(&column);
@@ -193,6 +213,7 @@ fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -
     if !unused.is_empty() {
         map.warn(heading.line, format!("columns that are passed over: {}", unused.join(", ")));
     }
+    let regions: HashSet<&str> = rows.iter().map(|row| row.field(columns.region)).collect();
     for row in rows.iter().filter(|row| row.fields != heading.fields) {
         let mut neighbours = Vec::new();
         for (column, field) in row.fields.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
@@ -207,6 +228,10 @@ fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -
                 return Err((row.line, message.to_owned()));
             }
         }
+        let neighbours: Vec<&str> = neighbours
+            .into_iter()
+            .flat_map(|name| regions_in(name, &regions, row.line, map))
+            .collect();
         match row.field(columns.region) {
             "" => return Err((row.line, "this row lacks its region".to_owned())),
             name if neighbours.is_empty() && columns.has_lists => _ = map.spelt(name, row.line)?,

@@ -6,6 +6,7 @@ mod dimacs;
 mod headings;
 mod json;
 mod lists;
+mod matrix;
 mod pictures;
 
 use super::cells::Standing;
@@ -93,7 +94,11 @@ pub fn read(text: &str) -> Result<Map, Mistake> {
 /// Whether a line is a comment, a rule or fence of Markdown, or a spreadsheet's note of its delimiter.
 fn is_wrapping(line: &str) -> bool {
     let starts = ["#", "//", "```", "sep=", "\"sep="];
-    starts.iter().any(|start| line.trim_start().starts_with(start)) || grid::is_border(line)
+    // `#1` is a name.
+    let is_numbered = matches!(line.trim_start().as_bytes(), [b'#', b'0'..=b'9', ..])
+        && line.contains([',', ';', '\t', ':']);
+    !is_numbered && starts.iter().any(|start| line.trim_start().starts_with(start))
+        || grid::is_border(line)
 }
 
 fn read_lines(lines: &[Line], map: &mut Map) -> Result<(), Flaw> {
@@ -114,6 +119,8 @@ fn read_lines(lines: &[Line], map: &mut Map) -> Result<(), Flaw> {
     } else if let Some(&(line, _)) = lines.first().filter(|(_, line)| is_foreign(line)) {
         let message = "GraphML, GML and DOT are not read; export the borders as CSV";
         Err((line, message.to_owned()))
+    } else if let Some(rows) = matrix::find(lines) {
+        matrix::read(&rows, lines[0].0, map)
     } else if let Some(table) = borders::Table::find(lines)? {
         table.read(map)
     } else if position(|line| line.contains([':', '='])).is_some() {

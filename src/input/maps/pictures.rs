@@ -48,6 +48,16 @@ pub fn letters(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
     if let Some(index) = map.picture.iter().position(|row| row.len() != map.picture[0].len()) {
         map.warn(lines[index].0, "this is read as a picture, but its rows differ in length");
     }
+    let is_three_digits = |(_, text): &(usize, &str)| {
+        text.split_whitespace().count() == 3
+            && !text.contains(|c: char| c.is_alphabetic() || c == '.')
+    };
+    if let [(line, _), ..] = lines
+        && lines.iter().all(is_three_digits)
+    {
+        let warning = "this is read as a picture; for borders with weights, use commas and the heading `from,to,weight`";
+        map.warn(*line, warning);
+    }
     join_touching(map);
     Ok(())
 }

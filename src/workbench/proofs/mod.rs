@@ -115,6 +115,8 @@ pub fn examine<'a>(
         layout: layout.clone(),
         is_plain_sudoku: prover.guarantees.is_plain_sudoku(),
         members: program.members_of(*rule, intervals, MAX_LEVEL as u32).map_err(faulty)?,
+        intervals: intervals.clone(),
+        is_late: prover.watch.as_ref().is_some_and(|watch| watch.wants_to_stop()),
         rule: *rule,
         verdict,
         unneeded,

@@ -3,7 +3,7 @@
 use super::shown::Shown;
 use crate::board::Layout;
 use crate::engine::Found;
-use crate::logic::{Count, MAX_LEVEL, Member, RuleId, Selection};
+use crate::logic::{Count, Interval, Limit, MAX_LEVEL, Member, RuleId, Selection};
 use crate::prove::{Doubt, MAX_CASES, MAX_CLAUSES, Obstacle, Scope, Shortfall, Verdict};
 use crate::syntax::Span;
 use crate::workbench::outcome::limit_text;
@@ -17,8 +17,11 @@ pub struct Report<'a> {
     /// Whether the kind is Sudoku at every size, under whatever name.
     pub is_plain_sudoku: bool,
     pub rule: RuleId,
-    /// Those of its members that were asked about.
+    /// The bounds on its indices that were asked about, and its members within them.
+    pub intervals: Vec<Interval>,
     pub members: Vec<Member>,
+    /// Whether the time ran out, if only after the verdict.
+    pub is_late: bool,
     pub verdict: Verdict,
     /// If they were asked for, and the rule is proved in full.
     pub unneeded: Option<Vec<Span>>,
@@ -58,7 +61,9 @@ impl Report<'_> {
         let all = program.members_of(self.rule, &[], MAX_LEVEL as u32).unwrap_or_default();
         let is_covered = |member: &&Member| shortfall.is_none_or(|own| member.level <= own.level);
         let covered: Vec<&Member> = self.members.iter().filter(is_covered).collect();
-        if shortfall.is_none() && covered.len() == all.len() {
+        let [has_more, asks_more] =
+            [&[], &self.intervals[..]].map(|own| program.out_of_reach(self.rule, own).is_some());
+        if shortfall.is_none() && covered.len() == all.len() && has_more == asks_more {
             let is_endless = body.calls_chains() && program.is_endless(self.rule, &[]);
             return if is_endless { ", every length" } else { "" }.to_owned();
         }
@@ -69,8 +74,12 @@ impl Report<'_> {
         {
             let is_length = body.zt.is_some()
                 || body.chain_calls().any(|call| matches!(call.length, Count::Index(_)));
-            let from =
-                if all[0].indices[0] == *low { String::new() } else { format!("from {low} ") };
+            let lowest = program.first_member(self.rule, &[], 0);
+            let from = if lowest.is_some_and(|lowest| lowest.indices == [*low]) {
+                String::new()
+            } else {
+                format!("from {low} ")
+            };
             return format!(
                 ", {} {from}up to {high}",
                 if is_length { "lengths" } else { "indices" }
@@ -87,20 +96,14 @@ impl Report<'_> {
     fn remark(&self) -> Option<String> {
         let program = &self.context.program;
         Some(match &self.verdict {
-            Verdict::Proved(Scope { shortfall: Some(Shortfall { obstacle, .. }), .. }, _) => {
-                let is_used = *obstacle != Obstacle::OutOfReach;
-                let danger = if is_used { ", though `solve` would use it" } else { "" };
-                format!("beyond that it is unproved{danger}: {}", obstacle_text(*obstacle))
+            Verdict::Proved(scope, fires) => return self.remark_on_proof(scope, *fires),
+            Verdict::Refuted(example) => {
+                let (own, asked) = (&example.layout, &self.context.layout);
+                if own.kind == asked.kind && own.terrain == asked.terrain {
+                    return None;
+                }
+                format!("the counter-example is on another board ({})", self.board(own))
             }
-            Verdict::Proved(Scope { fails_on: Some(other), .. }, _) => format!(
-                "it is refuted on another board ({}); leave out --on and --blocks to see how",
-                self.board(other)
-            ),
-            Verdict::Refuted(example) if example.layout.terrain != self.layout.terrain => {
-                format!("the counter-example is on a small board ({})", self.board(&example.layout))
-            }
-            Verdict::Proved(_, true) | Verdict::Refuted(_) => return None,
-            Verdict::Proved(_, false) => "no state was found in which it fires".to_owned(),
             Verdict::Vacuous(_) => "it never changes a state that has a solution".to_owned(),
             Verdict::Unknown(Doubt::Obstacle(obstacle)) => obstacle_text(*obstacle),
             Verdict::Unknown(Doubt::Step(step)) => format!(
@@ -115,6 +118,33 @@ impl Report<'_> {
                 "it can discard a solution; give it a `witness` that shows another".to_owned()
             }
         })
+    }
+
+    fn remark_on_proof(&self, scope: &Scope, fires: bool) -> Option<String> {
+        let mut remarks = Vec::new();
+        if let Some(level) = scope.general_to {
+            remarks.push(format!("up to level {level} it holds on every board"));
+        }
+        if let Some(other) = &scope.fails_on {
+            let board = self.board(other);
+            remarks.push(format!("it is refuted on another board ({board}), as `prove` shows without --on and --blocks"));
+        }
+        if !fires {
+            remarks.push("no state was found in which it fires".to_owned());
+        }
+        if let Some(Shortfall { obstacle, .. }) = scope.shortfall {
+            let danger =
+                if obstacle == Obstacle::OutOfReach { "" } else { ", though `solve` would use it" };
+            remarks.push(format!(
+                "beyond its scope it is unproved{danger}: {}",
+                obstacle_text(obstacle)
+            ));
+        } else if self.is_late && self.unneeded.is_some() {
+            remarks.push(format!("more conjuncts may be unneeded: {}", limit_text(Limit::Time)));
+        } else if self.is_late && !fires {
+            remarks.push(limit_text(Limit::Time));
+        }
+        (!remarks.is_empty()).then(|| remarks.join("; "))
     }
 
     pub fn shown(&self) -> Option<Shown<'_>> {
