@@ -197,3 +197,18 @@ fn search_counts_the_288_grids_of_size_four_under_any_theory() {
         assert_eq!((searched.solutions, searched.is_complete), (288, true));
     }
 }
+
+#[test]
+fn a_rule_that_is_barred_from_a_board_is_no_step_of_a_zt_chain_either() {
+    let mut checker = checker();
+    let (mut selection, single) =
+        (select(&mut checker, "singles-braid", 2), select(&mut checker, "naked-single", 0));
+    let steps_over = |selection: &Selection| {
+        let engine = engine(&checker, selection, SMALL, &[]);
+        engine.inner(0).unwrap().unwrap().0.selection.members.len()
+    };
+    let (before, rule) = (steps_over(&selection), single.members[0].rule);
+    assert!(selection.rules(&checker.program).contains(&rule));
+    selection.bar(rule);
+    assert_eq!(steps_over(&selection), before - 1);
+}

@@ -164,3 +164,14 @@ fn an_unsound_rule_cannot_raise_the_number_of_colours() {
         sudolog(&["colour", "--format", "json", "--rules", &rules, "--theory", "never", &ring]);
     assert!(run.json()["colours"] == 3 && run.err.contains("without `never`"), "{}", run.err);
 }
+
+#[test]
+fn a_theory_that_discards_solutions_is_not_taken_for_confluent() {
+    let folder = Folder::create();
+    let text = "@confluent theory both { singles, safe-colour } @confluent theory one { singles }";
+    let rules = folder.file("a.rules", text);
+    let is_confluent = |theory| {
+        sudolog(&["plan", "--format", "json", "--rules", &rules, theory]).json()["confluent"].take()
+    };
+    assert_eq!(["both", "one"].map(is_confluent), [false, true]);
+}
