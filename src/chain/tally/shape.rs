@@ -398,15 +398,23 @@ impl Reader<'_, '_> {
             return Err(Flaw::Group);
         }
         let mut zone = |pieces, x| self.relations.zone(pieces, x, right).ok_or(Flaw::Relation);
-        step.entry = zone(vec![entry.ok_or(Flaw::Entry)?], vars[1])?;
+        let (entry, entry_of_value) = entry.zip(entry_of_value).ok_or(Flaw::Entry)?;
+        step.entry = zone(vec![entry.clone()], vars[1])?;
         step.not_left = zone(not_left, vars[1])?;
         if let Some(&r) = vars.get(2) {
             step.not_right = zone(not_right, r)?;
             step.only_right = only_right.map(|only| zone(vec![only], r)).transpose()?;
         }
         // The kernels see open labels only, so the clause must rule out an l that is a value.
-        if !basics[0][2] && !entry_of_value.is_some_and(|entry| self.bars_values(entry, vars[1])) {
-            return Err(Flaw::MayBeValue);
+        // The target and each `r` are candidates, and no value is linked to a candidate in a
+        // propagated state.
+        if !basics[0][2] {
+            let of_values = match entry_of_value {
+                // Tabulating a zone of groups again would be slow.
+                same if same == entry => Some(step.entry),
+                other => self.relations.zone(vec![other], vars[1], right),
+            };
+            of_values.filter(|&zone| self.relations.is_linked(zone)).ok_or(Flaw::MayBeValue)?;
         }
         step.spares_left &= !self.relations.zone_includes(step.excuse, step.entry);
         let slots =
@@ -423,13 +431,6 @@ impl Reader<'_, '_> {
             self.compiler.bound.truncate(outer);
         }
         Ok(Move { residue_spans, ..step })
-    }
-
-    /// Whether `entry` holds only of labels linked to the target or to an `r`. Those are
-    /// candidates, and in a propagated state no value is linked to a candidate.
-    fn bars_values(&mut self, entry: Prop, left: Var) -> bool {
-        let zone = self.relations.zone(vec![entry], left, self.roles[2]);
-        zone.is_some_and(|zone| self.relations.is_linked(zone))
     }
 }
 
