@@ -35,8 +35,8 @@ pub fn warn_if_unused(checker: &Checker, theory: &Theory, usual: &str) {
 pub fn warn_unless_confluent(selection: &Selection) {
     if !selection.confluent {
         tell(
-            "warning: this theory is not declared @confluent, so what trial and error over it \
-             finds may depend on the order of its steps",
+            "warning: this theory is not declared @confluent, or has a rule that may discard \
+             solutions, so what trial and error over it finds may depend on the order of its steps",
         );
     }
 }

@@ -40,8 +40,8 @@ pub(super) fn run(
     output.text(printable(&texts.join("\n")))?;
     if !is_file && plans.len() > 1 && !engine.selection.confluent {
         output.line(
-            "\nThis list is no theory declared @confluent, so `rate` starts again from the \
-             simplest rule after each step.",
+            "\nThis list is no theory declared @confluent, or has a rule that may discard \
+             solutions, so `rate` starts again from the simplest rule after each step.",
         )?;
     }
     Ok(Exit::Success)

@@ -168,10 +168,15 @@ fn an_unsound_rule_cannot_raise_the_number_of_colours() {
 #[test]
 fn a_theory_that_discards_solutions_is_not_taken_for_confluent() {
     let folder = Folder::create();
-    let text = "@confluent theory both { singles, safe-colour } @confluent theory one { singles }";
+    let text = "@confluent theory plain { singles }
+        @confluent theory safe { singles, safe-colour }
+        @confluent theory unique { singles, unique-rectangle-1 }";
     let rules = folder.file("a.rules", text);
-    let is_confluent = |theory| {
-        sudolog(&["plan", "--format", "json", "--rules", &rules, theory]).json()["confluent"].take()
+    let is_doubted = |options: &[&str]| {
+        let command = ["rate", "--classify", "te-depth", "--rules", &rules, "examples/easy.txt"];
+        sudolog(&[&command, options].concat()).err.contains("may discard solutions")
     };
-    assert_eq!(["both", "one"].map(is_confluent), [false, true]);
+    assert!(!is_doubted(&["--theory", "plain"]));
+    assert!(is_doubted(&["--theory", "safe"]));
+    assert!(is_doubted(&["--theory", "unique", "--assume-unique"]));
 }
