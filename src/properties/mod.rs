@@ -1,5 +1,5 @@
 //! Seeded property tests that need the stages' insides, and 4×4 boards to keep them quick.
-//! Set `SEEDS` to a larger number for a longer run.
+//! Set `SEEDS` to a larger number for a longer run, or to a range such as `200..400`.
 
 mod agreement;
 #[path = "../../tests/common/copies.rs"]
@@ -30,7 +30,9 @@ const SMALL: Shape = Shape { block_height: 2, block_width: 2 };
 const SIX: Shape = Shape { block_height: 2, block_width: 3 };
 
 fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("SEEDS").map_or(usual, |count| count.parse().unwrap())
+    let Ok(seeds) = std::env::var("SEEDS") else { return 0..usual };
+    let (first, end) = seeds.split_once("..").unwrap_or(("0", &seeds));
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 struct Text<'a>(&'a str);
