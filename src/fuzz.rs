@@ -1,18 +1,18 @@
 //! What the targets in `fuzz/` do with their bytes. None may panic, and each checks what it can.
 
-use crate::check::Checker;
-use crate::engine::{Matches, Workspace};
-use crate::ide::Analysis;
-use crate::input::{self, Form};
-use crate::logic::{Fuel, Selection};
-use crate::notation::grid;
-use crate::picture::Scene;
-use crate::syntax::{self, Sources};
-use crate::verify::{Names, Progress, Verifier};
 use crate::workbench::files::Texts;
 use crate::workbench::{Context, KindOptions, RuleOptions, decode, faults, report, rules};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
+use sudolog_engine::{Matches, Workspace};
+use sudolog_formats::input::{self, Form};
+use sudolog_formats::notation::grid;
+use sudolog_formats::picture::Scene;
+use sudolog_language::check::Checker;
+use sudolog_language::ide::Analysis;
+use sudolog_language::logic::{Fuel, Selection};
+use sudolog_language::syntax::{self, Sources};
+use sudolog_prover::verify::{Names, Progress, Verifier};
 
 const SMALL_STATE: &str = "12 1234 34 1234\n134 234 12 124\n1234 13 24 123\n24 1234 134 13";
 
@@ -41,7 +41,9 @@ pub fn rule_syntax(bytes: &[u8]) {
 pub fn rule_runs(bytes: &[u8]) {
     let texts = [("input".into(), decode::whole(bytes))];
     let files = Texts { texts: &texts, reads_disk: false };
-    let analysis = Analysis::of(Checker::with_basics(), Path::new("input"), &files).unwrap();
+    let analysis =
+        Analysis::of(Checker::for_editing(&crate::library::FILES[..3]), Path::new("input"), &files)
+            .unwrap();
     let middle = analysis.text().floor_char_boundary(bytes.len() / 2);
     let _ = (analysis.highlights(), analysis.hover(middle), analysis.completions(middle));
     let Some(mut context) = context(analysis.checker, "sudoku") else { return };
@@ -60,7 +62,7 @@ pub fn rule_runs(bytes: &[u8]) {
         return;
     };
     found.iter().take(3).for_each(|step| {
-        drop((crate::notation::step_text(engine, step), Scene::of(engine, state, step)))
+        drop((sudolog_formats::notation::step_text(engine, step), Scene::of(engine, state, step)))
     });
     let expected = engine.reference_matches(state, &Fuel::new(100_000));
     let has_zt = engine
@@ -78,7 +80,7 @@ pub fn rule_runs(bytes: &[u8]) {
         assert_eq!(found, expected);
     }
     let fuel = Fuel::new(100_000);
-    let question = crate::why::Question::new(engine, state, Some((false, 4)), &fuel);
+    let question = sudolog_prover::why::Question::new(engine, state, Some((false, 4)), &fuel);
     crate::workbench::why::answer(question, "it").ok().map(|answer| answer.text(engine, state));
 }
 
@@ -87,11 +89,11 @@ fn read_back(bytes: &[u8], context: &Context) {
     let text = decode::whole(bytes);
     input::read_all(&text, context.form);
     let Some(puzzle) =
-        context.parse("input", &text).ok().filter(|puzzle| puzzle.terrain.cells() <= 256)
+        context.parse("input", &text).ok().filter(|puzzle| puzzle.geometry.cells() <= 256)
     else {
         return;
     };
-    let Ok(layout) = context.layout_of(&puzzle.terrain) else { return };
+    let Ok(layout) = context.layout_of(&puzzle.geometry) else { return };
     let engine = rules::engine_on(context, &layout, Selection::default(), &RuleOptions::default());
     if let (state, Ok(())) = engine.load(&puzzle.setup)
         && !state.is_solved()
@@ -106,24 +108,26 @@ fn read_back(bytes: &[u8], context: &Context) {
 /// Sudoku of any size; or jigsaws, if the length is a multiple of four.
 pub fn puzzles(bytes: &[u8]) {
     static CONTEXTS: LazyLock<[Context; 2]> = LazyLock::new(|| {
-        ["sudoku", "jigsaw"].map(|kind| context(Checker::with_basics(), kind).unwrap())
+        ["sudoku", "jigsaw"]
+            .map(|kind| context(Checker::for_editing(&crate::library::FILES[..3]), kind).unwrap())
     });
     read_back(bytes, &CONTEXTS[usize::from(bytes.len().is_multiple_of(4))]);
 }
 
 /// Maps in each format.
 pub fn maps(bytes: &[u8]) {
-    static CONTEXT: LazyLock<Context> =
-        LazyLock::new(|| context(Checker::with_basics(), "map").unwrap());
+    static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
+        context(Checker::for_editing(&crate::library::FILES[..3]), "map").unwrap()
+    });
     read_back(bytes, &CONTEXT);
 }
 
 /// Verifies a path for `examples/state.txt`. A step that passes must keep the solution.
 pub fn paths(bytes: &[u8]) {
     static CONTEXT: LazyLock<Context> =
-        LazyLock::new(|| context(Checker::with_library(), "sudoku").unwrap());
+        LazyLock::new(|| context(Checker::with_library(crate::library::FILES), "sudoku").unwrap());
     thread_local! {
-        static TOOLS: (crate::engine::Engine<'static>, Names) =
+        static TOOLS: (sudolog_engine::Engine<'static>, Names) =
             (rules::engine_for(&CONTEXT, Selection::default(), &RuleOptions::default()), Names::new(&CONTEXT));
     }
     TOOLS.with(|(engine, names)| {
@@ -137,8 +141,8 @@ pub fn paths(bytes: &[u8]) {
             let _ = verifier.advance(&statement.text, &mut progress);
         }
         assert_eq!(
-            crate::solve::count_solutions(engine, &progress.state),
-            crate::solve::Solutions::One
+            sudolog_engine::solve::count_solutions(engine, &progress.state),
+            sudolog_engine::solve::Solutions::One
         );
     })
 }

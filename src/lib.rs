@@ -17,54 +17,17 @@
 
 #![warn(missing_docs)]
 
-// Each module is a stage that imports only from the stages before it; docs/architecture.md maps them.
-
-mod board;
-mod syntax;
-
-mod logic;
-
-mod check;
-mod expand;
-mod kinds;
-mod reference;
-
-mod plan;
-
-mod exec;
-
-mod chain;
-
-mod engine;
-
-mod input;
-mod notation;
-mod solve;
-
-mod colour;
-mod prove;
-mod verify;
-
-mod ide;
-mod picture;
-mod study;
-mod why;
-
-mod workbench;
-
 mod api;
-mod lsp;
-mod studio;
-
-mod cli;
-
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
-#[cfg(test)]
-mod properties;
+mod library;
+#[cfg(feature = "shells")]
+mod shells;
+mod workbench;
 
-pub use api::{Error, Loader, Proof, Resolution, Rules, Status, Step, Verdict};
+pub use api::*;
 
+#[cfg(feature = "shells")]
 #[doc(hidden)]
-pub use cli::main;
+pub use shells::cli::main;

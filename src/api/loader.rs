@@ -1,12 +1,12 @@
 //! Says which rules to load, and loads them.
 
 use super::{Error, Rules, with_deep_stack};
-use crate::check::Checker;
-use crate::logic::MAX_LEVEL;
 use crate::workbench::files::Texts;
 use crate::workbench::{self, Context, Failure, KindOptions, rules};
 use std::path::PathBuf;
 use std::sync::Arc;
+use sudolog_language::check::Checker;
+use sudolog_language::logic::MAX_LEVEL;
 
 /// Chooses what [`Rules`] are to hold. Each method is like the option of that name.
 #[derive(Clone, Debug, Default)]
@@ -62,8 +62,10 @@ impl Loader {
     pub fn load(self) -> Result<Rules, Error> {
         let Loader { paths, texts, theory, kind, max_level, assume_unique, budget } = self;
         with_deep_stack(move || {
-            let (mut checker, files) =
-                (Checker::with_library(), Texts { texts: &texts, reads_disk: true });
+            let (mut checker, files) = (
+                Checker::with_library(crate::library::FILES),
+                Texts { texts: &texts, reads_disk: true },
+            );
             paths
                 .iter()
                 .try_for_each(|path| checker.load(path, &files))

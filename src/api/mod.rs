@@ -6,13 +6,13 @@ mod results;
 pub use loader::Loader;
 pub use results::{Error, Proof, Resolution, Status, Step, Verdict};
 
-use crate::engine::{Engine, Matches, Workspace};
-use crate::logic::{Entry, Fuel};
-use crate::solve::{self, Options};
 use crate::workbench::outcome::{Described, consistent, limit_text};
 use crate::workbench::rigs::Rigs;
 use crate::workbench::{self, Context, Failure, STACK_BYTES, proofs, rules};
 use results::{resolution, step};
+use sudolog_engine::solve::{self, Options};
+use sudolog_engine::{Engine, Matches, Workspace};
+use sudolog_language::logic::{Entry, Fuel};
 
 /// Checked rules, ready to run. They can be shared between threads.
 pub struct Rules {
@@ -77,7 +77,7 @@ impl Rules {
             let mut rate = |text: &P| {
                 let puzzle = self.context.parse("the puzzle", text.as_ref())?;
                 let (rig, workspace) =
-                    rigs.equip(&mut bench, &puzzle.terrain).map_err(Failure::Message)?;
+                    rigs.equip(&mut bench, &puzzle.geometry).map_err(Failure::Message)?;
                 let outcome =
                     rig.rate(workspace, &puzzle.setup, &Options::within(self.options.budget()));
                 Ok(resolution(
@@ -96,10 +96,10 @@ impl Rules {
             Ok(Proof {
                 rule: self.context.program[report.rule].name.text.clone(),
                 verdict: match report.verdict {
-                    crate::prove::Verdict::Proved(..) => Verdict::Proved,
-                    crate::prove::Verdict::Refuted(_) => Verdict::Refuted,
-                    crate::prove::Verdict::Vacuous(_) => Verdict::Vacuous,
-                    crate::prove::Verdict::Unknown(_) => Verdict::Unknown,
+                    sudolog_prover::prove::Verdict::Proved(..) => Verdict::Proved,
+                    sudolog_prover::prove::Verdict::Refuted(_) => Verdict::Refuted,
+                    sudolog_prover::prove::Verdict::Vacuous(_) => Verdict::Vacuous,
+                    sudolog_prover::prove::Verdict::Unknown(_) => Verdict::Unknown,
                 },
                 complete: report.verdict.is_complete(),
                 summary: report.summary(),
@@ -122,12 +122,12 @@ impl Rules {
         &self,
         entries: &[Entry],
         puzzle: &str,
-        work: impl FnOnce(&Engine, &crate::engine::Setup) -> Result<T, Failure> + Send,
+        work: impl FnOnce(&Engine, &sudolog_engine::Setup) -> Result<T, Failure> + Send,
     ) -> Result<T, Error> {
         with_deep_stack(|| {
             let (puzzle, rigs, mut bench) =
                 (self.context.parse("the puzzle", puzzle)?, self.rigs(entries)?, None);
-            let (rig, _) = rigs.equip(&mut bench, &puzzle.terrain).map_err(Failure::Message)?;
+            let (rig, _) = rigs.equip(&mut bench, &puzzle.geometry).map_err(Failure::Message)?;
             work(&rig.engine, &puzzle.setup)
         })
     }

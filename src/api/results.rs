@@ -1,10 +1,10 @@
 //! What the calls return.
 
-use crate::engine::Engine;
-use crate::notation::{grid, label_names};
-use crate::solve::{self, Outcome};
 use crate::workbench::Failure;
 use crate::workbench::outcome::{Described, verdict};
+use sudolog_engine::Engine;
+use sudolog_engine::solve::{self, Outcome};
+use sudolog_formats::notation::{grid, label_names};
 
 /// Why something could not run. It displays as the command line would report it.
 #[derive(Clone, Debug)]

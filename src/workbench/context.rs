@@ -1,14 +1,14 @@
 //! What a command works with: the rules loaded, the kind of puzzle, and the board in use.
 
 use super::{Failure, KindOptions, faults, report};
-use crate::board::{Layout, Shape, Terrain};
-use crate::check::Checker;
-use crate::engine::Setup;
-use crate::input::maps::{self, Map};
-use crate::input::{self, Form, Puzzle};
-use crate::kinds::lay_out;
-use crate::logic::{KindId, PuzzleKind};
 use std::sync::Arc;
+use sudolog_engine::Setup;
+use sudolog_formats::input::maps::{self, Map};
+use sudolog_formats::input::{self, Form, Puzzle};
+use sudolog_language::board::{Geometry, Layout};
+use sudolog_language::check::Checker;
+use sudolog_language::kinds::lay_out;
+use sudolog_language::logic::KindId;
 
 /// Where remarks go that stop nothing.
 pub type Warn = Arc<dyn Fn(&str) + Send + Sync>;
@@ -36,36 +36,7 @@ impl std::ops::DerefMut for Context {
     }
 }
 
-pub fn form_of(kind: &PuzzleKind) -> Form {
-    Form {
-        is_map: !kind.has_grid,
-        draws_blocks: kind.reads_blocks(),
-        has_bands: kind.blocks.is_some() && !kind.reads_blocks(),
-        has_diagonals: kind.slots.iter().any(|slots| slots.name.text == "antidiagonal"),
-        ..Form::default()
-    }
-}
-
-/// The board of a kind's example, or else of a 9×9 grid.
-pub fn example_layout(kind: &PuzzleKind, form: Form) -> Result<Layout, String> {
-    let terrain = match &kind.example {
-        Some(example) => {
-            input::read_one(&example.text, Form { shape: None, alphabet: None, ..form })
-                .map_err(|mistake| {
-                    format!("in the example of `{}`: {}", kind.name.text, mistake.message)
-                })?
-                .terrain
-        }
-        None if kind.has_grid => Terrain::grid(form.shape.unwrap_or(Shape::CLASSIC)),
-        None => Terrain {
-            alphabet: Terrain::digits(1),
-            names: vec!["v1".to_owned()],
-            neighbours: vec![Vec::new()],
-            ..Terrain::default()
-        },
-    };
-    lay_out(kind, terrain)
-}
+pub use input::{example_layout, form_of};
 
 impl Context {
     /// Fails if the rules have errors.
@@ -102,17 +73,17 @@ impl Context {
         Ok(Context { checker, kind, form, layout, warn })
     }
 
-    pub fn layout_of(&self, terrain: &Terrain) -> Result<Arc<Layout>, String> {
-        match self.layout.terrain == *terrain {
+    pub fn layout_of(&self, geometry: &Geometry) -> Result<Arc<Layout>, String> {
+        match self.layout.geometry == *geometry {
             true => Ok(self.layout.clone()),
-            false => lay_out(&self.program[self.kind], terrain.clone()).map(Arc::new),
+            false => lay_out(&self.program[self.kind], geometry.clone()).map(Arc::new),
         }
     }
 
     /// Reads one puzzle, whose board is the one in use from then on.
     pub fn read(&mut self, name: &str, text: &str) -> Result<Setup, Failure> {
-        let Puzzle { terrain, setup, .. } = self.parse(name, text)?;
-        self.layout = self.layout_of(&terrain).map_err(Failure::Message)?;
+        let Puzzle { geometry, setup, .. } = self.parse(name, text)?;
+        self.layout = self.layout_of(&geometry).map_err(Failure::Message)?;
         Ok(setup)
     }
 

@@ -1,10 +1,10 @@
 //! Turns bytes into text, in the encoding that `chardetng` finds or a byte-order mark states.
 
-use crate::input::MAX_LINE_BYTES;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{BufRead, BufReader, Read};
+use sudolog_formats::input::MAX_LINE_BYTES;
 
 const BUFFER_BYTES: usize = 1 << 16;
 

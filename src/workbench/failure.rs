@@ -1,8 +1,8 @@
 //! The reasons why something cannot run.
 
 use super::report;
-use crate::syntax::{Diagnostic, Sources};
 use serde_json::{Value, json};
+use sudolog_language::syntax::{Diagnostic, Sources};
 
 pub enum Failure {
     Message(String),

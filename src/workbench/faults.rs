@@ -2,15 +2,15 @@
 
 use super::context::{example_layout, form_of};
 use super::{Failure, RuleOptions, kind_faults, rules};
-use crate::board::{Board, Label, Layout, Mirror, Sort};
-use crate::check::{Checker, is_library_file};
-use crate::engine::Setup;
-use crate::input::{self, Mistake, Puzzle};
-use crate::kinds::lay_out;
-use crate::logic::Test;
-use crate::syntax::{Code, Diagnostic, Sources, Span};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
+use sudolog_engine::Setup;
+use sudolog_formats::input::{self, Mistake, Puzzle};
+use sudolog_language::board::{Board, Label, Layout, Mirror, Sort};
+use sudolog_language::check::Checker;
+use sudolog_language::kinds::lay_out;
+use sudolog_language::logic::Test;
+use sudolog_language::syntax::{Code, Diagnostic, Sources, Span};
 
 /// Of a rule with indices, so many instances are planned, the simplest ones.
 const INSTANCES_PLANNED: usize = 4;
@@ -27,9 +27,9 @@ pub fn all(checker: &Checker) -> Vec<Diagnostic> {
 /// Finds the rules that are well formed, but too large to run, and the tests that cannot be read.
 fn planning_faults(checker: &Checker) -> Vec<Diagnostic> {
     let program = &checker.program;
-    let (mut selection, mut faults) = (crate::logic::Selection::default(), Vec::new());
+    let (mut selection, mut faults) = (sudolog_language::logic::Selection::default(), Vec::new());
     for rule in checker.loaded_rules() {
-        match program.members_of(rule, &[], crate::logic::MAX_LEVEL as u32) {
+        match program.members_of(rule, &[], sudolog_language::logic::MAX_LEVEL as u32) {
             Ok(members) => selection.members.extend(members.into_iter().take(INSTANCES_PLANNED)),
             Err(fault) => faults.push(*fault),
         }
@@ -37,7 +37,7 @@ fn planning_faults(checker: &Checker) -> Vec<Diagnostic> {
     // A derived rule that only renames another has the same plan.
     let mut seen = HashSet::new();
     selection.members.retain(|member| seen.insert(program.identity(member)));
-    let own_kinds = program.kinds.iter().filter(|kind| !is_library_file(kind.span.file));
+    let own_kinds = program.kinds.iter().filter(|kind| !checker.is_library_file(kind.span.file));
     faults.extend(own_kinds.flat_map(|kind| kind_faults::of(checker, kind)));
     let sudoku = &program[checker.sudoku()];
     let layout = example_layout(sudoku, form_of(sudoku)).expect("the library's kinds are right");
@@ -62,12 +62,12 @@ pub fn read_test(checker: &Checker, test: &Test) -> Result<Reading, Box<Diagnost
     let sources = &checker.program.sources;
     let kind = &checker.program[test.kind.unwrap_or(checker.sudoku())];
     let locate = |mistake| located(sources, test.state.span, mistake);
-    let Puzzle { terrain, setup, .. } =
+    let Puzzle { geometry, setup, .. } =
         input::read_one(&test.state.text, form_of(kind)).map_err(locate)?;
     let layout =
-        Arc::new(lay_out(kind, terrain).map_err(|message| locate(Mistake::on(1, message)))?);
+        Arc::new(lay_out(kind, geometry).map_err(|message| locate(Mistake::on(1, message)))?);
     let board = &Board::new(layout.clone(), Mirror::NONE);
-    let read = |written: &crate::syntax::ast::Conclusion| {
+    let read = |written: &sudolog_language::syntax::ast::Conclusion| {
         let cell = (0..board.size(Sort::Cell)).find(|&cell| {
             Some(board.place(Sort::Cell, cell)) == board.read_place(&written.cell.text)
         });

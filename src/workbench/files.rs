@@ -1,9 +1,9 @@
 //! Reads and writes whole files.
 
 use super::Failure;
-use crate::check::Files;
 use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
+use sudolog_language::check::Files;
 
 /// For a rule file, or a file with one puzzle.
 const MAX_FILE_BYTES: u64 = 16 << 20;

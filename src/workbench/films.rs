@@ -2,12 +2,12 @@
 
 use super::outcome::{Described, limit_text};
 use super::proofs::Shown;
-use crate::board::State;
-use crate::engine::{Engine, Found, Setup};
-use crate::logic::Limit;
-use crate::notation::{conclusion, step_text};
-use crate::picture::{Film, Recorder, Role, Scene};
-use crate::solve::Outcome;
+use sudolog_engine::solve::Outcome;
+use sudolog_engine::{Engine, Found, Setup};
+use sudolog_formats::notation::{conclusion, step_text};
+use sudolog_formats::picture::{Film, Recorder, Role, Scene};
+use sudolog_language::board::State;
+use sudolog_language::logic::Limit;
 
 const MAX_MATCHES_DRAWN: usize = 500;
 
@@ -75,4 +75,21 @@ pub fn counterexample(Shown { engine, example, step, .. }: &Shown) -> Film {
         (Recorder::new(board), &engine.program[example.member.rule].name.text);
     recorder.add(&example.state, step_text(engine, step), Some(example.member.level), scene);
     recorder.finish(&format!("A counter-example to {name}"), format!("{name}: refuted"))
+}
+
+/// A page that needs no other file. `step` counts from 1.
+pub fn page(film: &Film, step: Option<usize>, space: Option<&str>) -> Result<String, String> {
+    let (frame, space) = film.choose(step.or(Some(1)), space)?;
+    let data = serde_json::json!({ "film": film, "frame": frame, "space": space });
+    let parts = [
+        sudolog_formats::picture::escaped(&film.title),
+        sudolog_formats::picture::STYLE.to_owned(),
+        include_str!("../../web/viewer.css").to_owned(),
+        data.to_string().replace('<', "\\u003c"),
+        include_str!("../../web/viewer.js").to_owned(),
+    ];
+    let filled = include_str!("../../web/page.html")
+        .split("/*slot*/")
+        .zip(parts.iter().map(String::as_str).chain([""]));
+    Ok(filled.flat_map(|(text, part)| [text, part]).collect())
 }

@@ -2,16 +2,16 @@
 
 use super::context::example_layout;
 use super::{RuleOptions, form_of, rules};
-use crate::board::{Board, Label, Layout, Mirror, Place, Relation};
-use crate::chain::distinct_representatives;
-use crate::check::Checker;
-use crate::engine::Setup;
-use crate::kinds::lay_out;
-use crate::logic::{Coordinate, Numeral, PuzzleKind, Selection};
-use crate::solve::{Solutions, count_solutions};
-use crate::syntax::{Code, Diagnostic, Span};
 use std::collections::HashMap;
 use std::sync::Arc;
+use sudolog_engine::Setup;
+use sudolog_engine::chain::distinct_representatives;
+use sudolog_engine::solve::{Solutions, count_solutions};
+use sudolog_language::board::{Board, Label, Layout, Mirror, Place, Relation};
+use sudolog_language::check::Checker;
+use sudolog_language::kinds::lay_out;
+use sudolog_language::logic::{Coordinate, Numeral, PuzzleKind, Selection};
+use sudolog_language::syntax::{Code, Diagnostic, Span};
 
 const HELP: &str = "`check` tries a kind on its `example`, or else on a 9×9 grid";
 
@@ -78,7 +78,7 @@ pub fn of(checker: &Checker, kind: &PuzzleKind) -> Vec<Diagnostic> {
 /// would have to try every order to see that.
 fn is_miscounted(slots: &[(Place, Vec<Label>)], layout: &Layout) -> bool {
     let usual = &layout.slots[..layout.usual_slots() as usize];
-    let mut families = usual.chunks(layout.terrain.cells() as usize);
+    let mut families = usual.chunks(layout.geometry.cells() as usize);
     families.any(|family| outnumbers(slots, family) || outnumbers(family, slots))
 }
 
@@ -99,8 +99,8 @@ fn off_board(
     &Numeral { coordinate, value, span }: &Numeral,
     layout: &Layout,
 ) -> Option<Diagnostic> {
-    let terrain = &layout.terrain;
-    let count = if coordinate == Coordinate::Cell { terrain.cells() } else { terrain.numbers() };
+    let geometry = &layout.geometry;
+    let count = if coordinate == Coordinate::Cell { geometry.cells() } else { geometry.numbers() };
     let name = format!("{coordinate:?}").to_lowercase();
     let message = format!("{name} {value} does not exist: the board has {name}s 1 to {count}");
     let is_on_board = (1..=count.into()).contains(&value);
@@ -123,7 +123,7 @@ fn laid_out_without(kind: &PuzzleKind, lines: &[(Line, Span)], layout: &Layout) 
     let mut kind = kind.clone();
     kind.slots.retain(|family| is_kept(family.name.span));
     kind.links.retain(|link| is_kept(link.span));
-    Arc::new(lay_out(&kind, layout.terrain.clone()).expect("it fits with all its lines"))
+    Arc::new(lay_out(&kind, layout.geometry.clone()).expect("it fits with all its lines"))
 }
 
 fn has_no_solution(checker: &Checker, layout: &Arc<Layout>) -> bool {

@@ -1,12 +1,12 @@
 //! The options that say which rules run, on what kind of puzzle, and for how long.
 
-use crate::board::{Shape, Terrain};
-use crate::logic::{MAX_LEVEL, Watch};
-use crate::plan::Rewrite;
 use clap::{Args, value_parser};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use sudolog_engine::plan::Rewrite;
+use sudolog_language::board::{Geometry, Shape};
+use sudolog_language::logic::{MAX_LEVEL, Watch};
 
 #[derive(Args, Default)]
 pub struct KindOptions {
@@ -18,7 +18,7 @@ pub struct KindOptions {
         long,
         alias = "colors",
         value_name = "K",
-        value_parser = value_parser!(u32).range(1..=Terrain::MAX_NUMBERS.into())
+        value_parser = value_parser!(u32).range(1..=Geometry::MAX_NUMBERS.into())
     )]
     pub colours: Option<u32>,
     /// The rows and columns of a block, as in 3x2 [default: as the grid's bars show, else wider than tall]
@@ -47,7 +47,7 @@ pub struct RuleOptions {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
     /// Switch off an optimisation; may be repeated
-    #[arg(long, value_name = "REWRITE", value_enum, hide_short_help = true)]
+    #[arg(long, value_name = "REWRITE", value_parser = rewrite(), hide_short_help = true)]
     pub without: Vec<Rewrite>,
 }
 
@@ -99,4 +99,15 @@ fn shape(text: &str) -> Result<Shape, String> {
 fn alphabet(text: &str) -> Result<char, String> {
     let first = text.to_uppercase().chars().next().filter(|first| "01A".contains(*first));
     first.ok_or("expected symbols from 1, 0 or A, as in 1-G, 0-F or A-P".to_owned())
+}
+
+fn rewrite() -> impl clap::builder::TypedValueParser<Value = Rewrite> {
+    use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+    let value = |own: &Rewrite| {
+        PossibleValue::new(own.names()[0]).aliases(&own.names()[1..]).help(own.description())
+    };
+    let named = |name: String| {
+        Rewrite::ALL.iter().copied().find(|own| own.names().contains(&&*name)).ok_or("unknown")
+    };
+    PossibleValuesParser::new(Rewrite::ALL.iter().map(value)).try_map(named)
 }

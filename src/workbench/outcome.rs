@@ -1,11 +1,11 @@
 //! Words and JSON for steps and outcomes, which several commands share.
 
-use crate::board::{Label, Sort, State};
-use crate::engine::{Engine, Found, MAX_MATCHES, Setup};
-use crate::logic::{Conclusions, Limit, MAX_LEVEL};
-use crate::notation::{self, compose, label_names, refutation_text, step_text};
-use crate::solve::{self, Outcome, Solutions, Status, Step};
 use serde_json::{Value, json};
+use sudolog_engine::solve::{self, Outcome, Solutions, Status, Step};
+use sudolog_engine::{Engine, Found, MAX_MATCHES, Setup};
+use sudolog_formats::notation::{self, compose, label_names, refutation_text, step_text};
+use sudolog_language::board::{Label, Sort, State};
+use sudolog_language::logic::{Conclusions, Limit, MAX_LEVEL};
 
 pub struct Described {
     pub rule: String,

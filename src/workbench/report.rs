@@ -1,10 +1,10 @@
 //! Renders diagnostics, as annotated source or as JSON.
 
-use crate::syntax::{Diagnostic, Sources, Span};
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use serde_json::{Value, json};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use sudolog_language::syntax::{Diagnostic, Sources, Span};
 
 const MAX_RENDERED: usize = 200;
 /// A longer line is not quoted.

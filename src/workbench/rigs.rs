@@ -1,11 +1,11 @@
 //! The engines for a collection: one for each board that its puzzles turn out to have.
 
 use super::{Context, RuleOptions, rules};
-use crate::board::Terrain;
-use crate::engine::{Engine, Fault, Setup, Workspace};
-use crate::logic::Selection;
-use crate::solve::{self, Options, Outcome, Rung};
 use std::sync::{Arc, Mutex};
+use sudolog_engine::solve::{self, Options, Outcome, Rung};
+use sudolog_engine::{Engine, Fault, Setup, Workspace};
+use sudolog_language::board::Geometry;
+use sudolog_language::logic::Selection;
 
 /// Of trial and error. No known 9×9 puzzle needs more than 3.
 pub const MAX_DEPTH: u32 = 5;
@@ -41,13 +41,13 @@ pub struct Rigs<'a> {
 pub type Bench<'a> = Option<(Arc<Rig<'a>>, Workspace)>;
 
 impl<'a> Rigs<'a> {
-    /// Sets a bench up for a terrain; fails with the reason if the kind does not fit it.
+    /// Sets a bench up for a geometry; fails with the reason if the kind does not fit it.
     pub fn equip<'b>(
         &self,
         bench: &'b mut Bench<'a>,
-        terrain: &Terrain,
+        geometry: &Geometry,
     ) -> Result<(&'b Rig<'a>, &'b mut Workspace), String> {
-        let fits = |rig: &Arc<Rig>| rig.engine.board().layout.terrain == *terrain;
+        let fits = |rig: &Arc<Rig>| rig.engine.board().layout.geometry == *geometry;
         let (rig, workspace) = match bench.take().filter(|(rig, _)| fits(rig)) {
             Some(equipped) => bench.insert(equipped),
             None => {
@@ -55,7 +55,7 @@ impl<'a> Rigs<'a> {
                     self.latest.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
                 let rig = match latest.iter().position(fits) {
                     Some(position) => latest.remove(position),
-                    None => Arc::new(self.build(terrain)?),
+                    None => Arc::new(self.build(geometry)?),
                 };
                 latest.insert(0, rig.clone());
                 latest.truncate(KEPT);
@@ -65,8 +65,8 @@ impl<'a> Rigs<'a> {
         Ok((rig, workspace))
     }
 
-    fn build(&self, terrain: &Terrain) -> Result<Rig<'a>, String> {
-        let layout = self.context.layout_of(terrain)?;
+    fn build(&self, geometry: &Geometry) -> Result<Rig<'a>, String> {
+        let layout = self.context.layout_of(geometry)?;
         let engine = rules::engine_on(self.context, &layout, self.selection.clone(), self.options);
         Ok(Rig { engine, classification: self.classification })
     }

@@ -1,14 +1,14 @@
 //! Makes an engine for the rules that the options select.
 
 use super::{Context, Failure, RuleOptions, timer};
-use crate::board::Layout;
-use crate::check::Checker;
-use crate::engine::{Engine, Fault};
-use crate::logic::{Entry, Interval, Listed, NeedsFinder, RuleId, Selection};
-use crate::plan::Rewrites;
-use crate::prove::{Prover, carries_over};
-use crate::syntax::{Code, Diagnostic};
 use std::sync::Arc;
+use sudolog_engine::plan::Rewrites;
+use sudolog_engine::{Engine, Fault};
+use sudolog_language::board::Layout;
+use sudolog_language::check::Checker;
+use sudolog_language::logic::{Entry, Interval, Listed, NeedsFinder, RuleId, Selection};
+use sudolog_language::syntax::{Code, Diagnostic};
+use sudolog_prover::prove::{Prover, carries_over};
 
 /// The loaded files' own rules.
 pub fn loaded(checker: &Checker) -> Vec<Entry> {

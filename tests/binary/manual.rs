@@ -110,31 +110,3 @@ fn every_command_has_an_example_that_runs_a_page_and_completions() {
         }
     }
 }
-
-#[test]
-fn imports_run_the_way_that_the_architecture_lists_the_stages() {
-    let page = read("docs/architecture.md");
-    let rows = page
-        .lines()
-        .filter(|line| line.starts_with("| `"))
-        .take_while(|line| !line.starts_with("| `singles"));
-    let stages: Vec<&str> =
-        rows.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2)).collect();
-    fn sources(path: &Path) -> String {
-        match path.read_dir() {
-            Ok(entries) => entries.map(|entry| sources(&entry.unwrap().path())).collect(),
-            Err(_) => std::fs::read_to_string(path.with_extension("rs")).unwrap(),
-        }
-    }
-    assert!(stages.len() > 20);
-    for (position, stage) in stages.iter().enumerate() {
-        let text = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(stage));
-        for used in text
-            .split("crate::")
-            .skip(1)
-            .map(|rest| rest.split(|c: char| !c.is_alphabetic()).next().unwrap())
-        {
-            assert!(stages[..=position].contains(&used), "{stage} imports {used}");
-        }
-    }
-}

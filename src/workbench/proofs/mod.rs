@@ -8,11 +8,13 @@ pub use shown::Shown;
 
 use super::context::example_layout;
 use super::{Context, Failure, RuleOptions, form_of, rules};
-use crate::board::Layout;
-use crate::kinds::{Guarantees, small_boards};
-use crate::logic::{Entry, Interval, KindId, MAX_LEVEL, NeedsFinder, RuleId, Selection, Watch};
-use crate::prove::{Prover, Scope, Verdict};
 use std::sync::Arc;
+use sudolog_language::board::Layout;
+use sudolog_language::kinds::{Guarantees, small_boards};
+use sudolog_language::logic::{
+    Entry, Interval, KindId, MAX_LEVEL, NeedsFinder, RuleId, Selection, Watch,
+};
+use sudolog_prover::prove::{Prover, Scope, Verdict};
 
 /// In thousands of conflicts.
 pub const USUAL_BUDGET: u32 = 500;
@@ -88,7 +90,7 @@ pub fn examine<'a>(
     let needs = NeedsFinder::new(program).of(*rule);
     let small_boards: Vec<_> = small_boards(&program[*kind])
         .into_iter()
-        .filter(|small| small.terrain != layout.terrain && needs.lacking(small).is_none())
+        .filter(|small| small.geometry != layout.geometry && needs.lacking(small).is_none())
         .map(|small| engine_on(&Arc::new(small)))
         .collect();
     let prover = Prover {

@@ -1,15 +1,15 @@
 //! The verdict on one rule, in words and as JSON.
 
 use super::shown::Shown;
-use crate::board::Layout;
-use crate::engine::Found;
-use crate::logic::{Count, Interval, Limit, MAX_LEVEL, Member, RuleId, Selection};
-use crate::prove::{Doubt, MAX_CASES, MAX_CLAUSES, Obstacle, Scope, Shortfall, Verdict};
-use crate::syntax::Span;
 use crate::workbench::outcome::limit_text;
 use crate::workbench::{Context, RuleOptions, rules};
 use serde_json::{Value, json};
 use std::sync::Arc;
+use sudolog_engine::Found;
+use sudolog_language::board::Layout;
+use sudolog_language::logic::{Count, Interval, Limit, MAX_LEVEL, Member, RuleId, Selection};
+use sudolog_language::syntax::Span;
+use sudolog_prover::prove::{Doubt, MAX_CASES, MAX_CLAUSES, Obstacle, Scope, Shortfall, Verdict};
 
 pub struct Report<'a> {
     pub context: &'a Context,
@@ -47,11 +47,11 @@ impl Report<'_> {
     }
 
     fn board(&self, layout: &Layout) -> String {
-        let (kind, side) = (&layout.kind, layout.terrain.numbers());
-        match layout.terrain.shape {
+        let (kind, side) = (&layout.kind, layout.geometry.numbers());
+        match layout.geometry.shape {
             Some(_) if self.is_plain_sudoku => format!("{side}×{side}"),
             Some(_) => format!("{kind}, {side}×{side}"),
-            None => format!("{kind}, {} regions, {side} colours", layout.terrain.cells()),
+            None => format!("{kind}, {} regions, {side} colours", layout.geometry.cells()),
         }
     }
 
@@ -99,7 +99,7 @@ impl Report<'_> {
             Verdict::Proved(scope, fires) => return self.remark_on_proof(scope, *fires),
             Verdict::Refuted(example) => {
                 let (own, asked) = (&example.layout, &self.context.layout);
-                if own.kind == asked.kind && own.terrain == asked.terrain {
+                if own.kind == asked.kind && own.geometry == asked.geometry {
                     return None;
                 }
                 format!("the counter-example is on another board ({})", self.board(own))

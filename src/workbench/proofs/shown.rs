@@ -1,12 +1,12 @@
 //! A counter-example as a picture, as a test and as JSON.
 
-use crate::board::{Function, State};
-use crate::engine::{Engine, Found, Setup};
-use crate::notation::{conclusion, grid, label_names, step_text};
-use crate::prove::Counterexample;
 use crate::workbench::outcome::step_json;
 use crate::workbench::test_text::test_text;
 use serde_json::{Value, json};
+use sudolog_engine::{Engine, Found, Setup};
+use sudolog_formats::notation::{conclusion, grid, label_names, step_text};
+use sudolog_language::board::{Function, State};
+use sudolog_prover::prove::Counterexample;
 
 /// A counter-example, with an engine that can print its step.
 pub struct Shown<'a> {

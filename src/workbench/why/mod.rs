@@ -4,13 +4,13 @@ mod words;
 
 use super::outcome::limit_text;
 use super::{Failure, rules};
-use crate::board::{Board, Element, Label, Mark, Mirror, Place, Sort, State};
-use crate::engine::{Engine, Found, Workspace};
-use crate::logic::{Fuel, Variable};
-use crate::notation::{self, conclusion, step_text};
-use crate::solve::{self, Solutions};
-use crate::verify;
-use crate::why::{Failing, Miss, Nearest, Question, Stall};
+use sudolog_engine::solve::{self, Solutions};
+use sudolog_engine::{Engine, Found, Workspace};
+use sudolog_formats::notation::{self, conclusion, step_text};
+use sudolog_language::board::{Board, Element, Label, Mark, Mirror, Place, Sort, State};
+use sudolog_language::logic::{Fuel, Variable};
+use sudolog_prover::verify;
+use sudolog_prover::why::{Failing, Miss, Nearest, Question, Stall};
 
 /// Chains are followed so far unless a level is given.
 pub const USUAL_MAX_LEVEL: u32 = 12;
@@ -161,7 +161,7 @@ impl Answer {
         let board = engine.mirrored(engine.program[engine.member(member).rule].mirror);
         let mut places = Vec::new();
         for (variable, value) in variables.iter().zip(&miss.values) {
-            let Some((sort, elements)) = value.elements(variable.kind) else { continue };
+            let Some((sort, elements)) = value.elements(variable.ty) else { continue };
             places.extend(
                 elements.iter().map(|&element| Place { number: 0, ..board.place(sort, element) }),
             );

@@ -1,14 +1,14 @@
 //! The answer as text, and as JSON.
 
 use super::{Answer, Finding};
-use crate::board::{Board, Element, Function, State};
-use crate::engine::Engine;
-use crate::notation::{self, grid};
-use crate::why::{Failing, Lack};
 use crate::workbench::outcome::step_json;
 use crate::workbench::report::{printable, underline};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeSet;
+use sudolog_engine::Engine;
+use sudolog_formats::notation::{self, grid};
+use sudolog_language::board::{Board, Element, Function, State};
+use sudolog_prover::why::{Failing, Lack};
 
 impl Answer {
     pub fn text(&self, engine: &Engine, state: &State) -> String {

@@ -1,0 +1,215 @@
+//! Colours a map, with so many colours or with the fewest. Unlike `solve`, this searches; the
+//! deductions among its moves are made by rules.
+
+mod exchange;
+mod graph;
+mod search;
+
+use crate::engine::{Engine, Fault, Found, Setup, Workspace};
+use search::{Halt, Search};
+use sudolog_language::board::{Element, Family, Geometry, Label, Mark};
+use sudolog_language::logic::{Conclusions, Fuel, Limit};
+
+/// How many guesses may fail before exchanges get their turn.
+const FIRST_PATIENCE: u64 = 100;
+/// Beyond this many regions, exchanges come first.
+const LARGE: usize = 2_000;
+/// For exchanges, beyond a thousand turns for each region.
+const EXCHANGE_FUEL: u64 = 1_000_000;
+
+/// The regions to colour.
+pub struct Map {
+    /// By region, in ascending order.
+    pub neighbours: Vec<Vec<Element>>,
+    /// By region: the colours that it may take, as bits, if the puzzle limits them.
+    pub allowed: Vec<Option<u32>>,
+}
+
+impl Map {
+    /// The region's colour, if it may take only one.
+    fn given(&self, region: Element) -> Option<Element> {
+        let allowed = self.allowed[region as usize]?;
+        allowed.is_power_of_two().then(|| allowed.trailing_zeros())
+    }
+}
+
+pub enum Move {
+    FreeChoice(Vec<Label>),
+    Rule {
+        rule: String,
+        level: u32,
+        text: String,
+        conclusions: Conclusions,
+    },
+    /// The sizes of the pieces.
+    Split(Vec<usize>),
+    Guess(Label),
+    /// A guess that failed, with those that are interchangeable with it.
+    DeadEnd(Vec<Label>),
+    /// A region and its colour.
+    InOrder(Element, Element),
+    /// Two colours, and the regions in which they change places.
+    Exchange([Element; 2], Vec<Element>),
+}
+
+/// The moves that spare trials, which can be left out to see how many.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Saving {
+    FreeChoice,
+    Safe,
+    Split,
+    Exchange,
+}
+
+/// Why so many colours are needed.
+#[derive(Clone)]
+pub enum Reason {
+    MutualNeighbours(Vec<Element>),
+    OddRing(Vec<Element>),
+    /// This region is given the last of them.
+    Given(Element),
+    Search,
+}
+
+pub struct Colouring {
+    /// By region, from 0.
+    pub colours: Vec<Element>,
+    /// How many were on offer, by which the labels of the moves are numbered.
+    pub palette: u32,
+    pub moves: Vec<Move>,
+}
+
+pub struct Outcome {
+    pub colouring: Option<Colouring>,
+    /// No fewer colours will do.
+    pub needed: (u32, Reason),
+    pub trials: u64,
+    /// The first that left a number of colours undecided.
+    pub limit: Option<Limit>,
+}
+
+pub struct Colourer<'a, E> {
+    pub map: &'a Map,
+    /// Makes the engine for a number of colours, and the map's givens on its board.
+    pub equip: &'a dyn Fn(u32) -> Result<(Engine<'a>, Setup), E>,
+    pub faulty: &'a dyn Fn(Fault) -> E,
+    /// Writes a step of a rule in the notation.
+    pub step_text: fn(&Engine, &Found) -> String,
+    pub skipped: &'a [Saving],
+    pub always_thinks: bool,
+    /// Refilled for each number of colours.
+    pub fuel: &'a Fuel,
+    pub budget: u64,
+}
+
+enum Attempt {
+    Coloured(Vec<Element>, Vec<Move>),
+    Impossible,
+    Undecided(Limit),
+}
+
+impl<E> Colourer<'_, E> {
+    /// Without a number of colours, tries each from the least that may do. No givens may clash.
+    pub fn run(&self, colours: Option<u32>) -> Result<Outcome, E> {
+        let mut outcome =
+            Outcome { colouring: None, needed: self.evident_need(), trials: 0, limit: None };
+        for palette in
+            colours.unwrap_or(0).max(outcome.needed.0)..=colours.unwrap_or(Geometry::MAX_NUMBERS)
+        {
+            self.fuel.refill(self.budget);
+            match self.attempt(palette, &mut outcome.trials)? {
+                Attempt::Coloured(colours, moves) => {
+                    return Ok(Outcome {
+                        colouring: Some(Colouring { colours, palette, moves }),
+                        ..outcome
+                    });
+                }
+                Attempt::Impossible => outcome.needed = (palette + 1, Reason::Search),
+                Attempt::Undecided(limit) => outcome.limit = outcome.limit.or(Some(limit)),
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn evident_need(&self) -> (u32, Reason) {
+        let (map, regions) =
+            (self.map, (0..self.map.neighbours.len() as Element).collect::<Vec<_>>());
+        let ring = graph::odd_ring(&map.neighbours).map(|ring| (3, Reason::OddRing(ring)));
+        let group = graph::clique(&map.neighbours, &regions);
+        let given = |region: &Element| {
+            Some((map.allowed[*region as usize]?.trailing_zeros() + 1, Reason::Given(*region)))
+        };
+        let others = regions
+            .iter()
+            .filter_map(given)
+            .chain([(group.len() as u32, Reason::MutualNeighbours(group))]);
+        others.chain(ring).max_by_key(|(count, _)| *count).expect("there is a group")
+    }
+
+    fn attempt(&self, colours: u32, trials: &mut u64) -> Result<Attempt, E> {
+        let by_exchanges = || {
+            let fuel = Fuel::new(EXCHANGE_FUEL + 1_000 * self.map.neighbours.len() as u64);
+            let found = (!self.skipped.contains(&Saving::Exchange))
+                .then(|| exchange::colour(self.map, colours, &fuel))?;
+            found.map(|(colours, moves)| Attempt::Coloured(colours, moves))
+        };
+        let exchanges_lead = colours >= 5 || self.map.neighbours.len() > LARGE;
+        if let Some(coloured) = exchanges_lead.then(by_exchanges).flatten() {
+            return Ok(coloured);
+        }
+        if let Some(limit) = self.fuel.stop() {
+            return Ok((!exchanges_lead)
+                .then(by_exchanges)
+                .flatten()
+                .unwrap_or(Attempt::Undecided(limit)));
+        }
+        let (engine, setup) = (self.equip)(colours)?;
+        if !exchanges_lead && !self.skipped.contains(&Saving::Exchange) {
+            match self.search(&engine, &setup, FIRST_PATIENCE, trials)? {
+                Attempt::Undecided(_) if let Some(coloured) = by_exchanges() => {
+                    return Ok(coloured);
+                }
+                Attempt::Undecided(_) => {}
+                settled => return Ok(settled),
+            }
+        }
+        self.search(&engine, &setup, u64::MAX, trials)
+    }
+
+    fn search(
+        &self,
+        engine: &Engine,
+        setup: &Setup,
+        patience: u64,
+        trials: &mut u64,
+    ) -> Result<Attempt, E> {
+        let Colourer { step_text, skipped, always_thinks, fuel, .. } = *self;
+        let mut search = Search {
+            engine,
+            step_text,
+            skipped,
+            always_thinks,
+            fuel,
+            patience,
+            trials: 0,
+            moves: Vec::new(),
+            workspace: Workspace::default(),
+        };
+        let ((mut state, loaded), regions) =
+            (engine.load(setup), engine.board().family(Family::Rc).collect::<Vec<_>>());
+        let found = loaded.map_or(Ok(false), |()| search.colour(&mut state, &regions, 0));
+        *trials += search.trials;
+        Ok(match found {
+            Ok(true) => Attempt::Coloured(
+                regions
+                    .iter()
+                    .map(|&region| state.mask(Mark::Value, region).trailing_zeros())
+                    .collect(),
+                search.moves,
+            ),
+            Ok(false) => Attempt::Impossible,
+            Err(Halt::Limit(limit)) => Attempt::Undecided(limit),
+            Err(Halt::Fault(fault)) => return Err((self.faulty)(fault)),
+        })
+    }
+}

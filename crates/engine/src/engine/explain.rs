@@ -1,0 +1,172 @@
+//! Says how a rule is run, and where it misses a fast path.
+
+use super::plan::RulePlan;
+use super::{Engine, Fault};
+use crate::plan::*;
+use sudolog_language::board::Sort;
+use sudolog_language::logic::{Pattern, RuleBody};
+use sudolog_language::syntax::Span;
+
+/// A loop over so many values, none of which is ruled out in advance, deserves a hint.
+const MANY: u32 = 81;
+
+#[derive(Default)]
+pub struct Explanation {
+    pub lines: Vec<String>,
+    pub hints: Vec<(Span, String)>,
+}
+
+struct Explainer<'a> {
+    engine: &'a Engine<'a>,
+    member: usize,
+    rule: &'a RuleBody,
+    plan: &'a RulePlan,
+    depth: usize,
+    out: Explanation,
+}
+
+impl Engine<'_> {
+    pub fn explain(&self, member: usize) -> Result<Explanation, Fault> {
+        let id = self.member(member).rule;
+        let (rule, plan) = (&*self.program[id].body, self.plan(member)?);
+        let mut explainer =
+            Explainer { engine: self, member, rule, plan, depth: 0, out: Explanation::default() };
+        if self.inner(member)?.is_some() {
+            explainer.say(
+                "for each open label: a search over copies of the state, whose steps are those of \
+                 its theory",
+            );
+        } else if self.is_propagation(id) {
+            explainer.say("worked out once for the board, and applied with each value");
+        } else if plan.single.is_some() {
+            explainer.say(
+                "a single: worked out once for the board, and run from the slots that changed",
+            );
+        } else {
+            explainer.pattern(&rule.pattern, &plan.pattern);
+            let depth = explainer.depth;
+            for (target, planned) in rule.targets.iter().zip(&plan.targets) {
+                explainer.depth = depth;
+                explainer.pattern(&target.pattern, &planned.pattern);
+                explainer.say("conclude");
+            }
+        }
+        explainer.out.hints.sort();
+        explainer.out.hints.dedup();
+        Ok(explainer.out)
+    }
+}
+
+impl Explainer<'_> {
+    fn say(&mut self, line: impl AsRef<str>) {
+        self.out.lines.push(format!("{}{}", "  ".repeat(self.depth), line.as_ref()));
+    }
+
+    fn pattern(&mut self, source: &Pattern, plan: &PatternPlan) {
+        for (loops, call) in &plan.calls {
+            self.loops(loops);
+            self.call(source, call);
+        }
+        self.loops(&plan.last);
+    }
+
+    fn loops(&mut self, loops: &Loops) {
+        for generator in &loops.generators {
+            let (var, how, is_blind) = match generator {
+                Generator::Elements(var, set) => {
+                    let (how, is_blind) = self.values(set);
+                    (*var, how.to_owned(), is_blind && set.size >= MANY)
+                }
+                Generator::Subsets(subsets) => {
+                    let is_pruned = !matches!(&subsets.prune, Test::All(tests) if tests.is_empty());
+                    let how = if is_pruned { ", dropped as soon as a part fails" } else { "" };
+                    let is_wide = subsets.within.size >= MANY && self.values(&subsets.within).1;
+                    (subsets.var, format!("sets of {}{how}", subsets.count), !is_pruned && is_wide)
+                }
+                Generator::Steps { var, .. } => (*var, "each step".to_owned(), false),
+            };
+            let holds = |bound: &Bound| {
+                matches!(
+                    bound,
+                    Bound::Term(Term::Var(own)) | Bound::Step(own)
+                        | Bound::Set(SetValue::Stored(SetRef::Var(own)))
+                        if *own == var
+                )
+            };
+            let variable =
+                self.plan.registers.iter().position(holds).map(|at| &self.rule.variables[at]);
+            let name = variable.map_or("a part of a variable", |variable| &variable.name);
+            let sort = match self.plan.frame.vars[var.0] {
+                Holds::Element(sort) | Holds::Set(sort, _) => Some(sort),
+                _ => None,
+            };
+            let sort = sort.map_or(String::new(), |sort: Sort| format!(": {sort}"));
+            self.say(format!("for {name}{sort} ({how})"));
+            if let Some(variable) = variable.filter(|_| is_blind && self.depth > 0) {
+                let hint = format!(
+                    "all values of `{name}` are tried for each choice of the variables before it. \
+                     Tie it to them by a conjunct of its own, such as `in`, `linked` or `sees`"
+                );
+                self.out.hints.push((variable.span, hint));
+            }
+            self.depth += 1;
+        }
+    }
+
+    /// How a variable's values are found, and whether all of its sort are tried.
+    fn values(&self, set: &Set) -> (&'static str, bool) {
+        fn is_whole(op: &SetOp, size: u32) -> bool {
+            match op {
+                SetOp::Range(range) => range.len() as u32 == size,
+                SetOp::If(_) | SetOp::Marked(_) => true,
+                SetOp::Not(inner) => matches!(**inner, SetOp::Single(_) | SetOp::Marked(_)),
+                SetOp::And(parts) => parts.iter().all(|part| is_whole(part, size)),
+                SetOp::Filter(inner, ..) | SetOp::Memo(_, inner) => is_whole(inner, size),
+                _ => false,
+            }
+        }
+        fn filters(op: &SetOp) -> bool {
+            match op {
+                SetOp::Filter(..) => true,
+                SetOp::And(parts) | SetOp::Or(parts) => parts.iter().any(filters),
+                SetOp::Not(inner) => filters(inner),
+                _ => false,
+            }
+        }
+        let how = match &set.op {
+            op if filters(op) => "tested one by one",
+            SetOp::Memo(..) => "a remembered bitset",
+            SetOp::Range(_) => "each in turn",
+            _ => "one bitset",
+        };
+        (how, is_whole(&set.op, set.size))
+    }
+
+    fn call(&mut self, source: &Pattern, call: &ChainStage) {
+        let (program, rule) = (self.engine.program, self.engine.member(self.member).rule);
+        let chain = &program[call.chain];
+        let plan = self.engine.chain_plan(call.chain, program[rule].mirror);
+        let (methods, hints) = plan.expect("it is planned with its rule").explain(chain, call);
+        let how_many = if call.named { "each" } else { "some" };
+        self.say(format!("for {how_many} chain {}[{}]", chain.name.text, call.length));
+        self.depth += 1;
+        methods.iter().for_each(|method| self.say(format!("- {method}")));
+        self.out.hints.extend(hints);
+        if let Some(named) = source.chains.iter().find(|own| {
+            own.named
+                && matches!(
+                    self.plan.registers[own.trail.0],
+                    Bound::Trail(trail)
+                        if trail == call.trail
+                )
+        }) {
+            let hint =
+                "the rule reads this chain's steps, so every such chain is listed, not just one";
+            self.out.hints.push((self.rule.variables[named.trail.0].span, hint.to_owned()));
+        } else if !self.plan.targeted {
+            let hint = "targets are shared among cores, and swept by `rate`, only if a rule has \
+                        one variable, calls one chain on it, and eliminates it";
+            self.out.hints.push((program[rule].name.span, hint.to_owned()));
+        }
+    }
+}

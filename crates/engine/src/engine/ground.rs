@@ -1,0 +1,185 @@
+//! Rules that are worked out once for the whole board, so that they run from what changed.
+//!
+//! Propagation and singles fire on every step of every path. Each is recognised by its shape, and
+//! by what its conjuncts come to on this board; a rule worded otherwise simply runs as any other.
+
+use super::plan::LoweredRule;
+use crate::exec::{Machine, Memory, World};
+use crate::plan::*;
+use sudolog_language::board::{
+    BitSet, Board, Element, Label, Mark, Relation, Slot, Sort, State, Table,
+};
+use sudolog_language::logic::{Conclusions, Fuel, Instance, Program, RuleId, Value};
+
+const TURNS_PER_LABEL: u64 = 1_000;
+
+/// "If no other candidate is left in the slot, this one is a value", for some of the slots.
+pub struct Single {
+    pub slots: BitSet,
+    /// By slot and position in it: the rule's variables.
+    bindings: Vec<Vec<Vec<Element>>>,
+    /// By variable of the rule: its place in a binding.
+    places: Vec<Option<usize>>,
+}
+
+/// Visits every solution of conjuncts that do not depend on the state; `None` if there are too many.
+fn for_each_solution(
+    build: &Builder,
+    vars: &[Var],
+    conjuncts: &[Prop],
+    visit: &mut dyn FnMut(&Machine),
+) -> Option<()> {
+    let board = build.board;
+    let mut compiler = Compiler::new(build.clone(), Rewrites::default());
+    let loops = compiler.loops(vars, conjuncts);
+    let mut memory = Memory::new(&compiler.frame(), board);
+    let (state, fuel) = (
+        State::blank(board),
+        Fuel::new(
+            TURNS_PER_LABEL * u64::from(board.size(Sort::Label))
+                + 2 * board.rights(Relation::Linked).pairs() as u64,
+        ),
+    );
+    Machine::new(World { board, state: &state, fuel: &fuel }, &mut memory).run(
+        &loops,
+        &mut |machine| {
+            visit(machine);
+            true
+        },
+    );
+    (!fuel.is_out()).then_some(())
+}
+
+fn marked(sign: bool, mark: Mark, label: &Term) -> Prop {
+    Prop::Atom(sign, Atom::Marked(mark, label.clone()))
+}
+
+/// For a rule "if this is a value, those are not candidates": those, for each label.
+pub fn propagation(program: &Program, rule: RuleId, board: &Board) -> Option<Table> {
+    let LoweredRule { build, pattern, targets, .. } =
+        LoweredRule::new(program, &program[rule].body, &[], board).ok()?;
+    let ([Prop::Atom(true, Atom::Marked(Mark::Value, value))], [(target, actions)]) =
+        (&pattern.conjuncts[..], &targets[..])
+    else {
+        return None;
+    };
+    let [(false, excluded)] = &actions[..] else { return None };
+    let mut rows = vec![Vec::new(); board.size(Sort::Label) as usize];
+    let vars = [&pattern.vars[..], &target.vars].concat();
+    for_each_solution(&build, &vars, &target.conjuncts, &mut |machine| {
+        rows[machine.term(value) as usize].push(machine.term(excluded))
+    })?;
+    target.conjuncts.iter().all(Prop::is_static).then(|| Table::new(board.size(Sort::Label), rows))
+}
+
+impl Single {
+    pub fn recognise(rule: &LoweredRule) -> Option<Single> {
+        let LoweredRule { build, pattern, targets, registers } = rule;
+        let [(target, actions)] = &targets[..] else { return None };
+        let [(true, label)] = &actions[..] else { return None };
+        let (fixed, mut others): (Vec<Prop>, Vec<Prop>) =
+            pattern.conjuncts.iter().cloned().partition(Prop::is_static);
+        let is_candidate = others.contains(&marked(true, Mark::Candidate, label));
+        others.retain(|other| {
+            *other != marked(true, Mark::Candidate, label)
+                && *other != marked(false, Mark::Value, label)
+        });
+        let [Prop::Exists(false, rivals)] = &others[..] else { return None };
+        let (rivalry, alive): (Vec<Prop>, Vec<Prop>) =
+            rivals.conjuncts.iter().cloned().partition(Prop::is_static);
+        let [Prop::Atom(true, Atom::Marked(Mark::Candidate, rival))] = &alive[..] else {
+            return None;
+        };
+        let is_plain = target.vars.is_empty()
+            && target.conjuncts.is_empty()
+            && target.calls.is_empty()
+            && pattern.calls.is_empty();
+        if !is_candidate
+            || !is_plain
+            || pattern.vars.iter().any(|var| !matches!(build.vars[var.0], Holds::Element(_)))
+        {
+            return None;
+        }
+
+        let mut groups = std::collections::BTreeMap::<Vec<Element>, (Label, Vec<Label>)>::new();
+        let mut binding = Vec::new();
+        for_each_solution(build, &pattern.vars, &fixed, &mut |machine| {
+            let binding = pattern.vars.iter().map(|var| machine.memory.elements[var.0]).collect();
+            groups.insert(binding, (machine.term(label), vec![machine.term(label)]));
+        })?;
+        for_each_solution(
+            build,
+            &[&pattern.vars[..], &rivals.vars].concat(),
+            &[fixed, rivalry].concat(),
+            &mut |machine| {
+                binding.clear();
+                binding.extend(pattern.vars.iter().map(|var| machine.memory.elements[var.0]));
+                groups
+                    .get_mut(&binding)
+                    .into_iter()
+                    .for_each(|(_, group)| group.push(machine.term(rival)));
+            },
+        )?;
+        let place = |register: &Bound| {
+            pattern
+                .vars
+                .iter()
+                .position(|var| matches!(register, Bound::Term(Term::Var(own)) if own == var))
+        };
+        Single::from_groups(build.board, groups, registers.iter().map(place).collect())
+    }
+
+    /// Each binding must have a label and its rivals make up a slot, and each such slot be covered in full.
+    fn from_groups(
+        board: &Board,
+        groups: impl IntoIterator<Item = (Vec<Element>, (Label, Vec<Label>))>,
+        places: Vec<Option<usize>>,
+    ) -> Option<Single> {
+        let slots = board.size(Sort::Slot);
+        let mut single = Single {
+            slots: BitSet::empty(slots),
+            bindings: vec![Vec::new(); slots as usize],
+            places,
+        };
+        for (binding, (label, mut group)) in groups {
+            group.sort_unstable();
+            let slot = *board.slots_of(label).iter().find(|&&slot| board.members(slot) == group)?;
+            single.slots.insert(slot);
+            let known = &mut single.bindings[slot as usize];
+            known.resize(group.len(), Vec::new());
+            let known = &mut known[group.partition_point(|&other| other < label)];
+            if known.is_empty() {
+                *known = binding;
+            }
+        }
+        single.bindings.iter().flatten().all(|binding| !binding.is_empty()).then_some(single)
+    }
+
+    /// The slot may be one that the rule's mirror does not have.
+    pub fn covers(&self, slot: Slot) -> bool {
+        (slot as usize) < self.bindings.len() && self.slots.contains(slot)
+    }
+
+    /// So many of its instances, in the order of their conclusions.
+    pub fn instances(&self, board: &Board, state: &State, most: usize) -> Vec<Instance> {
+        let binding = |slot: Slot| {
+            &self.bindings[slot as usize]
+                [state.mask(Mark::Candidate, slot).trailing_zeros() as usize]
+        };
+        let mut found: Vec<_> = state
+            .lone_slots()
+            .shared(&self.slots)
+            .map(|slot| (state.first_candidate(board, slot), binding(slot)))
+            .collect();
+        found.sort_unstable();
+        let instance = |(label, binding): (Label, &Vec<Element>)| Instance {
+            conclusions: Conclusions::asserting(label),
+            binding: self
+                .places
+                .iter()
+                .map(|place| place.map_or(Value::Nothing, |place| Value::Element(binding[place])))
+                .collect(),
+        };
+        found.into_iter().take(most).map(instance).collect()
+    }
+}

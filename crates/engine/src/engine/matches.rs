@@ -1,0 +1,258 @@
+//! Lists the instances of rules in one state.
+
+use super::run::Sink;
+use super::{Engine, Fault, Refutation, Workspace};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use sudolog_language::board::{Element, Label, State};
+use sudolog_language::logic::{Conclusions, Fuel, Instance, Limit, RuleBody, RuleId, Value};
+use sudolog_language::reference::Reference;
+
+pub const MAX_MATCHES: usize = 100_000;
+
+/// An instance of a member of the selection.
+#[derive(Clone)]
+pub struct Found {
+    pub member: usize,
+    pub instance: Instance,
+    /// For a zt-whip or zt-braid: its steps, which are members of its own theory.
+    pub refutation: Option<Box<Refutation>>,
+}
+
+pub struct Matches {
+    pub found: Vec<Found>,
+    /// Set if that cut the list short.
+    pub limit: Option<Limit>,
+}
+
+/// The elements of a binding by sort, whichever variables hold them.
+type Ingredients = Vec<(sudolog_language::board::Sort, Element)>;
+
+struct Collector<'a> {
+    rule: &'a RuleBody,
+    /// For a chain rule: what its shorter instances have concluded.
+    concluded: Option<&'a mut HashSet<(bool, Label)>>,
+    /// Bindings that differ only in the order of their variables are one pattern.
+    patterns: BTreeMap<(Conclusions, Ingredients, usize), Vec<Value>>,
+    refutations: HashMap<Label, Box<Refutation>>,
+    room: usize,
+}
+
+impl<'a> Collector<'a> {
+    fn new(
+        rule: &'a RuleBody,
+        concluded: Option<&'a mut HashSet<(bool, Label)>>,
+        room: usize,
+    ) -> Self {
+        Collector { rule, concluded, patterns: BTreeMap::new(), refutations: HashMap::new(), room }
+    }
+
+    fn into_found(mut self, member: usize) -> Vec<Found> {
+        let mut instances: Vec<_> = self
+            .patterns
+            .into_iter()
+            .map(|((conclusions, ..), binding)| Instance { conclusions, binding })
+            .collect();
+        instances.sort();
+        let found = |instance: Instance| {
+            let refutation = instance
+                .conclusions
+                .eliminations
+                .first()
+                .and_then(|target| self.refutations.remove(target));
+            Found { member, instance, refutation }
+        };
+        instances.into_iter().map(found).collect()
+    }
+}
+
+impl Sink for Collector<'_> {
+    fn wants(&self, conclusions: &Conclusions) -> bool {
+        self.concluded
+            .as_ref()
+            .is_none_or(|known| conclusions.iter().any(|conclusion| !known.contains(&conclusion)))
+    }
+
+    fn take(
+        &mut self,
+        Instance { conclusions, binding }: Instance,
+        refutation: Option<Box<Refutation>>,
+    ) -> bool {
+        self.refutations.extend(refutation.map(|refutation| (refutation.target, refutation)));
+        self.concluded.iter_mut().for_each(|known| known.extend(conclusions.iter()));
+        let mut ingredients = Vec::new();
+        for (variable, value) in self.rule.variables.iter().zip(&binding) {
+            if let Some((sort, elements)) = value.elements(variable.ty) {
+                ingredients.extend(elements.iter().map(|&element| (sort, element)));
+            }
+        }
+        ingredients.sort_unstable();
+        // A query lists every binding.
+        let serial = if self.rule.is_query() { self.patterns.len() } else { 0 };
+        let known = self
+            .patterns
+            .entry((conclusions, ingredients, serial))
+            .or_insert_with(|| binding.clone());
+        *known = binding.min(std::mem::take(known));
+        self.patterns.len() <= self.room
+    }
+}
+
+/// Gathers all that a member concludes.
+struct Union(Vec<Conclusions>);
+
+impl Sink for Union {
+    fn wants(&self, conclusions: &Conclusions) -> bool {
+        !self.0.contains(conclusions)
+    }
+
+    fn take(&mut self, instance: Instance, _: Option<Box<Refutation>>) -> bool {
+        self.0.push(instance.conclusions);
+        self.0.len() < 1_000
+    }
+}
+
+/// Waits for an instance that draws some conclusion, or any.
+struct Watcher {
+    wanted: Option<(bool, Label)>,
+    found: Option<(Instance, Option<Box<Refutation>>)>,
+}
+
+impl Sink for Watcher {
+    fn wants(&self, conclusions: &Conclusions) -> bool {
+        conclusions.iter().any(|conclusion| self.wanted.is_none_or(|wanted| wanted == conclusion))
+    }
+
+    fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool {
+        self.found = self.wants(&instance.conclusions).then_some((instance, refutation));
+        self.found.is_none()
+    }
+}
+
+impl Engine<'_> {
+    /// Whether one of the members is found to eliminate the label.
+    pub fn eliminates(
+        &self,
+        mut members: impl Iterator<Item = usize>,
+        label: Label,
+        state: &State,
+        fuel: &Fuel,
+    ) -> bool {
+        let mut workspace = Workspace::default();
+        members.any(|member| {
+            matches!(
+                self.concluding(member, Some((false, label)), state, fuel, &mut workspace),
+                Ok(Some(_))
+            )
+        })
+    }
+
+    /// An instance that draws the conclusion; without one, any instance.
+    pub fn concluding(
+        &self,
+        member: usize,
+        wanted: Option<(bool, Label)>,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Option<Found>, Fault> {
+        let mut watcher = Watcher { wanted, found: None };
+        self.run(member, state, fuel, workspace, &mut watcher)?;
+        Ok(watcher.found.map(|(instance, refutation)| Found { member, instance, refutation }))
+    }
+
+    /// Every instance, but of a chain rule only a shortest per conclusion.
+    pub fn matches(
+        &self,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Matches, Fault> {
+        let mut fault = None;
+        let Matches { found, limit } = self.collect(fuel, |member, sink| {
+            fault = fault.take().or_else(|| self.run(member, state, fuel, workspace, sink).err());
+        });
+        let limit = limit.or(workspace.take_overflow().then_some(Limit::Length));
+        fault.map_or(Ok(Matches { found, limit }), Err)
+    }
+
+    /// The same, by the reference evaluator.
+    pub fn reference_matches(&self, state: &State, fuel: &Fuel) -> Matches {
+        self.collect(fuel, |member, sink| {
+            let (member, program) = (self.member(member), self.program);
+            let reference = Reference {
+                program,
+                board: self.mirrored(program[member.rule].mirror),
+                state,
+                fuel,
+            };
+            let instances =
+                reference.instances(&program[member.rule].body, &member.indices).into_iter();
+            instances
+                .take_while(|_| !fuel.is_out())
+                .all(|instance| !sink.wants(&instance.conclusions) || sink.take(instance, None));
+        })
+    }
+
+    fn collect(&self, fuel: &Fuel, mut run: impl FnMut(usize, &mut dyn Sink)) -> Matches {
+        let mut found = Vec::new();
+        let mut concluded: HashMap<RuleId, HashSet<_>> = HashMap::new();
+        for (member, selected) in self.selection.members.iter().enumerate() {
+            let rule = &self.program[selected.rule].body;
+            let is_chain_rule = rule.calls_chains() && !rule.is_query();
+            let concluded = is_chain_rule.then(|| concluded.entry(selected.rule).or_default());
+            let mut collector = Collector::new(rule, concluded, MAX_MATCHES - found.len());
+            run(member, &mut collector);
+            found.extend(collector.into_found(member));
+            if found.len() > MAX_MATCHES || fuel.is_out() {
+                found.truncate(MAX_MATCHES);
+                return Matches { found, limit: fuel.limit().or(Some(Limit::Results)) };
+            }
+        }
+        Matches { found, limit: None }
+    }
+
+    /// Every instance of one member, but for a chain rule only one chain per binding.
+    pub fn all(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<Found>, Fault> {
+        self.some(member, MAX_MATCHES, state, fuel, workspace)
+    }
+
+    /// The same, but it stops once there are more than `most`.
+    pub fn some(
+        &self,
+        member: usize,
+        most: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<Found>, Fault> {
+        if let Some(single) = &self.plan(member)?.single {
+            let instances = single.instances(self.board(), state, usize::MAX).into_iter();
+            return Ok(instances
+                .map(|instance| Found { member, instance, refutation: None })
+                .collect());
+        }
+        let mut collector =
+            Collector::new(&self.program[self.member(member).rule].body, None, most);
+        self.run(member, state, fuel, workspace, &mut collector)?;
+        Ok(collector.into_found(member))
+    }
+
+    /// What many instances of a member conclude; nothing only if it has none.
+    pub fn conclusions(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<Conclusions>, Fault> {
+        let mut union = Union(Vec::new());
+        self.run(member, state, fuel, workspace, &mut union)?;
+        Ok(union.0)
+    }
+}

@@ -1,0 +1,273 @@
+//! Runs the rules of a selection on states. Plans are made on first use and shared by all
+//! threads; what a thread changes lives in its [`Workspace`].
+
+mod chains;
+mod explain;
+mod ground;
+mod matches;
+mod plan;
+mod run;
+mod setup;
+mod singles;
+mod targets;
+mod zt;
+
+pub use chains::ChainQuestion;
+pub use explain::Explanation;
+pub use matches::{Found, MAX_MATCHES, Matches};
+pub use setup::Setup;
+pub use zt::Refutation;
+
+use crate::chain::{ChainPlan, PackedTrials, Search};
+use crate::exec::{Memory, World};
+use crate::plan::{PlanError, Rewrites};
+use plan::RulePlan;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+use sudolog_language::board::{
+    Board, Contradiction, Label, Layout, Mark, Mirror, Sort, State, Table,
+};
+use sudolog_language::logic::{
+    ChainId, Conclusions, Fuel, Member, Program, RuleId, Selection, ZtId,
+};
+use sudolog_language::syntax::{Code, Diagnostic};
+
+/// A rule that cannot be planned for this board.
+pub type Fault = Box<Diagnostic>;
+
+pub struct Engine<'p> {
+    pub program: &'p Program,
+    pub selection: Selection,
+    pub rewrites: Rewrites,
+    /// By mirror.
+    boards: Vec<OnceLock<Board>>,
+    /// By member of the selection.
+    plans: Vec<OnceLock<Result<RulePlan, PlanError>>>,
+    /// By chain and mirror.
+    chains: Vec<OnceLock<Result<Box<ChainPlan>, PlanError>>>,
+    /// By label: what the propagation rule eliminates once it is a value.
+    propagation: Table,
+    /// By zt-whip or zt-braid: the engine for its theory, if the selection has it.
+    inner: Vec<Option<Result<Engine<'p>, Fault>>>,
+    blank: State,
+    leading_singles: OnceLock<singles::Leading>,
+}
+
+/// Boxed, since they are large and often change hands.
+type Searches = Vec<Box<Search>>;
+
+#[derive(Default)]
+pub struct Workspace {
+    memories: Vec<Option<Memory>>,
+    /// By chain and mirror. A search is taken out while in use, since chain calls can nest.
+    searches: Vec<Searches>,
+    trials: PackedTrials,
+    /// For the theories of zt-whips and zt-braids: this thread's, and its helpers'.
+    inner: HashMap<RuleId, (Workspace, Vec<Workspace>)>,
+    prospects: zt::Prospects,
+}
+
+impl Workspace {
+    /// Whether some search has met the greatest length allowed since this was last asked.
+    pub fn take_overflow(&mut self) -> bool {
+        self.searches
+            .iter_mut()
+            .flatten()
+            .fold(false, |any, search| any | std::mem::take(&mut search.overflowed))
+    }
+}
+
+impl<'p> Engine<'p> {
+    pub fn new(
+        program: &'p Program,
+        propagation: RuleId,
+        mut selection: Selection,
+        layout: Arc<Layout>,
+        rewrites: Rewrites,
+    ) -> Self {
+        selection.fit(program, &layout);
+        fn empty<T>(count: usize) -> Vec<OnceLock<T>> {
+            (0..count).map(|_| OnceLock::new()).collect()
+        }
+        let boards = empty(Mirror::INDICES);
+        let board =
+            boards[Mirror::NONE.index()].get_or_init(|| Board::new(layout.clone(), Mirror::NONE));
+        let inner = |id: ZtId| {
+            selection.members.iter().any(|member| program[member.rule].body.zt == Some(id)).then(
+                || {
+                    let theory = selection.inner(program, id)?;
+                    Ok(Engine::new(program, propagation, theory, layout.clone(), rewrites))
+                },
+            )
+        };
+        Engine {
+            program,
+            rewrites,
+            plans: empty(selection.members.len()),
+            chains: empty(program.chains.len() * Mirror::INDICES),
+            propagation: ground::propagation(program, propagation, board)
+                .expect("the library's rule eliminates around a value"),
+            inner: (0..program.zts.len()).map(ZtId).map(inner).collect(),
+            blank: State::blank(board),
+            leading_singles: OnceLock::new(),
+            selection,
+            boards,
+        }
+    }
+
+    pub fn board(&self) -> &Board {
+        self.mirrored(Mirror::NONE)
+    }
+
+    pub fn mirrored(&self, mirror: Mirror) -> &Board {
+        self.boards[mirror.index()].get_or_init(|| Board::new(self.board().layout.clone(), mirror))
+    }
+
+    pub fn member(&self, member: usize) -> &Member {
+        &self.selection.members[member]
+    }
+
+    /// Whether a rule does just what propagation does, and so has no work left in any state.
+    pub fn is_propagation(&self, rule: RuleId) -> bool {
+        let pairs =
+            |table: &Table| table.is_subset(&self.propagation) && self.propagation.is_subset(table);
+        self.program[rule].body.indices.is_empty()
+            && ground::propagation(self.program, rule, self.board())
+                .is_some_and(|table| pairs(&table))
+    }
+
+    /// Makes a label a value, and propagates it.
+    pub fn assert(&self, state: &mut State, label: Label) -> Result<(), Contradiction> {
+        let (board, excluded) = (self.board(), self.propagation.row(label));
+        if !state.is(Mark::Candidate, label) {
+            let rival = excluded.iter().find(|&&other| state.is(Mark::Value, other));
+            return Err(rival.map_or(Contradiction::AssertedEliminated(label), |&rival| {
+                Contradiction::Clash(rival, label)
+            }));
+        }
+        state.set_value(board, label);
+        state.eliminate_all(board, excluded)
+    }
+
+    pub fn apply(&self, state: &mut State, conclusions: &Conclusions) -> Result<(), Contradiction> {
+        conclusions.iter().try_for_each(|(asserts, label)| match asserts {
+            true => self.assert(state, label),
+            false => state.eliminate(self.board(), label),
+        })
+    }
+
+    /// The same, but it goes on past a contradiction, so that every emptied slot shows.
+    pub fn apply_in_full(
+        &self,
+        state: &mut State,
+        conclusions: &Conclusions,
+    ) -> Result<(), Contradiction> {
+        let outcome = self.apply(state, conclusions);
+        if let Err(Contradiction::EmptySlot(_)) = outcome {
+            let around = conclusions.values.iter().flat_map(|&value| self.propagation.row(value));
+            around
+                .chain(&conclusions.eliminations)
+                .for_each(|&label| _ = state.eliminate(self.board(), label));
+        }
+        outcome
+    }
+
+    /// The candidates of a state that the conclusions would take away.
+    pub fn ruled_out(&self, conclusions: &Conclusions, state: &State) -> Vec<Label> {
+        let around = conclusions.values.iter().flat_map(|&value| self.propagation.row(value));
+        let all = around.chain(&conclusions.eliminations).copied();
+        all.filter(|&label| state.is(Mark::Candidate, label)).collect()
+    }
+
+    /// For a zt-whip or zt-braid: the engine for its theory, and whether it is a whip.
+    pub fn inner(&self, member: usize) -> Result<Option<(&Engine<'p>, bool)>, Fault> {
+        let Some(id) = self.program[self.member(member).rule].body.zt else { return Ok(None) };
+        let inner =
+            self.inner[id.0].as_ref().expect("it is selected").as_ref().map_err(Clone::clone)?;
+        Ok(Some((inner, self.program[id].is_whip)))
+    }
+
+    /// The instance of a member whose conclusions come first.
+    pub fn first(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Option<Found>, Fault> {
+        let plan = self.plan(member)?;
+        if let Some(single) = &plan.single {
+            return Ok(single.instances(self.board(), state, 1).pop().map(|instance| Found {
+                member,
+                instance,
+                refutation: None,
+            }));
+        }
+        let mut only = None;
+        if let Some(targets) = self.chain_targets(member, state, fuel, workspace)? {
+            only = self.first_with_chain(member, targets.iter(), false, state, fuel, workspace)?;
+            if only.is_none() {
+                return Ok(None);
+            }
+        }
+        let is_sorted = plan.targeted || self.program[self.member(member).rule].body.zt.is_some();
+        let mut least = run::Least { best: None, refutation: None, is_sorted, only };
+        self.run(member, state, fuel, workspace, &mut least)?;
+        Ok(least.best.map(|instance| Found { member, instance, refutation: least.refutation }))
+    }
+
+    /// Plans a member now rather than on first use.
+    pub fn prepare(&self, member: usize) -> Result<(), Fault> {
+        self.plan(member).map(|_| ())
+    }
+
+    fn plan(&self, member: usize) -> Result<&RulePlan, Fault> {
+        let selected = self.member(member);
+        let rule = &self.program[selected.rule];
+        let make = || {
+            let plan = RulePlan::new(
+                self.program,
+                &rule.body,
+                &selected.indices,
+                self.mirrored(rule.mirror),
+                self.rewrites,
+            )?;
+            plan.chains().try_for_each(|chain| self.chain_plan(chain, rule.mirror).map(|_| ()))?;
+            Ok(plan)
+        };
+        self.plans[member].get_or_init(make).as_ref().map_err(|error| match error {
+            PlanError::OffBoard(span) => {
+                let message = format!("this board has no `{}`", self.program.sources.slice(*span));
+                Box::new(
+                    Diagnostic::new(Code::UnknownName, *span, message)
+                        .help(format!("count from 1 to {}", self.board().size(Sort::Number))),
+                )
+            }
+            PlanError::TooLarge => {
+                let message = format!(
+                    "`{}` is too large once its predicates and indices are written out",
+                    self.program.member_name(selected)
+                );
+                Box::new(
+                    Diagnostic::new(Code::TooLarge, rule.name.span, message)
+                        .help("look for predicates that call each other many times over"),
+                )
+            }
+        })
+    }
+
+    fn chain_plan(&self, chain: ChainId, mirror: Mirror) -> Result<&ChainPlan, PlanError> {
+        let make = || {
+            ChainPlan::new(self.program, chain, self.mirrored(mirror), self.rewrites).map(Box::new)
+        };
+        self.chains[chain_index(chain, mirror)].get_or_init(make).as_deref().map_err(Clone::clone)
+    }
+
+    fn world<'w>(&'w self, member: usize, state: &'w State, fuel: &'w Fuel) -> World<'w> {
+        World { board: self.mirrored(self.program[self.member(member).rule].mirror), state, fuel }
+    }
+}
+
+fn chain_index(chain: ChainId, mirror: Mirror) -> usize {
+    chain.0 * Mirror::INDICES + mirror.index()
+}

@@ -1,0 +1,141 @@
+//! Plans one rule, with values for its indices.
+
+use super::ground::Single;
+use crate::plan::*;
+use sudolog_language::board::{Board, Mark};
+use sudolog_language::logic::{ChainId, Program, RuleBody};
+
+pub struct RulePlan {
+    pub frame: Frame,
+    pub pattern: PatternPlan,
+    pub targets: Vec<TargetPlan>,
+    /// By variable of the rule.
+    pub registers: Vec<Bound>,
+    /// Set if the rule says that the last candidate of certain slots is a value.
+    pub single: Option<Single>,
+    /// Whether the rule only eliminates each label of one set on which one chain exists.
+    pub targeted: bool,
+    /// What the header's variables must satisfy, for comparing one rule's instances.
+    pub condition: Vec<Prop>,
+    pub lists_shorter: std::sync::OnceLock<bool>,
+}
+
+pub struct TargetPlan {
+    pub pattern: PatternPlan,
+    /// Whether each asserts, and its label.
+    pub actions: Vec<(bool, Term)>,
+}
+
+/// A rule before its loops are chosen.
+pub struct LoweredRule<'a> {
+    pub build: Builder<'a>,
+    pub pattern: LoweredPattern,
+    pub targets: Vec<(LoweredPattern, Vec<(bool, Term)>)>,
+    pub registers: Vec<Bound>,
+}
+
+impl<'a> LoweredRule<'a> {
+    pub fn new(
+        program: &'a Program,
+        rule: &RuleBody,
+        indices: &[i64],
+        board: &'a Board,
+    ) -> Result<Self, PlanError> {
+        let mut lowering = Lowering::new(program, board);
+        let mut registers = Lowering::environment(
+            &rule.variables,
+            indices.iter().copied().map(Bound::Index).collect(),
+        );
+        let pattern = lowering.pattern(&rule.pattern, &rule.variables, &mut registers)?;
+        let mut targets = Vec::new();
+        for target in &rule.targets {
+            let mut pattern = lowering.pattern(&target.pattern, &rule.variables, &mut registers)?;
+            let mut actions = Vec::new();
+            for action in &target.actions {
+                if let Some(label) = lowering.term(&action.label, &registers)? {
+                    pattern.conjuncts.extend(lowering.has_value(&label).into_conjuncts());
+                    actions.push((action.asserts, label));
+                }
+            }
+            targets.push((pattern, actions));
+        }
+        Ok(LoweredRule { build: lowering.build, pattern, targets, registers })
+    }
+}
+
+impl RulePlan {
+    pub fn new(
+        program: &Program,
+        rule: &RuleBody,
+        indices: &[i64],
+        board: &Board,
+        rewrites: Rewrites,
+    ) -> Result<RulePlan, PlanError> {
+        let lowered = LoweredRule::new(program, rule, indices, board)?;
+        let single = rewrites.has(Rewrite::Singles).then(|| Single::recognise(&lowered)).flatten();
+        let LoweredRule { build, mut pattern, mut targets, registers } = lowered;
+        let is_plain = matches!(
+            &targets[..],
+            [(target, _)]
+                if target.vars.is_empty() && target.calls.is_empty()
+        );
+        for (target, actions) in &mut targets {
+            let is_news = |(asserts, label): &(bool, Term)| {
+                Prop::Atom(
+                    !asserts,
+                    Atom::Marked(
+                        if *asserts { Mark::Value } else { Mark::Candidate },
+                        label.clone(),
+                    ),
+                )
+            };
+            target.conjuncts.push(Prop::or(actions.iter().map(is_news)));
+            if is_plain {
+                pattern.conjuncts.append(&mut target.conjuncts);
+            }
+        }
+        let condition = pattern.conjuncts.clone();
+        let mut compiler = Compiler::new(build, rewrites);
+        let pattern = compiler.pattern(pattern);
+        let outer = compiler.bound.len();
+        let plan_target = |(pattern, actions)| {
+            compiler.bound.truncate(outer);
+            TargetPlan { pattern: compiler.pattern(pattern), actions }
+        };
+        let targets = targets.into_iter().map(plan_target).collect();
+        let mut plan = RulePlan {
+            frame: compiler.frame(),
+            pattern,
+            targets,
+            registers,
+            single,
+            targeted: false,
+            condition,
+            lists_shorter: Default::default(),
+        };
+        plan.targeted = rewrites.has(Rewrite::Targets) && is_plain && plan.is_targeted();
+        Ok(plan)
+    }
+
+    fn is_targeted(&self) -> bool {
+        let [(Loops { generators, .. }, call)] = &self.pattern.calls[..] else { return false };
+        let ([Generator::Elements(z, _)], [ArgumentPlan::Element(argument)]) =
+            (&generators[..], &call.arguments[..])
+        else {
+            return false;
+        };
+        !call.named
+            && *argument == Term::Var(*z)
+            && self.targets[0].actions == [(false, Term::Var(*z))]
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &ChainStage> {
+        let patterns =
+            std::iter::once(&self.pattern).chain(self.targets.iter().map(|target| &target.pattern));
+        patterns.flat_map(|pattern| &pattern.calls).map(|(_, call)| call)
+    }
+
+    pub fn chains(&self) -> impl Iterator<Item = ChainId> {
+        self.calls().map(|call| call.chain)
+    }
+}

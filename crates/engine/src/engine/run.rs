@@ -1,0 +1,273 @@
+//! Runs a planned rule, and hands its instances to a sink.
+
+use super::plan::RulePlan;
+use super::{Engine, Fault, Refutation, Searches, Workspace, chain_index};
+use crate::chain::{ChainPlan, Request, Search};
+use crate::exec::{Machine, Memory, World};
+use crate::plan::*;
+use sudolog_language::board::{Label, Mirror, State};
+use sudolog_language::logic::{Conclusions, Fuel, Instance, RuleBody, Value};
+
+pub trait Sink: Send {
+    /// Asked before the work of finding a chain, or of copying a binding.
+    fn wants(&self, conclusions: &Conclusions) -> bool;
+    /// Returns whether to go on.
+    fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool;
+}
+
+/// Keeps the instance whose conclusions come first.
+pub struct Least {
+    pub best: Option<Instance>,
+    pub refutation: Option<Box<Refutation>>,
+    /// Whether instances arrive in that order anyway.
+    pub is_sorted: bool,
+    /// The label that it is known to eliminate.
+    pub only: Option<Label>,
+}
+
+impl Sink for Least {
+    fn wants(&self, conclusions: &Conclusions) -> bool {
+        self.best.as_ref().is_none_or(|best| *conclusions <= best.conclusions)
+            && self.only.is_none_or(|label| conclusions.eliminations == [label])
+    }
+
+    fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool {
+        if self.best.as_ref().is_none_or(|best| instance < *best) {
+            (self.best, self.refutation) = (Some(instance), refutation);
+        }
+        !self.is_sorted
+    }
+}
+
+struct Runner<'r> {
+    engine: &'r Engine<'r>,
+    rule: &'r RuleBody,
+    plan: &'r RulePlan,
+    searches: &'r mut [Searches],
+}
+
+type Visit<'v, 'r, 'w> = &'v mut dyn FnMut(&mut Runner<'r>, &mut Machine<'w>) -> bool;
+
+impl Engine<'_> {
+    pub(super) fn run(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Fault> {
+        if self.inner(member)?.is_some() {
+            return self.run_zt(member, state, fuel, workspace, sink);
+        }
+        let (plan, world) = (self.plan(member)?, self.world(member, state, fuel));
+        let (memory, searches) = self.equip(member, plan, world, workspace);
+        let mut runner = Runner {
+            engine: self,
+            rule: &self.program[self.member(member).rule].body,
+            plan,
+            searches,
+        };
+        runner.instances(&mut Machine::new(world, memory), sink);
+        Ok(())
+    }
+
+    pub(super) fn equip<'w>(
+        &self,
+        member: usize,
+        plan: &RulePlan,
+        world: World,
+        workspace: &'w mut Workspace,
+    ) -> (&'w mut Memory, &'w mut [Searches]) {
+        workspace.memories.resize_with(self.plans.len(), || None);
+        workspace.searches.resize_with(self.chains.len(), Vec::new);
+        (
+            workspace.memories[member].get_or_insert_with(|| Memory::new(&plan.frame, world.board)),
+            &mut workspace.searches,
+        )
+    }
+
+    pub(super) fn take_search(
+        &self,
+        call: &ChainStage,
+        world: World,
+        searches: &mut [Searches],
+    ) -> (&ChainPlan, Box<Search>) {
+        let mirror: Mirror = world.board.mirror;
+        let plan =
+            self.chain_plan(call.chain, mirror).expect("a rule's chains are planned with it");
+        (
+            plan,
+            searches[chain_index(call.chain, mirror)]
+                .pop()
+                .unwrap_or_else(|| Box::new(Search::new(plan, world))),
+        )
+    }
+}
+
+impl<'r> Runner<'r> {
+    fn instances(&mut self, machine: &mut Machine, sink: &mut dyn Sink) -> bool {
+        self.matches_but_waiting(&self.plan.pattern, machine, &mut |this, machine| {
+            this.conclude(machine, sink)
+        })
+    }
+
+    /// Whether nothing reads a pattern's chains, so that the search for them can wait until the
+    /// conclusions are known to matter.
+    fn chains_wait(&self, pattern: &PatternPlan) -> bool {
+        self.engine.rewrites.has(Rewrite::Targets)
+            && !pattern.calls.is_empty()
+            && pattern.calls.iter().all(|(_, call)| !call.named)
+    }
+
+    /// Runs a pattern, but not the chains that wait.
+    fn matches_but_waiting<'w>(
+        &mut self,
+        pattern: &PatternPlan,
+        machine: &mut Machine<'w>,
+        visit: Visit<'_, 'r, 'w>,
+    ) -> bool {
+        if self.chains_wait(pattern) {
+            machine.run(&pattern.calls[0].0, &mut |machine| visit(self, machine))
+        } else {
+            self.matches(pattern, 0, machine, visit)
+        }
+    }
+
+    /// Runs the rest of such a pattern.
+    fn waiting_chains<'w>(
+        &mut self,
+        pattern: Option<&PatternPlan>,
+        machine: &mut Machine<'w>,
+        visit: Visit<'_, 'r, 'w>,
+    ) -> bool {
+        match pattern {
+            Some(pattern) if self.chains_wait(pattern) => self.chains(pattern, 0, machine, visit),
+            _ => visit(self, machine),
+        }
+    }
+
+    /// Runs a pattern from its `stage`th chain call on.
+    fn matches<'w>(
+        &mut self,
+        pattern: &PatternPlan,
+        stage: usize,
+        machine: &mut Machine<'w>,
+        visit: Visit<'_, 'r, 'w>,
+    ) -> bool {
+        match pattern.calls.get(stage) {
+            None => machine.run(&pattern.last, &mut |machine| visit(self, machine)),
+            Some((loops, _)) => {
+                machine.run(loops, &mut |machine| self.chains(pattern, stage, machine, visit))
+            }
+        }
+    }
+
+    fn chains<'w>(
+        &mut self,
+        pattern: &PatternPlan,
+        stage: usize,
+        machine: &mut Machine<'w>,
+        visit: Visit<'_, 'r, 'w>,
+    ) -> bool {
+        let (call, world) = (&pattern.calls[stage].1, machine.world);
+        let mut arguments = Vec::new();
+        call.arguments.iter().for_each(|argument| machine.argument_words(argument, &mut arguments));
+        let request = Request {
+            arguments: &arguments,
+            length: call.length,
+            partial: call.partial,
+            or_shorter: false,
+        };
+        let (plan, mut search) = self.engine.take_search(call, world, self.searches);
+        let mut go_on_with = |trail: &crate::exec::Trail| {
+            machine.memory.trails[call.trail.0].copy_from(trail);
+            self.matches(pattern, stage + 1, machine, visit)
+        };
+        let go_on = match call.named {
+            true => search.for_each(plan, world, request, &mut go_on_with),
+            false => search.find(plan, world, request).is_none_or(go_on_with),
+        };
+        self.searches[chain_index(call.chain, world.board.mirror)].push(search);
+        go_on && !world.fuel.is_out()
+    }
+
+    /// Applies the targets to a match of the header.
+    fn conclude(&mut self, machine: &mut Machine, sink: &mut dyn Sink) -> bool {
+        let (plan, state) = (self.plan, machine.world.state);
+        let mut together = Conclusions::default();
+        for (index, target) in plan.targets.iter().enumerate() {
+            let is_stepwise = self.rule.is_stepwise(&self.rule.targets[index]);
+            let go_on = self.matches_but_waiting(&target.pattern, machine, &mut |this, machine| {
+                let mut own = Conclusions::default();
+                let conclusions = if is_stepwise { &mut own } else { &mut together };
+                for (asserts, label) in &target.actions {
+                    conclusions.add(state, *asserts, machine.term(label));
+                }
+                own.is_empty() || this.offer(own, Some(index), machine, sink)
+            });
+            if !go_on {
+                return false;
+            }
+        }
+        // A query has no targets, and every match counts.
+        together.is_empty() && !plan.targets.is_empty() || self.offer(together, None, machine, sink)
+    }
+
+    /// Hands a step to the sink if that wants it and its chains exist. `target` is set if the step
+    /// is one match of that target.
+    fn offer(
+        &mut self,
+        conclusions: Conclusions,
+        target: Option<usize>,
+        machine: &mut Machine,
+        sink: &mut dyn Sink,
+    ) -> bool {
+        if !sink.wants(&conclusions) {
+            return true;
+        }
+        let plan = self.plan;
+        self.waiting_chains(Some(&plan.pattern), machine, &mut |this, machine| {
+            let pattern = target.map(|index| &plan.targets[index].pattern);
+            this.waiting_chains(pattern, machine, &mut |this, machine| {
+                let binding = this.binding(target, machine);
+                let instance = Instance { conclusions: conclusions.clone(), binding };
+                !machine.world.fuel.is_out() && sink.take(instance, None)
+            })
+        })
+    }
+
+    /// The values of the header's variables, its chains, and those of the target.
+    fn binding(&self, target: Option<usize>, machine: &Machine) -> Vec<Value> {
+        let value = |var: &Var| machine.memory.value(*var, self.plan.frame.vars[var.0]);
+        let mut binding = vec![Value::Nothing; self.plan.registers.len()];
+        for variable in self
+            .rule
+            .indices
+            .iter()
+            .chain(&self.rule.pattern.binders)
+            .map(|binder| binder.variable.0)
+        {
+            binding[variable] = match &self.plan.registers[variable] {
+                Bound::Term(Term::Var(var)) | Bound::Set(SetValue::Stored(SetRef::Var(var))) => {
+                    value(var)
+                }
+                Bound::Index(index) => Value::Index(*index),
+                _ => Value::Nothing,
+            };
+        }
+        let of_target =
+            target.into_iter().flat_map(|index| &self.rule.targets[index].pattern.chains);
+        for call in self.rule.pattern.chains.iter().chain(of_target) {
+            if let Bound::Trail(var) = self.plan.registers[call.trail.0] {
+                binding[call.trail.0] = Value::Trail(
+                    machine
+                        .memory
+                        .trail(var)
+                        .history(&self.engine.program[call.chain], machine.world.board),
+                );
+            }
+        }
+        binding
+    }
+}

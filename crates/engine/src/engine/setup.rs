@@ -1,0 +1,61 @@
+//! Turns a puzzle as written into a propagated state.
+
+use super::Engine;
+use sudolog_language::board::{BitSet, Board, Contradiction, Label, Mark, Sort, State};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Setup {
+    pub givens: Vec<Label>,
+    /// Values that are not givens.
+    pub placed: Vec<Label>,
+    pub eliminated: Vec<Label>,
+}
+
+impl Setup {
+    /// One that loads as this state.
+    pub fn of(board: &Board, state: &State) -> Setup {
+        let [candidates, values, givens] = Mark::ALL.map(|mark| state.marked(mark));
+        let eliminated = BitSet::full(board.size(Sort::Label)).without(candidates).iter().collect();
+        Setup {
+            givens: givens.iter().collect(),
+            placed: values.without(givens).iter().collect(),
+            eliminated,
+        }
+    }
+
+    pub fn mapped(&self, image: impl Fn(Label) -> Label) -> Setup {
+        let all = |labels: &[Label]| labels.iter().map(|&label| image(label)).collect();
+        Setup {
+            givens: all(&self.givens),
+            placed: all(&self.placed),
+            eliminated: all(&self.eliminated),
+        }
+    }
+}
+
+impl Engine<'_> {
+    /// After a contradiction, the state is as far as loading got.
+    pub fn load(&self, setup: &Setup) -> (State, Result<(), Contradiction>) {
+        let mut state = self.blank.clone();
+        let values = || setup.givens.iter().chain(&setup.placed).copied();
+        setup.givens.iter().for_each(|&given| state.set_given(given));
+        let outcome =
+            values().try_for_each(|value| self.assert(&mut state, value)).and_then(|()| {
+                setup.eliminated.iter().try_for_each(|&label| state.eliminate(self.board(), label))
+            });
+        // Two values that clash explain more than the slot which they happened to empty first.
+        let clash = || {
+            let rival = |(index, second)| {
+                values()
+                    .take(index)
+                    .find(|&first| self.propagation.contains(first, second))
+                    .map(|first| (first, second))
+            };
+            values()
+                .enumerate()
+                .find_map(rival)
+                .map(|(first, second)| Contradiction::Clash(first, second))
+        };
+        (state, outcome.map_err(|contradiction| clash().unwrap_or(contradiction)))
+    }
+}

@@ -1,0 +1,71 @@
+//! The rules shaped like a single that come first in a selection. The order in which they are
+//! applied makes no difference, so they run without making steps.
+
+use super::plan::RulePlan;
+use super::{Engine, Workspace};
+use crate::chain::Closure;
+use sudolog_language::board::{BitSet, Contradiction, Slot, Sort, State};
+use sudolog_language::logic::Fuel;
+
+pub struct Leading {
+    count: usize,
+    /// The slots that they cover, and all slots.
+    slot_sets: [BitSet; 2],
+}
+
+impl Engine<'_> {
+    fn leading(&self) -> &Leading {
+        self.leading_singles.get_or_init(|| {
+            let slots = self.board().size(Sort::Slot);
+            let (mut count, mut covered) = (0, BitSet::empty(slots));
+            for member in (0..self.plans.len())
+                .take_while(|&member| self.member(member).level == self.member(0).level)
+            {
+                let Ok(RulePlan { single: Some(single), .. }) = self.plan(member) else { break };
+                single.slots.iter().for_each(|slot| covered.insert(slot));
+                count += 1;
+            }
+            Leading { count, slot_sets: [covered, BitSet::full(slots)] }
+        })
+    }
+
+    /// How many of the first members are singles of one level, and the slots that they cover.
+    pub fn leading_singles(&self) -> (usize, &BitSet) {
+        (self.leading().count, &self.leading().slot_sets[0])
+    }
+
+    /// Asserts the last candidate of any of these slots until none is left; true if there was one.
+    pub fn close_singles(&self, state: &mut State, slots: &BitSet) -> Result<bool, Contradiction> {
+        let next = |state: &State| state.lone_slots().shared(slots).next();
+        let mut any = false;
+        while let Some(slot) = next(state) {
+            self.assert(state, state.first_candidate(self.board(), slot))?;
+            any = true;
+        }
+        Ok(any)
+    }
+
+    /// What trials of depth 1 come to, over the leading singles or over those of every slot; or a
+    /// slot that they empty. `None` if the state is too large to be packed.
+    pub fn close_trials(
+        &self,
+        in_every_slot: bool,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Option<Result<Closure, Slot>> {
+        let slots = (&self.leading().slot_sets[..], usize::from(in_every_slot));
+        workspace.trials.close(slots, self.board(), state, fuel)
+    }
+
+    /// The open labels that are true in each of the first so many solutions. `None` if a short
+    /// search does not settle that.
+    pub fn quick_solutions(
+        &self,
+        most: usize,
+        state: &State,
+        workspace: &mut Workspace,
+    ) -> Option<Vec<BitSet>> {
+        workspace.trials.solutions(most, &self.leading().slot_sets, self.board(), state)
+    }
+}

@@ -1,0 +1,112 @@
+//! Rules that try one chain on each label of a set, and eliminate the labels that have it.
+
+use super::plan::RulePlan;
+use super::{Engine, Fault, Workspace, chain_index};
+use crate::chain::{Request, Search};
+use crate::exec::{Machine, World};
+use crate::plan::{Generator, Loops};
+use crate::race::{Agenda, Lanes, race};
+use sudolog_language::board::{BitSet, Label, State};
+use sudolog_language::logic::Fuel;
+
+/// Waits for the first target that has a chain.
+struct First(Option<Label>);
+
+impl Agenda for First {
+    type Job = Label;
+    type Result = bool;
+
+    fn job(&self, target: Label) -> Option<Label> {
+        Some(target)
+    }
+
+    fn record(&mut self, target: Label, has_chain: bool) -> bool {
+        self.0 = has_chain.then_some(target);
+        !has_chain
+    }
+}
+
+impl Engine<'_> {
+    /// For a rule of this form: the set of its targets.
+    pub fn chain_targets(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Option<BitSet>, Fault> {
+        let (plan, world) = (self.plan(member)?, self.world(member, state, fuel));
+        let (true, [(Loops { guard, generators }, _)]) = (plan.targeted, &plan.pattern.calls[..])
+        else {
+            return Ok(None);
+        };
+        let [Generator::Elements(_, targets)] = &generators[..] else { return Ok(None) };
+        let mut machine = Machine::new(world, self.equip(member, plan, world, workspace).0);
+        Ok(Some(if machine.test(guard) {
+            BitSet::from_words(&machine.set_words(targets))
+        } else {
+            BitSet::default()
+        }))
+    }
+
+    /// Whether the members before this one try every shorter length alike.
+    pub fn lists_shorter(&self, member: usize) -> bool {
+        let Ok(plan) = self.plan(member) else { return false };
+        *plan.lists_shorter.get_or_init(|| {
+            let kin =
+                (0..member).filter(|&other| self.member(other).rule == self.member(member).rule);
+            let alike = kin
+                .filter_map(|other| self.plan(other).ok())
+                .filter(|other| other.condition == plan.condition);
+            let calls = alike.flat_map(RulePlan::calls).chain(plan.calls());
+            calls.zip(1..).all(|(call, length)| call.length == length)
+        })
+    }
+
+    /// The first of some of its `chain_targets` that has the chain.
+    pub fn first_with_chain(
+        &self,
+        member: usize,
+        targets: impl Iterator<Item = Label>,
+        or_shorter: bool,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Option<Label>, Fault> {
+        let (call, world) =
+            (&self.plan(member)?.pattern.calls[0].1, self.world(member, state, fuel));
+        let (plan, mut own) = self.take_search(call, world, &mut workspace.searches);
+        let (board, mut first) = (world.board, First(None));
+        let spare = &mut workspace.searches[chain_index(call.chain, board.mirror)];
+        let lanes = Lanes {
+            own: &mut own,
+            spare,
+            make: &|| Box::new(Search::new(plan, world)),
+            are_needed: false,
+        };
+        race(&mut first, targets, lanes, fuel, |search, target, fuel| {
+            let (length, partial) = (call.length, call.partial);
+            let request = Request { arguments: &[target.into()], length, partial, or_shorter };
+            search.find(plan, World { board, state, fuel }, request).is_some()
+        });
+        spare.push(own);
+        Ok(first.0)
+    }
+
+    /// How many of the first members, up to `most`, eliminate only what a trial over singles refutes.
+    pub fn members_within_trials(&self, most: usize) -> usize {
+        (0..most.min(self.plans.len())).take_while(|&member| self.is_within_trials(member)).count()
+    }
+
+    /// Whether a member is sound by its shape: a single, or a chain that a trial over singles finds.
+    pub fn is_within_trials(&self, member: usize) -> bool {
+        let mirror = self.program[self.member(member).rule].mirror;
+        self.plan(member).is_ok_and(|plan| {
+            let is_within = |call: &crate::plan::ChainStage| {
+                !call.partial
+                    && self.chain_plan(call.chain, mirror).is_ok_and(|plan| plan.is_within_trials())
+            };
+            plan.single.is_some() || plan.targeted && plan.calls().all(is_within)
+        })
+    }
+}

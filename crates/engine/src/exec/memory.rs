@@ -1,0 +1,94 @@
+//! The registers and memo tables of one plan, on one thread.
+
+use super::Trail;
+use crate::plan::{At, Frame, Holds, SetRef, StepRef, Var};
+use sudolog_language::board::{BitSet, Board, Element};
+use sudolog_language::logic::Value;
+
+/// Each list has an entry for every variable, used if it holds that kind of thing.
+pub struct Memory {
+    /// Elements, and the positions of steps.
+    pub elements: Vec<Element>,
+    pub sets: Vec<Vec<u64>>,
+    pub trails: Vec<Trail>,
+    /// Each row is the revision for which it was filled, then its words. Allocated on first use.
+    pub(super) memos: Vec<Vec<u64>>,
+}
+
+impl Memory {
+    pub fn new(frame: &Frame, board: &Board) -> Memory {
+        let empty_set = |holds: &Holds| match holds {
+            Holds::Set(sort, _) => vec![0; board.size(*sort).div_ceil(64) as usize],
+            _ => Vec::new(),
+        };
+        Memory {
+            elements: vec![0; frame.vars.len()],
+            sets: frame.vars.iter().map(empty_set).collect(),
+            trails: vec![
+                Trail::default();
+                frame
+                    .vars
+                    .iter()
+                    .rposition(|holds| *holds == Holds::Trail)
+                    .map_or(0, |last| last + 1)
+            ],
+            memos: vec![Vec::new(); frame.memos],
+        }
+    }
+
+    pub fn trail(&self, var: Var) -> &Trail {
+        &self.trails[var.0]
+    }
+
+    /// The words of a register that holds an element or a set.
+    pub fn copy_out(&self, var: Var, words: &mut [u64]) {
+        match &self.sets[var.0][..] {
+            [] => words[0] = self.elements[var.0].into(),
+            set => words[..set.len()].copy_from_slice(set),
+        }
+    }
+
+    /// Fills such a register from the start of `words`, and returns the rest.
+    pub fn copy_in<'w>(&mut self, var: Var, words: &'w [u64]) -> &'w [u64] {
+        let set = &mut self.sets[var.0];
+        if set.is_empty() {
+            self.elements[var.0] = words[0] as Element;
+        }
+        let width = set.len();
+        set.copy_from_slice(&words[..width]);
+        &words[width.max(1)..]
+    }
+
+    pub fn value(&self, var: Var, holds: Holds) -> Value {
+        match holds {
+            Holds::Element(_) => Value::Element(self.elements[var.0]),
+            Holds::Set(..) => Value::Set(BitSet::from_words(&self.sets[var.0]).iter().collect()),
+            Holds::Step(_) => Value::Step(self.elements[var.0] as usize),
+            Holds::Trail => Value::Nothing,
+        }
+    }
+
+    #[inline]
+    pub(super) fn position(&self, step: &StepRef) -> usize {
+        let position = match step.at {
+            At::First => self.trail(step.trail).len().min(1),
+            At::Last => self.trail(step.trail).len(),
+            At::Var(var) => self.elements[var.0] as usize,
+        };
+        position.saturating_sub(step.back)
+    }
+
+    #[inline]
+    pub(super) fn step_words(&self, step: &StepRef) -> &[u64] {
+        self.trail(step.trail).words(self.position(step))
+    }
+
+    /// They may run on beyond the set.
+    #[inline]
+    pub(super) fn set_words(&self, set: &SetRef) -> &[u64] {
+        match set {
+            SetRef::Var(var) => &self.sets[var.0],
+            SetRef::Field(step, field) => &self.step_words(step)[field.offset..],
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The executor: runs the planner's operations on a state.
+//! Each `visit` returns whether to go on, and so does each function that takes one.
+
+mod bits;
+mod loops;
+mod memory;
+mod sets;
+mod trail;
+
+pub use memory::Memory;
+pub use trail::Trail;
+
+use crate::plan::*;
+use bits::{Bits, with_bits};
+use sudolog_language::board::{Board, Element, State};
+use sudolog_language::logic::Fuel;
+
+/// What every plan runs against.
+#[derive(Clone, Copy)]
+pub struct World<'a> {
+    /// As the rule's mirror shows it.
+    pub board: &'a Board,
+    pub state: &'a State,
+    pub fuel: &'a Fuel,
+}
+
+pub struct Machine<'a> {
+    pub world: World<'a>,
+    pub memory: &'a mut Memory,
+    revision: u64,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(world: World<'a>, memory: &'a mut Memory) -> Self {
+        Machine { world, memory, revision: world.state.revision() }
+    }
+
+    #[inline]
+    pub fn term(&self, term: &Term) -> Element {
+        match term {
+            Term::Var(var) => self.memory.elements[var.0],
+            _ => self.compound_term(term),
+        }
+    }
+
+    fn compound_term(&self, term: &Term) -> Element {
+        match term {
+            Term::Var(var) => self.memory.elements[var.0],
+            Term::Constant(_, element) => *element,
+            Term::Field(step, field) => self.memory.step_words(step)[field.offset] as Element,
+            Term::Apply(function, arguments) => {
+                let second = arguments.get(1).map_or(0, |second| self.term(second));
+                self.world.board.apply(*function, self.term(&arguments[0]), second)
+            }
+        }
+    }
+
+    #[inline]
+    fn row(&self, key: &Key) -> usize {
+        key.terms
+            .iter()
+            .fold(0, |row, (term, size)| row * *size as usize + self.term(term) as usize)
+    }
+
+    pub fn test(&mut self, test: &Test) -> bool {
+        match test {
+            Test::Atom(atom) => self.atom(atom),
+            Test::Not(inner) => !self.test(inner),
+            Test::All(parts) => parts.iter().all(|part| self.test(part)),
+            Test::Any(parts) => parts.iter().any(|part| self.test(part)),
+            Test::NonEmpty(set) => {
+                with_bits!(set.size, B => !self.set::<B>(&set.op, set.size).has_none())
+            }
+            Test::Exists(generator, inner) => {
+                !self.for_each(generator, &mut |this| !this.test(inner))
+            }
+            Test::AnyInRow(Row { var, relation, known, is_left }, inner) => {
+                let board = self.world.board;
+                let row = if *is_left { board.lefts(*relation) } else { board.rights(*relation) }
+                    .row(self.term(known));
+                self.world.fuel.burn(1);
+                row.iter().any(|&element| {
+                    self.memory.elements[var.0] = element;
+                    self.test(inner)
+                })
+            }
+            Test::Count(tally, min, max) => {
+                let enough = if *max == u32::MAX { *min } else { max + 1 };
+                (*min..=*max).contains(&self.tally(tally, enough))
+            }
+            Test::Memo(memo, inner) => {
+                self.remembered::<[u64; 1]>(memo, 1, |this| [this.test(inner).into()])[0] == 1
+            }
+        }
+    }
+
+    fn atom(&self, atom: &Atom) -> bool {
+        let World { board, state, .. } = self.world;
+        match atom {
+            Atom::Equal(a, b) => self.term(a) == self.term(b),
+            Atom::Related(relation, a, b) => {
+                board.rights(*relation).contains(self.term(a), self.term(b))
+            }
+            Atom::Is(family, a) => board.family(*family).contains(&self.term(a)),
+            Atom::Marked(mark, a) => state.is(*mark, self.term(a)),
+            Atom::Member(a, set) => {
+                let element = self.term(a);
+                self.memory.set_words(set)[element as usize / 64] >> (element % 64) & 1 == 1
+            }
+            Atom::MadeBy(step, clauses) => {
+                clauses >> self.memory.trail(step.trail).clause(self.memory.position(step)) & 1 == 1
+            }
+            Atom::SameStep(a, b) => self.memory.position(a) == self.memory.position(b),
+        }
+    }
+
+    /// May stop counting at `enough`.
+    fn tally(&mut self, tally: &Tally, enough: u32) -> u32 {
+        match tally {
+            Tally::Size(set) => with_bits!(set.size, B => self.set::<B>(&set.op, set.size).count()),
+            Tally::OneIf(test) => self.test(test).into(),
+            Tally::Sum(generator, inner) => {
+                let mut sum = 0u32;
+                self.for_each(generator, &mut |this| {
+                    sum = sum.saturating_add(this.tally(inner, enough - sum));
+                    sum < enough
+                });
+                sum
+            }
+        }
+    }
+
+    pub fn set_words(&mut self, set: &Set) -> Vec<u64> {
+        with_bits!(set.size, B => self.set::<B>(&set.op, set.size).words().to_vec())
+    }
+
+    /// Adds the members of a set to those in a register.
+    pub fn extend_set(&mut self, var: Var, set: &Set) {
+        with_bits!(set.size, B => {
+            let more = self.set::<B>(&set.op, set.size);
+            self.memory.sets[var.0].iter_mut().zip(more.words()).for_each(|(word, more)| *word |= more);
+        })
+    }
+
+    /// An element as one word, a set as its words.
+    pub fn argument_words(&mut self, argument: &ArgumentPlan, words: &mut Vec<u64>) {
+        match argument {
+            ArgumentPlan::Element(term) => words.push(self.term(term).into()),
+            ArgumentPlan::Set(set) => words.extend(self.set_words(set)),
+        }
+    }
+}

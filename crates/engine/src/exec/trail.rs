@@ -1,0 +1,101 @@
+//! The steps of a chain while it is being searched.
+
+use crate::plan::{FieldLayout, START};
+use sudolog_language::board::{BitSet, Board};
+use sudolog_language::logic::{Chain, History, PastStep, Type, Value};
+
+/// The start is at position 0, and the steps follow, each in `stride` words.
+#[derive(Clone, Debug, Default)]
+pub struct Trail {
+    pub arguments: Vec<u64>,
+    stride: usize,
+    words: Vec<u64>,
+    clauses: Vec<u8>,
+}
+
+impl Trail {
+    /// Empties it, and returns the words of the start for filling.
+    pub fn restart(&mut self, arguments: &[u64], stride: usize) -> &mut [u64] {
+        self.arguments.clear();
+        self.arguments.extend_from_slice(arguments);
+        self.stride = stride;
+        self.words.clear();
+        self.clauses.clear();
+        self.push(START)
+    }
+
+    /// Adds a step, and returns its words for filling.
+    #[inline]
+    pub fn push(&mut self, clause: u8) -> &mut [u64] {
+        self.clauses.push(clause);
+        let start = self.words.len();
+        self.words.resize(start + self.stride, 0);
+        &mut self.words[start..]
+    }
+
+    /// Keeps so many steps.
+    #[inline]
+    pub fn truncate(&mut self, steps: usize) {
+        self.clauses.truncate(steps + 1);
+        self.words.truncate((steps + 1) * self.stride);
+    }
+
+    pub fn copy_from(&mut self, other: &Trail) {
+        self.arguments.clone_from(&other.arguments);
+        self.stride = other.stride;
+        self.words.clone_from(&other.words);
+        self.clauses.clone_from(&other.clauses);
+    }
+
+    /// The number of steps.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.clauses.len() - 1
+    }
+
+    #[inline]
+    pub fn clause(&self, position: usize) -> u8 {
+        self.clauses[position]
+    }
+
+    #[inline]
+    pub fn words(&self, position: usize) -> &[u64] {
+        &self.words[position * self.stride..][..self.stride]
+    }
+
+    pub fn history(&self, chain: &Chain, board: &Board) -> History {
+        let read = |words: &mut &[u64], kind: Type| {
+            let width =
+                if let Type::Set(sort) = kind { board.size(sort).div_ceil(64) as usize } else { 1 };
+            let (own, rest) = words.split_at(width);
+            *words = rest;
+            if let Type::Set(_) = kind {
+                Value::Set(BitSet::from_words(own).iter().collect())
+            } else {
+                Value::Element(own[0] as u32)
+            }
+        };
+        let layout = FieldLayout::new(chain, board);
+        let step = |position| {
+            let (clause, mut words) = (self.clause(position), self.words(position));
+            let fields = chain.fields.iter().zip(&layout.fields).map(|(field, place)| {
+                Some(read(&mut words, field.ty))
+                    .filter(|_| place.filled_by >> clause & 1 == 1)
+                    .unwrap_or_default()
+            });
+            PastStep {
+                clause: (clause != START).then_some(clause.into()),
+                fields: fields.collect(),
+            }
+        };
+        let mut words = &self.arguments[..];
+        History {
+            arguments: chain
+                .parameters
+                .iter()
+                .map(|parameter| read(&mut words, parameter.ty))
+                .collect(),
+            steps: (0..=self.len()).map(step).collect(),
+        }
+    }
+}

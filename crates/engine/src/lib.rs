@@ -1,0 +1,15 @@
+//! Runs rules fast, with the same conclusions as the reference evaluator.
+//!
+//! `plan` turns formulas into operations on bitsets, `exec` runs those, and `chain` searches for
+//! chains. An [`Engine`] puts them together for a selection of rules on one board. `solve` and
+//! `colour` drive an engine through a whole puzzle.
+
+pub mod chain;
+pub mod colour;
+mod engine;
+mod exec;
+pub mod plan;
+mod race;
+pub mod solve;
+
+pub use engine::*;

@@ -1,0 +1,147 @@
+//! The operations that the planner emits and the executor runs.
+
+use super::prop::{Atom, SetRef, Term, Var};
+use super::{Holds, fibre::Fibres};
+use std::ops::Range;
+use sudolog_language::board::{Element, Mark, Relation};
+
+/// The registers and memo tables that a plan needs.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub vars: Vec<Holds>,
+    pub memos: usize,
+}
+
+#[derive(Debug)]
+pub enum Test {
+    Atom(Atom),
+    Not(Box<Test>),
+    All(Vec<Test>),
+    Any(Vec<Test>),
+    NonEmpty(Set),
+    Exists(Box<Generator>, Box<Test>),
+    /// Some element of the row passes the test.
+    AnyInRow(Row, Box<Test>),
+    Count(Box<Tally>, u32, u32),
+    Memo(Memo, Box<Test>),
+}
+
+/// The values of a variable that are related to a known term.
+#[derive(Debug)]
+pub struct Row {
+    pub var: Var,
+    pub relation: Relation,
+    pub known: Term,
+    pub is_left: bool,
+}
+
+/// A number of solutions.
+#[derive(Debug)]
+pub enum Tally {
+    Size(Set),
+    Sum(Generator, Box<Tally>),
+    OneIf(Test),
+}
+
+/// A set of elements of a sort that has `size` of them.
+#[derive(Debug)]
+pub struct Set {
+    pub size: u32,
+    pub op: SetOp,
+}
+
+#[derive(Debug)]
+pub enum SetOp {
+    Single(Term),
+    Range(Range<Element>),
+    /// The left arguments related to this right one.
+    Lefts(Relation, Term),
+    Rights(Relation, Term),
+    Marked(Mark),
+    Fibre(Mark, Fibres),
+    Stored(SetRef),
+    /// Everything if the test holds, else nothing.
+    If(Box<Test>),
+    Not(Box<SetOp>),
+    And(Vec<SetOp>),
+    Or(Vec<SetOp>),
+    Union(Box<Generator>, Box<SetOp>),
+    /// The members for which the test holds, with the variable bound to each in turn.
+    Filter(Box<SetOp>, Var, Box<Test>),
+    Memo(Memo, Box<SetOp>),
+}
+
+/// The values that one variable takes.
+#[derive(Debug)]
+pub enum Generator {
+    Elements(Var, Set),
+    Subsets(Box<Subsets>),
+    Steps { var: Var, trail: Var, test: Test },
+}
+
+#[derive(Debug)]
+pub struct Subsets {
+    pub var: Var,
+    pub count: u32,
+    pub within: Set,
+    pub including: SetOp,
+    /// Fails for every superset of a set for which it fails, so it is tried on partial sets.
+    pub prune: Test,
+    pub test: Test,
+}
+
+/// Terms whose values number the rows of a table.
+#[derive(Debug)]
+pub struct Key {
+    /// Each with the size of its sort.
+    pub terms: Vec<(Term, u32)>,
+}
+
+#[derive(Debug)]
+pub struct Memo {
+    pub table: usize,
+    pub key: Key,
+    /// Whether a row stays good when the state changes.
+    pub is_static: bool,
+}
+
+/// Nested loops, with a test before them.
+#[derive(Debug)]
+pub struct Loops {
+    pub guard: Test,
+    pub generators: Vec<Generator>,
+}
+
+impl Key {
+    pub fn rows(&self) -> usize {
+        self.terms.iter().fold(1, |rows, (_, size)| rows.saturating_mul(*size as usize))
+    }
+}
+
+impl Test {
+    pub fn all(mut tests: Vec<Test>) -> Test {
+        if tests.len() == 1 { tests.remove(0) } else { Test::All(tests) }
+    }
+
+    pub fn signed(self, sign: bool) -> Test {
+        if sign { self } else { Test::Not(Box::new(self)) }
+    }
+}
+
+impl SetOp {
+    pub fn all(mut sets: Vec<SetOp>) -> SetOp {
+        // A complement is cheaper to subtract than to build.
+        sets.sort_by_key(|set| match set {
+            SetOp::If(_) => 0,
+            SetOp::Union(..) | SetOp::Filter(..) => 3,
+            SetOp::Not(inner) if matches!(**inner, SetOp::Union(..)) => 4,
+            SetOp::Not(_) => 2,
+            _ => 1,
+        });
+        if sets.len() == 1 { sets.remove(0) } else { SetOp::And(sets) }
+    }
+
+    pub fn signed(self, sign: bool) -> SetOp {
+        if sign { self } else { SetOp::Not(Box::new(self)) }
+    }
+}

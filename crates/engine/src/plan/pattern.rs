@@ -1,0 +1,176 @@
+//! Plans a pattern: loops over its variables, with its chain calls in between.
+
+use super::lower::count;
+use super::ops::*;
+use super::prop::*;
+use super::{Bound, Compiler, Lowering, PlanError, Rewrite};
+use sudolog_language::logic::{ChainId, Pattern, Type, Variable};
+use sudolog_language::syntax::Span;
+
+pub struct LoweredPattern {
+    pub vars: Vec<Var>,
+    pub conjuncts: Vec<Prop>,
+    /// By conjunct, as lowered: where it comes from.
+    pub spans: Vec<Span>,
+    pub calls: Vec<LoweredCall>,
+}
+
+pub struct LoweredCall {
+    stage: ChainStage,
+    arguments: Vec<LoweredArgument>,
+    has_arguments: Prop,
+}
+
+pub enum LoweredArgument {
+    Element(Term),
+    /// The values of the variable that satisfy the formula.
+    Set(Var, Prop),
+}
+
+#[derive(Debug)]
+pub enum ArgumentPlan {
+    Element(Term),
+    Set(Set),
+}
+
+#[derive(Debug)]
+pub struct ChainStage {
+    pub chain: ChainId,
+    pub length: i64,
+    pub partial: bool,
+    pub trail: Var,
+    /// Whether other conjuncts read the steps, so that one chain is not as good as any.
+    pub named: bool,
+    pub arguments: Vec<ArgumentPlan>,
+}
+
+/// Each chain call follows some loops; the `last` loops come after them all.
+#[derive(Debug)]
+pub struct PatternPlan {
+    pub calls: Vec<(Loops, ChainStage)>,
+    pub last: Loops,
+}
+
+impl Lowering<'_> {
+    pub fn pattern(
+        &mut self,
+        pattern: &Pattern,
+        variables: &[Variable],
+        env: &mut [Bound],
+    ) -> Result<LoweredPattern, PlanError> {
+        let (vars, conjuncts) = self.bind(&pattern.binders, variables, env)?;
+        let mut calls = Vec::new();
+        for call in &pattern.chains {
+            let (mut arguments, mut have_values) = (Vec::new(), Vec::new());
+            for (argument, parameter) in
+                call.arguments.iter().zip(&self.program[call.chain].parameters)
+            {
+                let bound = self.argument(argument, env)?;
+                let (argument, has_value) = self.lowered_argument(bound, parameter.ty);
+                arguments.push(argument);
+                have_values.push(has_value);
+            }
+            let trail = self.new_trail(call.chain, !call.partial, call.partial);
+            env[call.trail.0] = Bound::Trail(trail);
+            let (length, named) = (count(&call.length, env), call.named);
+            let stage = ChainStage {
+                chain: call.chain,
+                length,
+                partial: call.partial,
+                trail,
+                named,
+                arguments: Vec::new(),
+            };
+            calls.push(LoweredCall { stage, arguments, has_arguments: Prop::and(have_values) });
+        }
+        let mut conjuncts = Prop::and(conjuncts).into_conjuncts();
+        let header = pattern.binders.first().map(|binder| variables[binder.variable.0].span);
+        let mut spans = vec![header.unwrap_or_default(); conjuncts.len()];
+        for conjunct in pattern.conjuncts.iter().flat_map(|conjunct| conjunct.conjuncts()) {
+            conjuncts.extend(self.formula(conjunct, variables, env)?.into_conjuncts());
+            spans.resize(conjuncts.len(), conjunct.span);
+        }
+        Ok(LoweredPattern { vars, conjuncts: Prop::and(conjuncts).into_conjuncts(), spans, calls })
+    }
+
+    /// The argument, and the condition under which it has a value.
+    pub fn lowered_argument(&mut self, bound: Bound, kind: Type) -> (LoweredArgument, Prop) {
+        match (bound, kind) {
+            (Bound::Term(term), _) => {
+                (LoweredArgument::Element(term.clone()), self.has_value(&term))
+            }
+            (Bound::Set(set), Type::Set(sort)) => {
+                let member = self.build.fresh(Holds::Element(sort));
+                (LoweredArgument::Set(member, self.member(&Term::Var(member), &set)), Prop::TRUE)
+            }
+            _ => (
+                LoweredArgument::Element(Term::Constant(sudolog_language::board::Sort::Number, 0)),
+                Prop::FALSE,
+            ),
+        }
+    }
+}
+
+impl LoweredArgument {
+    fn mentions(&self, var: Var) -> bool {
+        match self {
+            LoweredArgument::Element(term) => term.mentions_any(&[var]),
+            LoweredArgument::Set(_, prop) => prop.mentions(var),
+        }
+    }
+}
+
+impl Compiler<'_> {
+    /// Leaves the pattern's variables bound, for what runs inside it.
+    pub fn pattern(&mut self, pattern: LoweredPattern) -> PatternPlan {
+        let LoweredPattern { vars, mut conjuncts, mut calls, .. } = pattern;
+        let trails_of = |calls: &[LoweredCall]| -> Vec<Var> {
+            calls.iter().map(|call| call.stage.trail).collect()
+        };
+        // A chain is searched anew for each one before it, and short ones are fewer.
+        let reads_chain = |argument: &LoweredArgument| {
+            trails_of(&calls).into_iter().any(|trail| argument.mentions(trail))
+        };
+        if self.rewrites.has(Rewrite::Reorder)
+            && !calls.iter().flat_map(|call| &call.arguments).any(reads_chain)
+        {
+            calls.sort_by_key(|call| call.stage.length);
+        }
+        let trails = trails_of(&calls);
+        // A variable that depends on a chain's steps is cheaper to bind once those are known.
+        let is_argument = |var: Var| {
+            calls.iter().flat_map(|call| &call.arguments).any(|argument| argument.mentions(var))
+        };
+        let reads_steps = |var: Var| {
+            conjuncts
+                .iter()
+                .any(|conjunct| conjunct.mentions(var) && conjunct.mentions_any(&trails))
+        };
+        let (late, mut early): (Vec<Var>, Vec<Var>) =
+            vars.iter().partition(|&&var| reads_steps(var) && !is_argument(var));
+        let mut planned = Vec::new();
+        for (index, LoweredCall { mut stage, arguments, has_arguments }) in
+            calls.into_iter().enumerate()
+        {
+            let unbound = [&late[..], &trails[index..]].concat();
+            let mut ready: Vec<Prop> =
+                conjuncts.extract_if(.., |conjunct| !conjunct.mentions_any(&unbound)).collect();
+            ready.extend(has_arguments.into_conjuncts());
+            let loops = self.loops(&std::mem::take(&mut early), &ready);
+            stage.arguments =
+                arguments.into_iter().map(|argument| self.argument(argument)).collect();
+            self.bound.push(stage.trail);
+            planned.push((loops, stage));
+        }
+        PatternPlan { calls: planned, last: self.loops(&[early, late].concat(), &conjuncts) }
+    }
+
+    pub fn argument(&mut self, argument: LoweredArgument) -> ArgumentPlan {
+        match argument {
+            LoweredArgument::Element(term) => ArgumentPlan::Element(term),
+            LoweredArgument::Set(member, prop) => {
+                ArgumentPlan::Set(self.set(member, &prop.into_conjuncts()))
+            }
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! The planner's formulas: no predicates, no indices, and negation only on the leaves.
+
+use super::Field;
+use sudolog_language::board::{Board, Element, Family, Function, Mark, Relation, Sort};
+
+/// A register of one plan. No two binders share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Var(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holds {
+    Element(Sort),
+    /// With its size, if that is known.
+    Set(Sort, Option<u32>),
+    /// A position in this trail.
+    Step(Var),
+    Trail,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    Var(Var),
+    Constant(Sort, Element),
+    Apply(Function, Vec<Term>),
+    /// Reads as 0 in a step that lacks it; a `MadeBy` beside the atom guards against that.
+    Field(StepRef, Field),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StepRef {
+    pub trail: Var,
+    pub at: At,
+    pub back: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum At {
+    First,
+    Last,
+    Var(Var),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SetRef {
+    Var(Var),
+    Field(StepRef, Field),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Atom {
+    Equal(Term, Term),
+    Related(Relation, Term, Term),
+    Is(Family, Term),
+    Marked(Mark, Term),
+    Member(Term, SetRef),
+    /// With every bit set it only ties a step variable to its trail.
+    MadeBy(StepRef, u64),
+    SameStep(StepRef, StepRef),
+}
+
+/// The flag of a variant is false if it is negated.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Prop {
+    Atom(bool, Atom),
+    And(Vec<Prop>),
+    Or(Vec<Prop>),
+    Exists(bool, Block),
+    /// The block has at least, and at most, so many solutions.
+    Count(bool, Block, u32, u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Block {
+    pub vars: Vec<Var>,
+    pub conjuncts: Vec<Prop>,
+}
+
+impl Term {
+    pub fn sort(&self, vars: &[Holds]) -> Sort {
+        match self {
+            Term::Var(var) => match vars[var.0] {
+                Holds::Element(sort) => sort,
+                _ => unreachable!("a term's variable holds an element"),
+            },
+            Term::Constant(sort, _) => *sort,
+            Term::Apply(function, _) => function.sorts().1,
+            Term::Field(_, field) => field.sort,
+        }
+    }
+
+    pub fn visit_vars(&self, visit: &mut impl FnMut(Var)) {
+        match self {
+            Term::Var(var) => visit(*var),
+            Term::Constant(..) => {}
+            Term::Apply(_, arguments) => {
+                arguments.iter().for_each(|argument| argument.visit_vars(visit))
+            }
+            Term::Field(step, _) => step.visit_vars(visit),
+        }
+    }
+
+    pub fn mentions_any(&self, vars: &[Var]) -> bool {
+        let mut found = false;
+        self.visit_vars(&mut |var| found |= vars.contains(&var));
+        found
+    }
+
+    /// Adds its variables and fields to `leaves`, each once.
+    pub fn collect_leaves(&self, leaves: &mut Vec<Term>) {
+        match self {
+            Term::Apply(_, arguments) => {
+                arguments.iter().for_each(|argument| argument.collect_leaves(leaves))
+            }
+            Term::Constant(..) => {}
+            _ if leaves.contains(self) => {}
+            _ => leaves.push(self.clone()),
+        }
+    }
+
+    #[inline]
+    pub fn evaluate(&self, board: &Board, leaf: &impl Fn(&Term) -> Element) -> Element {
+        match self {
+            Term::Constant(_, element) => *element,
+            Term::Apply(function, arguments) => {
+                let second = arguments.get(1).map_or(0, |second| second.evaluate(board, leaf));
+                board.apply(*function, arguments[0].evaluate(board, leaf), second)
+            }
+            _ => leaf(self),
+        }
+    }
+}
+
+impl StepRef {
+    fn visit_vars(&self, visit: &mut impl FnMut(Var)) {
+        visit(self.trail);
+        if let At::Var(var) = self.at {
+            visit(var);
+        }
+    }
+}
+
+impl Atom {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let pair = match self {
+            Atom::Equal(a, b) | Atom::Related(_, a, b) => [Some(a), Some(b)],
+            Atom::Is(_, a) | Atom::Marked(_, a) | Atom::Member(a, _) => [Some(a), None],
+            Atom::MadeBy(..) | Atom::SameStep(..) => [None, None],
+        };
+        pair.into_iter().flatten()
+    }
+
+    pub fn visit_vars(&self, visit: &mut impl FnMut(Var)) {
+        self.terms().for_each(|term| term.visit_vars(visit));
+        match self {
+            Atom::Member(_, SetRef::Var(var)) => visit(*var),
+            Atom::Member(_, SetRef::Field(step, _)) | Atom::MadeBy(step, _) => {
+                step.visit_vars(visit)
+            }
+            Atom::SameStep(a, b) => [a, b].into_iter().for_each(|step| step.visit_vars(visit)),
+            _ => {}
+        }
+    }
+}
+
+impl Prop {
+    pub const TRUE: Prop = Prop::And(Vec::new());
+    pub const FALSE: Prop = Prop::Or(Vec::new());
+
+    pub fn truth(value: bool) -> Prop {
+        if value { Prop::TRUE } else { Prop::FALSE }
+    }
+
+    pub fn negated(self) -> Prop {
+        match self {
+            Prop::Atom(sign, atom) => Prop::Atom(!sign, atom),
+            Prop::And(parts) => Prop::Or(parts.into_iter().map(Prop::negated).collect()),
+            Prop::Or(parts) => Prop::And(parts.into_iter().map(Prop::negated).collect()),
+            Prop::Exists(sign, block) => Prop::Exists(!sign, block),
+            Prop::Count(sign, block, min, max) => Prop::Count(!sign, block, min, max),
+        }
+    }
+
+    pub fn signed(self, sign: bool) -> Prop {
+        if sign { self } else { self.negated() }
+    }
+
+    pub fn and(parts: impl IntoIterator<Item = Prop>) -> Prop {
+        let mut flat: Vec<Prop> = parts.into_iter().flat_map(Prop::into_conjuncts).collect();
+        match flat.len() {
+            _ if flat.contains(&Prop::FALSE) => Prop::FALSE,
+            1 => flat.remove(0),
+            _ => Prop::And(flat),
+        }
+    }
+
+    pub fn or(parts: impl IntoIterator<Item = Prop>) -> Prop {
+        let mut flat: Vec<Prop> = parts.into_iter().flat_map(Prop::into_disjuncts).collect();
+        match flat.len() {
+            _ if flat.contains(&Prop::TRUE) => Prop::TRUE,
+            1 => flat.remove(0),
+            _ => Prop::Or(flat),
+        }
+    }
+
+    pub fn into_conjuncts(self) -> Vec<Prop> {
+        match self {
+            Prop::And(parts) => parts,
+            other => vec![other],
+        }
+    }
+
+    pub fn into_disjuncts(self) -> Vec<Prop> {
+        match self {
+            Prop::Or(parts) => parts,
+            other => vec![other],
+        }
+    }
+
+    pub fn children(&self) -> &[Prop] {
+        match self {
+            Prop::Atom(..) => &[],
+            Prop::And(parts) | Prop::Or(parts) => parts,
+            Prop::Exists(_, block) | Prop::Count(_, block, ..) => &block.conjuncts,
+        }
+    }
+
+    pub fn any_atom(&self, test: &mut impl FnMut(&Atom) -> bool) -> bool {
+        match self {
+            Prop::Atom(_, atom) => test(atom),
+            _ => self.children().iter().any(|child| child.any_atom(test)),
+        }
+    }
+
+    pub fn mentions(&self, var: Var) -> bool {
+        self.mentions_any(&[var])
+    }
+
+    pub fn mentions_any(&self, vars: &[Var]) -> bool {
+        self.any_atom(&mut |atom| {
+            let mut found = false;
+            atom.visit_vars(&mut |var| found |= vars.contains(&var));
+            found
+        })
+    }
+
+    /// Whether it is the same in every state.
+    pub fn is_static(&self) -> bool {
+        !self.any_atom(&mut |atom| matches!(atom, Atom::Marked(..)))
+    }
+
+    pub fn has_quantifier(&self) -> bool {
+        matches!(self, Prop::Exists(..) | Prop::Count(..))
+            || self.children().iter().any(Prop::has_quantifier)
+    }
+
+    pub fn collect_bound_vars(&self, bound: &mut Vec<Var>) {
+        if let Prop::Exists(_, block) | Prop::Count(_, block, ..) = self {
+            bound.extend(&block.vars);
+        }
+        self.children().iter().for_each(|child| child.collect_bound_vars(bound));
+    }
+
+    pub fn free_vars(&self) -> Vec<Var> {
+        let (mut bound, mut free) = (Vec::new(), Vec::new());
+        self.collect_bound_vars(&mut bound);
+        bound.sort_unstable();
+        self.any_atom(&mut |atom| {
+            atom.visit_vars(&mut |var| {
+                free.extend(bound.binary_search(&var).is_err().then_some(var))
+            });
+            false
+        });
+        free.sort_unstable();
+        free.dedup();
+        free
+    }
+}

@@ -1,0 +1,66 @@
+//! The optimisations, each of which can be switched off without changing any conclusion.
+//! `docs/shortcuts.md` gives the argument for each.
+
+/// Declares the enum and its table of names from one list.
+macro_rules! rewrites {
+    ($($variant:ident, $names:expr, $description:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Rewrite {
+            $(#[doc = $description] $variant,)*
+        }
+
+        impl Rewrite {
+            pub const ALL: &[Rewrite] = &[$(Rewrite::$variant),*];
+
+            /// What `--without` calls it, followed by the spellings of earlier releases.
+            pub fn names(self) -> &'static [&'static str] {
+                match self {
+                    $(Rewrite::$variant => &$names,)*
+                }
+            }
+
+            pub fn description(self) -> &'static str {
+                match self {
+                    $(Rewrite::$variant => $description,)*
+                }
+            }
+        }
+    };
+}
+
+rewrites! {
+    Reorder, ["reorder"], "Bind variables in the order that looks cheapest";
+    Bitsets, ["bitsets"], "Compute a variable's values as one bitset";
+    Sparse, ["sparse"], "On a large board, walk along a short row of a relation instead";
+    Memos, ["memos"], "Remember the results of subformulas";
+    Covers, ["covers"], "Derive a bound on a count from \"all of these are among those\"";
+    Folds, ["folds"], "Keep what earlier steps contribute as a growing set";
+    Singles, ["singles"], "Run rules shaped like a single from the slots that changed";
+    Targets, ["targets"], "Try a chain on its targets in order, and only once its conclusion is wanted";
+    Lengths, ["lengths"], "Do not look for a chain that is longer than any partial one can grow";
+    Tally, ["tally"], "Search chains that walk from slot to slot by counting survivors";
+    Matching, ["matching"], "Pick the left candidates of a walk once its right ones are known";
+    Sieve, ["sieve"], "Search first on right candidates alone, and as sets if steps commute";
+    Solution, ["solution"], "Skip the labels of a solution as targets of what is sound by its shape";
+    Transpositions, ["transpositions"], "Do not search again from a set of steps that led nowhere in another order";
+    Settled, ["settled"], "Skip trials of the labels that an earlier, fruitless trial made true";
+    Resume, ["resume"], "Repeat a trial only if its last outcome has lost a candidate, and go on from there";
+    PackedTrials, ["packed-trials"], "Make trials over singles on a packed state, and use them to screen trials over chains";
+    Saturate, ["saturate"], "Skip targets for which even a relaxed chain has no end";
+    Sweep, ["sweep"], "Rate under a confluent theory without starting again after each step";
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rewrites {
+    off: u32,
+}
+
+impl Rewrites {
+    pub fn without(off: &[Rewrite]) -> Rewrites {
+        Rewrites { off: off.iter().fold(0, |bits, &rewrite| bits | 1 << rewrite as u32) }
+    }
+
+    pub fn has(self, rewrite: Rewrite) -> bool {
+        self.off >> rewrite as u32 & 1 == 0
+    }
+}

@@ -1,0 +1,174 @@
+//! Works through items in order, and on several threads once they prove to be heavy.
+//!
+//! Threads may run ahead, but results count in order and only as far as one thread would have
+//! gone, so the outcome is the same with any number of them.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
+use sudolog_language::board::Element;
+use sudolog_language::logic::{Fuel, Limit, Task, Watch};
+
+/// Starting threads takes about as long as a tenth of this many turns.
+const HEAVY: u64 = 30_000;
+
+/// What is to be done, given the results so far.
+pub trait Agenda: Send {
+    type Job;
+    type Result: Send;
+
+    /// `None` if the item can be skipped.
+    fn job(&self, item: Element) -> Option<Self::Job>;
+    /// Returns whether to go on.
+    fn record(&mut self, item: Element, result: Self::Result) -> bool;
+}
+
+/// What each thread works with: the caller's own, and some for helpers, made when needed.
+pub struct Lanes<'a, L> {
+    pub own: &'a mut L,
+    pub spare: &'a mut Vec<L>,
+    pub make: &'a dyn Fn() -> L,
+    /// Whether the items are known to be heavy.
+    pub are_needed: bool,
+}
+
+/// Stops at the end of the items, when the agenda says so, or when the fuel runs out.
+pub fn race<A: Agenda, L: Send>(
+    agenda: &mut A,
+    mut items: impl Iterator<Item = Element>,
+    Lanes { own, spare, make, are_needed }: Lanes<L>,
+    fuel: &Fuel,
+    work: impl Fn(&mut L, A::Job, &Fuel) -> A::Result + Sync,
+) {
+    let mut asked_at = fuel.left() + if are_needed { HEAVY } else { 0 };
+    loop {
+        if asked_at - fuel.left() >= HEAVY {
+            asked_at = fuel.left();
+            if let Some(watch) = fuel.watch()
+                && let helpers @ 1.. = watch.hire()
+            {
+                spare.resize_with(helpers.max(spare.len()), make);
+                let items: Vec<Element> = items.collect();
+                share(agenda, &items, (own, &mut spare[..helpers]), fuel, watch, &work);
+                return watch.dismiss(helpers);
+            }
+        }
+        let Some((item, job)) = items.find_map(|item| Some((item, agenda.job(item)?))) else {
+            return;
+        };
+        let result = work(own, job, fuel);
+        if fuel.is_out() || !agenda.record(item, result) {
+            return;
+        }
+    }
+}
+
+/// A watch that also stops the work that has turned out not to be needed.
+struct SharedWatch {
+    watch: Arc<dyn Watch>,
+    is_over: AtomicBool,
+}
+
+impl Watch for SharedWatch {
+    fn wants_to_stop(&self) -> bool {
+        self.is_over.load(Relaxed) || self.watch.wants_to_stop()
+    }
+
+    fn cause(&self) -> Limit {
+        self.watch.cause()
+    }
+
+    fn hire(&self) -> usize {
+        self.watch.hire()
+    }
+
+    fn dismiss(&self, helpers: usize) {
+        self.watch.dismiss(helpers);
+    }
+
+    fn run_together(&self, own: Task, helpers: Vec<Task>) {
+        self.watch.run_together(own, helpers);
+    }
+}
+
+struct Ledger<'a, A: Agenda> {
+    agenda: &'a mut A,
+    items: &'a [Element],
+    /// How many items have been handed out, and how many have been counted.
+    begun: usize,
+    counted: usize,
+    /// By position: what is done but not counted; `None` for an item that was skipped.
+    waiting: BTreeMap<usize, Option<Done<A::Result>>>,
+    /// What is left, or what ended it.
+    fuel: Result<u64, Limit>,
+}
+
+struct Done<R> {
+    result: R,
+    /// The fuel that it took, or the limit that it met.
+    spent: Result<u64, Limit>,
+}
+
+impl<A: Agenda> Ledger<'_, A> {
+    /// Returns whether to go on.
+    fn count(&mut self) -> bool {
+        while let Some(done) = self.waiting.remove(&self.counted) {
+            let item = self.items[self.counted];
+            if let Some(Done { result, spent }) = done
+                && self.agenda.job(item).is_some()
+            {
+                self.fuel =
+                    self.fuel.and_then(|left| left.checked_sub(spent?).ok_or(Limit::Budget));
+                if self.fuel.is_err() || !self.agenda.record(item, result) {
+                    return false;
+                }
+            }
+            self.counted += 1;
+        }
+        true
+    }
+}
+
+fn share<A: Agenda, L: Send>(
+    agenda: &mut A,
+    items: &[Element],
+    (own, helpers): (&mut L, &mut [L]),
+    fuel: &Fuel,
+    watch: &Arc<dyn Watch>,
+    work: &(impl Fn(&mut L, A::Job, &Fuel) -> A::Result + Sync),
+) {
+    fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+        mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+    let shared = Arc::new(SharedWatch { watch: watch.clone(), is_over: false.into() });
+    let (waiting, left) = (BTreeMap::new(), fuel.left());
+    let ledger =
+        Mutex::new(Ledger { agenda, items, begun: 0, counted: 0, waiting, fuel: Ok(left) });
+    let run = |lane: &mut L| {
+        let mut books = lock(&ledger);
+        while let (false, Some(&item), Ok(left)) =
+            (shared.is_over.load(Relaxed), items.get(books.begun), books.fuel)
+        {
+            let (position, job) = (books.begun, books.agenda.job(item));
+            books.begun += 1;
+            drop(books);
+            let done = job.map(|job| {
+                let fuel = Fuel::watched(left, Some(shared.clone()));
+                let result = work(lane, job, &fuel);
+                Done { result, spent: fuel.limit().map_or(Ok(left - fuel.left()), Err) }
+            });
+            books = lock(&ledger);
+            books.waiting.insert(position, done);
+            if !shared.is_over.load(Relaxed) && !books.count() {
+                shared.is_over.store(true, Relaxed);
+            }
+        }
+    };
+    let run = &run;
+    let helpers = helpers.iter_mut().map(|lane| Box::new(move || run(lane)) as Task);
+    watch.run_together(Box::new(|| run(own)), helpers.collect());
+    match lock(&ledger).fuel {
+        Ok(now) => fuel.burn(left - now),
+        Err(limit) => fuel.give_up(limit),
+    };
+}

@@ -1,0 +1,62 @@
+//! Classifies a puzzle by the trial and error that it takes.
+
+use super::{Options, Outcome, Solutions, Solver, Status, count_watched, net};
+use crate::engine::{Engine, Fault, Setup, Workspace};
+use sudolog_language::board::State;
+
+/// Trials up to a depth, over the theory up to a level.
+#[derive(Clone, Copy)]
+pub struct Rung {
+    pub depth: u32,
+    pub max_level: Option<u32>,
+}
+
+/// Tries each rung in turn, each from where the last one stuck, and returns the position of the
+/// one that solves the puzzle as its rating. Each must include the one before.
+pub fn classify(
+    engine: &Engine,
+    ladder: impl Iterator<Item = Rung>,
+    workspace: &mut Workspace,
+    setup: &Setup,
+    options: &Options,
+) -> Result<Outcome, Fault> {
+    let (mut state, loaded) = engine.load(setup);
+    let mut status = match loaded.map(|()| solutions(engine, &state, workspace, options)) {
+        Err(contradiction) => Status::Contradiction(contradiction),
+        Ok(Solutions::None(slot)) => Status::NoSolution(slot),
+        Ok(solutions) => Status::Stuck(solutions),
+    };
+    let (mut rating, mut survivals, fuel) = (0, Vec::new(), options.fuel());
+    for (position, Rung { depth, max_level }) in (0..).zip(ladder) {
+        if !matches!(status, Status::Stuck(Solutions::One | Solutions::Unknown)) {
+            break;
+        }
+        let options = Options { trials: depth, max_level, ..options.clone() };
+        let mut solver = Solver::new(engine, workspace, state, &options, &fuel, false);
+        solver.survivals = survivals;
+        let outcome = solver.close(depth);
+        status =
+            solver.settle(outcome)?.unwrap_or(if fuel.is_out() { solver.limit() } else { status });
+        rating = position;
+        if let Status::Contradiction(_) = status {
+            let outcome = solver.into_outcome(status);
+            return net::catch(engine, workspace, setup, &options, outcome);
+        }
+        (state, survivals) = (solver.state, solver.survivals);
+    }
+    let solver = Solver::new(engine, workspace, state, options, &fuel, false);
+    Ok(Outcome { rating, ..solver.into_outcome(status) })
+}
+
+fn solutions(
+    engine: &Engine,
+    state: &State,
+    workspace: &mut Workspace,
+    options: &Options,
+) -> Solutions {
+    match engine.quick_solutions(2, state, workspace).map(|solutions| solutions.len()) {
+        Some(1) => Solutions::One,
+        Some(2) => Solutions::Several,
+        _ => count_watched(engine, state, options.watch.as_ref()),
+    }
+}

@@ -1,0 +1,296 @@
+//! Solves a puzzle by rules, simplest first; on request also by trial and error, or by guessing.
+
+mod classify;
+mod docket;
+mod generate;
+mod net;
+mod profile;
+mod search;
+mod solutions;
+mod steps;
+mod sweep;
+mod trials;
+
+pub use classify::{Rung, classify};
+pub use generate::Generator;
+pub use profile::{Profile, Usage};
+pub use search::search;
+pub use solutions::{Solutions, another_solution, count_solutions, count_watched};
+
+use crate::engine::{Engine, Fault, Found, Refutation, Setup, Workspace};
+use std::sync::Arc;
+use sudolog_language::board::{Contradiction, Label, Slot, State};
+use sudolog_language::logic::{Conclusions, Fuel, Limit, Member, Watch};
+
+/// After this much work, the solver makes sure that the puzzle has one solution before going on.
+const PATIENCE: u64 = 3_000_000;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub budget: u64,
+    /// The greatest depth of trial and error; 0 for none.
+    pub trials: u32,
+    /// Whether to turn each trial, of depth 1, into the zt-braid that justifies it.
+    pub as_braids: bool,
+    pub guess: bool,
+    /// Leaves out the members above this level.
+    pub max_level: Option<u32>,
+    pub watch: Option<Arc<dyn Watch>>,
+    pub profile: Option<Arc<Profile>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Solved,
+    Stuck(Solutions),
+    /// Stuck for good, since there are several solutions, though longer patterns were not tried.
+    Abandoned,
+    Contradiction(Contradiction),
+    /// A search showed that no candidate of this slot leads to a solution.
+    NoSolution(Slot),
+    /// A step drew this conclusion, which contradicts a solution of the puzzle.
+    Unsound(bool, Label),
+    Limit(Limit),
+}
+
+pub enum Step {
+    Rule(Found),
+    /// A zt-braid over the theory, made from a trial.
+    Braid(Refutation),
+    Trial {
+        target: Label,
+        depth: u32,
+        end: Contradiction,
+    },
+    /// A guess that led to the solution, or the denial of one that led nowhere.
+    Guess {
+        label: Label,
+        asserts: bool,
+    },
+}
+
+pub struct Outcome {
+    pub status: Status,
+    /// The highest level of a rule used.
+    pub rating: u32,
+    /// The greatest depth of a trial used.
+    pub depth: u32,
+    pub guesses: u64,
+    /// Empty unless a path was asked for.
+    pub steps: Vec<Step>,
+    /// The step that was unsound. The state is that before it, unless it was made within a trial.
+    pub culprit: Option<Found>,
+    /// Set with a culprit, if the solution that it contradicts is one of several.
+    pub has_other_solutions: bool,
+    pub state: State,
+}
+
+struct Solver<'s> {
+    engine: &'s Engine<'s>,
+    workspace: &'s mut Workspace,
+    options: &'s Options,
+    fuel: &'s Fuel,
+    /// How many of the selection's members are in use.
+    members: usize,
+    /// So many of them are known to have nothing to do in the state as it is at the start.
+    exhausted: usize,
+    /// By the depth within them: how earlier trials ended.
+    survivals: Vec<docket::Survivals>,
+    keeps_path: bool,
+    /// Whether the state is that of a trial.
+    is_supposing: bool,
+    state: State,
+    rating: u32,
+    depth: u32,
+    guesses: u64,
+    steps: Vec<Step>,
+    /// The true labels, if every step is to be held against them.
+    solution: Option<&'s net::Solution>,
+    culprit: Option<Found>,
+}
+
+enum Halt {
+    Contradiction(Contradiction),
+    OutOfFuel,
+    Unsound(bool, Label),
+    Fault(Fault),
+}
+
+impl From<Contradiction> for Halt {
+    fn from(contradiction: Contradiction) -> Halt {
+        Halt::Contradiction(contradiction)
+    }
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Halt {
+        Halt::Fault(fault)
+    }
+}
+
+impl Options {
+    pub fn within(budget: u64) -> Options {
+        Options { budget, ..Options::default() }
+    }
+
+    pub fn fuel(&self) -> Fuel {
+        self.fuel_up_to(u64::MAX)
+    }
+
+    fn fuel_up_to(&self, most: u64) -> Fuel {
+        Fuel::watched(self.budget.min(most), self.watch.clone())
+    }
+}
+
+impl Step {
+    pub fn into_found(self) -> Option<Found> {
+        if let Step::Rule(found) = self { Some(found) } else { None }
+    }
+
+    pub fn conclusions(&self) -> Conclusions {
+        match *self {
+            Step::Rule(ref found) => found.instance.conclusions.clone(),
+            Step::Guess { label, asserts: true } => Conclusions::asserting(label),
+            Step::Braid(Refutation { target: label, .. })
+            | Step::Trial { target: label, .. }
+            | Step::Guess { label, .. } => Conclusions::eliminating(label),
+        }
+    }
+}
+
+pub fn solve(
+    engine: &Engine,
+    workspace: &mut Workspace,
+    setup: &Setup,
+    options: &Options,
+) -> Result<Outcome, Fault> {
+    run(engine, workspace, setup, options, true)
+}
+
+/// The same outcome as [`solve`], without the steps.
+pub fn rate(
+    engine: &Engine,
+    workspace: &mut Workspace,
+    setup: &Setup,
+    options: &Options,
+) -> Result<Outcome, Fault> {
+    run(engine, workspace, setup, options, false)
+}
+
+fn run(
+    engine: &Engine,
+    workspace: &mut Workspace,
+    setup: &Setup,
+    options: &Options,
+    keeps_path: bool,
+) -> Result<Outcome, Fault> {
+    let (state, loaded) = engine.load(setup);
+    let fuel = options.fuel_up_to(PATIENCE);
+    let mut solver = Solver::new(engine, workspace, state, options, &fuel, keeps_path);
+    let status = match loaded {
+        Ok(()) => solver.status()?,
+        Err(contradiction) => Status::Contradiction(contradiction),
+    };
+    let outcome = solver.into_outcome(status);
+    net::catch(engine, workspace, setup, options, outcome)
+}
+
+impl<'s> Solver<'s> {
+    fn new(
+        engine: &'s Engine,
+        workspace: &'s mut Workspace,
+        state: State,
+        options: &'s Options,
+        fuel: &'s Fuel,
+        keeps_path: bool,
+    ) -> Self {
+        let is_used = |member: &Member| options.max_level.is_none_or(|most| member.level <= most);
+        Solver {
+            members: engine.selection.members.partition_point(is_used),
+            engine,
+            workspace,
+            options,
+            fuel,
+            keeps_path,
+            exhausted: 0,
+            survivals: Vec::new(),
+            is_supposing: false,
+            state,
+            rating: 0,
+            depth: 0,
+            guesses: 0,
+            steps: Vec::new(),
+            solution: None,
+            culprit: None,
+        }
+    }
+
+    fn into_outcome(self, status: Status) -> Outcome {
+        let Solver { rating, depth, guesses, steps, culprit, state, .. } = self;
+        Outcome {
+            status,
+            rating,
+            depth,
+            guesses,
+            steps,
+            culprit,
+            has_other_solutions: false,
+            state,
+        }
+    }
+
+    fn status(&mut self) -> Result<Status, Fault> {
+        let mut reserve = self.options.budget.saturating_sub(PATIENCE);
+        loop {
+            let outcome = self.close(self.options.trials);
+            if let Some(status) = self.settle(outcome)? {
+                return Ok(status);
+            }
+            let limit = self.fuel.limit();
+            return Ok(match count_watched(self.engine, &self.state, self.fuel.watch()) {
+                Solutions::None(slot) => Status::NoSolution(slot),
+                Solutions::One | Solutions::Unknown
+                    if limit == Some(Limit::Budget) && reserve > 0 =>
+                {
+                    self.fuel.refill(std::mem::take(&mut reserve));
+                    continue;
+                }
+                _ if self.options.guess => {
+                    self.fuel.refill(self.fuel.left() + reserve);
+                    let outcome = self.guess();
+                    self.settle(outcome)?.unwrap_or(self.limit())
+                }
+                Solutions::Several if limit.is_some() => Status::Abandoned,
+                _ if limit.is_some() => self.limit(),
+                solutions if solutions != Solutions::Several && self.workspace.take_overflow() => {
+                    Status::Limit(Limit::Length)
+                }
+                solutions => Status::Stuck(solutions),
+            });
+        }
+    }
+
+    /// The status, if the puzzle is solved or contradicts itself.
+    fn settle(&self, outcome: Result<(), Halt>) -> Result<Option<Status>, Fault> {
+        match outcome {
+            Ok(()) => Ok(self.state.is_solved().then_some(Status::Solved)),
+            Err(Halt::OutOfFuel) => Ok(None),
+            Err(Halt::Unsound(asserts, label)) => Ok(Some(Status::Unsound(asserts, label))),
+            Err(Halt::Contradiction(contradiction)) => {
+                Ok(Some(Status::Contradiction(contradiction)))
+            }
+            Err(Halt::Fault(fault)) => Err(fault),
+        }
+    }
+
+    fn limit(&self) -> Status {
+        Status::Limit(self.fuel.limit().unwrap_or(Limit::Budget))
+    }
+
+    fn report(&self, activity: &dyn Fn() -> String) {
+        if !self.is_supposing {
+            self.fuel
+                .report(&|| format!("{} open candidates, {}", self.state.open().len(), activity()));
+        }
+    }
+}

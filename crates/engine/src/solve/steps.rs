@@ -1,0 +1,83 @@
+//! Applies rules one step at a time, the simplest first.
+
+use super::profile::Work;
+use super::{Halt, Solver, Step};
+use crate::plan::Rewrite;
+use sudolog_language::board::Label;
+use sudolog_language::logic::Conclusions;
+
+impl Solver<'_> {
+    /// Applies rules until none applies.
+    pub(super) fn advance(&mut self) -> Result<(), Halt> {
+        if !self.keeps_path
+            && self.engine.selection.confluent
+            && self.engine.rewrites.has(Rewrite::Sweep)
+        {
+            return self.sweep();
+        }
+        while self.step()? {}
+        Ok(())
+    }
+
+    /// Applies the first instance of the first member that has one.
+    fn step(&mut self) -> Result<bool, Halt> {
+        let engine = self.engine;
+        let first = if self.keeps_path { 0 } else { self.close_singles()? };
+        let members = if self.state.is_solved() { 0 } else { self.members };
+        self.workspace.take_overflow();
+        for member in first..members {
+            self.report(&|| {
+                format!("trying {}", engine.program.member_name(engine.member(member)))
+            });
+            if self.timed(Work::Member(member), |solver| solver.take_first(member))? > 0 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Returns how many steps that made.
+    fn take_first(&mut self, member: usize) -> Result<u64, Halt> {
+        let (engine, fuel) = (self.engine, self.fuel);
+        if !self.keeps_path
+            && let Some(targets) =
+                engine.chain_targets(member, &self.state, fuel, self.workspace)?
+        {
+            let (targets, state) = (targets.iter(), &self.state);
+            let found =
+                engine.first_with_chain(member, targets, false, state, fuel, self.workspace)?;
+            self.check_fuel()?;
+            return found.map_or(Ok(0), |target| self.eliminate(member, target).map(|()| 1));
+        }
+        let found = engine.first(member, &self.state, fuel, self.workspace)?;
+        self.check_fuel()?;
+        let Some(found) = found else { return Ok(0) };
+        self.watch_step(&found)?;
+        let applied = self.apply(member, &found.instance.conclusions);
+        self.steps.extend(self.keeps_path.then_some(Step::Rule(found)));
+        applied.map(|()| 1)
+    }
+
+    /// Runs the members that are singles and come before all others. Returns how many they are.
+    pub(super) fn close_singles(&mut self) -> Result<usize, Halt> {
+        let (count, slots) = self.engine.leading_singles();
+        if count <= self.members && self.engine.close_singles(&mut self.state, slots)? {
+            self.rating = self.rating.max(self.engine.member(0).level);
+        }
+        Ok(count.min(self.members))
+    }
+
+    pub(super) fn apply(&mut self, member: usize, conclusions: &Conclusions) -> Result<(), Halt> {
+        self.rating = self.rating.max(self.engine.member(member).level);
+        Ok(self.engine.apply(&mut self.state, conclusions)?)
+    }
+
+    pub(super) fn eliminate(&mut self, member: usize, target: Label) -> Result<(), Halt> {
+        self.rating = self.rating.max(self.engine.member(member).level);
+        Ok(self.state.eliminate(self.engine.board(), target)?)
+    }
+
+    pub(super) fn check_fuel(&self) -> Result<(), Halt> {
+        if self.fuel.is_out() { Err(Halt::OutOfFuel) } else { Ok(()) }
+    }
+}

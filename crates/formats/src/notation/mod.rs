@@ -1,0 +1,89 @@
+//! Writes steps, labels and states as players do, in Berthier's nrc notation.
+
+pub mod grid;
+mod step;
+
+pub use step::{
+    binding, chain_text, compose, conclusion, named_values, refutation_text, step_text,
+};
+
+use sudolog_language::board::{Board, Contradiction, Element, Function, Label, Mark, Sort, State};
+
+pub fn name(board: &Board, sort: Sort, element: Element) -> String {
+    board.spell(board.place(sort, element))
+}
+
+pub fn label_names(board: &Board, labels: impl IntoIterator<Item = Label>) -> Vec<String> {
+    labels.into_iter().map(|label| name(board, Sort::Label, label)).collect()
+}
+
+/// The cell's name, and the digit.
+fn cell_and_digit(board: &Board, label: Label) -> (String, u32) {
+    (
+        name(board, Sort::Cell, board.apply(Function::CellOf, label, 0)),
+        board.apply(Function::NumberOf, label, 0) + 1,
+    )
+}
+
+/// A contradiction in words. With the state, it can tell givens from other values.
+pub fn explain(board: &Board, state: Option<&State>, contradiction: Contradiction) -> String {
+    let placed = |label| conclusion(board, true, label);
+    match contradiction {
+        Contradiction::EmptySlot(slot) => format!(
+            "{} has no candidate left ({})",
+            name(board, Sort::Slot, slot),
+            in_words(board, slot)
+        ),
+        Contradiction::Clash(first, second) => {
+            let are_given = state
+                .is_some_and(|state| state.is(Mark::Given, first) && state.is(Mark::Given, second));
+            let mut shared =
+                board.slots_of(first).iter().filter(|slot| board.slots_of(second).contains(slot));
+            let twice = shared.find_map(|&slot| number_and_unit(board, slot));
+            format!(
+                "the {} {} and {} clash{}",
+                if are_given { "givens" } else { "values" },
+                placed(first),
+                placed(second),
+                twice
+                    .map(|(number, unit)| format!(": two {number}s in {unit}"))
+                    .unwrap_or_default()
+            )
+        }
+        Contradiction::AssertedEliminated(label) => {
+            format!("{} was ruled out before it was asserted", placed(label))
+        }
+        Contradiction::EliminatedValue(label) => {
+            format!("{} is a value, but was then ruled out", placed(label))
+        }
+    }
+}
+
+/// That a slot has no candidate, in the words after "there is".
+pub fn emptiness(board: &Board, slot: Element) -> String {
+    number_without_place(board, slot)
+        .unwrap_or_else(|| format!("no candidate left in {}", name(board, Sort::Slot, slot)))
+}
+
+fn number_without_place(board: &Board, slot: Element) -> Option<String> {
+    let (number, unit) = number_and_unit(board, slot)?;
+    let article = if [8, 11, 18].contains(&number) { "an" } else { "a" };
+    Some(format!("no place for {article} {number} in {unit}"))
+}
+
+/// Of an rn, cn or bn slot.
+fn number_and_unit(board: &Board, slot: Element) -> Option<(u32, String)> {
+    let place = board.place(Sort::Slot, slot);
+    let units = [("row", place.row), ("column", place.column), ("block", place.block)];
+    let (unit, mask) = units.into_iter().find(|(_, mask)| *mask != 0)?;
+    Some((place.number.checked_ilog2()? + 1, format!("{unit} {}", mask.ilog2() + 1)))
+}
+
+fn in_words(board: &Board, slot: Element) -> String {
+    match number_without_place(board, slot) {
+        Some(words) => words,
+        None if slot >= board.size(Sort::Cell) => "none of its labels can be true".to_owned(),
+        None if board.place(Sort::Slot, slot).tag != 0 => "no colour fits this region".to_owned(),
+        None => "no number fits this cell".to_owned(),
+    }
+}

@@ -1,0 +1,207 @@
+//! Where each label is drawn: in one of a grid's four spaces, or on a map.
+
+use super::graph;
+use super::markup::escaped;
+use super::outline::outline;
+use std::fmt::Write;
+use sudolog_language::board::{Board, Element, Family, Geometry, Label, Slot, Sort};
+
+/// From one candidate to the next.
+const PITCH: f64 = 21.0;
+const PADDING: f64 = 6.0;
+/// Room for the names of lines and entries.
+const MARGIN: f64 = 26.0;
+
+pub type Point = (f64, f64);
+
+pub struct Canvas {
+    pub family: Family,
+    /// The left, the top, the width and the height.
+    pub frame: [f64; 4],
+    /// What never changes: lines, borders and names.
+    pub backdrop: String,
+    /// By slot of the family: its middle, and a path that fills it.
+    entries: Vec<(Point, String)>,
+    /// By label: its entry, and its position there.
+    seats: Vec<(usize, usize)>,
+    /// How many an entry has.
+    positions: usize,
+}
+
+/// The positions of an entry, as columns and rows.
+fn block_of(positions: usize) -> (usize, usize) {
+    let columns = (positions - 1).isqrt() + 1;
+    (columns, positions.div_ceil(columns))
+}
+
+impl Canvas {
+    /// One for each space that the board has.
+    pub fn all(board: &Board) -> Vec<Canvas> {
+        let families = [Family::Rc, Family::Rn, Family::Cn, Family::Bn].into_iter();
+        families
+            .filter(|family| !board.family(*family).is_empty())
+            .map(|family| Canvas::new(board, family))
+            .collect()
+    }
+
+    fn new(board: &Board, family: Family) -> Canvas {
+        let geometry = &board.layout.geometry;
+        let mut seats = vec![(0, 0); board.size(Sort::Label) as usize];
+        for (entry, slot) in board.family(family).enumerate() {
+            for (position, &label) in board.members(slot).iter().enumerate() {
+                seats[label as usize] = (entry, position);
+            }
+        }
+        let positions = geometry.numbers() as usize;
+        let (frame, backdrop, entries) = Default::default();
+        let mut canvas = Canvas { family, frame, backdrop, entries, seats, positions };
+        let size = block_of(canvas.positions).0 as f64 * PITCH + PADDING;
+        match geometry.shape {
+            Some(_) => canvas.lay_out_grid(board, size.max(2.5 * PITCH).round()),
+            None if geometry.picture.is_empty() => canvas.lay_out_graph(geometry, size),
+            None => canvas.lay_out_picture(geometry, size),
+        }
+        canvas
+    }
+
+    fn lay_out_grid(&mut self, board: &Board, size: f64) {
+        let (side, layout) = (self.positions, &board.layout);
+        let corner = |entry: usize| ((entry % side) as f64 * size, (entry / side) as f64 * size);
+        let entry = |(x, y): Point| {
+            ((x + size / 2.0, y + size / 2.0), format!("M{x} {y}h{size}v{size}h-{size}z"))
+        };
+        self.entries = (0..side * side).map(corner).map(entry).collect();
+        let length = side as f64 * size;
+        self.frame = [-MARGIN, -MARGIN, length + MARGIN + PADDING, length + MARGIN + PADDING];
+        if self.family == Family::Rc {
+            let own: Vec<&str> = board
+                .family(Family::Extra)
+                .flat_map(|slot| board.members(slot))
+                .map(|&label| self.area(label))
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
+                .collect();
+            self.backdrop = format!(r#"<path class="extra" d="{}"/>"#, own.concat());
+        }
+        let lines =
+            (1..side).map(|line| format!("M0 {0}h{length}M{0} 0v{length}", line as f64 * size));
+        let bands = layout.geometry.shape.filter(|_| layout.has_bands());
+        let group = |row: usize, column: usize| match (self.family, bands) {
+            (Family::Rc, _) => layout.blocks.get(row * side + column).copied().unwrap_or(0),
+            (Family::Cn, Some(shape)) => row as Element / shape.block_width,
+            (_, Some(shape)) => row as Element / shape.block_height,
+            (_, None) => 0,
+        };
+        let groups: Vec<Vec<_>> = (0..side)
+            .map(|row| (0..side).map(|column| Some(group(row, column))).collect())
+            .collect();
+        let borders = outline(&groups, side, size as usize).borders;
+        let _ = write!(
+            self.backdrop,
+            r#"<path class="thin" d="{}"/><path class="thick" d="{borders}"/>"#,
+            lines.collect::<String>()
+        );
+        let (down, across) = self.family.name().split_at(1);
+        for (number, middle) in (1..=side).map(|number| (number, (number as f64 - 0.5) * size)) {
+            let edge = -MARGIN / 2.0;
+            self.write_name(&format!("{down}{number}"), (edge, middle));
+            self.write_name(&format!("{across}{number}"), (middle, edge));
+        }
+    }
+
+    fn lay_out_picture(&mut self, geometry: &Geometry, size: f64) {
+        let drawn = outline(&geometry.picture, geometry.names.len(), (size + PITCH) as usize);
+        let middles = drawn.centres.iter().map(|&(x, y)| (x as f64, y as f64 + PADDING));
+        self.entries = middles.zip(drawn.areas).collect();
+        self.frame = [
+            -PADDING,
+            -PADDING,
+            drawn.width as f64 + 2.0 * PADDING,
+            drawn.height as f64 + 2.0 * PADDING,
+        ];
+        let (land, borders): (String, _) =
+            (self.entries.iter().map(|(_, area)| &**area).collect(), drawn.borders);
+        self.backdrop =
+            format!(r#"<path class="extra" d="{land}"/><path class="thick" d="{borders}"/>"#);
+        self.write_region_names(geometry, size / 2.0 + PADDING);
+    }
+
+    fn lay_out_graph(&mut self, geometry: &Geometry, size: f64) {
+        let radius = (size * 0.68).round();
+        let disc = |(x, y): Point| {
+            let (x, y) = ((x * 3.4 * radius).round(), (y * 3.4 * radius).round());
+            let (left, across) = (x - radius, 2.0 * radius);
+            (
+                (x, y),
+                format!(
+                    "M{left} {y}a{radius} {radius} 0 1 0 {across} 0a{radius} {radius} 0 1 0 \
+                     -{across} 0z"
+                ),
+            )
+        };
+        self.entries = graph::places(&geometry.neighbours).into_iter().map(disc).collect();
+        let (right, bottom) = self
+            .entries
+            .iter()
+            .fold((0.0, 0.0), |(x, y): Point, (middle, _)| (x.max(middle.0), y.max(middle.1)));
+        let margin = radius + MARGIN;
+        self.frame = [-margin, -margin, right + 2.0 * margin, bottom + 2.0 * margin];
+        let mut edges = String::new();
+        for (region, ((x, y), _)) in self.entries.iter().enumerate() {
+            for &other in
+                geometry.neighbours[region].iter().filter(|&&other| (other as usize) < region)
+            {
+                let (other_x, other_y) = self.entries[other as usize].0;
+                let _ = write!(edges, "M{x} {y}L{other_x} {other_y}");
+            }
+        }
+        let discs: String = self.entries.iter().map(|(_, area)| &**area).collect();
+        self.backdrop =
+            format!(r#"<path class="thin" d="{edges}"/><path class="disc" d="{discs}"/>"#);
+        self.write_region_names(geometry, radius + 1.5 * PADDING);
+    }
+
+    fn write_region_names(&mut self, geometry: &Geometry, above: f64) {
+        for (region, name) in geometry.names.iter().enumerate() {
+            let (x, y) = self.entries[region].0;
+            self.write_name(name, (x, y - above));
+        }
+    }
+
+    fn write_name(&mut self, name: &str, (x, y): Point) {
+        let _ = write!(
+            self.backdrop,
+            r#"<text class="name" x="{x}" y="{}">{}</text>"#,
+            y + 4.0,
+            escaped(name)
+        );
+    }
+
+    /// Where it stands as a candidate.
+    pub fn point(&self, label: Label) -> Point {
+        let (columns, rows) = block_of(self.positions);
+        let ((x, y), position) = (self.middle(label), self.seats[label as usize].1);
+        let offset = |index: usize, count: usize| (index as f64 - (count - 1) as f64 / 2.0) * PITCH;
+        (x + offset(position % columns, columns), y + offset(position / columns, rows))
+    }
+
+    /// Where it stands as a value.
+    pub fn middle(&self, label: Label) -> Point {
+        self.entries[self.seats[label as usize].0].0
+    }
+
+    /// A path that fills its entry.
+    pub fn area(&self, label: Label) -> &str {
+        &self.entries[self.seats[label as usize].0].1
+    }
+
+    /// As steps write it, whatever the puzzle's alphabet.
+    pub fn number(&self, label: Label) -> usize {
+        self.seats[label as usize].1 + 1
+    }
+
+    /// The entries that hold a slot's labels.
+    pub fn areas_of<'a>(&'a self, board: &'a Board, slot: Slot) -> impl Iterator<Item = &'a str> {
+        board.members(slot).iter().map(|&label| self.area(label))
+    }
+}

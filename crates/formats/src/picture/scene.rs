@@ -1,0 +1,227 @@
+//! What a step shows: the role of each candidate in it, and the arrows between them.
+
+use super::sentence;
+use super::thread::{Link, Reader, Thread, excludes};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use sudolog_engine::solve::Step;
+use sudolog_engine::{Engine, Found, Refutation};
+use sudolog_language::board::{Board, Contradiction, Label, Mark, Marks, Place, Slot, Sort, State};
+use sudolog_language::logic::{Conclusions, Fuel};
+use sudolog_language::reference::{Reference, Scope};
+
+/// For reading one instance's condition.
+const FUEL: u64 = 2_000_000;
+
+/// Of two roles, a candidate shows the later.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Pattern,
+    TExtra,
+    ZExtra,
+    Left,
+    Right,
+    Placed,
+    Eliminated,
+    Wrong,
+}
+
+pub struct Arrow {
+    pub from: Label,
+    pub to: Label,
+    /// Within a slot, from false to true; else from true to false.
+    pub is_strong: bool,
+}
+
+#[derive(Default)]
+pub struct Scene {
+    pub roles: BTreeMap<Label, Role>,
+    pub arrows: Vec<Arrow>,
+    /// Shaded in whole.
+    pub slots: BTreeSet<Slot>,
+    /// Rows, columns and blocks that the pattern names.
+    pub units: Vec<Place>,
+    /// The true labels of a solution, in a counter-example.
+    pub solution: Vec<Label>,
+    pub sentence: String,
+}
+
+/// A state that notes the candidates about which it is asked.
+struct Observed<'a>(&'a State, RefCell<BTreeSet<Label>>);
+
+impl Marks for Observed<'_> {
+    fn is(&self, mark: Mark, label: Label) -> bool {
+        if mark == Mark::Candidate && self.0.is_open(label) {
+            self.1.borrow_mut().insert(label);
+        }
+        self.0.is(mark, label)
+    }
+}
+
+impl Scene {
+    /// The state is the one before the step.
+    pub fn of_step(engine: &Engine, state: &State, step: &Step) -> Scene {
+        let mut scene = Scene::default();
+        match step {
+            Step::Rule(found) => return Scene::of(engine, state, found),
+            Step::Braid(braid) => scene.add_refutation(engine, state, braid),
+            Step::Trial { target, end, .. } => {
+                if let Contradiction::EmptySlot(slot) = end {
+                    scene.slots.insert(*slot);
+                }
+                scene.sentence = sentence::of_trial(engine.board(), *target, *end)
+            }
+            Step::Guess { label, asserts } => {
+                scene.sentence = sentence::of_guess(engine.board(), *label, *asserts)
+            }
+        }
+        scene.add_conclusions(&step.conclusions());
+        scene
+    }
+
+    pub fn of(engine: &Engine, state: &State, found: &Found) -> Scene {
+        let (mut scene, board, conclusions) =
+            (Scene::default(), engine.board(), &found.instance.conclusions);
+        scene.add_conclusions(conclusions);
+        if let (Some(refutation), Ok(Some((inner, _)))) =
+            (&found.refutation, engine.inner(found.member))
+        {
+            scene.add_refutation(inner, state, refutation);
+            return scene;
+        }
+        let rule = &engine.program[engine.member(found.member).rule];
+        let reader = Reader {
+            program: engine.program,
+            board,
+            mirrored: engine.mirrored(rule.mirror),
+            state,
+        };
+        let mut threads = reader.threads(&rule.body, &found.instance.binding);
+        for thread in &mut threads {
+            let starts_it = |&target: &Label| {
+                thread.links.first().is_some_and(|first| excludes(board, &[target], &first.left))
+            };
+            thread.supposed =
+                thread.supposed.or(conclusions.eliminations.iter().copied().find(starts_it));
+            scene.add_thread(board, state, thread);
+        }
+        scene.add_pattern(engine, state, found);
+        let argument = match &threads[..] {
+            [only] => sentence::of_thread(board, state, only, conclusions),
+            _ => None,
+        };
+        scene.sentence = argument.unwrap_or_else(|| sentence::of_doc(engine, found));
+        scene
+    }
+
+    pub fn cast(&mut self, label: Label, role: Role) {
+        let known = self.roles.entry(label).or_insert(role);
+        *known = role.max(*known);
+    }
+
+    fn add_conclusions(&mut self, conclusions: &Conclusions) {
+        for (asserts, label) in conclusions.iter() {
+            self.cast(label, if asserts { Role::Placed } else { Role::Eliminated });
+        }
+    }
+
+    /// The candidates that the condition reads, and the units and cells that its variables name.
+    fn add_pattern(&mut self, engine: &Engine, state: &State, found: &Found) {
+        let rule = &engine.program[engine.member(found.member).rule];
+        let (board, observed) = (engine.mirrored(rule.mirror), Observed(state, RefCell::default()));
+        let reference =
+            Reference { program: engine.program, board, state: &observed, fuel: &Fuel::new(FUEL) };
+        let mut scope = Scope::new(&rule.body.variables, found.instance.binding.clone(), None);
+        for conjunct in &rule.body.pattern.conjuncts {
+            reference.holds(conjunct, &mut scope);
+        }
+        observed.1.into_inner().into_iter().for_each(|label| self.cast(label, Role::Pattern));
+        self.slots.extend(
+            engine
+                .single_slots(found)
+                .filter(|&slot| state.mask(Mark::Candidate, slot).count_ones() == 1)
+                .take(1),
+        );
+        for binder in &rule.body.pattern.binders {
+            let (variable, value) =
+                (&rule.body.variables[binder.variable.0], &scope.values[binder.variable.0]);
+            let Some((sort, elements)) = value.elements(variable.ty) else { continue };
+            for place in elements.iter().map(|&element| board.place(sort, element)) {
+                let slot = engine.board().element_at(Sort::Slot, place);
+                self.slots.extend(slot);
+                self.units.extend((slot.is_none() && place.number == 0).then_some(place));
+            }
+        }
+    }
+
+    fn add_thread(&mut self, board: &Board, state: &State, thread: &Thread) {
+        thread.supposed.iter().for_each(|&supposed| self.cast(supposed, Role::Right));
+        for (position, Link { slot, left, right }) in thread.links.iter().enumerate() {
+            let cause = thread.truths(position).find(|truth| excludes(board, truth, left));
+            self.arrows.extend(cause.map(|cause| Arrow {
+                from: cause[0],
+                to: left[0],
+                is_strong: false,
+            }));
+            self.arrows.extend(right.first().map(|&to| Arrow {
+                from: left[0],
+                to,
+                is_strong: true,
+            }));
+            self.slots.extend(right.is_empty().then_some(*slot));
+            for &label in board.members(*slot).iter().filter(|&&label| state.is_open(label)) {
+                let role = match () {
+                    _ if right.contains(&label) => Role::Right,
+                    _ if left.contains(&label) => Role::Left,
+                    _ if excludes(board, thread.supposed.as_slice(), &[label]) => Role::ZExtra,
+                    _ if thread.truths(position).any(|truth| excludes(board, truth, &[label])) => {
+                        Role::TExtra
+                    }
+                    _ => Role::Pattern,
+                };
+                self.cast(label, role);
+            }
+        }
+        if let (Some(last), Some(supposed)) = (thread.links.last(), thread.supposed)
+            && excludes(board, &last.right, &[supposed])
+        {
+            self.arrows.push(Arrow { from: last.right[0], to: supposed, is_strong: false });
+        }
+    }
+
+    /// Singles are links. Any other step shows its pattern, and what it rules out as t-candidates.
+    fn add_refutation(&mut self, engine: &Engine, state: &State, refutation: &Refutation) {
+        let Refutation { target, steps, lefts, end } = refutation;
+        let (board, mut supposed) = (engine.board(), state.clone());
+        let mut thread = Thread { supposed: Some(*target), links: Vec::new() };
+        let _ = engine.assert(&mut supposed, *target);
+        for (step, left) in steps.iter().zip(lefts) {
+            let conclusions = &step.instance.conclusions;
+            match engine.entry(step, *left) {
+                Some((slot, left)) => thread.links.push(Link {
+                    slot,
+                    left: vec![left],
+                    right: conclusions.values.clone(),
+                }),
+                None => {
+                    for (label, role) in Scene::of(engine, &supposed, step).roles {
+                        self.cast(
+                            label,
+                            match role {
+                                Role::Placed => Role::Right,
+                                Role::Eliminated => Role::TExtra,
+                                _ => Role::Pattern,
+                            },
+                        );
+                    }
+                }
+            }
+            let _ = engine.apply_in_full(&mut supposed, conclusions);
+        }
+        if let (Contradiction::EmptySlot(slot), Some(left)) = (*end, lefts[steps.len()]) {
+            thread.links.push(Link { slot, left: vec![left], right: Vec::new() });
+        }
+        self.add_thread(board, state, &thread);
+        self.sentence = sentence::of_refutation(engine, refutation);
+    }
+}

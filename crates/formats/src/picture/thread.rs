@@ -1,0 +1,140 @@
+//! The links of a step, read from what it prints: whatever looks like `v{l r}` is one.
+
+use sudolog_language::board::{Board, Element, Label, Mark, Relation, Slot, Sort, State};
+use sudolog_language::logic::{
+    Chain, Clause, Collection, History, Piece, Program, RuleBody, Type, Value,
+};
+use sudolog_language::reference::Scope;
+
+/// A slot in which the left candidates are false, and so one of the right ones true.
+pub struct Link {
+    pub slot: Slot,
+    pub left: Vec<Label>,
+    /// Empty at an end.
+    pub right: Vec<Label>,
+}
+
+#[derive(Default)]
+pub struct Thread {
+    pub supposed: Option<Label>,
+    pub links: Vec<Link>,
+}
+
+/// Whether all of the one are linked to all of the other.
+pub fn excludes(board: &Board, these: &[Label], those: &[Label]) -> bool {
+    let is_linked =
+        |&a: &Label| those.iter().all(|b| board.rights(Relation::Linked).row(a).contains(b));
+    !these.is_empty() && !those.is_empty() && these.iter().all(is_linked)
+}
+
+impl Thread {
+    /// What is true before the link at a position, the latest first.
+    pub fn truths(&self, position: usize) -> impl Iterator<Item = &[Label]> {
+        let rights = self.links[..position].iter().rev().map(|link| &link.right[..]);
+        rights.chain([self.supposed.as_slice()])
+    }
+}
+
+type Thing = (Sort, Element);
+
+pub struct Reader<'a> {
+    pub program: &'a Program,
+    pub board: &'a Board,
+    /// As the rule's mirror shows it.
+    pub mirrored: &'a Board,
+    pub state: &'a State,
+}
+
+impl Reader<'_> {
+    /// One for each chain that the rule called, and one for the links that it prints itself.
+    pub fn threads(&self, rule: &RuleBody, binding: &[Value]) -> Vec<Thread> {
+        let chain = |(variable, value): (&sudolog_language::logic::Variable, &Value)| match (
+            variable.ty,
+            value,
+        ) {
+            (Type::Trail(chain), Value::Trail(history)) => {
+                Some(self.chain(&self.program[chain], history))
+            }
+            _ => None,
+        };
+        let links = self.printed(&rule.shows, &Scope::new(&rule.variables, binding.to_vec(), None));
+        let own = (!links.is_empty()).then_some(Thread { supposed: None, links });
+        rule.variables.iter().zip(binding).filter_map(chain).chain(own).collect()
+    }
+
+    fn chain(&self, chain: &Chain, history: &History) -> Thread {
+        let supposed = chain.parameters.iter().zip(&history.arguments).find_map(|pair| {
+            match (pair.0.ty, pair.1) {
+                (Type::Element(Sort::Label), Value::Element(label)) => Some(*label),
+                _ => None,
+            }
+        });
+        let link = |(position, step): (usize, &sudolog_language::logic::PastStep)| {
+            let (clause, earlier) = (&chain.clauses[step.clause?], history.before(position));
+            let scope = Scope::of_step(clause, &earlier, step);
+            self.printed(&clause.shows, &scope).pop().or_else(|| self.of_fields(clause, &scope))
+        };
+        Thread { supposed, links: history.steps.iter().enumerate().filter_map(link).collect() }
+    }
+
+    fn printed(&self, pieces: &[Piece], scope: &Scope) -> Vec<Link> {
+        let thing = |collection: &Collection, sort: &Sort| match collection {
+            Collection::List(terms) if terms.len() == 1 => {
+                Some((*sort, scope.element(self.mirrored, &terms[0])?))
+            }
+            _ => None,
+        };
+        let link = |pair: &[Piece]| {
+            let [Piece::Elements(head, sort), Piece::Braces(items)] = pair else { return None };
+            let inside: Option<Vec<Thing>> =
+                items.iter().flatten().map(|(item, sort)| thing(item, sort)).collect();
+            self.link(thing(head, sort)?, &inside?).filter(|_| items.len() == 2)
+        };
+        pieces.windows(2).filter_map(link).collect()
+    }
+
+    /// For a clause that does not say how it prints: a slot or a cell, and then one or two fields.
+    fn of_fields(&self, clause: &Clause, scope: &Scope) -> Option<Link> {
+        let thing = |binder: &sudolog_language::logic::Binder| match (
+            clause.variables[binder.variable.0].ty,
+            &scope.values[binder.variable.0],
+        ) {
+            (Type::Element(sort), Value::Element(element)) => Some((sort, *element)),
+            _ => None,
+        };
+        let mut things: Vec<Thing> = clause.pattern.binders.iter().filter_map(thing).collect();
+        let head = things.iter().position(|(sort, _)| matches!(sort, Sort::Slot | Sort::Cell))?;
+        self.link(things.remove(head), &things)
+    }
+
+    fn link(&self, head: Thing, inside: &[Thing]) -> Option<Link> {
+        let place = self.mirrored.place(head.0, head.1);
+        let labels = |&(sort, element): &Thing| match sort {
+            Sort::Label => Some(vec![element]),
+            Sort::Group => {
+                let members = self.mirrored.lefts(Relation::InGroup).row(element).iter().copied();
+                Some(members.filter(|&label| self.state.is(Mark::Candidate, label)).collect())
+            }
+            _ => Some(vec![
+                self.board
+                    .element_at(Sort::Label, place.and(self.mirrored.place(sort, element)))?,
+            ]),
+        };
+        let (left, right) = match inside {
+            [left] => (labels(left)?, Vec::new()),
+            [left, right] => (labels(left)?, labels(right)?),
+            _ => return None,
+        };
+        let holds_all = |slot: &Slot| {
+            left.iter().chain(&right).all(|label| self.board.members(*slot).contains(label))
+        };
+        let shared = self.board.slots_of(*left.first()?).iter().copied().filter(holds_all);
+        let slot = shared.min_by_key(|&slot| {
+            (
+                self.board.place(Sort::Slot, slot) != place,
+                self.state.mask(Mark::Candidate, slot).count_ones(),
+            )
+        })?;
+        Some(Link { slot, left, right })
+    }
+}

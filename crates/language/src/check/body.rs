@@ -1,0 +1,159 @@
+//! The context in which one definition is checked: its variables, scopes and findings.
+
+use super::Checker;
+use super::graph::Facts;
+use super::names::{ModuleId, duplicate};
+use super::terms::Typed;
+use crate::logic::{ChainId, Type, VarId, Variable};
+use crate::syntax::ast::{Assignment, Name};
+use crate::syntax::{Code, Diagnostic, Span};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// A predicate or a chain: constants are an error only once a rule calls it.
+    Definition,
+    Condition,
+    Action,
+    /// Constants are welcome, and variables need not be declared.
+    Query,
+}
+
+#[derive(Clone)]
+pub enum Meaning {
+    Variable(VarId),
+    /// A `let`, with the variables that its value uses.
+    Alias(Typed, Vec<VarId>),
+    /// Its declaration was in error.
+    Unknown,
+}
+
+pub struct Body<'c> {
+    pub checker: &'c Checker,
+    pub scope: &'c [ModuleId],
+    pub role: Role,
+    /// The chain whose parameters and earlier steps are in sight.
+    pub chain: Option<ChainId>,
+    pub variables: Vec<Variable>,
+    pub names: Vec<(Name, Meaning)>,
+    /// A log of the uses of variables.
+    pub uses: Vec<VarId>,
+    /// The variables that a query left undeclared.
+    pub implicit: Vec<VarId>,
+    pub regions: &'c [String],
+    pub facts: Facts,
+    pub report: Vec<Diagnostic>,
+}
+
+impl<'c> Body<'c> {
+    pub fn new(checker: &'c Checker, scope: &'c [ModuleId], role: Role) -> Self {
+        Body {
+            checker,
+            scope,
+            role,
+            chain: None,
+            variables: Vec::new(),
+            names: Vec::new(),
+            uses: Vec::new(),
+            implicit: Vec::new(),
+            regions: &[],
+            facts: Facts::default(),
+            report: Vec::new(),
+        }
+    }
+
+    /// Brings a chain's parameters into scope, as the first variables.
+    pub fn inside(mut self, chain: Option<ChainId>) -> Self {
+        self.chain = chain;
+        let checker = self.checker;
+        for parameter in chain.iter().flat_map(|&chain| &checker.program[chain].parameters) {
+            let name = Name { text: parameter.name.clone(), span: parameter.span };
+            let variable = self.hidden_variable(&name, parameter.ty);
+            self.names.push((name, Meaning::Variable(variable)));
+        }
+        self
+    }
+
+    /// Reports a mistake; the result suits functions that give nothing after one.
+    pub fn fail<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+        self.report.push(diagnostic);
+        None
+    }
+
+    pub fn source(&self, span: Span) -> &'c str {
+        self.checker.program.sources.slice(span)
+    }
+
+    pub fn declare(&mut self, name: &Name, kind: Type) -> VarId {
+        let variable = VarId(self.variables.len());
+        self.variables.push(Variable { name: name.text.clone(), span: name.span, ty: kind });
+        self.bind_name(name, Meaning::Variable(variable));
+        variable
+    }
+
+    /// A variable that is in no scope and counts as used.
+    pub fn hidden_variable(&mut self, name: &Name, kind: Type) -> VarId {
+        self.variables.push(Variable { name: name.text.clone(), span: name.span, ty: kind });
+        self.uses.push(VarId(self.variables.len() - 1));
+        VarId(self.variables.len() - 1)
+    }
+
+    pub fn bind_name(&mut self, name: &Name, meaning: Meaning) {
+        if let Some((first, earlier)) = self.names.iter().find(|(other, _)| other.text == name.text)
+        {
+            self.report.push(duplicate(name, first.span));
+            for meaning in [earlier, &meaning] {
+                if let Meaning::Variable(variable) = meaning {
+                    self.uses.push(*variable);
+                }
+            }
+        }
+        self.names.push((name.clone(), meaning));
+        self.mention_variable(&name.text, name.span);
+    }
+
+    pub fn look_up(&mut self, name: &str) -> Option<Meaning> {
+        let declared = self.names.iter().rev().find(|(other, _)| other.text == name);
+        let implicit =
+            || self.implicit.iter().find(|variable| self.variables[variable.0].name == name);
+        let meaning = declared.map(|(_, meaning)| meaning.clone());
+        let meaning =
+            meaning.or_else(|| implicit().map(|&variable| Meaning::Variable(variable)))?;
+        match &meaning {
+            Meaning::Variable(variable) => self.uses.push(*variable),
+            Meaning::Alias(_, variables) => self.uses.extend(variables),
+            Meaning::Unknown => {}
+        }
+        Some(meaning)
+    }
+
+    pub fn define(&mut self, definitions: &[Assignment]) {
+        for definition in definitions {
+            let before = self.uses.len();
+            let meaning = match self.infer(&definition.value) {
+                Some(value) => Meaning::Alias(value, self.uses.split_off(before)),
+                None => Meaning::Unknown,
+            };
+            self.bind_name(&definition.name, meaning);
+        }
+    }
+
+    pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.names.len();
+        let result = check(self);
+        self.names.truncate(outer);
+        result
+    }
+
+    pub fn finish(mut self) -> (Vec<Variable>, Facts, Vec<Diagnostic>) {
+        let mut used = vec![false; self.variables.len()];
+        self.uses.iter().for_each(|variable| used[variable.0] = true);
+        for (variable, _) in self.variables.iter().zip(used).filter(|(_, used)| !used) {
+            let message = format!("`{}` is never used", variable.name);
+            let warning = Diagnostic::new(Code::UnusedVariable, variable.span, message);
+            self.report.push(
+                warning.help("remove it, or look for a place where another name stands by mistake"),
+            );
+        }
+        (self.variables, self.facts, self.report)
+    }
+}

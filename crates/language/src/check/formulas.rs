@@ -1,0 +1,270 @@
+//! Checks formulas, and expands lists and chain pictures.
+
+use super::body::Body;
+use super::names::unknown;
+use super::pattern::misplaced_chain;
+use super::terms::{Typed, apply, fits, wider};
+use crate::board::{Family, Function, Mark, Relation, Sort};
+use crate::logic::*;
+use crate::syntax::ast::{self, Comparison, Connective, Expr, ExprKind, Link, Name};
+use crate::syntax::{Code, Diagnostic, Span};
+
+impl Body<'_> {
+    pub fn block(&mut self, block: &ast::Block) -> Formula {
+        self.scoped(|body| {
+            body.define(&block.definitions);
+            body.formula(&block.formula)
+        })
+    }
+
+    /// A part in error becomes `true`, so that checking can go on.
+    pub fn formula(&mut self, expr: &Expr) -> Formula {
+        let formula = self.try_formula(expr).unwrap_or_else(|| Formula::truth(expr.span));
+        if matches!(expr.kind, ExprKind::Compare(..) | ExprKind::Is(..) | ExprKind::Call(_)) {
+            self.warn_of_clashes(&formula);
+        }
+        formula
+    }
+
+    pub fn try_formula(&mut self, expr: &Expr) -> Option<Formula> {
+        let span = expr.span;
+        let kind = match &expr.kind {
+            ExprKind::Call(call) => return self.call(call, span),
+            ExprKind::ChainCall { .. } => return self.fail(misplaced_chain(span)),
+            ExprKind::Name(name) if name == "first" && self.chain.is_some() => FormulaKind::First,
+            ExprKind::Name(name) if name == "true" => FormulaKind::And(Vec::new()),
+            ExprKind::Name(name) if name == "false" => FormulaKind::Or(Vec::new()),
+            ExprKind::Not(inner) => FormulaKind::Not(Box::new(self.formula(inner))),
+            ExprKind::Connective(connective, _, operands) => {
+                let mut operands: Vec<Formula> =
+                    operands.iter().map(|operand| self.formula(operand)).collect();
+                let mut next = || Box::new(operands.remove(0));
+                match connective {
+                    Connective::Implies => FormulaKind::Implies(next(), next()),
+                    Connective::Iff => FormulaKind::Iff(next(), next()),
+                    Connective::And => FormulaKind::And(operands),
+                    Connective::Or => FormulaKind::Or(operands),
+                }
+            }
+            ExprKind::Quantified(quantified) => self.scoped(|body| body.quantified(quantified)),
+            ExprKind::Compare(comparison, left, right) => {
+                let (a, b) = (self.infer(left), self.infer(right));
+                let (a, b) = ((a?, left.span), (b?, right.span));
+                let positive = match comparison {
+                    Comparison::Equal | Comparison::NotEqual => self.equal(a, b)?,
+                    Comparison::In | Comparison::NotIn => self.member(a, b)?,
+                };
+                match comparison {
+                    Comparison::Equal | Comparison::In => positive,
+                    _ => FormulaKind::Not(Box::new(positive.at(span))),
+                }
+            }
+            ExprKind::Is(subject, family) => self.is(subject, family)?,
+            ExprKind::Picture(links) => self.picture(links, span)?,
+            _ => {
+                return self
+                    .infer(expr)
+                    .and_then(|typed| self.mismatch(span, "a formula", &typed.describe()));
+            }
+        };
+        Some(kind.at(span))
+    }
+
+    fn quantified(&mut self, quantified: &ast::Quantified) -> FormulaKind {
+        let quantifier =
+            quantified.quantifier.map(|count| self.count(count).unwrap_or(Count::Literal(0)));
+        if let (Some(index), false) = (
+            quantified.indices.first(),
+            matches!(quantifier, Quantifier::ForAll | Quantifier::Exists),
+        ) {
+            let diagnostic = Diagnostic::new(
+                Code::BadIndex,
+                index.name.span,
+                "only `forall` and `exists` take indices",
+            );
+            self.report.push(diagnostic.help("count the elements or sets themselves"));
+        }
+        let mut binders = self.indices(&quantified.indices, true);
+        binders.extend(self.binders(&quantified.binders));
+        if !matches!(quantifier, Quantifier::ForAll) {
+            // `exactly 2 x in v { true }` has a use for x: it counts it.
+            let bounded = binders.iter().filter(|binder| binder.is_bounded());
+            self.uses.extend(bounded.map(|binder| binder.variable));
+        }
+        FormulaKind::Quantified(quantifier, binders, Box::new(self.formula(&quantified.body)))
+    }
+
+    fn equal(
+        &mut self,
+        (a, a_span): (Typed, Span),
+        (b, b_span): (Typed, Span),
+    ) -> Option<FormulaKind> {
+        if let (Typed::Step(a, _), Typed::Step(b, _)) = (&a, &b)
+            && a.trail == b.trail
+        {
+            return Some(FormulaKind::SameStep(a.clone(), b.clone()));
+        }
+        if let (Typed::Set(_, sort), _) | (_, Typed::Set(_, sort)) = (&a, &b) {
+            let sort = *sort;
+            let (a, b) = (self.collection(a, sort, a_span)?, self.collection(b, sort, b_span)?);
+            let span = a_span.to(b_span);
+            let variable = self
+                .hidden_variable(&Name { text: "member".to_owned(), span }, Type::Element(sort));
+            let [in_a, in_b] = [a, b]
+                .map(|set| Box::new(FormulaKind::Member(Term::Variable(variable), set).at(span)));
+            let each = Binder { variable, range: Range::Elements(Collection::All(sort)) };
+            let same = Box::new(FormulaKind::Iff(in_a, in_b).at(span));
+            return Some(FormulaKind::Quantified(Quantifier::ForAll, vec![each], same));
+        }
+        let Some(sort) = [a.sort(), b.sort()].into_iter().flatten().reduce(wider) else {
+            return self.mismatch(a_span, "a term", &a.describe());
+        };
+        Some(FormulaKind::Equal(self.fit(a, sort, a_span)?, self.fit(b, sort, b_span)?))
+    }
+
+    fn member(
+        &mut self,
+        (a, a_span): (Typed, Span),
+        (b, b_span): (Typed, Span),
+    ) -> Option<FormulaKind> {
+        if let (
+            Typed::Term(label, Sort::Label),
+            Typed::Term(_, Sort::Row | Sort::Column | Sort::Block | Sort::Unit),
+        ) = (&a, &b)
+        {
+            let cell = apply(Function::CellOf, [label.clone()]);
+            return Some(FormulaKind::Member(cell, self.collection(b, Sort::Cell, b_span)?));
+        }
+        if let (
+            Typed::Term(group, Sort::Group),
+            Typed::Term(holder, sort @ (Sort::Slot | Sort::Group)),
+        ) = (&a, &b)
+        {
+            let relation =
+                if *sort == Sort::Slot { Relation::GroupInSlot } else { Relation::GroupInGroup };
+            return Some(FormulaKind::Related(relation, group.clone(), holder.clone()));
+        }
+        let sort = match (&b, b.member_sort(), a.sort()) {
+            (Typed::List(_), Some(members), Some(own)) => wider(own, members),
+            (_, Some(sort), _) | (Typed::List(_) | Typed::Undeclared(_), _, Some(sort)) => sort,
+            _ => return self.mismatch(b_span, "a slot, a unit, a set or a list", &b.describe()),
+        };
+        Some(FormulaKind::Member(self.fit(a, sort, a_span)?, self.collection(b, sort, b_span)?))
+    }
+
+    fn is(&mut self, subject: &Expr, name: &Name) -> Option<FormulaKind> {
+        let typed = self.infer(subject)?;
+        if let Typed::Step(step, chain) = typed {
+            let names = &self.checker.chain_sources[chain.0].clause_names;
+            let named = names.iter().enumerate().filter(|(_, other)| **other == name.text);
+            return match named.map(|(clause, _)| 1 << clause).sum() {
+                0 => self.fail(unknown("clause", name, names.iter().map(String::as_str))),
+                clauses => Some(FormulaKind::MadeBy(step, clauses)),
+            };
+        }
+        let Some(family) = Family::ALL.into_iter().find(|family| family.name() == name.text) else {
+            let help = "a unit is `Row`, `Column` or `Block`; a slot is `rc`, `rn`, `cn`, `bn` or \
+                        `extra`; a group may be `single`";
+            return self.fail(unknown("kind of unit or slot", name, []).help(help));
+        };
+        if matches!(family, Family::Block | Family::Bn | Family::Extra) {
+            self.facts.blocks.get_or_insert(name.span);
+        }
+        Some(FormulaKind::Is(family, self.fit(typed, family.sort(), subject.span)?))
+    }
+
+    fn picture(&mut self, links: &[Link], span: Span) -> Option<FormulaKind> {
+        let links: Vec<_> = links.iter().map(|link| self.link(link)).collect();
+        let mut conjuncts = Vec::new();
+        let mut previous: Option<Term> = None;
+        for link in links {
+            let (slot, left, right, link_span) = link?;
+            if let Some(previous) = previous.replace(right.clone()) {
+                self.facts.blocks.get_or_insert(span);
+                conjuncts.push(
+                    FormulaKind::Related(Relation::Linked, previous, left.clone()).at(link_span),
+                );
+            }
+            conjuncts.push(self.exactly_these(slot, left, right, link_span));
+        }
+        Some(FormulaKind::And(conjuncts))
+    }
+
+    /// The slot has these two different candidates and no other.
+    fn exactly_these(&mut self, slot: Term, left: Term, right: Term, span: Span) -> Formula {
+        let members = Collection::Members(Relation::InSlot, slot);
+        let mut conjuncts =
+            vec![FormulaKind::Equal(left.clone(), right.clone()).at(span).negated()];
+        for label in [&left, &right] {
+            conjuncts.push(FormulaKind::Member(label.clone(), members.clone()).at(span));
+            conjuncts.push(FormulaKind::Marked(Mark::Candidate, label.clone()).at(span));
+        }
+        let variable =
+            self.hidden_variable(&Name { text: "x".to_owned(), span }, Type::Element(Sort::Label));
+        let is_candidate = FormulaKind::Marked(Mark::Candidate, Term::Variable(variable)).at(span);
+        let is_shown =
+            FormulaKind::Member(Term::Variable(variable), Collection::List(vec![left, right]))
+                .at(span);
+        let only = FormulaKind::Implies(Box::new(is_candidate), Box::new(is_shown)).at(span);
+        let each = Binder { variable, range: Range::Elements(members) };
+        conjuncts
+            .push(FormulaKind::Quantified(Quantifier::ForAll, vec![each], Box::new(only)).at(span));
+        FormulaKind::And(conjuncts).at(span)
+    }
+
+    /// The slot of a link in a picture, its two labels, and where it stands.
+    pub fn link(&mut self, link: &Link) -> Option<(Term, Term, Term, Span)> {
+        let right = link.right.as_ref()?;
+        let (holder, a, b) = (self.infer(&link.holder), self.infer(&link.left), self.infer(right));
+        let slot = match holder? {
+            Typed::Term(cell, Sort::Cell) => apply(Function::Rc, [cell]),
+            Typed::Undeclared(name) if a.as_ref().and_then(Typed::sort) != Some(Sort::Label) => {
+                apply(
+                    Function::Rc,
+                    [self.fit(Typed::Undeclared(name), Sort::Cell, link.holder.span)?],
+                )
+            }
+            other => self.fit(other, Sort::Slot, link.holder.span)?,
+        };
+        let (a, b) =
+            (self.label_in(&slot, a?, link.left.span), self.label_in(&slot, b?, right.span));
+        let end = self
+            .source(Span {
+                end: self.checker.program.sources.whole(right.span.file).end,
+                ..right.span
+            })
+            .find('}');
+        let span = link.holder.span.to(right.span.part(0..end.map_or(0, |brace| brace + 1)));
+        Some((slot, a?, b?, span))
+    }
+
+    /// Inside braces, a label may be given by the coordinate that varies along the slot.
+    fn label_in(&mut self, slot: &Term, typed: Typed, span: Span) -> Option<Term> {
+        let label = |number: &Term, cell| apply(Function::Label, [number.clone(), cell]);
+        match slot {
+            Term::Apply(function, parts)
+                if !typed.sort().is_some_and(|sort| fits(sort, Sort::Label)) =>
+            {
+                Some(match function {
+                    Function::Rc => label(&self.fit(typed, Sort::Number, span)?, parts[0].clone()),
+                    Function::Rn => label(
+                        &parts[1],
+                        apply(
+                            Function::Cell,
+                            [parts[0].clone(), self.fit(typed, Sort::Column, span)?],
+                        ),
+                    ),
+                    Function::Cn => label(
+                        &parts[1],
+                        apply(
+                            Function::Cell,
+                            [self.fit(typed, Sort::Row, span)?, parts[0].clone()],
+                        ),
+                    ),
+                    _ => label(&parts[1], self.fit(typed, Sort::Cell, span)?),
+                })
+            }
+            _ => self.fit(typed, Sort::Label, span),
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Predicates, rules, chains, theories and tests.
+
+use super::*;
+use crate::board::{Axis, Mirror, Sort};
+use crate::syntax::{Span, ast};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Predicate {
+    pub name: ast::Name,
+    /// The parameters come first: those of an enclosing chain, the indices, then the others.
+    pub variables: Vec<Variable>,
+    pub body: Formula,
+}
+
+#[derive(Clone)]
+pub struct Rule {
+    pub name: ast::Name,
+    pub doc: RuleDoc,
+    pub span: Span,
+    pub body: Arc<RuleBody>,
+    pub mirror: Mirror,
+    /// The indices that a derived rule such as `x-wing = fish[2]` has fixed: all or none.
+    pub fixed: Vec<i64>,
+    pub level: Count,
+}
+
+/// A doc comment, which the rules derived from its own share.
+#[derive(Clone, Default)]
+pub struct RuleDoc {
+    text: Arc<str>,
+    /// What has changed places since it was written.
+    swaps: Vec<(Axis, Axis)>,
+}
+
+impl RuleDoc {
+    pub fn new(text: &str) -> RuleDoc {
+        RuleDoc { text: text.into(), swaps: Vec::new() }
+    }
+
+    pub fn add_swap(&mut self, a: Axis, b: Axis) {
+        self.swaps.push((a, b));
+        if self.swaps.len() > 2 {
+            let swap = |mirror: Mirror, &(a, b): &(Axis, Axis)| mirror.swapping(a, b);
+            self.swaps = self.swaps.iter().fold(Mirror::NONE, swap).swaps();
+        }
+    }
+}
+
+impl std::fmt::Display for RuleDoc {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.text)?;
+        let mut swaps = self.swaps.iter().filter(|_| !self.text.is_empty());
+        swaps.try_for_each(|(a, b)| write!(f, " Here {a:?} and {b:?} change places."))
+    }
+}
+
+#[derive(Default)]
+pub struct RuleBody {
+    /// The indices come first.
+    pub variables: Vec<Variable>,
+    pub indices: Vec<Binder>,
+    pub pattern: Pattern,
+    pub targets: Vec<Target>,
+    pub shows: Vec<Piece>,
+    pub assumes_unique: bool,
+    pub keeps_one: bool,
+    pub witness: Option<Witness>,
+    /// If set, the rule is this, with its length as the one index, and has no pattern.
+    pub zt: Option<ZtId>,
+}
+
+impl RuleBody {
+    pub fn is_query(&self) -> bool {
+        self.targets.is_empty() && self.zt.is_none()
+    }
+
+    /// The header's, then each target's.
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        std::iter::once(&self.pattern).chain(self.targets.iter().map(|target| &target.pattern))
+    }
+
+    pub fn chain_calls(&self) -> impl Iterator<Item = &ChainCall> {
+        self.patterns().flat_map(|pattern| &pattern.chains)
+    }
+
+    /// Whether each match of the target is a step of its own, rather than all of them one step.
+    /// A chain supports only the conclusion that it was found for, and a rule that keeps one
+    /// solution may lose it by drawing two conclusions at once.
+    pub fn is_stepwise(&self, target: &Target) -> bool {
+        self.keeps_one || !target.pattern.chains.is_empty()
+    }
+
+    /// How a step prints that comes from this target, or else from those that call no chain.
+    pub fn shows_for(&self, target: Option<&Target>) -> Vec<Piece> {
+        let others =
+            self.targets.iter().filter(|other| target.is_none_or(|own| !std::ptr::eq(own, *other)));
+        let absent: Vec<VarId> =
+            others.flat_map(|other| &other.pattern.chains).map(|call| call.trail).collect();
+        let mut parts: Vec<&[Piece]> =
+            self.shows.split(|piece| matches!(piece, Piece::Text(text) if text == "/")).collect();
+        parts.retain(|part| !matches!(part, [Piece::Trail(trail)] if absent.contains(trail)));
+        parts.join(&Piece::Text("/".to_owned()))
+    }
+
+    /// The target whose chains a binding holds, if any.
+    pub fn chained_target(&self, binding: &[Value]) -> Option<&Target> {
+        let is_given =
+            |call: &ChainCall| matches!(binding.get(call.trail.0), Some(Value::Trail(_)));
+        self.targets.iter().find(|target| target.pattern.chains.iter().any(is_given))
+    }
+
+    pub fn calls_chains(&self) -> bool {
+        self.zt.is_some() || self.chain_calls().next().is_some()
+    }
+}
+
+/// The labels that turn a solution which the rule contradicts into another.
+pub struct Witness {
+    pub label: VarId,
+    pub condition: Formula,
+}
+
+/// Variables, and what their values must satisfy.
+#[derive(Clone, Default)]
+pub struct Pattern {
+    pub binders: Vec<Binder>,
+    pub chains: Vec<ChainCall>,
+    pub conjuncts: Vec<Formula>,
+}
+
+#[derive(Clone)]
+pub struct ChainCall {
+    pub chain: ChainId,
+    pub length: Count,
+    pub arguments: Vec<Argument>,
+    pub partial: bool,
+    pub trail: VarId,
+    /// Whether anything but printing reads the trail.
+    pub named: bool,
+}
+
+pub struct Target {
+    pub pattern: Pattern,
+    pub actions: Vec<Action>,
+}
+
+pub struct Action {
+    pub asserts: bool,
+    pub label: Term,
+}
+
+/// A part of the way a step prints.
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Elements(Collection, Sort),
+    /// What they hold prints relative to the elements before them; `None` is a dot.
+    Braces(Vec<Option<(Collection, Sort)>>),
+    Trail(VarId),
+    Text(String),
+}
+
+#[derive(Clone)]
+pub struct Chain {
+    pub name: ast::Name,
+    pub doc: String,
+    pub span: Span,
+    pub parameters: Vec<Variable>,
+    pub fields: Vec<Variable>,
+    /// In terms of the parameters.
+    pub start: Vec<(FieldId, Argument)>,
+    pub clauses: Vec<Clause>,
+}
+
+#[derive(Clone)]
+pub struct Clause {
+    pub is_end: bool,
+    /// The chain's parameters come first, then the indices.
+    pub variables: Vec<Variable>,
+    pub indices: Vec<Binder>,
+    pub pattern: Pattern,
+    /// The field that each binder of the pattern fills.
+    pub fields: Vec<FieldId>,
+    pub cost: Count,
+    pub shows: Vec<Piece>,
+}
+
+/// The zt-whips or the zt-braids over a theory.
+#[derive(Clone)]
+pub struct Zt {
+    pub name: ast::Name,
+    pub is_whip: bool,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone)]
+pub struct Theory {
+    pub name: ast::Name,
+    pub doc: String,
+    pub span: Span,
+    pub entries: Vec<Entry>,
+    pub confluent: bool,
+}
+
+#[derive(Clone)]
+pub struct Test {
+    pub title: ast::Name,
+    pub kind: Option<KindId>,
+    pub state: ast::Name,
+    pub expectations: Vec<Expectation>,
+}
+
+#[derive(Clone)]
+pub struct Expectation {
+    pub entries: Vec<Entry>,
+    pub exact: bool,
+    pub never: bool,
+    pub conclusions: Vec<ast::Conclusion>,
+    pub span: Span,
+}
+
+/// Calls `visit` on every choice of values for the indices, until it returns false.
+/// The indices are consecutive variables, and a range may depend on the ones before it.
+pub fn for_each_index_tuple(indices: &[Binder], visit: &mut impl FnMut(&[i64]) -> bool) {
+    fn extend(
+        indices: &[Binder],
+        chosen: &mut Vec<i64>,
+        visit: &mut impl FnMut(&[i64]) -> bool,
+    ) -> bool {
+        let Some(Binder { range: Range::Indices(low, high), .. }) = indices.get(chosen.len())
+        else {
+            return visit(chosen);
+        };
+        let index = |variable: VarId| chosen[variable.0 - indices[0].variable.0];
+        (low.evaluate(&index)..=high.evaluate(&index)).all(|value| {
+            chosen.push(value);
+            let go_on = extend(indices, chosen, visit);
+            chosen.pop();
+            go_on
+        })
+    }
+    extend(indices, &mut Vec::new(), visit);
+}

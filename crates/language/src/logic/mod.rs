@@ -1,0 +1,55 @@
+//! The core form of a checked program: names resolved, sorts known, shorthand gone.
+//! The reference evaluator and the planner both start from here.
+
+mod definition;
+mod formula;
+mod fuel;
+mod instance;
+mod kind;
+mod needs;
+mod selection;
+
+pub use crate::syntax::ast::{Interval, Operator, Quantifier};
+pub use definition::*;
+pub use formula::*;
+pub use fuel::{Fuel, Limit, Task, Watch};
+pub use instance::{Conclusions, History, Instance, PastStep, Value};
+pub use kind::{Calculation, Coordinate, Definition, Link, Numeral, PuzzleKind, SlotFamily};
+pub use needs::NeedsFinder;
+pub use selection::{Entry, Listed, MAX_LEVEL, Member, Selection};
+
+use crate::syntax::Sources;
+
+#[derive(Clone, Default)]
+pub struct Program {
+    pub sources: Sources,
+    pub predicates: Vec<Predicate>,
+    pub chains: Vec<Chain>,
+    pub rules: Vec<Rule>,
+    pub theories: Vec<Theory>,
+    pub zts: Vec<Zt>,
+    pub tests: Vec<Test>,
+    pub kinds: Vec<PuzzleKind>,
+}
+
+macro_rules! table_id {
+    ($id:ident, $table:ident, $entry:ty) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $id(pub usize);
+
+        impl std::ops::Index<$id> for Program {
+            type Output = $entry;
+
+            fn index(&self, id: $id) -> &$entry {
+                &self.$table[id.0]
+            }
+        }
+    };
+}
+
+table_id!(PredicateId, predicates, Predicate);
+table_id!(ChainId, chains, Chain);
+table_id!(RuleId, rules, Rule);
+table_id!(TheoryId, theories, Theory);
+table_id!(ZtId, zts, Zt);
+table_id!(KindId, kinds, PuzzleKind);

@@ -1,0 +1,237 @@
+//! Turns a model into a counter-example that a person can read. The reference evaluator confirms
+//! it at every stage, so a fault in the encoding cannot condemn a sound rule.
+
+use super::circuit::Bit;
+use super::domain::WholeBoard;
+use super::encode::Encoder;
+use super::question::{Goal, Posed};
+use std::sync::Arc;
+use sudolog_engine::solve::{Solutions, another_solution, count_watched};
+use sudolog_engine::{Engine, Setup};
+use sudolog_language::board::{
+    BitSet, Element, Function, Label, Layout, Mark, Relation, Sort, State,
+};
+use sudolog_language::logic::{Conclusions, Fuel, Instance, Member, Rule, Type, Value};
+use sudolog_language::reference::Reference;
+
+/// For the reference evaluator, in simplifying one counter-example.
+pub const REPLAY_FUEL: u64 = 300_000_000;
+
+pub struct Counterexample {
+    pub member: Member,
+    pub layout: Arc<Layout>,
+    pub state: State,
+    pub instance: Instance,
+    /// The true labels of a solution of the state.
+    pub solution: BitSet,
+    /// A conclusion that contradicts that solution: whether it asserts, and its label.
+    pub wrong: (bool, Label),
+    /// The cells that make up the pattern.
+    pub cells: Vec<Element>,
+}
+
+/// A state and a solution in which an instance errs, to be simplified.
+pub struct Draft<'a> {
+    engine: &'a Engine<'a>,
+    fuel: &'a Fuel,
+    member: &'a Member,
+    rule: &'a Rule,
+    /// With [`Goal::Fires`], any conclusion counts as the wrong one.
+    goal: Goal,
+    binding: Vec<Value>,
+    solution: BitSet,
+    setup: Setup,
+}
+
+impl<'a> Draft<'a> {
+    pub fn from_model(
+        engine: &'a Engine,
+        member: &'a Member,
+        goal: Goal,
+        encoder: &Encoder<WholeBoard>,
+        posed: &Posed,
+        fuel: &'a Fuel,
+    ) -> Self {
+        let (model, labels) = (&encoder.domain, engine.board().size(Sort::Label));
+        let those = |holds: &dyn Fn(Label) -> Bit| {
+            (0..labels).filter(|&label| model.circuit.value(holds(label))).collect::<Vec<_>>()
+        };
+        let mut solution = BitSet::empty(labels);
+        those(&|label| model.solution[label as usize])
+            .into_iter()
+            .for_each(|label| solution.insert(label));
+        let givens = those(&|label| model.mark(Mark::Given, label));
+        let mut placed = those(&|label| model.mark(Mark::Value, label));
+        placed.retain(|label| !givens.contains(label));
+        let setup = Setup {
+            givens,
+            placed,
+            eliminated: those(&|label| !model.mark(Mark::Candidate, label)),
+        };
+        let binding = posed.env.values.iter().map(|value| encoder.decoded(value)).collect();
+        Draft {
+            engine,
+            fuel,
+            member,
+            rule: &engine.program[member.rule],
+            goal,
+            binding,
+            solution,
+            setup,
+        }
+    }
+
+    /// `None` if the instance does not hold in this state.
+    fn conclusions(&self, state: &State) -> Option<Conclusions> {
+        let (program, board) = (self.engine.program, self.engine.mirrored(self.rule.mirror));
+        Reference { program, board, state, fuel: self.fuel }
+            .conclusions_of(&self.rule.body, &self.binding)
+            .filter(|_| !self.fuel.is_out())
+    }
+
+    fn wrong(&self, state: &State) -> Option<(bool, Label)> {
+        self.conclusions(state)?.iter().find(|&(asserts, label)| {
+            self.goal == Goal::Fires || self.solution.contains(label) != asserts
+        })
+    }
+
+    pub fn errs(&self) -> bool {
+        self.wrong(&self.engine.load(&self.setup).0).is_some()
+    }
+
+    /// The state whose solutions count when the rule makes an assumption.
+    fn assumed(&self) -> State {
+        let givens = Setup { givens: self.setup.givens.clone(), ..Setup::default() };
+        self.engine.load(if self.rule.body.keeps_one { &self.setup } else { &givens }).0
+    }
+
+    /// The work that it counts as to make a state.
+    fn state_cost(&self) -> u64 {
+        self.engine.board().size(Sort::Label).into()
+    }
+
+    /// Keeps a change to the setup if the instance still errs, and `also` holds.
+    fn attempt(&mut self, change: impl FnOnce(&mut Setup), also: &dyn Fn(&Self) -> bool) -> bool {
+        if !self.fuel.burn(self.state_cost()) {
+            return false;
+        }
+        let before = self.setup.clone();
+        change(&mut self.setup);
+        let is_kept = self.setup != before && self.errs() && also(self);
+        if !is_kept {
+            self.setup = before;
+        }
+        is_kept
+    }
+
+    /// Gives as many clues as the instance can bear, and eliminations if those count.
+    /// Returns the labels of the solution that another still lacks; none if it is now the only one.
+    pub fn pin_solution(&mut self) -> Vec<Label> {
+        for label in self.solution.clone().iter() {
+            let give = |setup: &mut Setup| {
+                setup.placed.retain(|&other| other != label);
+                setup.givens.extend((!setup.givens.contains(&label)).then_some(label));
+            };
+            self.attempt(give, &|_| true);
+        }
+        let strays = self.engine.load(&self.setup).0.open().without(&self.solution);
+        for label in strays.iter().filter(|_| self.rule.body.keeps_one) {
+            self.attempt(|setup| setup.eliminated.push(label), &|_| true);
+        }
+        let other =
+            another_solution(self.engine, &self.assumed(), &self.solution, self.fuel.watch());
+        other.map_or(Vec::new(), |other| self.solution.without(&other).iter().collect())
+    }
+
+    /// Takes back every value and elimination that the mistake can do without.
+    pub fn simplified(mut self, stays_unique: bool) -> Option<Counterexample> {
+        let fine = |draft: &Self| {
+            !stays_unique
+                || count_watched(draft.engine, &draft.assumed(), draft.fuel.watch())
+                    == Solutions::One
+        };
+        if !self.errs() || !fine(&self) {
+            return None;
+        }
+        let mut is_changing = true;
+        while std::mem::take(&mut is_changing) {
+            let Setup { givens, placed, eliminated } = self.setup.clone();
+            let without = |list: &mut Vec<Label>, label| list.retain(|&other| other != label);
+            for label in givens.into_iter().chain(placed) {
+                let withdraw = |setup: &mut Setup| {
+                    [&mut setup.givens, &mut setup.placed]
+                        .into_iter()
+                        .for_each(|list| without(list, label))
+                };
+                let give = |setup: &mut Setup| {
+                    setup.givens.extend(setup.placed.iter().filter(|&&other| other == label));
+                    without(&mut setup.placed, label);
+                };
+                is_changing |= self.attempt(withdraw, &fine) || self.attempt(give, &fine);
+            }
+            for label in eliminated {
+                // Uniqueness is a matter of the givens alone.
+                let fine = |draft: &Self| !draft.rule.body.keeps_one || fine(draft);
+                is_changing |= self.attempt(|setup| without(&mut setup.eliminated, label), &fine);
+            }
+        }
+        // If the work ran out, the example is as simple as it got.
+        self.fuel.refill(REPLAY_FUEL);
+        let state = self.engine.load(&self.setup).0;
+        let (conclusions, wrong) = (self.conclusions(&state)?, self.wrong(&state)?);
+        let cells = self.pattern_cells(&state);
+        let instance = Instance { conclusions, binding: self.binding };
+        Some(Counterexample {
+            member: self.member.clone(),
+            layout: self.engine.board().layout.clone(),
+            state,
+            instance,
+            solution: self.solution,
+            wrong,
+            cells,
+        })
+    }
+
+    /// Those of the header's variables and of the candidates that the instance needs; failing
+    /// these, those that are left of the narrowest slots.
+    fn pattern_cells(&self, state: &State) -> Vec<Element> {
+        let (board, seen) = (self.engine.board(), self.engine.mirrored(self.rule.mirror));
+        let is_needed = |&label: &Label| {
+            if self.fuel.is_out() {
+                return false;
+            }
+            let mut state = state.clone();
+            let _ = state.eliminate(board, label);
+            self.conclusions(&state).is_none() && self.fuel.burn(self.state_cost())
+        };
+        let mut labels: Vec<Label> = state.open().iter().filter(is_needed).collect();
+        let has_real_cells = self.rule.mirror.blocks;
+        for variable in self.rule.body.pattern.binders.iter().map(|binder| binder.variable.0) {
+            let cell = |&cell: &Element| seen.label(0, cell);
+            match (self.rule.body.variables[variable].ty, &self.binding[variable]) {
+                (Type::Element(Sort::Label), Value::Element(label)) => labels.push(*label),
+                (Type::Element(Sort::Cell), Value::Element(own)) if has_real_cells => {
+                    labels.push(cell(own))
+                }
+                (Type::Set(Sort::Cell), Value::Set(own)) if has_real_cells => {
+                    labels.extend(own.iter().map(cell))
+                }
+                _ => {}
+            }
+        }
+        let slots = board.lefts(Relation::InSlot);
+        let open = |slot| slots.row(slot).iter().copied().filter(|&label| state.is_open(label));
+        if self.setup.givens.is_empty() {
+            labels.extend(
+                (0..slots.keys())
+                    .filter(|&slot| 2 * open(slot).count() < slots.row(slot).len())
+                    .flat_map(open),
+            );
+        }
+        let mut cells: Vec<Element> =
+            labels.into_iter().map(|label| board.apply(Function::CellOf, label, 0)).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+}

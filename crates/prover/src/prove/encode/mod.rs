@@ -1,0 +1,180 @@
+//! Turns core formulas into gates, over either domain.
+//!
+//! A formula and a sign give a bit that the solver *may* set whenever the formula has that sign.
+//! On the whole board it may set it only then. Elsewhere the encoding can be looser, which can
+//! lose a proof but never make a wrong one.
+
+mod instantiate;
+mod quantifiers;
+mod terms;
+mod trails;
+
+pub use instantiate::Effort;
+pub use terms::{Env, Maybe, Set, Val};
+pub use trails::{MAX_VARIANTS, Outline, StepId, TrailId, Variant, can_have_gap, variants};
+
+use super::circuit::Bit;
+use super::domain::Domain;
+use super::invariants::Invariants;
+use quantifiers::Universal;
+use std::collections::HashMap;
+use sudolog_language::logic::{Formula, FormulaKind, Pattern, PredicateId, Program, Trail};
+use trails::{StepData, TrailData};
+
+/// What stays the same through all the questions about one rule.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub program: &'a Program,
+    /// Conjuncts to read as true.
+    pub omitted: &'a [&'a Formula],
+    pub invariants: &'a Invariants,
+}
+
+pub struct Encoder<'a, D> {
+    pub context: Context<'a>,
+    pub domain: D,
+    /// The values of patterns' own variables, in order.
+    pub chosen: Vec<Val>,
+    /// Whether the formulas so far would differ for other indices of the rule.
+    pub reads_index: bool,
+    steps: Vec<StepData>,
+    trails: Vec<TrailData>,
+    /// The universal quantifiers whose range cannot be listed.
+    universals: Vec<Universal<'a>>,
+    calls: HashMap<(PredicateId, bool, Env), Bit>,
+}
+
+impl<'a, D: Domain<'a>> Encoder<'a, D> {
+    pub fn new(context: Context<'a>, domain: D) -> Self {
+        let (chosen, steps, trails, universals, calls) = Default::default();
+        Encoder { context, domain, chosen, reads_index: false, steps, trails, universals, calls }
+    }
+
+    pub fn require(&mut self, bit: Bit) {
+        self.domain.circuit().require([bit]);
+    }
+
+    /// Gives a pattern's variables new symbols and demands its condition, with its chains as
+    /// outlined. `None` if it plainly cannot hold.
+    pub fn assume<'o>(
+        &mut self,
+        pattern: &'a Pattern,
+
+        env: &mut Env,
+        outlines: &mut dyn Iterator<Item = &'o Outline>,
+    ) -> Option<()> {
+        for binder in &pattern.binders {
+            let (value, fits) = self.pick(binder, env)?;
+            self.require(fits);
+            self.chosen.push(value.clone());
+            env.values[binder.variable.0] = value;
+        }
+        for (call, outline) in pattern.chains.iter().zip(outlines) {
+            let arguments = call.arguments.iter().map(|argument| self.argument(argument, env));
+            let arguments = arguments.collect();
+            env.values[call.trail.0] =
+                Val::Trail(self.assume_chain(call.chain, arguments, outline)?);
+        }
+        for conjunct in pattern.conjuncts.iter().flat_map(Formula::conjuncts) {
+            if !self.context.omitted.iter().any(|omitted| std::ptr::eq(*omitted, conjunct)) {
+                let holds = self.formula(conjunct, true, env);
+                self.require(holds);
+            }
+        }
+        Some(())
+    }
+
+    pub fn formula(&mut self, formula: &'a Formula, sign: bool, env: &Env) -> Bit {
+        if !self.domain.circuit().can_grow() {
+            return Bit::TRUE;
+        }
+        match &formula.kind {
+            FormulaKind::Not(inner) => self.formula(inner, !sign, env),
+            FormulaKind::And(parts) => {
+                self.junction(sign, parts.iter().map(|part| (part, sign)), env)
+            }
+            FormulaKind::Or(parts) => {
+                self.junction(!sign, parts.iter().map(|part| (part, sign)), env)
+            }
+            FormulaKind::Implies(a, b) => self.junction(!sign, [(&**a, !sign), (&**b, sign)], env),
+            FormulaKind::Iff(a, b) => {
+                let cases = [true, false]
+                    .map(|case| self.junction(true, [(&**a, case), (&**b, case == sign)], env));
+                self.domain.circuit().or(cases)
+            }
+            FormulaKind::Quantified(quantifier, binders, body) => {
+                self.quantified(quantifier, binders, body, sign, env)
+            }
+            FormulaKind::Call(predicate, arguments) => {
+                let key = (*predicate, sign, self.callee(*predicate, arguments, env));
+                if let Some(&known) = self.calls.get(&key) {
+                    return known;
+                }
+                let bit = self.formula(&self.context.program[*predicate].body, sign, &key.2);
+                self.calls.insert(key, bit);
+                bit
+            }
+            FormulaKind::SameStep(a, b) => match (self.step(a, env), self.step(b, env)) {
+                (first, second) if first == second => Bit::of(sign),
+                _ if a.trail != b.trail || self.has_gap(env.trail(a.trail)) => Bit::TRUE,
+                _ => Bit::of(!sign),
+            },
+            atom => self.atom(atom, env).unwrap_or(Bit::FALSE).signed(sign),
+        }
+    }
+
+    /// All of the signed parts, or else any.
+    fn junction(
+        &mut self,
+        all: bool,
+        parts: impl IntoIterator<Item = (&'a Formula, bool)>,
+        env: &Env,
+    ) -> Bit {
+        let mut bits = Vec::new();
+        for (part, sign) in parts {
+            bits.push(self.formula(part, sign, env).signed(all));
+            if bits.last() == Some(&Bit::FALSE) {
+                break;
+            }
+        }
+        self.domain.circuit().and(bits).signed(all)
+    }
+
+    /// `None` if a term has no value.
+    fn atom(&mut self, atom: &FormulaKind, env: &Env) -> Option<Bit> {
+        let bits = match atom {
+            FormulaKind::Equal(a, b) => {
+                let (a, b) = (self.term(a, env)?, self.term(b, env)?);
+                vec![a.present, b.present, self.domain.equal(a.symbol, b.symbol)]
+            }
+            FormulaKind::Related(relation, a, b) => {
+                let (a, b) = (self.term(a, env)?, self.term(b, env)?);
+                vec![a.present, b.present, self.domain.related(*relation, a.symbol, b.symbol)]
+            }
+            FormulaKind::Is(family, a) => {
+                let a = self.term(a, env)?;
+                vec![a.present, self.domain.is(*family, a.symbol)]
+            }
+            FormulaKind::Marked(mark, a) => {
+                let a = self.term(a, env)?;
+                vec![a.present, self.domain.marked(*mark, a.symbol)]
+            }
+            FormulaKind::Member(a, set) => {
+                let (a, set) = (self.term(a, env)?, self.set(set, env));
+                vec![a.present, self.is_member(a.symbol, &set)]
+            }
+            FormulaKind::AtMost(a, b) => vec![Bit::of(self.count(a, env) <= self.count(b, env))],
+            FormulaKind::First => {
+                vec![Bit::of(self.steps_of(env.trail(Trail::Earlier)).is_empty())]
+            }
+            FormulaKind::MadeBy(step, clauses) => {
+                let step = self.step(step, env);
+                let made = self.steps[step.0].made_by.iter().enumerate();
+                let listed = made.filter(|(clause, _)| clauses >> clause & 1 == 1);
+                vec![self.domain.circuit().or(listed.map(|(_, bit)| *bit))]
+            }
+            _ => unreachable!("`formula` handles all that is not an atom"),
+        };
+        Some(self.domain.circuit().and(bits))
+    }
+}

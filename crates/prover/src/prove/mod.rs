@@ -1,0 +1,322 @@
+//! Decides whether a rule follows from the axioms, with a SAT solver.
+//!
+//! A rule is unsound exactly if there is a solution, a propagated state that agrees with it, and an
+//! instance whose action does not. `encode` puts that question into gates, over one of two
+//! domains. On a board of any size it can only prove, and it does so for chains of any length by
+//! induction. On the whole board, with chains written out, it proves or refutes.
+
+mod circuit;
+mod counterexample;
+mod domain;
+mod encode;
+mod invariants;
+mod methods;
+mod question;
+mod survey;
+mod witness;
+
+pub use circuit::MAX_CLAUSES;
+pub use counterexample::Counterexample;
+pub use methods::Reach;
+pub use question::MAX_CASES;
+
+use methods::Inquiry;
+use question::Goal;
+use std::sync::Arc;
+use sudolog_engine::{Engine, Fault};
+use sudolog_language::board::{Layout, Sort, State};
+use sudolog_language::kinds::Guarantees;
+use sudolog_language::logic::{
+    Formula, Fuel, Interval, Limit, MAX_LEVEL, Member, NeedsFinder, RuleId, Watch, ZtId,
+};
+use survey::{Subject, Survey};
+
+/// In conflicts, for each question that is asked beside the proof: whether the rule fires, and
+/// whether a small board refutes it. It does not depend on the budget, so that a larger budget
+/// neither delays a proof nor changes it into another verdict.
+const SIDE_BUDGET: u64 = 20_000;
+/// In conflicts, for one case of such a question.
+const SHORT_LOOK: u64 = 5_000;
+const GLANCE: u64 = 300;
+/// To show that a rule never fires can be far harder than its proof. A conflict takes longer on a
+/// larger board, so one case gets this many, divided by the number of labels.
+const VACUITY_EFFORT: u64 = 1_500_000;
+/// In conflicts, for a proof that a command needs before it can start.
+const BOARD_BUDGET: u64 = 20_000;
+
+#[derive(Clone)]
+pub struct Prover<'a> {
+    /// For its program and its board; its selection is not used.
+    pub engine: &'a Engine<'a>,
+    /// What holds of all the boards that a general proof is to cover.
+    pub guarantees: Guarantees,
+    /// Some of those boards, on which a counter-example is quick to find.
+    pub small_boards: &'a [Engine<'a>],
+    /// Whether the user asks about the engine's board. A proof for it then stands, although
+    /// another board refutes the rule.
+    pub is_board_chosen: bool,
+    /// For each rule; building a formula counts too.
+    pub conflicts: u64,
+    /// Where to stop with a rule that has no last member, if induction fails.
+    pub max_level: u32,
+    pub grants_assumptions: bool,
+    pub watch: Option<Arc<dyn Watch>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub reach: Reach,
+    /// Set unless it covers all the rule's indices.
+    pub shortfall: Option<Shortfall>,
+    /// If it is for one board only: the level up to which it holds on every board all the same.
+    pub general_to: Option<u32>,
+    /// A board of the kind, other than the chosen one, on which the rule is refuted.
+    pub fails_on: Option<Arc<Layout>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shortfall {
+    /// The highest whose members are all covered.
+    pub level: u32,
+    pub obstacle: Obstacle,
+}
+
+/// Why the prover went no further.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    Limit(Limit),
+    MaxLevel,
+    /// The other members are above the highest level that runs.
+    OutOfReach,
+    /// A formula has more than [`MAX_CLAUSES`].
+    Clauses,
+    /// A member's chains can be made in more than [`MAX_CASES`] ways.
+    Cases,
+    /// The encoding is looser than the rule, and the reference evaluator rejected its model.
+    Unconfirmed,
+}
+
+pub enum Verdict {
+    /// With whether the rule was also seen to fire.
+    Proved(Scope, bool),
+    Refuted(Box<Counterexample>),
+    /// It changes no state that has a solution.
+    Vacuous(Scope),
+    Unknown(Doubt),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Doubt {
+    Obstacle(Obstacle),
+    Witness,
+    /// A rule of a zt-whip's or zt-braid's theory is not proved in full.
+    Step(RuleId),
+}
+
+impl Scope {
+    fn whole(reach: Reach) -> Scope {
+        Scope { reach, shortfall: None, general_to: None, fails_on: None }
+    }
+}
+
+impl Verdict {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Verdict::Proved(..) => "proved",
+            Verdict::Refuted(_) => "refuted",
+            Verdict::Vacuous(_) => "vacuous",
+            Verdict::Unknown(_) => "unknown",
+        }
+    }
+
+    /// Whether it settles the question for all the indices that were asked about.
+    pub fn is_complete(&self) -> bool {
+        match self {
+            Verdict::Proved(scope, _) | Verdict::Vacuous(scope) => scope.shortfall.is_none(),
+            Verdict::Refuted(_) => true,
+            Verdict::Unknown(_) => false,
+        }
+    }
+}
+
+/// An exchange of numbers may break a variant's own axioms, so there a uniqueness rule must be proved.
+pub fn carries_over(engine: &Engine, rule: RuleId, watch: Option<&Arc<dyn Watch>>) -> bool {
+    !engine.program[rule].body.assumes_unique
+        || engine.board().layout.is_plain_sudoku()
+        || matches!(Prover::for_board(engine, watch.cloned()).full_reach(rule, &[]), Ok(Some(_)))
+}
+
+impl<'a> Prover<'a> {
+    /// One that asks about the engine's board alone, and gives up soon.
+    pub fn for_board(engine: &'a Engine<'a>, watch: Option<Arc<dyn Watch>>) -> Prover<'a> {
+        Prover {
+            engine,
+            guarantees: Guarantees::of_board(&engine.board().layout),
+            small_boards: &[],
+            is_board_chosen: true,
+            conflicts: BOARD_BUDGET,
+            max_level: 0,
+            grants_assumptions: true,
+            watch,
+        }
+    }
+
+    /// The intervals bound its first indices.
+    pub fn prove(&self, id: RuleId, intervals: &[Interval]) -> Result<Verdict, Fault> {
+        if let Some(zt) = self.engine.program[id].body.zt {
+            return self.prove_zt(zt);
+        }
+        let subject = self.subject(id, intervals)?;
+        Ok(match self.survey(&subject, Goal::Errs, &[]) {
+            Survey::Unknown(doubt) => Verdict::Unknown(doubt),
+            Survey::Sometimes(example) => {
+                Verdict::Refuted(example.expect("a mistake comes with its example"))
+            }
+            Survey::Never(scope) => self.unless_vacuous(&subject, scope),
+        })
+    }
+
+    /// The verdict on a rule that is sound within the scope.
+    fn unless_vacuous(&self, subject: &Subject, scope: Scope) -> Verdict {
+        // Most rules fire in the first state that the solver tries.
+        let fires_readily = |engine: &Engine, patience| {
+            let fuel = self.fuel(SIDE_BUDGET);
+            let inquiry = Inquiry { engine, ..self.inquiry(subject.rule, Goal::Fires, &fuel) };
+            inquiry.look(&subject.members[0], patience).is_some()
+        };
+        if self.engine.is_propagation(subject.rule) || fires_readily(self.engine, GLANCE) {
+            return Verdict::Proved(scope, true);
+        }
+        match (Prover { conflicts: SIDE_BUDGET, ..self.clone() }).survey(subject, Goal::Fires, &[])
+        {
+            Survey::Never(own) if own.covers(&scope) => Verdict::Vacuous(own),
+            Survey::Sometimes(_) => Verdict::Proved(scope, true),
+            _ => Verdict::Proved(
+                scope,
+                self.small_boards.iter().any(|small| fires_readily(small, SHORT_LOOK)),
+            ),
+        }
+    }
+
+    /// A state in which the member fires, with as little eliminated as possible.
+    pub fn state_for(&self, member: &Member) -> Option<State> {
+        let fuel = self.fuel(self.conflicts);
+        let inquiry =
+            Inquiry { wants_example: true, ..self.inquiry(member.rule, Goal::Fires, &fuel) };
+        Some(inquiry.look(member, SHORT_LOOK)??.state)
+    }
+
+    /// Lets the tests hold the proofs for every size against the plain encoding of one board.
+    pub fn refutes_on_whole_board(&self, member: &Member) -> bool {
+        let fuel = self.fuel(self.conflicts);
+        self.inquiry(member.rule, Goal::Errs, &fuel).look(member, u64::MAX).is_some()
+    }
+
+    fn fuel(&self, conflicts: u64) -> Fuel {
+        Fuel::watched(conflicts.saturating_mul(circuit::CONFLICT), self.watch.clone())
+    }
+
+    fn inquiry<'i>(&'i self, id: RuleId, goal: Goal, fuel: &'i Fuel) -> Inquiry<'i> {
+        Inquiry {
+            engine: self.engine,
+            guarantees: self.guarantees,
+            rule: &self.engine.program[id],
+            goal,
+            omitted: &[],
+            grants_assumption: self.grants_assumptions,
+            wants_example: goal == Goal::Errs,
+            patience: match goal {
+                Goal::Errs => u64::MAX,
+                Goal::Fires => VACUITY_EFFORT / u64::from(self.engine.board().size(Sort::Label)),
+            },
+            fuel,
+        }
+    }
+
+    /// Conjuncts of a rule that is proved in full, and of its chains' clauses, which can all be
+    /// left out together while the proof reaches as far.
+    pub fn unneeded(
+        &self,
+        id: RuleId,
+        intervals: &[Interval],
+        reach: Reach,
+    ) -> Result<Vec<&'a Formula>, Fault> {
+        let (program, subject) = (self.engine.program, self.subject(id, intervals)?);
+        let body = &program[id].body;
+        let mut chains: Vec<_> = body.chain_calls().map(|call| call.chain).collect();
+        chains.sort_unstable();
+        chains.dedup();
+        let clauses = chains.into_iter().flat_map(|chain| &program[chain].clauses);
+        let conjuncts: Vec<&Formula> = body
+            .patterns()
+            .chain(clauses.map(|clause| &clause.pattern))
+            .flat_map(|pattern| &pattern.conjuncts)
+            .flat_map(Formula::conjuncts)
+            .collect();
+        // No counter-example to a rule with omissions could be confirmed.
+        let prover = Prover { small_boards: &[], ..self.clone() };
+        let (mut omitted, mut unneeded) = (Vec::new(), Vec::new());
+        for (index, conjunct) in conjuncts.iter().enumerate() {
+            // Clauses that share a text, as a step and an end made from it do, lose it together.
+            let same = |other: &&&Formula| other.span == conjunct.span;
+            let without =
+                [omitted.clone(), conjuncts.iter().filter(same).copied().collect()].concat();
+            if !conjuncts[..index].iter().any(|other| same(&other))
+                && let Survey::Never(scope) = prover.survey(&subject, Goal::Errs, &without)
+                && scope.shortfall.is_none()
+                && (scope.reach.is_general || !reach.is_general)
+            {
+                omitted = without;
+                unneeded.push(*conjunct);
+            }
+        }
+        Ok(unneeded)
+    }
+
+    fn subject(&self, rule: RuleId, intervals: &[Interval]) -> Result<Subject, Fault> {
+        let program = self.engine.program;
+        let mut members = program.members_of(rule, intervals, MAX_LEVEL as u32)?;
+        members.sort_by_key(|member| member.level);
+        Ok(Subject {
+            rule,
+            members,
+            is_endless: program.is_endless(rule, intervals),
+            has_more: program.out_of_reach(rule, intervals).is_some(),
+        })
+    }
+
+    /// If the target were true, sound steps would keep that solution and meet no contradiction.
+    fn prove_zt(&self, zt: ZtId) -> Result<Verdict, Fault> {
+        let (program, mut reach) = (self.engine.program, Reach::FULL);
+        let mut finder = NeedsFinder::new(program);
+        for (id, intervals) in program.listed_rules(&program[zt].entries) {
+            let needs = finder.of(id);
+            if needs.lacking(&self.engine.board().layout).is_some() {
+                // It does not run on this board, but may on another that has such slots.
+                reach.is_general &= !(needs.own_slots && self.guarantees.has_more_slots);
+                continue;
+            }
+            match self.full_reach(id, &intervals)? {
+                Some(own) if !(own.uses_witness && program[id].body.keeps_one) => {
+                    reach = reach.and(own)
+                }
+                _ => return Ok(Verdict::Unknown(Doubt::Step(id))),
+            }
+        }
+        // Its shortest form, a target that empties a slot, needs no step and so always can fire.
+        Ok(Verdict::Proved(Scope::whole(reach), true))
+    }
+
+    /// If the rule is sound with all its members that can run: how far that is shown.
+    pub fn full_reach(&self, id: RuleId, intervals: &[Interval]) -> Result<Option<Reach>, Fault> {
+        if let Some(zt) = self.engine.program[id].body.zt {
+            let Verdict::Proved(scope, _) = self.prove_zt(zt)? else { return Ok(None) };
+            return Ok(Some(scope.reach));
+        }
+        let subject = Subject { has_more: false, ..self.subject(id, intervals)? };
+        Ok(match self.survey(&subject, Goal::Errs, &[]) {
+            Survey::Never(Scope { reach, shortfall: None, .. }) => Some(reach),
+            _ => None,
+        })
+    }
+}

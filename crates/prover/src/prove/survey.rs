@@ -1,0 +1,150 @@
+//! Goes through a rule's members, by level, to learn whether any of them meets a goal.
+//!
+//! Induction comes first, since it settles every length at once. Where it fails, each member is
+//! split into cases. A case that cannot be proved for every board is tried on the whole board,
+//! which can take all the budget. So before that, small boards are searched for a counter-example.
+
+use super::methods::{Finding, Inquiry, Reach};
+use super::question::{self, Goal};
+use super::{Counterexample, Doubt, Obstacle, Prover, SHORT_LOOK, SIDE_BUDGET, Scope, Shortfall};
+use std::cell::OnceCell;
+use sudolog_language::logic::{Formula, Member, RuleId};
+
+/// A rule, with the indices that were asked about.
+pub struct Subject {
+    pub rule: RuleId,
+    /// By level.
+    pub members: Vec<Member>,
+    /// Whether an index has no upper bound.
+    pub is_endless: bool,
+    /// Whether there are other members, whose levels are too high to run.
+    pub has_more: bool,
+}
+
+pub enum Survey {
+    Never(Scope),
+    /// With an example, if the goal is a mistake.
+    Sometimes(Option<Box<Counterexample>>),
+    Unknown(Doubt),
+}
+
+impl Scope {
+    /// Whether it has all the members that another has.
+    pub(super) fn covers(&self, other: &Scope) -> bool {
+        match (self.shortfall, other.shortfall) {
+            (None, _) => true,
+            (Some(_), None) => false,
+            (Some(own), Some(other)) => own.level >= other.level,
+        }
+    }
+}
+
+impl Prover<'_> {
+    pub(super) fn survey(&self, subject: &Subject, goal: Goal, omitted: &[&Formula]) -> Survey {
+        let fuel = self.fuel(self.conflicts);
+        let inquiry = Inquiry { omitted, ..self.inquiry(subject.rule, goal, &fuel) };
+        let elsewhere = OnceCell::new();
+        let mut is_refuted = |unproved: &[Member]| {
+            let example =
+                elsewhere.get_or_init(|| self.on_small_boards(inquiry, subject, unproved));
+            example.is_some() && !self.is_board_chosen
+        };
+        let survey = self.on_own_board(inquiry, subject, &mut is_refuted);
+        match (survey, elsewhere.into_inner().flatten()) {
+            (Survey::Never(scope), Some(example))
+                if self.is_board_chosen && scope.shortfall.is_none() =>
+            {
+                Survey::Never(Scope { fails_on: Some(example.layout), ..scope })
+            }
+            (survey @ Survey::Sometimes(_), _) | (survey, None) => survey,
+            (_, Some(example)) => {
+                // Users know their own board best, so show the mistake there if that is easy.
+                let fuel = &self.fuel(SIDE_BUDGET);
+                let own = Inquiry { fuel, ..inquiry }.look(&example.member, SHORT_LOOK).flatten();
+                Survey::Sometimes(Some(own.unwrap_or(example)))
+            }
+        }
+    }
+
+    /// `is_refuted` gets the members that are still unproved, before the whole board is tried.
+    /// If it says yes, this stops without an answer.
+    fn on_own_board(
+        &self,
+        inquiry: Inquiry,
+        subject: &Subject,
+        is_refuted: &mut dyn FnMut(&[Member]) -> bool,
+    ) -> Survey {
+        let (members, mut invariants) = (&subject.members, inquiry.invariants());
+        let (mut scope, mut covered) = (Scope::whole(Reach::FULL), None);
+        let stop = |scope, covered: Option<u32>, obstacle| match covered {
+            Some(level) => {
+                Survey::Never(Scope { shortfall: Some(Shortfall { level, obstacle }), ..scope })
+            }
+            None => Survey::Unknown(Doubt::Obstacle(obstacle)),
+        };
+        for (position, member) in members.iter().enumerate() {
+            if position > 0 && members[position - 1].level < member.level {
+                covered = Some(members[position - 1].level);
+            }
+            match invariants.as_ref().and_then(|known| inquiry.by_induction(member, members, known))
+            {
+                Some(true) => return Survey::Never(scope),
+                Some(false) => continue,
+                None => invariants = None,
+            }
+            if covered.is_some() && self.is_too_high(subject, member) {
+                return stop(scope, covered, Obstacle::MaxLevel);
+            }
+            let Some(cases) = question::unrolled(self.engine.program, member) else {
+                return stop(scope, covered, Obstacle::Cases);
+            };
+            for case in &cases {
+                let finding = match inquiry.on_every_board(case) {
+                    Some(own) => Finding::Never(own),
+                    None if is_refuted(&members[position..]) => {
+                        return Survey::Unknown(Doubt::Obstacle(Obstacle::Unconfirmed));
+                    }
+                    None => inquiry.on_whole_board(member, case),
+                };
+                match finding {
+                    Finding::Never(own) => {
+                        if scope.reach.is_general && !own.is_general {
+                            scope.general_to = covered;
+                        }
+                        scope.reach = scope.reach.and(own);
+                    }
+                    Finding::Sometimes(example) => return Survey::Sometimes(example),
+                    Finding::NeedsWitness => return Survey::Unknown(Doubt::Witness),
+                    Finding::Unknown(obstacle) => return stop(scope, covered, obstacle),
+                }
+            }
+        }
+        if subject.has_more || members.is_empty() {
+            return stop(scope, members.last().map(|last| last.level), Obstacle::OutOfReach);
+        }
+        Survey::Never(scope)
+    }
+
+    fn is_too_high(&self, subject: &Subject, member: &Member) -> bool {
+        subject.is_endless && member.level > self.max_level.max(subject.members[0].level)
+    }
+
+    /// A counter-example to the simplest of these members that a small board refutes.
+    fn on_small_boards(
+        &self,
+        inquiry: Inquiry,
+        subject: &Subject,
+        members: &[Member],
+    ) -> Option<Box<Counterexample>> {
+        if inquiry.goal != Goal::Errs {
+            return None;
+        }
+        let fuels: Vec<_> = self.small_boards.iter().map(|_| self.fuel(SIDE_BUDGET)).collect();
+        members.iter().take_while(|member| !self.is_too_high(subject, member)).find_map(|member| {
+            let mut boards = self.small_boards.iter().zip(&fuels);
+            boards.find_map(|(engine, fuel)| {
+                Inquiry { engine, fuel, ..inquiry }.look(member, SHORT_LOOK)?
+            })
+        })
+    }
+}

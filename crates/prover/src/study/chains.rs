@@ -1,0 +1,322 @@
+//! Berthier's properties of chain types. Chains are taken from sample states, turned round or put
+//! together, written out, and handed to the verifier.
+
+use super::samples::tangled;
+use super::{Answer, Example, Property};
+use rand::SeedableRng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use sudolog_engine::{Engine, Fault};
+use sudolog_formats::notation::conclusion;
+use sudolog_language::board::{Board, Label, Mark, Place, Relation, Sort, State};
+
+/// For each property, in one state.
+const TRIES: usize = 30;
+/// How many joints are looked at in one state.
+const MAX_JOINTS: usize = 20_000;
+
+#[derive(Clone, PartialEq)]
+pub enum Link {
+    /// `slot{left right}`, where the right is a label or a group, or a dot.
+    Slot(Place, Place, Option<Place>),
+    /// A whole pattern as it is written, and the labels that it rules out.
+    Pattern(String, Vec<Label>),
+}
+
+#[derive(Clone)]
+pub struct Sample {
+    pub target: Label,
+    pub length: i64,
+    pub links: Vec<Link>,
+}
+
+/// What the experiments need of a chain type.
+pub trait Kit: Sync {
+    fn engine(&self) -> &Engine<'_>;
+    /// The board whose links count.
+    fn board(&self) -> &Board;
+    fn why_non_anticipative(&self) -> &'static str;
+    /// Some short chains of a state.
+    fn list(&self, state: &State, partial: bool, seed: u64) -> Result<Vec<Sample>, Fault>;
+    /// Says why the links are not such a chain, if they are not.
+    fn check(&self, state: &State, chain: &Sample, partial: bool) -> Result<(), String>;
+    /// Whether the target has a whole chain of at most this length.
+    fn has_chain(&self, state: &State, target: Label, length: i64) -> bool;
+}
+
+impl Sample {
+    pub fn text(&self, board: &Board) -> String {
+        let text = |link: &Link| match link {
+            Link::Pattern(text, _) => format!("({text})"),
+            Link::Slot(slot, left, right) => {
+                format!(
+                    "{}{{{} {}}}",
+                    board.spell(*slot),
+                    board.spell(left.within(*slot)),
+                    right.map_or(".".to_owned(), |right| board.spell(right.within(*slot)))
+                )
+            }
+        };
+        self.links.iter().map(text).collect::<Vec<_>>().join(" - ")
+    }
+
+    /// Whether the two have a slot or a linking candidate in common.
+    fn meets(&self, other: &Sample) -> bool {
+        let parts = |link: &Link| match link {
+            Link::Slot(slot, left, right) => [Some(*slot), Some(*left), *right],
+            Link::Pattern(..) => [None; 3],
+        };
+        let theirs: Vec<Place> = other.links.iter().flat_map(parts).flatten().collect();
+        self.links.iter().any(|link| {
+            other.links.contains(link)
+                || parts(link).iter().flatten().any(|part| theirs.contains(part))
+        })
+    }
+}
+
+/// How one property fared. Of the failures, the shortest of each kind is kept.
+#[derive(Default)]
+struct Tally {
+    tries: usize,
+    failures: usize,
+    outright: Option<(i64, Example)>,
+    /// A shorter chain has the same target.
+    excusable: Option<(i64, Example)>,
+}
+
+impl Tally {
+    fn and(self, other: Tally) -> Tally {
+        let shorter =
+            |a: Option<(i64, Example)>, b| a.into_iter().chain(b).min_by_key(|(length, _)| *length);
+        Tally {
+            tries: self.tries + other.tries,
+            failures: self.failures + other.failures,
+            outright: shorter(self.outright, other.outright),
+            excusable: shorter(self.excusable, other.excusable),
+        }
+    }
+
+    fn answer(self) -> Answer {
+        let Tally { tries, failures, .. } = self;
+        match (self.outright, self.excusable) {
+            (Some((_, example)), _) => Answer::Counterexample(example),
+            (None, Some((_, example))) => Answer::Weakly { tries, failures, example },
+            (None, None) => Answer::NoCounterexample { tries },
+        }
+    }
+}
+
+/// Adds two tangled states for each state given.
+pub fn chain_properties(
+    kit: &dyn Kit,
+    states: &[State],
+    seed: u64,
+) -> Result<Vec<Property>, Fault> {
+    let experiment = |index: usize| {
+        let seed = seed ^ (index as u64) << 32;
+        let state = states.get(index).cloned().unwrap_or_else(|| tangled(kit.engine(), seed));
+        Experiment { kit, state: &state, random: ChaCha8Rng::seed_from_u64(seed) }.run(seed)
+    };
+    let merged = |a: [Tally; 3], b: [Tally; 3]| {
+        let mut b = b.into_iter();
+        Ok(a.map(|own| own.and(b.next().unwrap_or_default())))
+    };
+    let tallies = (0..3 * states.len().max(1))
+        .into_par_iter()
+        .map(experiment)
+        .try_reduce(Default::default, merged)?;
+    let [reversible, extendable, composable] = tallies.map(Tally::answer);
+    Ok(Property::of_chains([
+        reversible,
+        Answer::ByConstruction(kit.why_non_anticipative()),
+        extendable,
+        composable,
+    ]))
+}
+
+impl Property {
+    pub fn of_chains(answers: [Answer; 4]) -> Vec<Property> {
+        let names = ["reversible", "non-anticipative", "left-extendable", "composable"];
+        names.into_iter().zip(answers).map(|(name, answer)| Property { name, answer }).collect()
+    }
+}
+
+struct Experiment<'a> {
+    kit: &'a dyn Kit,
+    state: &'a State,
+    random: ChaCha8Rng,
+}
+
+impl Experiment<'_> {
+    fn run(mut self, seed: u64) -> Result<[Tally; 3], Fault> {
+        let whole = self.kit.list(self.state, false, seed)?;
+        let turned = whole
+            .sample(&mut self.random, TRIES)
+            .map(|chain| self.reverse(chain))
+            .fold(Tally::default(), Tally::and);
+        let mut partial = self.kit.list(self.state, true, seed)?;
+        partial.shuffle(&mut self.random);
+        if seed.count_ones().is_multiple_of(2) {
+            // Chains with extra candidates are rarer, and more likely to fail.
+            partial.sort_by_cached_key(|chain| {
+                !chain.links.iter().any(|link| {
+                    matches!(
+                        link,
+                        Link::Slot(slot, ..)
+                            if self.candidates(*slot).count() > 2
+                    )
+                })
+            });
+        }
+        let steps =
+            partial.iter().flat_map(|chain| chain.links.iter().map(|link| (chain.target, link)));
+        let mut firsts: Vec<Sample> = Vec::new();
+        for (target, link) in
+            steps.filter(|(target, link)| self.can_go_in_front(*target, link)).take(MAX_JOINTS)
+        {
+            if !firsts.iter().any(|known| known.target == target && known.links[0] == *link) {
+                firsts.push(Sample { target, length: 1, links: vec![link.clone()] });
+            }
+        }
+        Ok([turned, self.join_some(&firsts, &partial), self.join_some(&partial, &partial)])
+    }
+
+    fn labels(&self, sort: Sort, place: Place) -> &[Label] {
+        let board = self.kit.engine().board();
+        let members =
+            board.lefts(if sort == Sort::Slot { Relation::InSlot } else { Relation::InGroup });
+        board.element_at(sort, place).map_or(&[], |element| members.row(element))
+    }
+
+    fn candidates(&self, slot: Place) -> impl Iterator<Item = Place> {
+        let labels = self
+            .labels(Sort::Slot, slot)
+            .iter()
+            .filter(|&&label| self.state.is(Mark::Candidate, label));
+        labels.map(|&label| self.kit.board().place(Sort::Label, label))
+    }
+
+    fn are_linked(&self, labels: &[Label], others: &[Label]) -> bool {
+        let links = self.kit.board().rights(Relation::Linked);
+        labels.iter().all(|&label| others.iter().all(|&other| links.contains(label, other)))
+    }
+
+    fn can_go_in_front(&self, target: Label, link: &Link) -> bool {
+        let Link::Slot(slot, left, _) = link else { return false };
+        self.are_linked(self.labels(Sort::Group, *left), &[target])
+            && self.candidates(*slot).count() == 2
+    }
+
+    fn reverse(&self, chain: &Sample) -> Tally {
+        let backwards = |dot: Option<Place>| {
+            let turn = |link: &Link| match *link {
+                Link::Slot(slot, left, right) => Some(Link::Slot(slot, right.or(dot)?, Some(left))),
+                Link::Pattern(..) => None,
+            };
+            Some(Sample {
+                links: chain.links.iter().rev().map(turn).collect::<Option<_>>()?,
+                ..*chain
+            })
+        };
+        let dots = match chain.links.last() {
+            Some(&Link::Slot(slot, left, None)) => {
+                self.candidates(slot).filter(|&other| other != left).map(Some).collect()
+            }
+            _ => vec![None],
+        };
+        let mut failure = "but one of its links has no left and right to exchange.".to_owned();
+        for turned in dots.into_iter().filter_map(backwards) {
+            match self.kit.check(self.state, &turned, false) {
+                Ok(()) => return Tally { tries: 1, ..Tally::default() },
+                Err(reason) => {
+                    failure = format!(
+                        "but backwards, as {}, it is none: {reason}",
+                        turned.text(self.kit.board())
+                    )
+                }
+            }
+        }
+        self.failed(
+            chain,
+            chain.length - 1,
+            vec![
+                format!("{} is a chain for {},", chain.text(self.kit.board()), self.claim(chain)),
+                failure,
+            ],
+        )
+    }
+
+    fn join_some(&mut self, fronts: &[Sample], backs: &[Sample]) -> Tally {
+        let mut entered: BTreeMap<Label, Vec<(&[Label], &Sample)>> = BTreeMap::new();
+        for back in backs {
+            if let Some(Link::Slot(_, left, _)) = back.links.first() {
+                entered
+                    .entry(back.target)
+                    .or_default()
+                    .push((self.labels(Sort::Group, *left), back));
+            }
+        }
+        let mut joints = Vec::new();
+        for front in fronts.iter().take(MAX_JOINTS) {
+            let follows = |left: &[Label]| match front.links.last() {
+                Some(Link::Slot(_, _, Some(right))) => {
+                    self.are_linked(left, self.labels(Sort::Group, *right))
+                }
+                Some(Link::Pattern(_, ruled_out)) => {
+                    left.iter().all(|label| ruled_out.contains(label))
+                }
+                _ => false,
+            };
+            let fitting = entered
+                .get(&front.target)
+                .into_iter()
+                .flatten()
+                .take(TRIES * 8)
+                .filter(|(left, back)| follows(left) && !front.meets(back));
+            joints.extend(fitting.take(2).map(|(_, back)| (front, *back)));
+            if joints.len() >= TRIES {
+                break;
+            }
+        }
+        joints
+            .into_iter()
+            .map(|(front, back)| self.join(front, back))
+            .fold(Tally::default(), Tally::and)
+    }
+
+    fn join(&self, front: &Sample, back: &Sample) -> Tally {
+        let both = Sample {
+            target: front.target,
+            length: front.length + back.length,
+            links: [&front.links[..], &back.links].concat(),
+        };
+        let Err(reason) = self.kit.check(self.state, &both, true) else {
+            return Tally { tries: 1, ..Tally::default() };
+        };
+        let explanation = vec![
+            format!("{} is a partial chain for {},", back.text(self.kit.board()), self.claim(back)),
+            format!("but with {} in front it is none: {reason}", front.text(self.kit.board())),
+        ];
+        self.failed(&both, both.length, explanation)
+    }
+
+    fn claim(&self, chain: &Sample) -> String {
+        conclusion(self.kit.engine().board(), false, chain.target)
+    }
+
+    /// A whole chain of the length `excuse` makes the failure a weak one.
+    fn failed(&self, chain: &Sample, excuse: i64, explanation: Vec<String>) -> Tally {
+        let example = Some((
+            chain.length,
+            Example { explanation, state: self.state.clone(), paths: Vec::new() },
+        ));
+        let (outright, excusable) = if self.kit.has_chain(self.state, chain.target, excuse) {
+            (None, example)
+        } else {
+            (example, None)
+        };
+        Tally { tries: 1, failures: 1, outright, excusable }
+    }
+}

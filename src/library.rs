@@ -1,0 +1,29 @@
+//! The rule library of `rules/`, built into the program as text.
+
+macro_rules! rule_files {
+    ($($name:literal),* $(,)?) => {
+        [$((concat!("rules/", $name), include_str!(concat!("../rules/", $name)))),*]
+    };
+}
+
+/// The name and the text of each file. The prelude comes first.
+pub const FILES: &[(&str, &str)] = &rule_files![
+    "prelude.rules",
+    "kinds.rules",
+    "singles.rules",
+    "interactions.rules",
+    "subsets.rules",
+    "finned-fish.rules",
+    "single-digit.rules",
+    "wings.rules",
+    "almost-locked-sets.rules",
+    "uniqueness.rules",
+    "classic-chains.rules",
+    "whips.rules",
+    "modern-chains.rules",
+    "loops.rules",
+    "grouped-chains.rules",
+    "zt-chains.rules",
+    "colouring.rules",
+    "theories.rules",
+];
