@@ -1,16 +1,17 @@
 //! Berthier's properties of chain types. Chains are taken from sample states, turned round or put
 //! together, written out, and handed to the verifier.
 
-use super::samples::tangled;
-use super::{Answer, Example, Property};
+use super::samples::rich_in_chains;
+use super::{Answer, Example, Property, jobs};
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use std::collections::BTreeMap;
-use sudolog_engine::{Engine, Fault};
+use std::sync::Arc;
+use sudolog_engine::{Engine, Fault, Workspace};
 use sudolog_formats::notation::conclusion;
 use sudolog_language::board::{Board, Label, Mark, Place, Relation, Sort, State};
+use sudolog_language::logic::Watch;
 
 /// For each property, in one state.
 const TRIES: usize = 30;
@@ -33,7 +34,7 @@ pub struct Sample {
 }
 
 /// What the experiments need of a chain type.
-pub trait Kit: Sync {
+pub trait ChainType: Sync {
     fn engine(&self) -> &Engine<'_>;
     /// The board whose links count.
     fn board(&self) -> &Board;
@@ -78,29 +79,29 @@ impl Sample {
 
 /// How one property fared. Of the failures, the shortest of each kind is kept.
 #[derive(Default)]
-struct Tally {
+struct Evidence {
     tries: usize,
     failures: usize,
     outright: Option<(i64, Example)>,
     /// A shorter chain has the same target.
-    excusable: Option<(i64, Example)>,
+    weak: Option<(i64, Example)>,
 }
 
-impl Tally {
-    fn and(self, other: Tally) -> Tally {
+impl Evidence {
+    fn and(self, other: Evidence) -> Evidence {
         let shorter =
             |a: Option<(i64, Example)>, b| a.into_iter().chain(b).min_by_key(|(length, _)| *length);
-        Tally {
+        Evidence {
             tries: self.tries + other.tries,
             failures: self.failures + other.failures,
             outright: shorter(self.outright, other.outright),
-            excusable: shorter(self.excusable, other.excusable),
+            weak: shorter(self.weak, other.weak),
         }
     }
 
     fn answer(self) -> Answer {
-        let Tally { tries, failures, .. } = self;
-        match (self.outright, self.excusable) {
+        let Evidence { tries, failures, .. } = self;
+        match (self.outright, self.weak) {
             (Some((_, example)), _) => Answer::Counterexample(example),
             (None, Some((_, example))) => Answer::Weakly { tries, failures, example },
             (None, None) => Answer::NoCounterexample { tries },
@@ -108,32 +109,41 @@ impl Tally {
     }
 }
 
-/// Adds two tangled states for each state given.
+/// Tries the properties in each of the states, and in twice as many random states that are rich in
+/// chains. `threads` lends the cores.
 pub fn chain_properties(
-    kit: &dyn Kit,
+    chains: &dyn ChainType,
     states: &[State],
     seed: u64,
+    threads: Option<&Arc<dyn Watch>>,
 ) -> Result<Vec<Property>, Fault> {
-    let experiment = |index: usize| {
+    let experiment = |index: usize, _: &mut Workspace| {
         let seed = seed ^ (index as u64) << 32;
-        let state = states.get(index).cloned().unwrap_or_else(|| tangled(kit.engine(), seed));
-        Experiment { kit, state: &state, random: ChaCha8Rng::seed_from_u64(seed) }.run(seed)
+        let state =
+            states.get(index).cloned().unwrap_or_else(|| rich_in_chains(chains.engine(), seed));
+        Experiment { chains, state: &state, random: ChaCha8Rng::seed_from_u64(seed) }.run(seed)
     };
-    let merged = |a: [Tally; 3], b: [Tally; 3]| {
-        let mut b = b.into_iter();
-        Ok(a.map(|own| own.and(b.next().unwrap_or_default())))
-    };
-    let tallies = (0..3 * states.len().max(1))
-        .into_par_iter()
-        .map(experiment)
-        .try_reduce(Default::default, merged)?;
-    let [reversible, extendable, composable] = tallies.map(Tally::answer);
+    let mut total = Results::default();
+    for results in jobs::until(threads, 3 * states.len().max(1), experiment, Result::is_err) {
+        let Results { reversible, extendable, composable } = results?;
+        total.reversible = total.reversible.and(reversible);
+        total.extendable = total.extendable.and(extendable);
+        total.composable = total.composable.and(composable);
+    }
     Ok(Property::of_chains([
-        reversible,
-        Answer::ByConstruction(kit.why_non_anticipative()),
-        extendable,
-        composable,
+        total.reversible.answer(),
+        Answer::ByConstruction(chains.why_non_anticipative()),
+        total.extendable.answer(),
+        total.composable.answer(),
     ]))
+}
+
+/// The evidence for each of the properties that are tried.
+#[derive(Default)]
+struct Results {
+    reversible: Evidence,
+    extendable: Evidence,
+    composable: Evidence,
 }
 
 impl Property {
@@ -144,19 +154,19 @@ impl Property {
 }
 
 struct Experiment<'a> {
-    kit: &'a dyn Kit,
+    chains: &'a dyn ChainType,
     state: &'a State,
     random: ChaCha8Rng,
 }
 
 impl Experiment<'_> {
-    fn run(mut self, seed: u64) -> Result<[Tally; 3], Fault> {
-        let whole = self.kit.list(self.state, false, seed)?;
+    fn run(mut self, seed: u64) -> Result<Results, Fault> {
+        let whole = self.chains.list(self.state, false, seed)?;
         let turned = whole
             .sample(&mut self.random, TRIES)
             .map(|chain| self.reverse(chain))
-            .fold(Tally::default(), Tally::and);
-        let mut partial = self.kit.list(self.state, true, seed)?;
+            .fold(Evidence::default(), Evidence::and);
+        let mut partial = self.chains.list(self.state, true, seed)?;
         partial.shuffle(&mut self.random);
         if seed.count_ones().is_multiple_of(2) {
             // Chains with extra candidates are rarer, and more likely to fail.
@@ -180,11 +190,15 @@ impl Experiment<'_> {
                 firsts.push(Sample { target, length: 1, links: vec![link.clone()] });
             }
         }
-        Ok([turned, self.join_some(&firsts, &partial), self.join_some(&partial, &partial)])
+        Ok(Results {
+            reversible: turned,
+            extendable: self.join_some(&firsts, &partial),
+            composable: self.join_some(&partial, &partial),
+        })
     }
 
     fn labels(&self, sort: Sort, place: Place) -> &[Label] {
-        let board = self.kit.engine().board();
+        let board = self.chains.engine().board();
         let members =
             board.lefts(if sort == Sort::Slot { Relation::InSlot } else { Relation::InGroup });
         board.element_at(sort, place).map_or(&[], |element| members.row(element))
@@ -195,11 +209,11 @@ impl Experiment<'_> {
             .labels(Sort::Slot, slot)
             .iter()
             .filter(|&&label| self.state.is(Mark::Candidate, label));
-        labels.map(|&label| self.kit.board().place(Sort::Label, label))
+        labels.map(|&label| self.chains.board().place(Sort::Label, label))
     }
 
     fn are_linked(&self, labels: &[Label], others: &[Label]) -> bool {
-        let links = self.kit.board().rights(Relation::Linked);
+        let links = self.chains.board().rights(Relation::Linked);
         labels.iter().all(|&label| others.iter().all(|&other| links.contains(label, other)))
     }
 
@@ -209,7 +223,7 @@ impl Experiment<'_> {
             && self.candidates(*slot).count() == 2
     }
 
-    fn reverse(&self, chain: &Sample) -> Tally {
+    fn reverse(&self, chain: &Sample) -> Evidence {
         let backwards = |dot: Option<Place>| {
             let turn = |link: &Link| match *link {
                 Link::Slot(slot, left, right) => Some(Link::Slot(slot, right.or(dot)?, Some(left))),
@@ -228,12 +242,12 @@ impl Experiment<'_> {
         };
         let mut failure = "but one of its links has no left and right to exchange.".to_owned();
         for turned in dots.into_iter().filter_map(backwards) {
-            match self.kit.check(self.state, &turned, false) {
-                Ok(()) => return Tally { tries: 1, ..Tally::default() },
+            match self.chains.check(self.state, &turned, false) {
+                Ok(()) => return Evidence { tries: 1, ..Evidence::default() },
                 Err(reason) => {
                     failure = format!(
                         "but backwards, as {}, it is none: {reason}",
-                        turned.text(self.kit.board())
+                        turned.text(self.chains.board())
                     )
                 }
             }
@@ -242,13 +256,17 @@ impl Experiment<'_> {
             chain,
             chain.length - 1,
             vec![
-                format!("{} is a chain for {},", chain.text(self.kit.board()), self.claim(chain)),
+                format!(
+                    "{} is a chain for {},",
+                    chain.text(self.chains.board()),
+                    self.claim(chain)
+                ),
                 failure,
             ],
         )
     }
 
-    fn join_some(&mut self, fronts: &[Sample], backs: &[Sample]) -> Tally {
+    fn join_some(&mut self, fronts: &[Sample], backs: &[Sample]) -> Evidence {
         let mut entered: BTreeMap<Label, Vec<(&[Label], &Sample)>> = BTreeMap::new();
         for back in backs {
             if let Some(Link::Slot(_, left, _)) = back.links.first() {
@@ -283,40 +301,44 @@ impl Experiment<'_> {
         joints
             .into_iter()
             .map(|(front, back)| self.join(front, back))
-            .fold(Tally::default(), Tally::and)
+            .fold(Evidence::default(), Evidence::and)
     }
 
-    fn join(&self, front: &Sample, back: &Sample) -> Tally {
+    fn join(&self, front: &Sample, back: &Sample) -> Evidence {
         let both = Sample {
             target: front.target,
             length: front.length + back.length,
             links: [&front.links[..], &back.links].concat(),
         };
-        let Err(reason) = self.kit.check(self.state, &both, true) else {
-            return Tally { tries: 1, ..Tally::default() };
+        let Err(reason) = self.chains.check(self.state, &both, true) else {
+            return Evidence { tries: 1, ..Evidence::default() };
         };
         let explanation = vec![
-            format!("{} is a partial chain for {},", back.text(self.kit.board()), self.claim(back)),
-            format!("but with {} in front it is none: {reason}", front.text(self.kit.board())),
+            format!(
+                "{} is a partial chain for {},",
+                back.text(self.chains.board()),
+                self.claim(back)
+            ),
+            format!("but with {} in front it is none: {reason}", front.text(self.chains.board())),
         ];
         self.failed(&both, both.length, explanation)
     }
 
     fn claim(&self, chain: &Sample) -> String {
-        conclusion(self.kit.engine().board(), false, chain.target)
+        conclusion(self.chains.engine().board(), false, chain.target)
     }
 
-    /// A whole chain of the length `excuse` makes the failure a weak one.
-    fn failed(&self, chain: &Sample, excuse: i64, explanation: Vec<String>) -> Tally {
+    /// A whole chain of the length `weak_up_to` makes the failure a weak one.
+    fn failed(&self, chain: &Sample, weak_up_to: i64, explanation: Vec<String>) -> Evidence {
         let example = Some((
             chain.length,
             Example { explanation, state: self.state.clone(), paths: Vec::new() },
         ));
-        let (outright, excusable) = if self.kit.has_chain(self.state, chain.target, excuse) {
+        let (outright, weak) = if self.chains.has_chain(self.state, chain.target, weak_up_to) {
             (None, example)
         } else {
             (example, None)
         };
-        Tally { tries: 1, failures: 1, outright, excusable }
+        Evidence { tries: 1, failures: 1, outright, weak }
     }
 }

@@ -3,17 +3,16 @@
 //! It applies the rules in random orders. After each run it also looks back: a conclusion that was
 //! on offer along the way, but is missing at the end, starts a path that must end elsewhere.
 
-use super::{Answer, Example};
+use super::{Answer, Example, jobs};
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
 use sudolog_engine::solve::Options;
 use sudolog_engine::{Engine, Fault, Setup, Workspace};
 use sudolog_formats::notation::{compose, label_names, step_text};
 use sudolog_language::board::{Mark, State};
-use sudolog_language::logic::{Conclusions, Fuel};
+use sudolog_language::logic::{Conclusions, Fuel, Watch};
 
 /// A member and its conclusions.
 type Move = (usize, Conclusions);
@@ -33,36 +32,52 @@ struct Walker<'a> {
     random: ChaCha8Rng,
 }
 
-/// A try is one order on one puzzle. `options` is called for each puzzle.
+/// What the random orders showed on one puzzle.
+enum Outcome {
+    /// The puzzle is contradictory, or the budget ran out.
+    Untried,
+    SameEnd,
+    TwoEnds(Example),
+}
+
+/// Tries so many `orders` on each puzzle, and stops at the first puzzle with a counter-example.
+/// `options` is called once for each puzzle, and `threads` lends the cores.
 pub fn confluence(
     engine: &Engine,
     puzzles: &[Setup],
     orders: usize,
     seed: u64,
     options: &(dyn Fn() -> Options + Sync),
+    threads: Option<&Arc<dyn Watch>>,
 ) -> Result<Answer, Fault> {
     if engine.leading_singles().0 == engine.selection.members.len() {
         return Ok(Answer::ByConstruction("a single stays one until it is taken"));
     }
-    let tries = AtomicUsize::new(0);
-    let search = |workspace: &mut Workspace, (index, setup): (usize, &Setup)| {
-        let (start, loaded) = engine.load(setup);
+    let search = |index: usize, workspace: &mut Workspace| {
+        let fuel = options().fuel();
+        let (start, loaded) = engine.load(&puzzles[index]);
+        if loaded.is_err() {
+            return Ok(Outcome::Untried);
+        }
         let random = ChaCha8Rng::seed_from_u64(seed ^ (index as u64) << 32);
-        let mut walker = Walker { engine, workspace, fuel: options().fuel(), random };
-        let example = loaded.map_or(Ok(None), |()| walker.fork(&start, orders));
-        tries.fetch_add(if walker.fuel.is_out() || loaded.is_err() { 0 } else { orders }, Relaxed);
-        example.transpose().filter(|example| example.is_err() || !walker.fuel.is_out())
+        let mut walker = Walker { engine, workspace, fuel, random };
+        Ok(match walker.fork(&start, orders)? {
+            _ if walker.fuel.is_out() => Outcome::Untried,
+            Some(example) => Outcome::TwoEnds(example),
+            None => Outcome::SameEnd,
+        })
     };
-    // Blocks keep the threads near the front, where the first counter-example is wanted.
-    let first = puzzles
-        .par_iter()
-        .enumerate()
-        .by_exponential_blocks()
-        .map_init(Workspace::default, search)
-        .find_map_first(|found| found);
-    Ok(first
-        .transpose()?
-        .map_or(Answer::NoCounterexample { tries: tries.into_inner() }, Answer::Counterexample))
+    let is_last =
+        |outcome: &Result<Outcome, Fault>| matches!(outcome, Err(_) | Ok(Outcome::TwoEnds(_)));
+    let mut tries = 0;
+    for outcome in jobs::until(threads, puzzles.len(), search, is_last) {
+        match outcome? {
+            Outcome::Untried => {}
+            Outcome::SameEnd => tries += orders,
+            Outcome::TwoEnds(example) => return Ok(Answer::Counterexample(example)),
+        }
+    }
+    Ok(Answer::NoCounterexample { tries })
 }
 
 impl Walker<'_> {

@@ -1,21 +1,22 @@
 //! Experiments on rules: how two compare, and which properties a chain type or a theory has.
 //! An experiment can refute a property, but never prove it.
 
-mod chain_kit;
 mod chains;
 mod compare;
 mod confluence;
+mod defined_chain;
+mod jobs;
 mod samples;
 mod symmetry;
-mod zt_kit;
+mod zt_chain;
 
-pub use chain_kit::{ChainKit, Probes, SEES_ONLY_BACK};
-pub use chains::{Kit, chain_properties};
+pub use chains::{ChainType, chain_properties};
 pub use compare::{Comparison, Contest, Coverage, reached};
 pub use confluence::confluence;
+pub use defined_chain::{DefinedChain, Probes, SEES_ONLY_BACK};
 pub use samples::hard_states;
 pub use symmetry::symmetry;
-pub use zt_kit::{LONGEST_JOINED, ZtKit};
+pub use zt_chain::{LONGEST_JOINED, ZtChain};
 
 use sudolog_language::board::State;
 

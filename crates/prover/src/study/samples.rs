@@ -28,7 +28,7 @@ pub fn hard_states(
 }
 
 /// Two solutions and some stray candidates: a state without singles, in which chains abound.
-pub fn tangled(engine: &Engine, seed: u64) -> State {
+pub fn rich_in_chains(engine: &Engine, seed: u64) -> State {
     let (mut generator, mut random) =
         (Generator::new(engine, seed), ChaCha8Rng::seed_from_u64(seed));
     let (kept, strays) =

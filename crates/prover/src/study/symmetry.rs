@@ -2,18 +2,23 @@
 //! column, so only transposition can tell.
 
 use super::compare::reached;
-use super::{Answer, Example};
+use super::{Answer, Example, jobs};
 use crate::prove::Prover;
-use rayon::prelude::*;
 use std::sync::Arc;
 use sudolog_engine::solve::Options;
 use sudolog_engine::{Engine, Fault, Setup, Workspace};
 use sudolog_formats::notation::{conclusion, step_text};
 use sudolog_language::board::{Axis, Function, Label, State};
-use sudolog_language::logic::Member;
+use sudolog_language::logic::{Member, Watch};
 
-/// Besides the states given, tries for each rule a state that is made for it.
-pub fn symmetry(prover: &Prover, states: &[State], options: &Options) -> Result<Answer, Fault> {
+/// Compares each state with its transposed image. For each rule whose mirror image the theory
+/// lacks, it also has the prover make a state in which that rule fires. `threads` lends the cores.
+pub fn symmetry(
+    prover: &Prover,
+    states: &[State],
+    options: &Options,
+    threads: Option<&Arc<dyn Watch>>,
+) -> Result<Answer, Fault> {
     let (engine, program) = (prover.engine, prover.engine.program);
     let has_twin = |member: &&Member| {
         let rule = &program[member.rule];
@@ -24,34 +29,42 @@ pub fn symmetry(prover: &Prover, states: &[State], options: &Options) -> Result<
                 && (other.level, &other.indices) == (member.level, &member.indices)
         })
     };
-    let single: Vec<&Member> =
+    let unpaired: Vec<&Member> =
         engine.selection.members.iter().filter(|member| !has_twin(member)).collect();
-    if single.is_empty() {
+    if unpaired.is_empty() {
         return Ok(Answer::ByConstruction("it has the mirror image of each of its rules"));
     }
-    let tailored: Vec<State> =
-        single.par_iter().filter_map(|member| prover.state_for(member)).collect();
-    let outcomes =
-        tailored.par_iter().chain(states).map_init(Workspace::default, |workspace, state| {
-            compare(engine, workspace, state, options)
-        });
-    let outcomes: Vec<Option<Example>> =
-        outcomes.filter_map(Result::transpose).collect::<Result<_, _>>()?;
-    let tries = outcomes.len();
-    Ok(outcomes
-        .into_iter()
-        .flatten()
-        .next()
-        .map_or(Answer::NoCounterexample { tries }, Answer::Counterexample))
+    let tailored = jobs::all(threads, unpaired.len(), |index, _| prover.state_for(unpaired[index]));
+    let states: Vec<&State> = tailored.iter().flatten().chain(states).collect();
+    let outcomes = jobs::all(threads, states.len(), |index, workspace| {
+        compare(engine, workspace, states[index], options)
+    });
+    let mut tries = 0;
+    for outcome in outcomes.into_iter().collect::<Result<Vec<_>, _>>()? {
+        match outcome {
+            Outcome::CutShort => {}
+            Outcome::Alike => tries += 1,
+            Outcome::Different(example) => return Ok(Answer::Counterexample(example)),
+        }
+    }
+    Ok(Answer::NoCounterexample { tries })
 }
 
-/// `None` if a search was cut short; else a difference, if there is one.
+/// How the theory's conclusions in a state compare with those in its transposed image.
+enum Outcome {
+    /// A search met a limit.
+    CutShort,
+    Alike,
+    Different(Example),
+}
+
+/// The two are alike if each conclusion in one has its image in the other, at no higher level.
 fn compare(
     engine: &Engine,
     workspace: &mut Workspace,
     state: &State,
     options: &Options,
-) -> Result<Option<Option<Example>>, Fault> {
+) -> Result<Outcome, Fault> {
     let board = engine.board();
     let transposed = |label: Label| {
         let cell = board.apply(Function::CellOf, label, 0);
@@ -66,32 +79,27 @@ fn compare(
     let (Ok(here), Ok(there)) =
         (reached(engine, workspace, state, options)?, reached(engine, workspace, &image, options)?)
     else {
-        return Ok(None);
+        return Ok(Outcome::CutShort);
     };
-    let difference = [(state, &here, &there), (&image, &there, &here)].into_iter().find_map(
-        |(state, own, other)| {
-            own.iter().find_map(|(&(asserts, label), step)| {
-                let level = engine.member(step.member).level;
-                other
-                    .get(&(asserts, transposed(label)))
-                    .is_none_or(|twin| engine.member(twin.member).level > level)
-                    .then(|| {
-                        let explanation = vec![
-                            format!("In this state the theory has {}", step_text(engine, step)),
-                            format!(
-                                "but with rows and columns exchanged, no rule up to level {level} \
-                                 concludes {}.",
-                                conclusion(board, asserts, transposed(label))
-                            ),
-                            format!(
-                                "It may lack `{} with Row <-> Column`.",
-                                engine.program[engine.member(step.member).rule].name.text
-                            ),
-                        ];
-                        Example { explanation, state: state.clone(), paths: Vec::new() }
-                    })
-            })
-        },
-    );
-    Ok(Some(difference))
+    for (state, own, other) in [(state, &here, &there), (&image, &there, &here)] {
+        for (&(asserts, label), step) in own {
+            let Member { rule, level, .. } = *engine.member(step.member);
+            let twin = other.get(&(asserts, transposed(label)));
+            if twin.is_some_and(|twin| engine.member(twin.member).level <= level) {
+                continue;
+            }
+            let explanation = vec![
+                format!("In this state the theory has {}", step_text(engine, step)),
+                format!(
+                    "but with rows and columns exchanged, no rule up to level {level} \
+                     concludes {}.",
+                    conclusion(board, asserts, transposed(label))
+                ),
+                format!("It may lack `{} with Row <-> Column`.", engine.program[rule].name.text),
+            ];
+            let example = Example { explanation, state: state.clone(), paths: Vec::new() };
+            return Ok(Outcome::Different(example));
+        }
+    }
+    Ok(Outcome::Alike)
 }

@@ -11,7 +11,7 @@ use sudolog_language::board::{Mirror, State};
 use sudolog_language::check::Checker;
 use sudolog_language::logic::{ChainId, Entry, Listed, Selection};
 use sudolog_prover::prove::Prover;
-use sudolog_prover::study::{self, Answer, ChainKit, Probes, Property, ZtKit};
+use sudolog_prover::study::{self, Answer, DefinedChain, Probes, Property, ZtChain};
 use sudolog_prover::verify::Names;
 
 /// For an unbounded theory. Braids of any length would solve nearly every puzzle, in any order.
@@ -95,6 +95,11 @@ fn subject(
     })
 }
 
+/// Lends an experiment the other cores.
+fn threads() -> Option<std::sync::Arc<dyn sudolog_language::logic::Watch>> {
+    watch::sharing(&RuleOptions::default(), &watch::Cores::new(watch::all_cores() - 1)).watch
+}
+
 struct Laboratory<'a> {
     context: &'a Context,
     /// Leads to the states that are tried.
@@ -121,15 +126,16 @@ impl Laboratory<'_> {
         Ok(states.iter().step_by(states.len() / most.max(1) + 1).cloned().collect())
     }
 
-    fn with_kit(&self, kit: &dyn study::Kit) -> Result<Vec<Property>, Failure> {
+    fn of_chains(&self, chains: &dyn study::ChainType) -> Result<Vec<Property>, Failure> {
         let puzzles = collection::puzzles(self.guide, &self.arguments.puzzles, 100)?;
         let states = self.states(&puzzles, (puzzles.len() * STATES_PER_HUNDRED).div_ceil(100))?;
-        study::chain_properties(kit, &states, self.arguments.puzzles.seed).map_err(self.faulty())
+        study::chain_properties(chains, &states, self.arguments.puzzles.seed, threads().as_ref())
+            .map_err(self.faulty())
     }
 
     fn chain(&self, probes: &Probes) -> Result<Vec<Property>, Failure> {
         let engine = &rules::engine_for(self.context, probes.selection(), &self.arguments.rules);
-        self.with_kit(&ChainKit { engine, probes, names: &Names::new(self.context) })
+        self.of_chains(&DefinedChain { engine, probes, names: &Names::new(self.context) })
     }
 
     fn zt(&self, entry: Entry) -> Result<Vec<Property>, Failure> {
@@ -140,7 +146,7 @@ impl Laboratory<'_> {
             study::LONGEST_JOINED,
         )?;
         let inner = engine.inner(0).map_err(self.faulty())?.expect("it is a zt-rule").0;
-        self.with_kit(&ZtKit { engine, inner, names: &Names::new(self.context) })
+        self.of_chains(&ZtChain { engine, inner, names: &Names::new(self.context) })
     }
 
     /// Also the level at which the theory was cut off, if it was.
@@ -161,9 +167,15 @@ impl Laboratory<'_> {
             progress.inc(1);
             watch::unattended(options)
         };
-        let confluent =
-            study::confluence(engine, &puzzles, *orders as usize, source.seed, &for_each_puzzle)
-                .map_err(self.faulty())?;
+        let confluent = study::confluence(
+            engine,
+            &puzzles,
+            *orders as usize,
+            source.seed,
+            &for_each_puzzle,
+            threads().as_ref(),
+        )
+        .map_err(self.faulty())?;
         let few = &puzzles[..puzzles.len().min(100)];
         let starts = few
             .iter()
@@ -172,8 +184,9 @@ impl Laboratory<'_> {
             .take(10);
         let states = [starts.collect(), self.states(few, STATES_PER_HUNDRED)?].concat();
         let prover = Prover { conflicts: 50_000, ..Prover::for_board(engine, None) };
-        let symmetric = study::symmetry(&prover, &states, &watch::unattended(options))
-            .map_err(self.faulty())?;
+        let symmetric =
+            study::symmetry(&prover, &states, &watch::unattended(options), threads().as_ref())
+                .map_err(self.faulty())?;
         Ok((
             vec![
                 Property { name: "confluent", answer: confluent },

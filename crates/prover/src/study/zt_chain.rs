@@ -1,6 +1,6 @@
 //! Lists and checks zt-whips or zt-braids. Partial ones are found by random walks.
 
-use super::chains::{Kit, Link, Sample};
+use super::chains::{ChainType, Link, Sample};
 use crate::verify::{Names, Verifier};
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -17,14 +17,14 @@ const TARGETS: usize = 4;
 const WALKS: usize = 12;
 const FUEL: u64 = 20_000_000;
 
-pub struct ZtKit<'a> {
+pub struct ZtChain<'a> {
     /// Its members are the rule's lengths, from 1.
     pub engine: &'a Engine<'a>,
     pub inner: &'a Engine<'a>,
     pub names: &'a Names,
 }
 
-impl ZtKit<'_> {
+impl ZtChain<'_> {
     fn slot_link(&self, slot: Slot, left: Label, right: Option<Label>) -> Link {
         let place = |label| -> Place { self.board().place(Sort::Label, label) };
         Link::Slot(self.board().place(Sort::Slot, slot), place(left), right.map(place))
@@ -106,7 +106,7 @@ impl ZtKit<'_> {
     }
 }
 
-impl Kit for ZtKit<'_> {
+impl ChainType for ZtChain<'_> {
     fn engine(&self) -> &Engine<'_> {
         self.engine
     }

@@ -1,6 +1,6 @@
 //! Lists and checks the chains of a type that a rule file defines.
 
-use super::chains::{Kit, Link, Sample};
+use super::chains::{ChainType, Link, Sample};
 use crate::verify::Verifier;
 use sudolog_engine::{Engine, Fault, Found, Workspace};
 use sudolog_language::board::{Board, Label, Mark, Mirror, Place, Sort, State};
@@ -27,7 +27,7 @@ pub struct Probes {
     rules: [RuleId; 2],
 }
 
-pub struct ChainKit<'a> {
+pub struct DefinedChain<'a> {
     /// Made for [`Probes::selection`].
     pub engine: &'a Engine<'a>,
     pub probes: &'a Probes,
@@ -128,7 +128,7 @@ fn probe(
     }
 }
 
-impl ChainKit<'_> {
+impl DefinedChain<'_> {
     fn members(&self, rule: RuleId) -> impl Iterator<Item = usize> {
         (0..self.engine.selection.members.len())
             .filter(move |&member| self.engine.member(member).rule == rule)
@@ -168,7 +168,7 @@ impl ChainKit<'_> {
     }
 }
 
-impl Kit for ChainKit<'_> {
+impl ChainType for DefinedChain<'_> {
     fn engine(&self) -> &Engine<'_> {
         self.engine
     }
