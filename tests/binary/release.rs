@@ -125,3 +125,16 @@ fn the_library_loads_solves_matches_rates_and_proves() -> Result<(), sudolog::Er
     );
     Ok(())
 }
+
+#[test]
+fn renamed_switches_keep_their_released_names() {
+    let plan = |more: &[&str]| {
+        let run = sudolog(&[&["plan", "braid[5]"], more].concat());
+        assert_eq!(run.status, 0, "{}", run.err);
+        run.out
+    };
+    for (released, now) in [("tally", "walks"), ("sieve", "rights-first")] {
+        assert_eq!(plan(&["--without", released]), plan(&["--without", now]));
+        assert_ne!(plan(&["--without", released]), plan(&[]));
+    }
+}

@@ -52,7 +52,7 @@ fn other_options_are_refused_by_name() {
         "--classify BxB",
         "--budget 7",
         "--time-limit 90",
-        "--without tally",
+        "--without walks",
         "--kind latin",
         "--blocks 3x3",
         "--shard 1/2",

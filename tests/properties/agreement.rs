@@ -31,8 +31,8 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
     let usual = engine(&checker, &selection, SMALL, &[]);
     let mut engines = vec![(None, engine(&checker, &selection, SMALL, &[]), Workspace::default())];
     for &off in Rewrite::ALL {
-        // Without the tally the general search runs, so try that with each of the others too.
-        let both = if seed.is_multiple_of(2) { vec![off] } else { vec![off, Rewrite::Tally] };
+        // Without `walks` the general search runs, so try that with each of the others too.
+        let both = if seed.is_multiple_of(2) { vec![off] } else { vec![off, Rewrite::Walks] };
         engines.push((
             Some(both.clone()),
             engine(&checker, &selection, SMALL, &both),

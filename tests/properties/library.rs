@@ -310,8 +310,8 @@ fn the_rewrites_change_no_path() {
         assert!(expected.iter().flatten().any(|(member, _)| usual.member(*member).level > 2));
         [
             Rewrite::Singles,
-            Rewrite::Tally,
-            Rewrite::Sieve,
+            Rewrite::Walks,
+            Rewrite::RightsFirst,
             Rewrite::Solution,
             Rewrite::Saturate,
             Rewrite::Memos,

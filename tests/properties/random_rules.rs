@@ -218,7 +218,7 @@ impl Writer {
         conjuncts.join(" and ")
     }
 
-    /// A variation on the whip, so that it has a fair chance of running on the tally kernels.
+    /// A variation on the whip, so that it has a fair chance of running on the kernels for walks.
     pub fn walk(&mut self) -> String {
         self.fields = vec![("v", "Slot"), ("l", "Label"), ("r", "Label")];
         self.elements = [("z", "Label"), ("previous.r", "Label"), ("v", "Slot"), ("l", "Label")]
@@ -226,7 +226,7 @@ impl Writer {
             .to_vec();
         let linked = self.pick(&["linked", "linked", "latin-linked"]);
         let by_earlier = format!("exists s in earlier {{ {linked}(x, s.r) }}");
-        let excuse = self.pick(&[
+        let ruled_out = self.pick(&[
             "linked(x, z) or @",
             "linked(x, z) or @",
             "linked(x, z) or @",
@@ -240,7 +240,7 @@ impl Writer {
         ]);
         let dead = format!(
             "predicate dead(x: Label) {{ not candidate(x) or {} }}",
-            excuse.replace('@', &by_earlier)
+            ruled_out.replace('@', &by_earlier)
         );
         let entry = self.pick(&["linked(l, previous.r)", "dead(l)"]);
         let is_plain = self.chance(0.3);

@@ -81,7 +81,7 @@ fn threads_change_neither_a_path_nor_a_class() {
     );
     // Without their shortcuts, whips are heavy enough to be shared out.
     for (theory, trials, setup, off) in [
-        ("W", 0, &hard, &[Rewrite::Sieve, Rewrite::Solution, Rewrite::Saturate][..]),
+        ("W", 0, &hard, &[Rewrite::RightsFirst, Rewrite::Solution, Rewrite::Saturate][..]),
         ("singles, s-whip[..4]", 0, &hard, &[]),
         ("B[..3]", 1, &harder, &[]),
     ] {

@@ -6,10 +6,12 @@
 
 pub mod chain;
 pub mod colour;
-mod engine;
 mod exec;
+mod find;
+mod packed;
 pub mod plan;
 mod race;
+mod singles;
 pub mod solve;
 
-pub use engine::*;
+pub use find::*;

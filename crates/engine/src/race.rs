@@ -24,7 +24,7 @@ pub trait Agenda: Send {
 }
 
 /// What each thread works with: the caller's own, and some for helpers, made when needed.
-pub struct Lanes<'a, L> {
+pub struct Workers<'a, L> {
     pub own: &'a mut L,
     pub spare: &'a mut Vec<L>,
     pub make: &'a dyn Fn() -> L,
@@ -36,7 +36,7 @@ pub struct Lanes<'a, L> {
 pub fn race<A: Agenda, L: Send>(
     agenda: &mut A,
     mut items: impl Iterator<Item = Element>,
-    Lanes { own, spare, make, are_needed }: Lanes<L>,
+    Workers { own, spare, make, are_needed }: Workers<L>,
     fuel: &Fuel,
     work: impl Fn(&mut L, A::Job, &Fuel) -> A::Result + Sync,
 ) {
@@ -144,7 +144,7 @@ fn share<A: Agenda, L: Send>(
     let (waiting, left) = (BTreeMap::new(), fuel.left());
     let ledger =
         Mutex::new(Ledger { agenda, items, begun: 0, counted: 0, waiting, fuel: Ok(left) });
-    let run = |lane: &mut L| {
+    let run = |worker: &mut L| {
         let mut books = lock(&ledger);
         while let (false, Some(&item), Ok(left)) =
             (shared.is_over.load(Relaxed), items.get(books.begun), books.fuel)
@@ -154,7 +154,7 @@ fn share<A: Agenda, L: Send>(
             drop(books);
             let done = job.map(|job| {
                 let fuel = Fuel::watched(left, Some(shared.clone()));
-                let result = work(lane, job, &fuel);
+                let result = work(worker, job, &fuel);
                 Done { result, spent: fuel.limit().map_or(Ok(left - fuel.left()), Err) }
             });
             books = lock(&ledger);
@@ -165,7 +165,7 @@ fn share<A: Agenda, L: Send>(
         }
     };
     let run = &run;
-    let helpers = helpers.iter_mut().map(|lane| Box::new(move || run(lane)) as Task);
+    let helpers = helpers.iter_mut().map(|worker| Box::new(move || run(worker)) as Task);
     watch.run_together(Box::new(|| run(own)), helpers.collect());
     match lock(&ledger).fuel {
         Ok(now) => fuel.burn(left - now),

@@ -176,11 +176,12 @@ fn mutants_conclude_what_the_reference_does() {
 #[test]
 fn long_mutant_chains_are_the_same_without_each_shortcut() {
     use Rewrite::*;
-    const OF_WALKS: [Rewrite; 6] = [Lengths, Matching, Sieve, Solution, Transpositions, Saturate];
+    const OF_WALKS: [Rewrite; 6] =
+        [Lengths, Matching, RightsFirst, Solution, Transpositions, Saturate];
     compare_many("against the general search", 100, |seed| {
         let mutant = Mutant::new(seed, 8, true);
         let layout = Boards::any(&mutant, seed).layouts.swap_remove(1);
-        let mut general = Setting::new(&mutant, &layout, vec![Tally, Lengths, Targets]);
+        let mut general = Setting::new(&mutant, &layout, vec![Walks, Lengths, Targets]);
         let offs = OF_WALKS.chunks(1).chain([&[][..]]).map(<[_]>::to_vec);
         let mut settings: Vec<_> = offs.map(|off| Setting::new(&mutant, &layout, off)).collect();
         let mut totals = Totals::default();

@@ -1,14 +1,16 @@
 //! Searches for chains.
 //!
 //! Any chain type can run on `general`, a depth-first search over planned clauses. One whose
-//! clauses have the shape of a walk from slot to slot runs on the kernels of `tally` instead.
+//! clauses have the shape of a walk from slot to slot runs on the kernels of `kernels` instead.
 
 mod general;
+mod kernels;
+mod matching;
 mod plan;
-mod tally;
+mod walk;
 
+pub use matching::distinct_representatives;
 pub use plan::ChainPlan;
-pub use tally::{Closure, PackedTrials, distinct_representatives};
 
 use crate::exec::{Machine, Memory, Trail, World};
 use std::collections::HashMap;
@@ -34,7 +36,7 @@ pub type Visit<'v> = &'v mut dyn FnMut(&Trail) -> bool;
 pub struct Search {
     memory: Memory,
     general: general::Stacks,
-    tally: tally::Kernels,
+    kernels: kernels::Kernels,
     /// By arguments, for the state of `revision`: a length that no chain exceeds.
     longest: HashMap<Vec<u64>, i64>,
     revision: u64,
@@ -45,8 +47,8 @@ pub struct Search {
 impl Search {
     pub fn new(plan: &ChainPlan, world: World) -> Search {
         let memory = Memory::new(&plan.frame, world.board);
-        let (general, tally, longest) = Default::default();
-        Search { memory, general, tally, longest, revision: 0, overflowed: false }
+        let (general, kernels, longest) = Default::default();
+        Search { memory, general, kernels, longest, revision: 0, overflowed: false }
     }
 
     #[inline]
@@ -82,10 +84,10 @@ impl Search {
         }
         if let Ok(walk) = &plan.walk
             && world.state.is_open(request.arguments[0] as u32)
-            && self.tally.prepare(walk, world)
+            && self.kernels.prepare(walk, world)
         {
             let (go_on, deepest) =
-                self.tally.search((plan, walk), (world, &mut self.memory), request, &mut wanted);
+                self.kernels.search((plan, walk), (world, &mut self.memory), request, &mut wanted);
             self.overflowed |= deepest >= MAX_LEVEL - 1;
             return go_on;
         }

@@ -1,7 +1,7 @@
 //! Plans a chain type. Each clause is planned twice: as a first step, and as a later one.
 
 use super::MAX_LENGTH;
-use super::tally::{Misfit, Walk};
+use super::walk::{Misfit, Walk};
 use crate::exec::Machine;
 use crate::plan::*;
 use sudolog_language::board::Board;
@@ -53,10 +53,10 @@ impl ChainPlan {
         rewrites: Rewrites,
     ) -> Result<ChainPlan, PlanError> {
         let chain = &program[id];
-        let layout = FieldLayout::new(chain, board);
+        let table = FieldTable::new(chain, board);
         let mut lowering = Lowering::new(program, board);
         let trail = lowering.new_trail(id, false, false);
-        let mut bind = |kind| match kind {
+        let mut bind = |ty| match ty {
             Type::Set(sort) => {
                 let var = lowering.build.fresh(Holds::Set(sort, None));
                 (var, Bound::Set(SetValue::Stored(SetRef::Var(var))))
@@ -73,15 +73,15 @@ impl ChainPlan {
         for (field, value) in &chain.start {
             start_values[field.0] = lowering.argument(value, &arguments)?;
             start.push((
-                layout.fields[field.0],
+                table.fields[field.0],
                 lowering
                     .lowered_argument(start_values[field.0].clone(), chain.fields[field.0].ty)
                     .0,
             ));
         }
         let first =
-            lower_clauses(&mut lowering, id, &layout, &arguments, Position::First(start_values))?;
-        let later = lower_clauses(&mut lowering, id, &layout, &arguments, Position::Later(trail))?;
+            lower_clauses(&mut lowering, id, &table, &arguments, Position::First(start_values))?;
+        let later = lower_clauses(&mut lowering, id, &table, &arguments, Position::Later(trail))?;
 
         let mut compiler = Compiler::new(lowering.build, rewrites);
         compiler.bound = [&parameters[..], &[trail]].concat();
@@ -107,7 +107,7 @@ impl ChainPlan {
             trail,
             clauses,
             folds,
-            stride: layout.stride,
+            stride: table.stride,
             greatest_cost,
             bounds_lengths: rewrites.has(Rewrite::Lengths),
             walk,
@@ -167,7 +167,7 @@ impl ChainPlan {
 fn lower_clauses(
     lowering: &mut Lowering,
     id: ChainId,
-    layout: &FieldLayout,
+    table: &FieldTable,
     arguments: &[Bound],
     position: Position,
 ) -> Result<Vec<LoweredClause>, PlanError> {
@@ -191,7 +191,7 @@ fn lower_clauses(
                 lowering.pattern(&clause.pattern, &clause.variables, &mut env)?;
             let fields = vars
                 .into_iter()
-                .zip(clause.fields.iter().map(|field| layout.fields[field.0]))
+                .zip(clause.fields.iter().map(|field| table.fields[field.0]))
                 .collect();
             if conjuncts != [Prop::FALSE] {
                 lowered.push(LoweredClause {

@@ -5,7 +5,7 @@ mod exchange;
 mod graph;
 mod search;
 
-use crate::engine::{Engine, Fault, Found, Setup, Workspace};
+use crate::find::{Engine, Fault, Found, Setup, Workspace};
 use search::{Halt, Search};
 use sudolog_language::board::{Element, Family, Geometry, Label, Mark};
 use sudolog_language::logic::{Conclusions, Fuel, Limit};

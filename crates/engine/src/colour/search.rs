@@ -2,7 +2,7 @@
 
 use super::graph::{self, Graph, Pieces};
 use super::{Move, Saving};
-use crate::engine::{Engine, Fault, Found, Workspace};
+use crate::find::{Engine, Fault, Found, Workspace};
 use std::cmp::Reverse;
 use sudolog_language::board::{Element, Mark, State, ones};
 use sudolog_language::logic::{Fuel, Limit};

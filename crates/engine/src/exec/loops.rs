@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::bits::{Bits, with_bits};
-use crate::plan::{Generator, Loops, Subsets};
+use crate::plan::{Domain, Loops, Subsets};
 use smallvec::SmallVec;
 use sudolog_language::board::Element;
 
@@ -10,29 +10,29 @@ pub type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>) -> bool;
 
 impl<'a> Machine<'a> {
     pub fn run(&mut self, loops: &Loops, visit: Visit<'_, 'a>) -> bool {
-        !self.test(&loops.guard) || self.nest(&loops.generators, visit)
+        !self.test(&loops.guard) || self.nest(&loops.domains, visit)
     }
 
-    fn nest(&mut self, generators: &[Generator], visit: Visit<'_, 'a>) -> bool {
-        match generators {
+    fn nest(&mut self, domains: &[Domain], visit: Visit<'_, 'a>) -> bool {
+        match domains {
             [] => visit(self),
             [only] => self.for_each(only, visit),
             [outer, inner @ ..] => self.for_each(outer, &mut |this| this.nest(inner, visit)),
         }
     }
 
-    pub(super) fn for_each(&mut self, generator: &Generator, visit: Visit<'_, 'a>) -> bool {
-        match generator {
-            Generator::Elements(var, set) => {
+    pub(super) fn for_each(&mut self, domain: &Domain, visit: Visit<'_, 'a>) -> bool {
+        match domain {
+            Domain::Elements(var, set) => {
                 with_bits!(set.size, B => self.set::<B>(&set.op, set.size).all(|element| {
                     self.memory.elements[var.0] = element;
                     self.world.fuel.burn(1) && visit(self)
                 }))
             }
-            Generator::Subsets(subsets) => {
+            Domain::Subsets(subsets) => {
                 with_bits!(subsets.within.size, B => self.subsets::<B>(subsets, visit))
             }
-            Generator::Steps { var, trail, test } => {
+            Domain::Steps { var, trail, test } => {
                 (1..=self.memory.trail(*trail).len()).all(|position| {
                     self.memory.elements[var.0] = position as Element;
                     self.world.fuel.burn(1) && (!self.test(test) || visit(self))

@@ -71,9 +71,7 @@ impl<'a> Machine<'a> {
             Test::NonEmpty(set) => {
                 with_bits!(set.size, B => !self.set::<B>(&set.op, set.size).has_none())
             }
-            Test::Exists(generator, inner) => {
-                !self.for_each(generator, &mut |this| !this.test(inner))
-            }
+            Test::Exists(domain, inner) => !self.for_each(domain, &mut |this| !this.test(inner)),
             Test::AnyInRow(Row { var, relation, known, is_left }, inner) => {
                 let board = self.world.board;
                 let row = if *is_left { board.lefts(*relation) } else { board.rights(*relation) }
@@ -84,9 +82,9 @@ impl<'a> Machine<'a> {
                     self.test(inner)
                 })
             }
-            Test::Count(tally, min, max) => {
+            Test::Count(counting, min, max) => {
                 let enough = if *max == u32::MAX { *min } else { max + 1 };
-                (*min..=*max).contains(&self.tally(tally, enough))
+                (*min..=*max).contains(&self.count(counting, enough))
             }
             Test::Memo(memo, inner) => {
                 self.remembered::<[u64; 1]>(memo, 1, |this| [this.test(inner).into()])[0] == 1
@@ -115,14 +113,16 @@ impl<'a> Machine<'a> {
     }
 
     /// May stop counting at `enough`.
-    fn tally(&mut self, tally: &Tally, enough: u32) -> u32 {
-        match tally {
-            Tally::Size(set) => with_bits!(set.size, B => self.set::<B>(&set.op, set.size).count()),
-            Tally::OneIf(test) => self.test(test).into(),
-            Tally::Sum(generator, inner) => {
+    fn count(&mut self, counting: &Counting, enough: u32) -> u32 {
+        match counting {
+            Counting::Size(set) => {
+                with_bits!(set.size, B => self.set::<B>(&set.op, set.size).count())
+            }
+            Counting::OneIf(test) => self.test(test).into(),
+            Counting::Sum(domain, inner) => {
                 let mut sum = 0u32;
-                self.for_each(generator, &mut |this| {
-                    sum = sum.saturating_add(this.tally(inner, enough - sum));
+                self.for_each(domain, &mut |this| {
+                    sum = sum.saturating_add(this.count(inner, enough - sum));
                     sum < enough
                 });
                 sum

@@ -19,14 +19,13 @@ impl Machine<'_> {
             }
             SetOp::Marked(mark) => B::load(size, state.marked(*mark).words()),
             SetOp::Stored(set) => B::load(size, self.memory.set_words(set)),
-            SetOp::Fibre(mark, fibres) => {
+            SetOp::SlotMasks(mark, masks) => {
                 let mut set = B::empty(size);
-                let slots =
-                    &fibres.slots[self.row(&fibres.key) * fibres.per_row..][..fibres.per_row];
+                let slots = &masks.slots[self.row(&masks.key) * masks.per_row..][..masks.per_row];
                 for (index, &slot) in slots.iter().enumerate() {
-                    let (mask, at) = (state.mask(*mark, slot), index * fibres.length);
+                    let (mask, at) = (state.mask(*mark, slot), index * masks.length);
                     set.words_mut()[at / 64] |= mask << (at % 64);
-                    if at % 64 + fibres.length > 64 {
+                    if at % 64 + masks.length > 64 {
                         set.words_mut()[at / 64 + 1] |= mask >> (64 - at % 64);
                     }
                 }
@@ -50,9 +49,9 @@ impl Machine<'_> {
                 parts.iter().for_each(|part| set.combine(&self.set(part, size), |a, b| a | b));
                 set
             }
-            SetOp::Union(generator, inner) => {
+            SetOp::Union(domain, inner) => {
                 let mut set = B::empty(size);
-                self.for_each(generator, &mut |this| {
+                self.for_each(domain, &mut |this| {
                     set.combine(&this.set(inner, size), |a, b| a | b);
                     true
                 });

@@ -1,6 +1,6 @@
 //! The steps of a chain while it is being searched.
 
-use crate::plan::{FieldLayout, START};
+use crate::plan::{FieldTable, START};
 use sudolog_language::board::{BitSet, Board};
 use sudolog_language::logic::{Chain, History, PastStep, Type, Value};
 
@@ -64,21 +64,21 @@ impl Trail {
     }
 
     pub fn history(&self, chain: &Chain, board: &Board) -> History {
-        let read = |words: &mut &[u64], kind: Type| {
+        let read = |words: &mut &[u64], ty: Type| {
             let width =
-                if let Type::Set(sort) = kind { board.size(sort).div_ceil(64) as usize } else { 1 };
+                if let Type::Set(sort) = ty { board.size(sort).div_ceil(64) as usize } else { 1 };
             let (own, rest) = words.split_at(width);
             *words = rest;
-            if let Type::Set(_) = kind {
+            if let Type::Set(_) = ty {
                 Value::Set(BitSet::from_words(own).iter().collect())
             } else {
                 Value::Element(own[0] as u32)
             }
         };
-        let layout = FieldLayout::new(chain, board);
+        let table = FieldTable::new(chain, board);
         let step = |position| {
             let (clause, mut words) = (self.clause(position), self.words(position));
-            let fields = chain.fields.iter().zip(&layout.fields).map(|(field, place)| {
+            let fields = chain.fields.iter().zip(&table.fields).map(|(field, place)| {
                 Some(read(&mut words, field.ty))
                     .filter(|_| place.filled_by >> clause & 1 == 1)
                     .unwrap_or_default()

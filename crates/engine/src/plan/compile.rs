@@ -34,21 +34,21 @@ impl<'b> Compiler<'b> {
         let mut conjuncts = self.conjuncts(vars, props);
         let order = self.order(vars, &conjuncts).0;
         let guard = self.tests(take_ready(&mut conjuncts, &order));
-        let mut generators = Vec::new();
+        let mut domains = Vec::new();
         for (index, &var) in order.iter().enumerate() {
-            generators.push(self.generator(var, take_ready(&mut conjuncts, &order[index + 1..])));
+            domains.push(self.domain(var, take_ready(&mut conjuncts, &order[index + 1..])));
             self.bound.push(var);
         }
-        Loops { guard, generators }
+        Loops { guard, domains }
     }
 
-    pub fn generator(&mut self, var: Var, conjuncts: Vec<Prop>) -> Generator {
+    pub fn domain(&mut self, var: Var, conjuncts: Vec<Prop>) -> Domain {
         match self.build.vars[var.0] {
-            Holds::Element(_) => Generator::Elements(var, self.set(var, &conjuncts)),
+            Holds::Element(_) => Domain::Elements(var, self.set(var, &conjuncts)),
             Holds::Set(sort, size) => {
-                Generator::Subsets(self.subsets(var, sort, size.unwrap_or(0), conjuncts).into())
+                Domain::Subsets(self.subsets(var, sort, size.unwrap_or(0), conjuncts).into())
             }
-            Holds::Step(trail) => Generator::Steps {
+            Holds::Step(trail) => Domain::Steps {
                 var,
                 trail,
                 test: self.with_bound(var, |this| this.tests(conjuncts)),
@@ -84,7 +84,7 @@ impl<'b> Compiler<'b> {
             Prop::Count(sign, block, min, max) => {
                 let conjuncts = self.conjuncts(&block.vars, &block.conjuncts);
                 let order = self.order(&block.vars, &conjuncts).0;
-                (*sign, Test::Count(Box::new(self.tally(&order, conjuncts)), *min, *max))
+                (*sign, Test::Count(Box::new(self.counting(&order, conjuncts)), *min, *max))
             }
         };
         match self.memo(prop, None) {
@@ -122,11 +122,11 @@ impl<'b> Compiler<'b> {
         while let Some(&seed) = vars.first() {
             let (group, mut own) = take_connected(seed, &mut vars, &mut conjuncts);
             let order = self.order(&group, &own).0;
-            let generator = self.generator(order[0], take_ready(&mut own, &order[1..]));
-            tests.push(match generator {
-                Generator::Elements(_, set) if order.len() == 1 => Test::NonEmpty(set),
+            let domain = self.domain(order[0], take_ready(&mut own, &order[1..]));
+            tests.push(match domain {
+                Domain::Elements(_, set) if order.len() == 1 => Test::NonEmpty(set),
                 _ => Test::Exists(
-                    Box::new(generator),
+                    Box::new(domain),
                     Box::new(
                         self.with_bound(order[0], |this| this.exists(order[1..].to_vec(), own)),
                     ),
@@ -136,15 +136,15 @@ impl<'b> Compiler<'b> {
         Test::all(tests)
     }
 
-    fn tally(&mut self, order: &[Var], mut conjuncts: Vec<Conjunct>) -> Tally {
+    fn counting(&mut self, order: &[Var], mut conjuncts: Vec<Conjunct>) -> Counting {
         let Some((&var, rest)) = order.split_first() else {
-            return Tally::OneIf(Test::All(Vec::new()));
+            return Counting::OneIf(Test::All(Vec::new()));
         };
-        match self.generator(var, take_ready(&mut conjuncts, rest)) {
-            Generator::Elements(_, set) if rest.is_empty() => Tally::Size(set),
-            generator => Tally::Sum(
-                generator,
-                Box::new(self.with_bound(var, |this| this.tally(rest, conjuncts))),
+        match self.domain(var, take_ready(&mut conjuncts, rest)) {
+            Domain::Elements(_, set) if rest.is_empty() => Counting::Size(set),
+            domain => Counting::Sum(
+                domain,
+                Box::new(self.with_bound(var, |this| this.counting(rest, conjuncts))),
             ),
         }
     }

@@ -16,14 +16,14 @@ pub struct Field {
 }
 
 #[derive(Clone, Debug)]
-pub struct FieldLayout {
+pub struct FieldTable {
     pub fields: Vec<Field>,
     pub stride: usize,
 }
 
-impl FieldLayout {
-    pub fn new(chain: &Chain, board: &Board) -> FieldLayout {
-        let mut layout = FieldLayout { fields: Vec::new(), stride: 0 };
+impl FieldTable {
+    pub fn new(chain: &Chain, board: &Board) -> FieldTable {
+        let mut table = FieldTable { fields: Vec::new(), stride: 0 };
         for (index, field) in chain.fields.iter().enumerate() {
             let (Type::Element(sort) | Type::Set(sort)) = field.ty else { unreachable!("checked") };
             let is_set = field.ty == Type::Set(sort);
@@ -35,9 +35,9 @@ impl FieldLayout {
             let started = chain.start.iter().any(|(started, _)| started.0 == index);
             let filled_by = clauses.map(|(clause, _)| 1u64 << clause).sum::<u64>()
                 | u64::from(started) << START;
-            layout.fields.push(Field { offset: layout.stride, sort, is_set, filled_by });
-            layout.stride += if is_set { board.size(sort).div_ceil(64) as usize } else { 1 };
+            table.fields.push(Field { offset: table.stride, sort, is_set, filled_by });
+            table.stride += if is_set { board.size(sort).div_ceil(64) as usize } else { 1 };
         }
-        layout
+        table
     }
 }

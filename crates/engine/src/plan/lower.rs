@@ -1,7 +1,7 @@
 //! Lowers core formulas to the planner's: predicates are written out and indices get values.
 
 use super::prop::*;
-use super::{Builder, FieldLayout, PlanError, START};
+use super::{Builder, FieldTable, PlanError, START};
 use sudolog_language::board::{Board, Relation, Sort};
 use sudolog_language::logic::{
     self, Argument, Binder, ChainId, Collection, Count, Formula, FormulaKind, Type,
@@ -41,7 +41,7 @@ pub enum Position {
 
 struct TrailInfo {
     var: Var,
-    layout: FieldLayout,
+    table: FieldTable,
     /// A bit for each clause that can have made one of its steps.
     clauses: u64,
     may_be_empty: bool,
@@ -72,7 +72,7 @@ impl<'a> Lowering<'a> {
         let clauses = possible.map(|(index, _)| 1 << index).sum();
         self.trails.push(TrailInfo {
             var,
-            layout: FieldLayout::new(chain, self.build.board),
+            table: FieldTable::new(chain, self.build.board),
             clauses,
             may_be_empty,
         });
@@ -344,7 +344,7 @@ impl<'a> Lowering<'a> {
 
     fn field(&self, step: &logic::Step, field: logic::FieldId, env: &[Bound]) -> Bound {
         match (self.step(step, env), &self.position) {
-            (Some(step), _) => match self.trail_info(step.trail).layout.fields[field.0] {
+            (Some(step), _) => match self.trail_info(step.trail).table.fields[field.0] {
                 field if field.is_set => Bound::Set(SetValue::Stored(SetRef::Field(step, field))),
                 field => Bound::Term(Term::Field(step, field)),
             },

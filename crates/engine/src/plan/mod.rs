@@ -7,7 +7,6 @@
 mod compile;
 mod cover;
 mod estimate;
-mod fibre;
 mod fields;
 mod folds;
 mod lower;
@@ -19,11 +18,12 @@ mod prop;
 mod rewrites;
 mod sets;
 mod simplify;
+mod slot_masks;
 mod subsets;
 
 pub use compile::Compiler;
 pub use estimate::probability;
-pub use fields::{Field, FieldLayout, START};
+pub use fields::{Field, FieldTable, START};
 pub use folds::{Fold, extract_folds};
 pub use lower::{Bound, Lowering, Position, SetValue, count};
 pub use ops::*;

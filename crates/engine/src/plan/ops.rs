@@ -1,7 +1,7 @@
 //! The operations that the planner emits and the executor runs.
 
 use super::prop::{Atom, SetRef, Term, Var};
-use super::{Holds, fibre::Fibres};
+use super::{Holds, slot_masks::SlotMasks};
 use std::ops::Range;
 use sudolog_language::board::{Element, Mark, Relation};
 
@@ -19,10 +19,10 @@ pub enum Test {
     All(Vec<Test>),
     Any(Vec<Test>),
     NonEmpty(Set),
-    Exists(Box<Generator>, Box<Test>),
+    Exists(Box<Domain>, Box<Test>),
     /// Some element of the row passes the test.
     AnyInRow(Row, Box<Test>),
-    Count(Box<Tally>, u32, u32),
+    Count(Box<Counting>, u32, u32),
     Memo(Memo, Box<Test>),
 }
 
@@ -37,9 +37,9 @@ pub struct Row {
 
 /// A number of solutions.
 #[derive(Debug)]
-pub enum Tally {
+pub enum Counting {
     Size(Set),
-    Sum(Generator, Box<Tally>),
+    Sum(Domain, Box<Counting>),
     OneIf(Test),
 }
 
@@ -58,14 +58,14 @@ pub enum SetOp {
     Lefts(Relation, Term),
     Rights(Relation, Term),
     Marked(Mark),
-    Fibre(Mark, Fibres),
+    SlotMasks(Mark, SlotMasks),
     Stored(SetRef),
     /// Everything if the test holds, else nothing.
     If(Box<Test>),
     Not(Box<SetOp>),
     And(Vec<SetOp>),
     Or(Vec<SetOp>),
-    Union(Box<Generator>, Box<SetOp>),
+    Union(Box<Domain>, Box<SetOp>),
     /// The members for which the test holds, with the variable bound to each in turn.
     Filter(Box<SetOp>, Var, Box<Test>),
     Memo(Memo, Box<SetOp>),
@@ -73,7 +73,7 @@ pub enum SetOp {
 
 /// The values that one variable takes.
 #[derive(Debug)]
-pub enum Generator {
+pub enum Domain {
     Elements(Var, Set),
     Subsets(Box<Subsets>),
     Steps { var: Var, trail: Var, test: Test },
@@ -109,7 +109,7 @@ pub struct Memo {
 #[derive(Debug)]
 pub struct Loops {
     pub guard: Test,
-    pub generators: Vec<Generator>,
+    pub domains: Vec<Domain>,
 }
 
 impl Key {

@@ -3,7 +3,7 @@
 use super::cover::Conjunct;
 use super::estimate::choices;
 use super::prop::*;
-use super::subsets::{Limit, limit};
+use super::subsets::{Membership, membership};
 use super::{Compiler, Rewrite, probability};
 
 const BEAM: usize = 32;
@@ -87,11 +87,11 @@ impl Compiler<'_> {
                 (chance, 1.0)
             };
         };
-        match limit(&conjunct.prop, var) {
-            Some((Limit::Excluded, _, of)) => {
+        match membership(&conjunct.prop, var) {
+            Some((Membership::Excluded, _, of)) => {
                 ((1.0 - probability(&self.build, &Prop::And(of))).max(0.01).powi(size as i32), 1.0)
             }
-            Some((Limit::Included, _, of)) => {
+            Some((Membership::Included, _, of)) => {
                 let all = f64::from(self.build.board.size(sort));
                 let forced = (probability(&self.build, &Prop::And(of)) * all).min(size.into());
                 ((f64::from(size) / all / 2.0).powf(forced), 1.0)

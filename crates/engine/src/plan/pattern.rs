@@ -94,8 +94,8 @@ impl Lowering<'_> {
     }
 
     /// The argument, and the condition under which it has a value.
-    pub fn lowered_argument(&mut self, bound: Bound, kind: Type) -> (LoweredArgument, Prop) {
-        match (bound, kind) {
+    pub fn lowered_argument(&mut self, bound: Bound, ty: Type) -> (LoweredArgument, Prop) {
+        match (bound, ty) {
             (Bound::Term(term), _) => {
                 (LoweredArgument::Element(term.clone()), self.has_value(&term))
             }

@@ -3,10 +3,10 @@
 use super::compile::take_ready;
 use super::cover::Conjunct;
 use super::estimate::choices;
-use super::fibre::Fibres;
 use super::ops::*;
 use super::prop::*;
 use super::simplify::equated;
+use super::slot_masks::SlotMasks;
 use super::{Builder, Compiler, Rewrite, probability};
 use sudolog_language::board::Function;
 
@@ -98,10 +98,9 @@ impl Compiler<'_> {
         let mut parts = if ready.is_empty() { Vec::new() } else { vec![self.set_op(x, &ready)] };
         if let Some((&var, rest)) = order.split_first() {
             parts.push(if conjuncts.iter().any(|conjunct| conjunct.free.contains(&x)) {
-                let generator =
-                    self.generator(var, take_ready(&mut conjuncts, &[rest, &[x]].concat()));
+                let domain = self.domain(var, take_ready(&mut conjuncts, &[rest, &[x]].concat()));
                 SetOp::Union(
-                    Box::new(generator),
+                    Box::new(domain),
                     Box::new(self.with_bound(var, |this| this.union(x, rest, conjuncts))),
                 )
             } else {
@@ -126,9 +125,9 @@ impl Compiler<'_> {
             Atom::Member(term, set) if is_x(term) => SetOp::Stored(*set),
             Atom::Marked(mark, term) if is_x(term) => SetOp::Marked(*mark),
             Atom::Marked(mark, term)
-                if let Some(fibres) = Fibres::find(&self.build, *mark, term, x) =>
+                if let Some(masks) = SlotMasks::find(&self.build, *mark, term, x) =>
             {
-                SetOp::Fibre(*mark, fibres)
+                SetOp::SlotMasks(*mark, masks)
             }
             Atom::Equal(a, b)
                 if let Some(parts) = componentwise(a, b, x).or_else(|| componentwise(b, a, x)) =>

@@ -7,19 +7,19 @@ use super::prop::*;
 use sudolog_language::board::Sort;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Limit {
+pub enum Membership {
     Included,
     Excluded,
 }
 
 /// Reads a conjunct as "every x that satisfies these is in the set", or "is not".
-pub fn limit(prop: &Prop, set: Var) -> Option<(Limit, Var, Vec<Prop>)> {
+pub fn membership(prop: &Prop, set: Var) -> Option<(Membership, Var, Vec<Prop>)> {
     let Prop::Exists(false, block) = prop else { return None };
     let (about, rest): (Vec<_>, Vec<_>) =
         block.conjuncts.iter().cloned().partition(|conjunct| conjunct.mentions(set));
     match about[..] {
         [Prop::Atom(inside, Atom::Member(Term::Var(x), _))] if block.vars.contains(&x) => Some((
-            if inside { Limit::Excluded } else { Limit::Included },
+            if inside { Membership::Excluded } else { Membership::Included },
             x,
             of_one(x, &block.vars, rest),
         )),
@@ -44,11 +44,11 @@ impl Compiler<'_> {
         let (mut allowed, mut included, mut prunes, mut tests) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for conjunct in conjuncts {
-            match (limit(&conjunct, var), conjunct) {
-                (Some((Limit::Excluded, x, of)), _) => {
+            match (membership(&conjunct, var), conjunct) {
+                (Some((Membership::Excluded, x, of)), _) => {
                     allowed.push(self.set_op(x, &Prop::and(of).negated().into_conjuncts()))
                 }
-                (Some((Limit::Included, x, of)), _) => included.push(self.set_op(x, &of)),
+                (Some((Membership::Included, x, of)), _) => included.push(self.set_op(x, &of)),
                 (_, Prop::Atom(true, Atom::Member(term, _))) => included.push(SetOp::Single(term)),
                 (_, conjunct) if moves_only_towards(&conjunct, var, false) => prunes.push(conjunct),
                 (_, conjunct) => tests.push(conjunct),

@@ -1,7 +1,7 @@
 //! Classifies a puzzle by the trial and error that it takes.
 
 use super::{Options, Outcome, Solutions, Solver, Status, count_watched, net};
-use crate::engine::{Engine, Fault, Setup, Workspace};
+use crate::find::{Engine, Fault, Setup, Workspace};
 use sudolog_language::board::State;
 
 /// Trials up to a depth, over the theory up to a level.
@@ -26,14 +26,14 @@ pub fn classify(
         Ok(Solutions::None(slot)) => Status::NoSolution(slot),
         Ok(solutions) => Status::Stuck(solutions),
     };
-    let (mut rating, mut survivals, fuel) = (0, Vec::new(), options.fuel());
+    let (mut rating, mut fruitless, fuel) = (0, Vec::new(), options.fuel());
     for (position, Rung { depth, max_level }) in (0..).zip(ladder) {
         if !matches!(status, Status::Stuck(Solutions::One | Solutions::Unknown)) {
             break;
         }
         let options = Options { trials: depth, max_level, ..options.clone() };
         let mut solver = Solver::new(engine, workspace, state, &options, &fuel, false);
-        solver.survivals = survivals;
+        solver.fruitless = fruitless;
         let outcome = solver.close(depth);
         status =
             solver.settle(outcome)?.unwrap_or(if fuel.is_out() { solver.limit() } else { status });
@@ -42,7 +42,7 @@ pub fn classify(
             let outcome = solver.into_outcome(status);
             return net::catch(engine, workspace, setup, &options, outcome);
         }
-        (state, survivals) = (solver.state, solver.survivals);
+        (state, fruitless) = (solver.state, solver.fruitless);
     }
     let solver = Solver::new(engine, workspace, state, options, &fuel, false);
     Ok(Outcome { rating, ..solver.into_outcome(status) })

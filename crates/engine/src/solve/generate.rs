@@ -1,7 +1,7 @@
 //! Makes minimal puzzles: fills a grid at random, then drops every given that is not needed.
 
 use super::solutions::for_each_solution;
-use crate::engine::{Engine, Setup};
+use crate::find::{Engine, Setup};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;

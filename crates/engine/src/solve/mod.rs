@@ -1,7 +1,7 @@
 //! Solves a puzzle by rules, simplest first; on request also by trial and error, or by guessing.
 
 mod classify;
-mod docket;
+
 mod generate;
 mod net;
 mod profile;
@@ -17,7 +17,7 @@ pub use profile::{Profile, Usage};
 pub use search::search;
 pub use solutions::{Solutions, another_solution, count_solutions, count_watched};
 
-use crate::engine::{Engine, Fault, Found, Refutation, Setup, Workspace};
+use crate::find::{Engine, Fault, Found, Refutation, Setup, Workspace};
 use std::sync::Arc;
 use sudolog_language::board::{Contradiction, Label, Slot, State};
 use sudolog_language::logic::{Conclusions, Fuel, Limit, Member, Watch};
@@ -95,7 +95,7 @@ struct Solver<'s> {
     /// So many of them are known to have nothing to do in the state as it is at the start.
     exhausted: usize,
     /// By the depth within them: how earlier trials ended.
-    survivals: Vec<docket::Survivals>,
+    fruitless: Vec<trials::FruitlessTrials>,
     keeps_path: bool,
     /// Whether the state is that of a trial.
     is_supposing: bool,
@@ -213,7 +213,7 @@ impl<'s> Solver<'s> {
             fuel,
             keeps_path,
             exhausted: 0,
-            survivals: Vec::new(),
+            fruitless: Vec::new(),
             is_supposing: false,
             state,
             rating: 0,

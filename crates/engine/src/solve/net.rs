@@ -4,7 +4,7 @@
 use super::{
     Halt, Options, Outcome, PATIENCE, Solutions, Solver, Status, another_solution, count_watched,
 };
-use crate::engine::{Engine, Fault, Found, Setup, Workspace};
+use crate::find::{Engine, Fault, Found, Setup, Workspace};
 use sudolog_language::board::{BitSet, Mark};
 
 /// What the steps are held against.

@@ -3,7 +3,7 @@
 
 use super::solutions::narrowest_slot;
 use super::{Halt, Options, Solver, Step};
-use crate::engine::{Engine, Fault, Setup, Workspace};
+use crate::find::{Engine, Fault, Setup, Workspace};
 use sudolog_language::board::{Backtrack, Sort, State};
 use sudolog_language::logic::Limit;
 

@@ -1,6 +1,6 @@
 //! Counts solutions by backtracking. This explains why rules stuck; it never makes a step.
 
-use crate::engine::Engine;
+use crate::find::Engine;
 use std::sync::Arc;
 use sudolog_language::board::{Backtrack, BitSet, Checkpoint, Label, Mark, Slot, Sort, State};
 use sudolog_language::logic::{Fuel, Watch};

@@ -11,7 +11,7 @@ use sudolog_language::board::{Element, Mark, Slot};
 const MAX_LABELS_TRACED: usize = 1 << 17;
 
 #[derive(Debug)]
-pub struct Fibres {
+pub struct SlotMasks {
     pub key: Key,
     /// For each row of the key, `per_row` slots of `length` members.
     pub slots: Vec<Slot>,
@@ -19,8 +19,8 @@ pub struct Fibres {
     pub length: usize,
 }
 
-impl Fibres {
-    pub fn find(build: &Builder, mark: Mark, label: &Term, x: Var) -> Option<Fibres> {
+impl SlotMasks {
+    pub fn find(build: &Builder, mark: Mark, label: &Term, x: Var) -> Option<SlotMasks> {
         let board = build.board;
         let mut leaves = Vec::new();
         label.collect_leaves(&mut leaves);
@@ -52,6 +52,6 @@ impl Fibres {
                 );
             }
         }
-        Some(Fibres { key, slots, per_row: size as usize / length, length })
+        Some(SlotMasks { key, slots, per_row: size as usize / length, length })
     }
 }

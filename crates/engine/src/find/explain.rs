@@ -71,19 +71,19 @@ impl Explainer<'_> {
     }
 
     fn loops(&mut self, loops: &Loops) {
-        for generator in &loops.generators {
-            let (var, how, is_blind) = match generator {
-                Generator::Elements(var, set) => {
+        for domain in &loops.domains {
+            let (var, how, is_blind) = match domain {
+                Domain::Elements(var, set) => {
                     let (how, is_blind) = self.values(set);
                     (*var, how.to_owned(), is_blind && set.size >= MANY)
                 }
-                Generator::Subsets(subsets) => {
+                Domain::Subsets(subsets) => {
                     let is_pruned = !matches!(&subsets.prune, Test::All(tests) if tests.is_empty());
                     let how = if is_pruned { ", dropped as soon as a part fails" } else { "" };
                     let is_wide = subsets.within.size >= MANY && self.values(&subsets.within).1;
                     (subsets.var, format!("sets of {}{how}", subsets.count), !is_pruned && is_wide)
                 }
-                Generator::Steps { var, .. } => (*var, "each step".to_owned(), false),
+                Domain::Steps { var, .. } => (*var, "each step".to_owned(), false),
             };
             let holds = |bound: &Bound| {
                 matches!(

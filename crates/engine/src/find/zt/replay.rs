@@ -1,7 +1,7 @@
 //! Replays the steps of a refutation, to check it or to shorten it.
 
 use super::Refutation;
-use crate::engine::{Engine, Found};
+use crate::find::{Engine, Found};
 use sudolog_language::board::{Contradiction, Label, Mark, Slot, State};
 use sudolog_language::logic::{Conclusions, Fuel, Instance};
 use sudolog_language::reference::Reference;

@@ -34,7 +34,7 @@ impl From<Flaw> for Misfit {
 impl Flaw {
     pub fn explanation(self) -> &'static str {
         match self {
-            Flaw::SwitchedOff => "the tally is switched off",
+            Flaw::SwitchedOff => "the search for walks is switched off",
             Flaw::Parameters => "a walk has one parameter, a Label",
             Flaw::Fields => {
                 "each step of a walk costs 1 and has the same fields: a Slot, a Label, and a Label \
@@ -63,17 +63,17 @@ impl Flaw {
 impl Walk {
     /// What is done for a target, in order.
     pub fn methods(&self, is_partial: bool, wants_all: bool) -> Vec<&'static str> {
-        let sieve = self.sieve.as_ref().filter(|_| !is_partial);
-        let sifting = sieve.map(|sieve| match sieve.follows {
-            _ if sieve.is_wider => {
-                "sieve, at short lengths: a chain that excuses all that is linked"
+        let rights_first = self.rights_first.as_ref().filter(|_| !is_partial);
+        let first = rights_first.map(|rights_first| match rights_first.follows {
+            _ if rights_first.is_wider => {
+                "rights first, at short lengths: a chain that rules out all that is linked"
             }
-            Some(_) => "sieve: sequences of right candidates, with no other demand",
-            None => "sieve: each set of right candidates once",
+            Some(_) => "rights first: sequences of right candidates, with no other demand",
+            None => "rights first: each set of right candidates once",
         });
-        let searching = match sieve {
-            _ if self.is_explicit || wants_all => Some("search: each sequence of steps"),
-            Some(sieve) if sieve.is_exact => None,
+        let searching = match rights_first {
+            _ if self.branches_on_lefts || wants_all => Some("search: each sequence of steps"),
+            Some(rights_first) if rights_first.is_exact => None,
             _ => Some("search: each sequence of right candidates once"),
         };
         [
@@ -82,7 +82,7 @@ impl Walk {
                 .then_some("sound by its shape, so the labels of a solution are skipped"),
             (self.saturates && !is_partial)
                 .then_some("skipped if all possible steps together reach no end"),
-            sifting,
+            first,
             searching,
         ]
         .into_iter()

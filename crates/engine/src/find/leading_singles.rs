@@ -3,7 +3,7 @@
 
 use super::plan::RulePlan;
 use super::{Engine, Workspace};
-use crate::chain::Closure;
+use crate::singles::Closure;
 use sudolog_language::board::{BitSet, Contradiction, Slot, Sort, State};
 use sudolog_language::logic::Fuel;
 

@@ -1,9 +1,8 @@
 //! The tally for one move: finds the slots that it can enter, and the ways through each.
 
-use super::layout::{Layout, less_one, occupied};
-use super::walk::Move;
-use super::zone::Zone;
+use crate::chain::walk::{RelatedLabels, WalkClause};
 use crate::exec::Trail;
+use crate::packed::{Packing, less_one, occupied};
 use sudolog_language::board::{Slot, ones};
 
 pub const NO_RIGHT: u32 = u32::MAX;
@@ -21,10 +20,10 @@ pub struct Choice {
     pub step: usize,
 }
 
-/// What the zones are measured from.
+/// What the related_labels are measured from.
 #[derive(Clone, Copy)]
-pub struct Viewpoint<'a> {
-    pub layout: &'a Layout,
+pub struct PartialChain<'a> {
+    pub packing: &'a Packing,
     pub target: usize,
     /// By relation: the labels related to any earlier `r`.
     pub folds: &'a [u64],
@@ -48,27 +47,27 @@ impl Rows<'_> {
     }
 }
 
-impl<'a> Viewpoint<'a> {
+impl<'a> PartialChain<'a> {
     #[inline(always)]
-    fn rows<const W: usize>(self, zone: Zone) -> Rows<'a> {
-        let width = self.layout.width::<W>();
+    fn rows<const W: usize>(self, related: RelatedLabels) -> Rows<'a> {
+        let width = self.packing.width::<W>();
         let previous = match self.previous {
-            Previous::Exactly(index) => self.layout.row::<W>(zone.previous, index),
-            Previous::AnyOf(sets) => &sets[zone.previous * width..][..width],
+            Previous::Exactly(index) => self.packing.row::<W>(related.previous, index),
+            Previous::AnyOf(sets) => &sets[related.previous * width..][..width],
         };
         Rows([
-            self.layout.row::<W>(zone.target, self.target),
+            self.packing.row::<W>(related.target, self.target),
             previous,
-            &self.folds[zone.earlier * width..][..width],
+            &self.folds[related.earlier * width..][..width],
         ])
     }
 
     #[inline(always)]
-    fn forbidden<const W: usize>(self, zone: Zone, w: usize) -> u64 {
+    fn forbidden<const W: usize>(self, related: RelatedLabels, w: usize) -> u64 {
         match self.previous {
-            _ if zone == Zone::default() => 0,
-            Previous::Exactly(_) => self.rows::<W>(zone).word(w),
-            Previous::AnyOf(_) => self.layout.row::<W>(zone.target, self.target)[w],
+            _ if related == RelatedLabels::default() => 0,
+            Previous::Exactly(_) => self.rows::<W>(related).word(w),
+            Previous::AnyOf(_) => self.packing.row::<W>(related.target, self.target)[w],
         }
     }
 
@@ -76,45 +75,50 @@ impl<'a> Viewpoint<'a> {
     #[inline(always)]
     pub fn scan<const W: usize>(
         self,
-        step: &Move,
+        step: &WalkClause,
         number: usize,
         settled: &[u64],
         choices: &mut Vec<Choice>,
     ) {
-        let (layout, width) = (self.layout, self.layout.width::<W>());
-        let (open, fields) = (&layout.open[..width], &layout.fields[..width]);
-        let (entry, excuse, slots) = (
+        let (packing, width) = (self.packing, self.packing.width::<W>());
+        let (open, bit_fields) = (&packing.open[..width], &packing.bit_fields[..width]);
+        let (entry, ruled_out, slots) = (
             self.rows::<W>(step.entry),
-            self.rows::<W>(step.excuse),
-            layout.slot_set::<W>(step.slots).0,
+            self.rows::<W>(step.ruled_out),
+            packing.slot_set::<W>(step.slots).0,
         );
         let settled = &settled[..width];
-        let grouping =
-            if step.grouped.is_some() { &layout.grouping[..width] } else { layout.row::<W>(0, 0) };
+        let grouping = if step.grouped.is_some() {
+            &packing.grouping[..width]
+        } else {
+            packing.row::<W>(0, 0)
+        };
         // Masks rather than branches, so that the loop is done in vectors.
         let [right, left] = [step.has_right(), step.spares_left]
             .map(|may_survive| u64::from(!may_survive).wrapping_neg());
         for first in (0..width).step_by(32) {
             let (mut hits, mut any) = ([0; 32], 0u64);
             for w in first..width.min(first + 32) {
-                let alive = open[w] & !excuse.word(w);
-                let extra = less_one(alive, fields[w]) | alive & right;
-                let extra = less_one(extra, fields[w]) | extra & left;
-                let passed = occupied(extra, fields[w]) & !grouping[w]
-                    | settled[w] & occupied(alive, fields[w]);
-                hits[w - first] = slots[w] & occupied(open[w] & entry.word(w), fields[w]) & !passed;
+                let alive = open[w] & !ruled_out.word(w);
+                let extra = less_one(alive, bit_fields[w]) | alive & right;
+                let extra = less_one(extra, bit_fields[w]) | extra & left;
+                let passed = occupied(extra, bit_fields[w]) & !grouping[w]
+                    | settled[w] & occupied(alive, bit_fields[w]);
+                hits[w - first] =
+                    slots[w] & occupied(open[w] & entry.word(w), bit_fields[w]) & !passed;
                 any |= u64::from(hits[w - first] != 0) << (w - first);
             }
             for at in ones(any) {
                 let w = first + at as usize;
                 let (entries, alive) = (
                     open[w] & entry.word(w) & !self.forbidden::<W>(step.not_left, w),
-                    open[w] & !excuse.word(w),
+                    open[w] & !ruled_out.word(w),
                 );
-                let only = step.only_right.map_or(u64::MAX, |zone| self.rows::<W>(zone).word(w));
+                let only =
+                    step.only_right.map_or(u64::MAX, |related| self.rows::<W>(related).word(w));
                 let rights = open[w] & only & !self.forbidden::<W>(step.not_right, w);
                 for guard in ones(hits[at as usize % 32]).map(|bit| w as u32 * 64 + bit) {
-                    let field = layout.spots[guard as usize].field;
+                    let bit_field = packing.spots[guard as usize].bit_field;
                     let mut offer = |right, lefts| {
                         choices.extend((lefts != 0).then_some(Choice {
                             right,
@@ -124,27 +128,28 @@ impl<'a> Viewpoint<'a> {
                         }))
                     };
                     if !step.has_right() {
-                        offer(NO_RIGHT, step.lefts(entries & field, alive & field));
+                        offer(NO_RIGHT, step.lefts(entries & bit_field, alive & bit_field));
                         continue;
                     }
                     if step.grouped.is_some() {
-                        let survivors = alive & field;
+                        let survivors = alive & bit_field;
                         if survivors.is_power_of_two() {
-                            offer(layout.index_at(w, survivors) as u32, entries & field);
+                            offer(packing.index_at(w, survivors) as u32, entries & bit_field);
                         } else if survivors != 0 {
-                            let holding = layout.groups[guard as usize]
+                            let holding = packing.groups[guard as usize]
                                 .iter()
                                 .filter(|(bits, _)| survivors & !bits == 0);
-                            holding.for_each(|&(_, index)| offer(index, entries & field));
+                            holding.for_each(|&(_, index)| offer(index, entries & bit_field));
                         }
                         continue;
                     }
-                    for bit in ones(rights & field).map(|position| 1 << position) {
-                        let entries =
-                            entries & field & if step.left_is_not_right { !bit } else { u64::MAX };
+                    for bit in ones(rights & bit_field).map(|position| 1 << position) {
+                        let entries = entries
+                            & bit_field
+                            & if step.left_is_not_right { !bit } else { u64::MAX };
                         offer(
-                            layout.index_at(w, bit) as u32,
-                            step.lefts(entries, alive & field & !bit),
+                            packing.index_at(w, bit) as u32,
+                            step.lefts(entries, alive & bit_field & !bit),
                         );
                     }
                 }
@@ -153,7 +158,7 @@ impl<'a> Viewpoint<'a> {
     }
 }
 
-impl Move {
+impl WalkClause {
     /// The entries that can be `l`, given the survivors other than `r`.
     #[inline(always)]
     fn lefts(&self, entries: u64, others: u64) -> u64 {
@@ -165,13 +170,13 @@ impl Move {
     }
 
     /// The elements that v, l and r stand for, from a slot and indices.
-    pub fn elements(layout: &Layout, slot: Slot, left: usize, right: Option<usize>) -> [u32; 3] {
-        [slot, layout.element_of[left], right.map_or(0, |right| layout.element_of[right])]
+    pub fn elements(packing: &Packing, slot: Slot, left: usize, right: Option<usize>) -> [u32; 3] {
+        [slot, packing.element_of[left], right.map_or(0, |right| packing.element_of[right])]
     }
 
     pub fn write(
         &self,
-        layout: &Layout,
+        packing: &Packing,
         slot: Slot,
         left: usize,
         right: Option<usize>,
@@ -179,7 +184,7 @@ impl Move {
     ) {
         let words = trail.push(self.clause);
         for ((_, field), element) in
-            self.fields.iter().zip(Move::elements(layout, slot, left, right))
+            self.fields.iter().zip(WalkClause::elements(packing, slot, left, right))
         {
             words[field.offset] = element.into();
         }
@@ -191,12 +196,12 @@ impl Choice {
         (self.right != NO_RIGHT).then_some(self.right as usize)
     }
 
-    pub fn slot(&self, layout: &Layout) -> Slot {
-        layout.spots[self.guard as usize].owner
+    pub fn slot(&self, packing: &Packing) -> Slot {
+        packing.spots[self.guard as usize].owner
     }
 
     /// The indices of its possible left candidates.
-    pub fn left_indices(self, layout: &Layout) -> impl Iterator<Item = usize> {
-        ones(self.lefts).map(move |bit| layout.index_at(self.guard as usize / 64, 1 << bit))
+    pub fn left_indices(self, packing: &Packing) -> impl Iterator<Item = usize> {
+        ones(self.lefts).map(move |bit| packing.index_at(self.guard as usize / 64, 1 << bit))
     }
 }

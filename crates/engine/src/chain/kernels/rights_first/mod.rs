@@ -1,19 +1,18 @@
-//! Searches walks in which what is excused only grows, on their `r`s alone.
+//! Searches walks in which what is ruled_out only grows, on their `r`s alone.
 //!
 //! It ignores all else that a walk demands, so finding nothing shows that there is no chain, and
 //! what it finds is a chain only if the walk demands no more. It has two modes:
 //!
-//! - If a step may enter by any excused label, the order of steps makes no difference. A label that
+//! - If a step may enter by any ruled_out label, the order of steps makes no difference. A label that
 //!   has become the sole survivor of a slot waits in a queue. The search takes labels in queue
 //!   order and never goes back, which gives every set of steps exactly one order.
 //! - If a step must *follow* the one before, only the slots which that one enters count.
 
-use super::layout::{Layout, add_to, crowded, drain_bits, occupied};
+use super::NEVER;
 use super::visited::Visited;
-use super::walk::{Sieve, Walk};
-use super::words::Words;
-use super::{NEVER, by_width};
+use crate::chain::walk::{RightsFirst, Walk};
 use crate::exec::Trail;
+use crate::packed::{Packing, Words, add_to, by_width, crowded, drain_bits, occupied};
 use multiversion::multiversion;
 use sudolog_language::board::ones;
 use sudolog_language::logic::Fuel;
@@ -21,7 +20,7 @@ use sudolog_language::logic::Fuel;
 /// Remembering a set of steps pays only if so many more are to follow it.
 const REMEMBER_BEFORE: usize = 3;
 
-pub enum Sifted {
+pub enum Shortest {
     /// There may be a chain of this length; [`Stacks::rights`] has its steps.
     Found(usize),
     /// There is none up to the limit.
@@ -46,15 +45,15 @@ struct Queue {
 
 #[derive(Default)]
 pub struct Stacks {
-    /// By depth: the labels not yet excused, then the guards of the slots that can still yield one.
+    /// By depth: the labels not yet ruled_out, then the guards of the slots that can still yield one.
     frames: Words,
     /// The guards of the slots that can be emptied.
     ends: Words,
     /// The guards of the slots that the last step leaves one survivor, and of those that it thins.
     lone: Words,
     thinned: Words,
-    /// All that saturation has excused.
-    excused: Words,
+    /// All that saturation has ruled_out.
+    ruled_out: Words,
     queue: Queue,
     /// By depth: the next place in the queue to try, and the length of the queue.
     cursors: Vec<(usize, usize)>,
@@ -81,21 +80,26 @@ impl Queue {
 impl Stacks {
     pub fn search(
         &mut self,
-        layout: &Layout,
-        sieve: &Sieve,
+        packing: &Packing,
+        rights_first: &RightsFirst,
         target: usize,
         limit: usize,
         fuel: &Fuel,
-    ) -> Sifted {
-        self.reserve(layout, limit);
-        by_width!(layout, search(self, layout, sieve, target, limit, fuel))
+    ) -> Shortest {
+        self.reserve(packing, limit);
+        by_width!(packing, search(self, packing, rights_first, target, limit, fuel))
     }
 
     /// A lower bound on the length: one more than the rounds it takes to empty a slot, if each
     /// round takes every step that it can. [`Stacks::queued`] then has those steps.
-    pub fn saturate(&mut self, layout: &Layout, sieve: &Sieve, target: usize) -> i64 {
-        self.reserve(layout, 1);
-        by_width!(layout, saturate(self, layout, sieve, target))
+    pub fn saturate(
+        &mut self,
+        packing: &Packing,
+        rights_first: &RightsFirst,
+        target: usize,
+    ) -> i64 {
+        self.reserve(packing, 1);
+        by_width!(packing, saturate(self, packing, rights_first, target))
     }
 
     pub fn queued(&self) -> impl Iterator<Item = usize> {
@@ -113,8 +117,8 @@ impl Stacks {
     }
 
     #[inline]
-    fn reserve(&mut self, layout: &Layout, depths: usize) {
-        let needs = [layout.width, layout.element_of.len(), depths];
+    fn reserve(&mut self, packing: &Packing, depths: usize) {
+        let needs = [packing.width, packing.element_of.len(), depths];
         if (0..3).any(|at| needs[at] > self.reserved[at]) {
             self.reserved = std::array::from_fn(|at| needs[at].max(self.reserved[at]));
             self.grow();
@@ -136,55 +140,60 @@ impl Stacks {
 
     /// Fills depth 0 with the state itself; true if the target alone empties a slot.
     #[inline(always)]
-    fn begin<const W: usize>(&mut self, layout: &Layout, sieve: &Sieve, target: usize) -> bool {
-        let width = layout.width::<W>();
-        let (open, fields) = (&layout.open[..width], &layout.fields[..width]);
-        let (slots, bits) = layout.slot_set::<W>(sieve.slots);
+    fn begin<const W: usize>(
+        &mut self,
+        packing: &Packing,
+        rights_first: &RightsFirst,
+        target: usize,
+    ) -> bool {
+        let width = packing.width::<W>();
+        let (open, bit_fields) = (&packing.open[..width], &packing.bit_fields[..width]);
+        let (slots, bits) = packing.slot_set::<W>(rights_first.slots);
         let (alive, usable) = self.frames[..2 * width].split_at_mut(width);
         let ends = &mut self.ends[..width];
         for w in 0..width {
             alive[w] = open[w] & bits[w];
-            ends[w] = slots[w] & occupied(open[w], fields[w]);
-            usable[w] = slots[w] & crowded(open[w], fields[w]);
+            ends[w] = slots[w] & occupied(open[w], bit_fields[w]);
+            usable[w] = slots[w] & crowded(open[w], bit_fields[w]);
         }
         self.queue.length = 0;
         self.queue.offer(Survivor { index: target as u32, guard: 0 }, 0);
-        self.empties::<W>(layout, 0, layout.row::<W>(sieve.excuse.target, target))
+        self.empties::<W>(packing, 0, packing.row::<W>(rights_first.ruled_out.target, target))
     }
 
     /// Whether excusing these labels too would empty a slot.
     #[inline(always)]
-    fn empties<const W: usize>(&self, layout: &Layout, depth: usize, excused: &[u64]) -> bool {
-        let width = layout.width::<W>();
+    fn empties<const W: usize>(&self, packing: &Packing, depth: usize, ruled_out: &[u64]) -> bool {
+        let width = packing.width::<W>();
         let (alive, ends) = (&self.frames[2 * depth * width..][..width], &self.ends[..width]);
-        let (fields, excused) = (&layout.fields[..width], &excused[..width]);
+        let (bit_fields, ruled_out) = (&packing.bit_fields[..width], &ruled_out[..width]);
         let mut emptied = 0;
         for w in 0..width {
-            emptied |= ends[w] & !occupied(alive[w] & !excused[w], fields[w]);
+            emptied |= ends[w] & !occupied(alive[w] & !ruled_out[w], bit_fields[w]);
         }
         emptied != 0
     }
 
-    /// Fills the next depth with what is left once these labels are excused too, and notes the
+    /// Fills the next depth with what is left once these labels are ruled_out too, and notes the
     /// slots that can be entered. If the next step must follow, it enters by one of `entries`, and
     /// not where the step's own label lies. False if nothing has changed.
     #[inline(always)]
     fn descend<const W: usize>(
         &mut self,
-        layout: &Layout,
+        packing: &Packing,
         depth: usize,
-        excused: &[u64],
+        ruled_out: &[u64],
         followed: Option<(&[u64], &[u64])>,
     ) -> bool {
-        let width = layout.width::<W>();
+        let width = packing.width::<W>();
         let (before, after) = self.frames[2 * depth * width..][..4 * width].split_at_mut(2 * width);
         let ((alive, usable), (left, still_usable)) =
             (before.split_at(width), after.split_at_mut(width));
         let (lone, thinned) = (&mut self.lone[..width], &mut self.thinned[..width]);
-        let (open, fields, excused) =
-            (&layout.open[..width], &layout.fields[..width], &excused[..width]);
+        let (open, bit_fields, ruled_out) =
+            (&packing.open[..width], &packing.bit_fields[..width], &ruled_out[..width]);
         descend(
-            [alive, usable, open, fields, excused],
+            [alive, usable, open, bit_fields, ruled_out],
             followed.map(|(entries, own)| [&entries[..width], &own[..width]]),
             left,
             still_usable,
@@ -196,18 +205,18 @@ impl Stacks {
     /// Queues what the slots just noted yield, unless it is in the queue from place `from` on.
     /// For last steps that is not worth checking.
     #[inline(always)]
-    fn tally<const W: usize>(
+    fn enqueue<const W: usize>(
         &mut self,
-        layout: &Layout,
-        sieve: &Sieve,
+        packing: &Packing,
+        rights_first: &RightsFirst,
         depth: usize,
         from: usize,
         are_last: bool,
     ) {
-        let width = layout.width::<W>();
+        let width = packing.width::<W>();
         let (alive, queue) = (&self.frames[2 * depth * width..][..width], &mut self.queue);
         let survivor = |w: usize, bit| Survivor {
-            index: layout.survivor(w, alive[w], bit),
+            index: packing.survivor(w, alive[w], bit),
             guard: w as u32 * 64 + bit,
         };
         if are_last {
@@ -228,22 +237,22 @@ impl Stacks {
                 |w, bit| queue.offer(survivor(w, bit), from),
             );
         }
-        if !sieve.has_groups {
+        if !rights_first.has_groups {
             return;
         }
-        let (gathered, thinned, fields) =
-            (&mut self.lone[..width], &self.thinned[..width], &layout.fields[..width]);
-        for nth in layout.beyond_groups.chunks_exact(2 * width) {
+        let (gathered, thinned, bit_fields) =
+            (&mut self.lone[..width], &self.thinned[..width], &packing.bit_fields[..width]);
+        for nth in packing.beyond_groups.chunks_exact(2 * width) {
             let (slots, beyond) = nth.split_at(width);
-            gather(gathered, [slots, beyond, thinned, alive, fields]);
+            gather(gathered, [slots, beyond, thinned, alive, bit_fields]);
         }
         drain_bits(
             gathered,
             #[inline(always)]
             |w, bit| {
                 let guard = w * 64 + bit as usize;
-                let survivors = alive[w] & layout.spots[guard].field;
-                for &(bits, index) in &layout.groups[guard] {
+                let survivors = alive[w] & packing.spots[guard].bit_field;
+                for &(bits, index) in &packing.groups[guard] {
                     if survivors & !bits == 0 {
                         queue.offer(Survivor { index, guard: guard as u32 }, from);
                     }
@@ -253,35 +262,41 @@ impl Stacks {
     }
 
     /// Writes out the chain just found, which must be exact.
-    pub fn write(&self, layout: &Layout, walk: &Walk, sieve: &Sieve, trail: &mut Trail) {
+    pub fn write(
+        &self,
+        packing: &Packing,
+        walk: &Walk,
+        rights_first: &RightsFirst,
+        trail: &mut Trail,
+    ) {
         let mut entered =
-            layout.row::<0>(sieve.excuse.target, self.queue.entries[0].index as usize);
-        let mut alive = layout.open.to_vec();
+            packing.row::<0>(rights_first.ruled_out.target, self.queue.entries[0].index as usize);
+        let mut alive = packing.open.to_vec();
         for depth in 0..=self.steps {
-            alive.iter_mut().zip(entered).for_each(|(alive, excused)| *alive &= !excused);
+            alive.iter_mut().zip(entered).for_each(|(alive, ruled_out)| *alive &= !ruled_out);
             let is_end = depth == self.steps;
             let (guard, right) = if is_end {
-                let emptied = |w: usize| self.ends[w] & !occupied(alive[w], layout.fields[w]);
-                let guard = (0..layout.width)
+                let emptied = |w: usize| self.ends[w] & !occupied(alive[w], packing.bit_fields[w]);
+                let guard = (0..packing.width)
                     .find_map(|w| ones(emptied(w)).next().map(|bit| w * 64 + bit as usize));
                 (guard.expect("the search stopped at an empty slot"), None)
             } else {
                 let Survivor { index, guard } = self.taken(depth);
                 (guard as usize, Some(index as usize))
             };
-            let (word, spot) = (guard / 64, layout.spots[guard]);
-            let excused = spot.field & layout.open[word] & !alive[word];
+            let (word, spot) = (guard / 64, packing.spots[guard]);
+            let ruled_out = spot.bit_field & packing.open[word] & !alive[word];
             // A left candidate that the step before rules out reads best.
-            let left = layout.index_at(
+            let left = packing.index_at(
                 word,
-                if excused & entered[word] == 0 { excused } else { excused & entered[word] },
+                if ruled_out & entered[word] == 0 { ruled_out } else { ruled_out & entered[word] },
             );
             let step = walk.moves[depth.min(1)]
                 .iter()
                 .find(|step| step.is_end == is_end)
                 .expect("there is one of each");
-            step.write(layout, spot.owner, left, right, trail);
-            entered = layout.row::<0>(sieve.excuse.earlier, right.unwrap_or(0));
+            step.write(packing, spot.owner, left, right, trail);
+            entered = packing.row::<0>(rights_first.ruled_out.earlier, right.unwrap_or(0));
         }
     }
 }
@@ -291,7 +306,7 @@ impl Stacks {
 
 #[inline(always)]
 fn descend(
-    [alive, usable, open, fields, excused]: [&[u64]; 5],
+    [alive, usable, open, bit_fields, ruled_out]: [&[u64]; 5],
     followed: Option<[&[u64]; 2]>,
     left: &mut [u64],
     still_usable: &mut [u64],
@@ -301,29 +316,29 @@ fn descend(
     let mut changed = 0;
     if let Some([entries, own]) = followed {
         for w in 0..alive.len() {
-            left[w] = alive[w] & !excused[w];
-            still_usable[w] = usable[w] & !occupied(own[w], fields[w]);
-            let entered = still_usable[w] & occupied(open[w] & entries[w], fields[w]);
-            thinned[w] = entered & crowded(left[w], fields[w]);
+            left[w] = alive[w] & !ruled_out[w];
+            still_usable[w] = usable[w] & !occupied(own[w], bit_fields[w]);
+            let entered = still_usable[w] & occupied(open[w] & entries[w], bit_fields[w]);
+            thinned[w] = entered & crowded(left[w], bit_fields[w]);
             lone[w] = entered ^ thinned[w];
         }
         return true;
     }
     for w in 0..alive.len() {
-        left[w] = alive[w] & !excused[w];
-        changed |= alive[w] & excused[w];
-        still_usable[w] = usable[w] & crowded(left[w], fields[w]);
+        left[w] = alive[w] & !ruled_out[w];
+        changed |= alive[w] & ruled_out[w];
+        still_usable[w] = usable[w] & crowded(left[w], bit_fields[w]);
         lone[w] = usable[w] ^ still_usable[w];
-        thinned[w] = still_usable[w] & occupied(alive[w] & excused[w], fields[w]);
+        thinned[w] = still_usable[w] & occupied(alive[w] & ruled_out[w], bit_fields[w]);
     }
     changed != 0
 }
 
 /// Adds the thinned slots whose survivors all lie in their nth group.
 #[inline(always)]
-fn gather(gathered: &mut [u64], [slots, beyond, thinned, alive, fields]: [&[u64]; 5]) {
+fn gather(gathered: &mut [u64], [slots, beyond, thinned, alive, bit_fields]: [&[u64]; 5]) {
     for w in 0..gathered.len() {
-        gathered[w] |= slots[w] & thinned[w] & !occupied(alive[w] & beyond[w], fields[w]);
+        gathered[w] |= slots[w] & thinned[w] & !occupied(alive[w] & beyond[w], bit_fields[w]);
     }
 }
 
@@ -331,28 +346,28 @@ fn gather(gathered: &mut [u64], [slots, beyond, thinned, alive, fields]: [&[u64]
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn search<const W: usize>(
     stacks: &mut Stacks,
-    layout: &Layout,
-    sieve: &Sieve,
+    packing: &Packing,
+    rights_first: &RightsFirst,
     target: usize,
     limit: usize,
     fuel: &Fuel,
-) -> Sifted {
+) -> Shortest {
     stacks.steps = 0;
-    if stacks.begin::<W>(layout, sieve, target) {
-        return Sifted::Found(1);
+    if stacks.begin::<W>(packing, rights_first, target) {
+        return Shortest::Found(1);
     } else if limit == 1 {
-        return Sifted::Longer;
+        return Shortest::Longer;
     }
-    let (width, labels) = (layout.width::<W>(), layout.label_count);
-    let excuses = layout.rows(sieve.excuse.earlier);
-    let excused = layout.row::<W>(sieve.excuse.target, target);
-    let followed = sieve.follows.map(|_| (excused, layout.own::<W>(target)));
-    stacks.descend::<W>(layout, 0, excused, followed);
-    stacks.tally::<W>(layout, sieve, 1, 0, limit == 2);
+    let (width, labels) = (packing.width::<W>(), packing.label_count);
+    let ruled_out_by = packing.rows(rights_first.ruled_out.earlier);
+    let ruled_out = packing.row::<W>(rights_first.ruled_out.target, target);
+    let followed = rights_first.follows.map(|_| (ruled_out, packing.own::<W>(target)));
+    stacks.descend::<W>(packing, 0, ruled_out, followed);
+    stacks.enqueue::<W>(packing, rights_first, 1, 0, limit == 2);
     stacks.cursors[0] = (1, stacks.queue.length);
-    let remembers = sieve.remembers
+    let remembers = rights_first.remembers
         && limit > REMEMBER_BEFORE + 3
-        && stacks.visited.begin(layout.element_of.len(), limit);
+        && stacks.visited.begin(packing.element_of.len(), limit);
     let (mut depth, mut is_cut) = (0, false);
     loop {
         let (next, end) = stacks.cursors[depth];
@@ -360,23 +375,23 @@ fn search<const W: usize>(
             is_cut |= next < end;
             for place in next..end {
                 let right = stacks.queue.entries[place].index as usize;
-                if stacks.empties::<W>(layout, depth + 1, &excuses[right * width..]) {
+                if stacks.empties::<W>(packing, depth + 1, &ruled_out_by[right * width..]) {
                     (stacks.cursors[depth].0, stacks.steps) = (place + 1, depth + 1);
-                    return Sifted::Found(limit);
+                    return Shortest::Found(limit);
                 }
             }
         } else if next < end {
             stacks.cursors[depth].0 += 1;
             let right = stacks.queue.entries[next].index as usize;
-            let excused = &excuses[right * width..];
-            if stacks.empties::<W>(layout, depth + 1, excused) {
+            let ruled_out = &ruled_out_by[right * width..];
+            if stacks.empties::<W>(packing, depth + 1, ruled_out) {
                 stacks.steps = depth + 1;
-                return Sifted::Found(depth + 2);
+                return Shortest::Found(depth + 2);
             } else if !fuel.burn(1) {
-                return Sifted::Longer;
+                return Shortest::Longer;
             }
             stacks.queue.length = end;
-            let first = if let Some(entry) = sieve.follows {
+            let first = if let Some(entry) = rights_first.follows {
                 if right >= labels && (0..depth).any(|at| stacks.taken(at).index as usize == right)
                     || remembers
                         && depth + 2 + REMEMBER_BEFORE <= limit
@@ -384,15 +399,15 @@ fn search<const W: usize>(
                 {
                     continue;
                 }
-                let followed = (layout.row::<W>(entry, right), layout.own::<W>(right));
-                stacks.descend::<W>(layout, depth + 1, excused, Some(followed));
-                stacks.tally::<W>(layout, sieve, depth + 2, end, depth + 3 == limit);
+                let followed = (packing.row::<W>(entry, right), packing.own::<W>(right));
+                stacks.descend::<W>(packing, depth + 1, ruled_out, Some(followed));
+                stacks.enqueue::<W>(packing, rights_first, depth + 2, end, depth + 3 == limit);
                 end
-            } else if stacks.descend::<W>(layout, depth + 1, excused, None) {
-                stacks.tally::<W>(layout, sieve, depth + 2, 0, depth + 3 == limit);
+            } else if stacks.descend::<W>(packing, depth + 1, ruled_out, None) {
+                stacks.enqueue::<W>(packing, rights_first, depth + 2, 0, depth + 3 == limit);
                 next + 1
             } else {
-                // A step that excuses nothing new is part of no shortest chain.
+                // A step that ruled_out_by nothing new is part of no shortest chain.
                 continue;
             };
             depth += 1;
@@ -400,7 +415,7 @@ fn search<const W: usize>(
             continue;
         }
         if depth == 0 {
-            return if is_cut { Sifted::Longer } else { Sifted::Never };
+            return if is_cut { Shortest::Longer } else { Shortest::Never };
         }
         depth -= 1;
         if remembers && depth + 2 + REMEMBER_BEFORE <= limit {
@@ -413,36 +428,39 @@ fn search<const W: usize>(
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn saturate<const W: usize>(
     stacks: &mut Stacks,
-    layout: &Layout,
-    sieve: &Sieve,
+    packing: &Packing,
+    rights_first: &RightsFirst,
     target: usize,
 ) -> i64 {
-    if stacks.begin::<W>(layout, sieve, target) {
+    if stacks.begin::<W>(packing, rights_first, target) {
         return 1;
     }
-    let width = layout.width::<W>();
-    let mut storage = std::mem::take(&mut stacks.excused);
+    let width = packing.width::<W>();
+    let mut storage = std::mem::take(&mut stacks.ruled_out);
     storage.grow(width);
-    let excused = &mut storage[..width];
-    excused.copy_from_slice(layout.row::<W>(sieve.excuse.target, target));
+    let ruled_out = &mut storage[..width];
+    ruled_out.copy_from_slice(packing.row::<W>(rights_first.ruled_out.target, target));
     let mut length = 2;
     loop {
         let taken = stacks.queue.length;
-        stacks.descend::<W>(layout, 0, excused, None);
-        stacks.tally::<W>(layout, sieve, 1, 0, false);
+        stacks.descend::<W>(packing, 0, ruled_out, None);
+        stacks.enqueue::<W>(packing, rights_first, 1, 0, false);
         if stacks.queue.length == taken {
             length = NEVER;
             break;
         }
         for survivor in &stacks.queue.entries[taken..stacks.queue.length] {
-            add_to(excused, layout.row::<W>(sieve.excuse.earlier, survivor.index as usize));
+            add_to(
+                ruled_out,
+                packing.row::<W>(rights_first.ruled_out.earlier, survivor.index as usize),
+            );
         }
-        if stacks.empties::<W>(layout, 1, excused) {
+        if stacks.empties::<W>(packing, 1, ruled_out) {
             break;
         }
         stacks.frames.copy_within(2 * width..4 * width, 0);
         length += 1;
     }
-    stacks.excused = storage;
+    stacks.ruled_out = storage;
     length
 }

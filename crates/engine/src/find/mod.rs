@@ -4,11 +4,11 @@
 mod chains;
 mod explain;
 mod ground;
+mod leading_singles;
 mod matches;
 mod plan;
 mod run;
 mod setup;
-mod singles;
 mod targets;
 mod zt;
 
@@ -18,9 +18,10 @@ pub use matches::{Found, MAX_MATCHES, Matches};
 pub use setup::Setup;
 pub use zt::Refutation;
 
-use crate::chain::{ChainPlan, PackedTrials, Search};
+use crate::chain::{ChainPlan, Search};
 use crate::exec::{Memory, World};
 use crate::plan::{PlanError, Rewrites};
+use crate::singles::PackedTrials;
 use plan::RulePlan;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -50,7 +51,7 @@ pub struct Engine<'p> {
     /// By zt-whip or zt-braid: the engine for its theory, if the selection has it.
     inner: Vec<Option<Result<Engine<'p>, Fault>>>,
     blank: State,
-    leading_singles: OnceLock<singles::Leading>,
+    leading_singles: OnceLock<leading_singles::Leading>,
 }
 
 /// Boxed, since they are large and often change hands.

@@ -11,7 +11,7 @@ use super::run::Sink;
 use super::{Engine, Fault, Found, Workspace};
 use crate::chain::distinct_representatives;
 use crate::plan::Rewrite;
-use crate::race::{Agenda, Lanes, race};
+use crate::race::{Agenda, Workers, race};
 use std::collections::{HashMap, HashSet};
 use sudolog_language::board::{BitSet, Contradiction, Label, Mark, Slot, Sort, State};
 use sudolog_language::logic::{Conclusions, Fuel, Instance};
@@ -92,11 +92,11 @@ impl Engine<'_> {
         sink: &mut dyn Sink,
     ) -> Result<(), Fault> {
         let (inner, is_whip) = self.inner(member)?.expect("the caller made sure");
-        let lanes = workspace.inner.entry(self.member(member).rule).or_default();
-        let (own, spare) = (&mut lanes.0, &mut lanes.1);
-        let lanes = Lanes { own, spare, make: &Workspace::default, are_needed: false };
+        let workers = workspace.inner.entry(self.member(member).rule).or_default();
+        let (own, spare) = (&mut workers.0, &mut workers.1);
+        let workers = Workers { own, spare, make: &Workspace::default, are_needed: false };
         let (length, mut targets) = (self.member(member).indices[0] as u32, Targets(sink, Ok(())));
-        race(&mut targets, state.open().iter(), lanes, fuel, |workspace, target, fuel| {
+        race(&mut targets, state.open().iter(), workers, fuel, |workspace, target, fuel| {
             if length > 2 && !inner.may_refute(target, state, fuel, workspace)? {
                 return Ok(None);
             }

@@ -1,13 +1,17 @@
 //! Trial and error: suppose a candidate, run the theory, and eliminate the candidate if that ends
 //! in a contradiction. Nothing is learnt from a trial that does not, even if it solves the puzzle.
 
-use super::docket::{Docket, Halted, Strength, Survival};
+mod agenda;
+
+pub(super) use agenda::FruitlessTrials;
+
 use super::net::Solution;
 use super::profile::Work;
 use super::{Halt, Options, Solver, Step};
-use crate::engine::{Engine, Workspace};
+use crate::find::{Engine, Workspace};
 use crate::plan::Rewrite;
-use crate::race::{Lanes, race};
+use crate::race::{Workers, race};
+use agenda::{FruitlessTrial, Halted, Strength, TrialAgenda};
 use sudolog_language::board::{BitSet, Contradiction, Label, Mark, Sort, State};
 use sudolog_language::logic::Fuel;
 
@@ -45,9 +49,9 @@ impl<'a> Setting<'a> {
     fn trial(
         &self,
         workspace: &mut Workspace,
-        (target, resumed): (Label, Option<Survival>),
+        (target, resumed): (Label, Option<FruitlessTrial>),
         fuel: &Fuel,
-    ) -> Result<Survival, Halted> {
+    ) -> Result<FruitlessTrial, Halted> {
         let (engine, mut solver) = (self.engine, self.supposing(workspace, fuel, false));
         let mut run = || {
             fuel.burn(TRIAL_COST);
@@ -75,7 +79,7 @@ impl<'a> Setting<'a> {
             let is_screened = screened.is_some();
             let members = if is_screened { self.screened_members } else { solver.members };
             let strength = Strength { members, depth: self.depth };
-            Ok(Survival { candidates, values, strength, is_screened })
+            Ok(FruitlessTrial { candidates, values, strength, is_screened })
         };
         run().map_err(|halt| Box::new((halt, solver.culprit)))
     }
@@ -89,7 +93,7 @@ impl Solver<'_> {
         if self.state.is_solved() || depth == 1 && self.close_packed()? {
             return Ok(());
         }
-        self.survivals.resize_with(self.survivals.len().max(depth as usize), Default::default);
+        self.fruitless.resize_with(self.fruitless.len().max(depth as usize), Default::default);
         let (engine, labels) = (self.engine, self.engine.board().size(Sort::Label));
         // The safety net must see every step, and only a confluent theory has one outcome.
         let allows = |rewrite| {
@@ -107,21 +111,21 @@ impl Solver<'_> {
         let truths = (allows(Rewrite::Solution) && !self.is_supposing && is_sound())
             .then(|| engine.quick_solutions(1, &self.state, self.workspace)?.pop());
         let truths = truths.flatten().unwrap_or_else(|| BitSet::empty(labels));
-        let mut docket = Docket {
+        let mut agenda = TrialAgenda {
             strength: Strength { members: self.members, depth: shallower },
             candidates: BitSet::default(),
             settled: BitSet::default(),
             settles_values,
-            survivals: resumes.then(|| std::mem::take(&mut self.survivals[shallower as usize])),
+            fruitless: resumes.then(|| std::mem::take(&mut self.fruitless[shallower as usize])),
             halted: None,
         };
         let (mut targets, mut helpers) = (Vec::new(), Vec::new());
         while !self.state.is_solved() {
-            docket.candidates = self.state.marked(Mark::Candidate).clone();
-            docket.settled = truths.clone();
+            agenda.candidates = self.state.marked(Mark::Candidate).clone();
+            agenda.settled = truths.clone();
             if targets.is_empty() {
                 targets = match is_unordered {
-                    true => docket.by_promise(engine.board(), &self.state),
+                    true => agenda.by_promise(engine.board(), &self.state),
                     false => self.state.open().iter().collect(),
                 };
             }
@@ -130,12 +134,16 @@ impl Solver<'_> {
             let setting =
                 Setting { engine, options, solution, state, depth: shallower, screened_members };
             let (are_needed, make) = (!helpers.is_empty(), &Workspace::default);
-            let lanes = Lanes { own: self.workspace, spare: &mut helpers, make, are_needed };
-            race(&mut docket, targets.iter().copied(), lanes, self.fuel, |workspace, job, fuel| {
-                setting.trial(workspace, job, fuel)
-            });
+            let workers = Workers { own: self.workspace, spare: &mut helpers, make, are_needed };
+            race(
+                &mut agenda,
+                targets.iter().copied(),
+                workers,
+                self.fuel,
+                |workspace, job, fuel| setting.trial(workspace, job, fuel),
+            );
             self.check_fuel()?;
-            let Some((target, halted)) = docket.halted.take() else { break };
+            let Some((target, halted)) = agenda.halted.take() else { break };
             let (Halt::Contradiction(end), _) = *halted else {
                 self.culprit = halted.1;
                 return Err(halted.0);
@@ -149,7 +157,7 @@ impl Solver<'_> {
             let done = targets.iter().position(|&other| other == target).unwrap_or(0);
             targets.rotate_left(done);
         }
-        self.survivals[shallower as usize] = docket.survivals.unwrap_or_default();
+        self.fruitless[shallower as usize] = agenda.fruitless.unwrap_or_default();
         Ok(())
     }
 

@@ -3,15 +3,14 @@
 //! A *frame* is two sets of bits: the labels that are still candidates, and those that have
 //! become values.
 
-use super::by_width;
-use super::layout::{Contents, Layout, add_to, crowded, drain_bits, less_one, occupied};
-use super::words::Words;
-use super::zone::RelationId;
+use crate::packed::{
+    Contents, Packing, RelationId, Words, add_to, by_width, crowded, drain_bits, less_one, occupied,
+};
 use multiversion::multiversion;
 use sudolog_language::board::{BitSet, Board, Relation, Slot, State, ones};
 use sudolog_language::logic::Fuel;
 
-/// A search for a solution gives up after so many guesses, and is not begun on a wider layout.
+/// A search for a solution gives up after so many guesses, and is not begun on a wider packing.
 const MAX_GUESSES: usize = 4_000;
 const MAX_WIDTH: usize = 64;
 /// The work that one trial counts as.
@@ -26,14 +25,14 @@ pub struct Closure {
 /// Trial and error of depth 1 over singles.
 #[derive(Default)]
 pub struct PackedTrials {
-    layout: Layout,
+    packing: Packing,
     /// By index: the frame in which the label's last trial ended, if `tried`.
     outcomes: Words,
     tried: Vec<bool>,
 }
 
 struct Singles<'a> {
-    layout: &'a Layout,
+    packing: &'a Packing,
     links: &'a [u64],
     /// The guards of the slots that have a single, and of those that must not be emptied.
     slots: &'a [u64],
@@ -51,20 +50,20 @@ impl PackedTrials {
         fuel: &Fuel,
     ) -> Option<Result<Closure, Slot>> {
         self.update(slot_sets, board, state).then_some(())?;
-        let (layout, count) = (&self.layout, self.layout.element_of.len());
-        self.outcomes.grow(2 * count * layout.width);
+        let (packing, count) = (&self.packing, self.packing.element_of.len());
+        self.outcomes.grow(2 * count * packing.width);
         self.tried.clear();
         self.tried.resize(count, false);
-        let singles = Singles::new(layout, 1, layout.slot_set::<0>(set).0);
+        let singles = Singles::new(packing, 1, packing.slot_set::<0>(set).0);
         let mut frame = singles.start();
         let (outcomes, tried) = (&mut self.outcomes[..], &mut self.tried[..]);
-        let is_open = by_width!(layout, close(&singles, &mut frame, outcomes, tried, fuel));
-        let (alive, values) = frame[..2 * layout.width].split_at_mut(layout.width);
+        let is_open = by_width!(packing, close(&singles, &mut frame, outcomes, tried, fuel));
+        let (alive, values) = frame[..2 * packing.width].split_at_mut(packing.width);
         if !is_open {
             return Some(Err(singles.emptied(alive)));
         }
-        alive.iter_mut().zip(layout.open.iter()).for_each(|(alive, open)| *alive ^= open);
-        Some(Ok(Closure { gone: layout.labels_in(alive), values: layout.labels_in(values) }))
+        alive.iter_mut().zip(packing.open.iter()).for_each(|(alive, open)| *alive ^= open);
+        Some(Ok(Closure { gone: packing.labels_in(alive), values: packing.labels_in(values) }))
     }
 
     /// The open labels that are true in each of the first so many solutions. `None` if a short
@@ -76,59 +75,59 @@ impl PackedTrials {
         board: &Board,
         state: &State,
     ) -> Option<Vec<BitSet>> {
-        self.update(slot_sets, board, state).then(|| solutions(&self.layout, 1, most))?
+        self.update(slot_sets, board, state).then(|| solutions(&self.packing, 1, most))?
     }
 
     fn update(&mut self, slot_sets: &[BitSet], board: &Board, state: &State) -> bool {
         let relations = std::slice::from_ref(board.rights(Relation::Linked));
-        self.layout.update(Contents { relations, slot_sets, has_groups: false }, board, state)
+        self.packing.update(Contents { relations, slot_sets, has_groups: false }, board, state)
     }
 }
 
-/// The same on any layout that has the relation of the links.
-pub fn solutions(layout: &Layout, links: RelationId, most: usize) -> Option<Vec<BitSet>> {
-    let singles = Singles::new(layout, links, &layout.guards);
-    (layout.width <= MAX_WIDTH).then(|| by_width!(layout, solve(&singles, most)))?
+/// The same on any packing that has the relation of the links.
+pub fn solutions(packing: &Packing, links: RelationId, most: usize) -> Option<Vec<BitSet>> {
+    let singles = Singles::new(packing, links, &packing.guards);
+    (packing.width <= MAX_WIDTH).then(|| by_width!(packing, solve(&singles, most)))?
 }
 
 impl<'a> Singles<'a> {
-    fn new(layout: &'a Layout, links: RelationId, slots: &'a [u64]) -> Self {
-        let mut ends = Words::zeros(layout.width);
-        for w in 0..layout.width {
-            ends[w] = layout.guards[w] & occupied(layout.open[w], layout.fields[w]);
+    fn new(packing: &'a Packing, links: RelationId, slots: &'a [u64]) -> Self {
+        let mut ends = Words::zeros(packing.width);
+        for w in 0..packing.width {
+            ends[w] = packing.guards[w] & occupied(packing.open[w], packing.bit_fields[w]);
         }
-        Singles { layout, links: layout.rows(links), slots, ends }
+        Singles { packing, links: packing.rows(links), slots, ends }
     }
 
     fn start(&self) -> Words {
-        let width = self.layout.width;
+        let width = self.packing.width;
         let mut frame = Words::zeros(2 * width);
-        frame[..width].copy_from_slice(&self.layout.open[..width]);
+        frame[..width].copy_from_slice(&self.packing.open[..width]);
         frame
     }
 
     fn emptied(&self, alive: &[u64]) -> Slot {
-        let emptied = |w: usize| self.ends[w] & !occupied(alive[w], self.layout.fields[w]);
+        let emptied = |w: usize| self.ends[w] & !occupied(alive[w], self.packing.bit_fields[w]);
         let guard = (0..alive.len()).find_map(|w| Some(w * 64 + ones(emptied(w)).next()? as usize));
-        self.layout.spots[guard.expect("a contradiction leaves a slot empty")].owner
+        self.packing.spots[guard.expect("a contradiction leaves a slot empty")].owner
     }
 
     #[inline(always)]
     fn assert<const W: usize>(&self, alive: &mut [u64], values: &mut [u64], index: usize) {
-        let width = self.layout.width::<W>();
+        let width = self.packing.width::<W>();
         remove(&mut alive[..width], &self.links[index * width..][..width]);
-        add_to(&mut values[..width], self.layout.own::<W>(index));
+        add_to(&mut values[..width], self.packing.own::<W>(index));
     }
 
     /// Applies singles to a frame; false if a slot is emptied. `scratch` is as long as a frame.
     #[inline(always)]
     fn propagate<const W: usize>(&self, frame: &mut [u64], scratch: &mut [u64]) -> bool {
-        let (layout, width) = (self.layout, self.layout.width::<W>());
+        let (packing, width) = (self.packing, self.packing.width::<W>());
         let (alive, values) = frame[..2 * width].split_at_mut(width);
         let (lone, seen) = scratch[..2 * width].split_at_mut(width);
-        let given = [&self.ends[..width], &self.slots[..width], &layout.fields[..width]];
+        let given = [&self.ends[..width], &self.slots[..width], &packing.bit_fields[..width]];
         loop {
-            match tally(lone, alive, values, given) {
+            match find_singles(lone, alive, values, given) {
                 (true, _) => return false,
                 (_, false) => return true,
                 _ => seen.copy_from_slice(alive),
@@ -136,7 +135,9 @@ impl<'a> Singles<'a> {
             drain_bits(
                 lone,
                 #[inline(always)]
-                |w, bit| self.assert::<W>(alive, values, layout.survivor(w, seen[w], bit) as usize),
+                |w, bit| {
+                    self.assert::<W>(alive, values, packing.survivor(w, seen[w], bit) as usize)
+                },
             );
         }
     }
@@ -149,17 +150,18 @@ fn remove(set: &mut [u64], others: &[u64]) {
 
 /// Notes the slots with one candidate and no value. Says whether a slot is empty, and whether one is such.
 #[inline(always)]
-fn tally(
+fn find_singles(
     lone: &mut [u64],
     alive: &[u64],
     values: &[u64],
-    [ends, slots, fields]: [&[u64]; 3],
+    [ends, slots, bit_fields]: [&[u64]; 3],
 ) -> (bool, bool) {
     let (mut emptied, mut any) = (0, 0);
     for w in 0..lone.len() {
-        emptied |= ends[w] & !occupied(alive[w], fields[w]);
-        lone[w] =
-            ends[w] & slots[w] & !occupied(less_one(alive[w], fields[w]) | values[w], fields[w]);
+        emptied |= ends[w] & !occupied(alive[w], bit_fields[w]);
+        lone[w] = ends[w]
+            & slots[w]
+            & !occupied(less_one(alive[w], bit_fields[w]) | values[w], bit_fields[w]);
         any |= lone[w];
     }
     (emptied != 0, any != 0)
@@ -185,7 +187,7 @@ fn close<const W: usize>(
     tried: &mut [bool],
     fuel: &Fuel,
 ) -> bool {
-    let (layout, width) = (singles.layout, singles.layout.width::<W>());
+    let (packing, width) = (singles.packing, singles.packing.width::<W>());
     let mut spare = Words::zeros(3 * width);
     let (untried, scratch) = spare.split_at_mut(width);
     let (frame, mut word) = (&mut frame[..2 * width], 0);
@@ -199,7 +201,7 @@ fn close<const W: usize>(
                 };
                 word = next;
             }
-            let target = layout.index_at(word, untried[word]);
+            let target = packing.index_at(word, untried[word]);
             let outcome = &mut outcomes[2 * target * width..][..2 * width];
             // A trial goes on from where it ended, and only if that has lost a candidate.
             let is_due = if std::mem::replace(&mut tried[target], true) {
@@ -218,14 +220,14 @@ fn close<const W: usize>(
             // Supposing a label that this trial made true would reach no more than it did.
             remove(untried, &outcome[width..]);
         };
-        remove(&mut frame[..width], layout.own::<W>(refuted));
+        remove(&mut frame[..width], packing.own::<W>(refuted));
     }
     false
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn solve<const W: usize>(singles: &Singles, most: usize) -> Option<Vec<BitSet>> {
-    let (layout, width) = (singles.layout, singles.layout.width::<W>());
+    let (packing, width) = (singles.packing, singles.packing.width::<W>());
     let (mut frames, mut scratch) = (singles.start(), Words::zeros(2 * width));
     let (mut depth, mut found) = (1usize, Vec::new());
     for _ in 0..MAX_GUESSES {
@@ -237,22 +239,23 @@ fn solve<const W: usize>(singles: &Singles, most: usize) -> Option<Vec<BitSet>> 
         if !singles.propagate::<W>(&mut frames[top..], &mut scratch) {
             continue;
         }
-        let (alive, fields) = (&frames[top..][..width], &layout.fields[..width]);
-        let undecided = |w: usize| layout.guards[w] & crowded(alive[w], fields[w]);
-        let pairs = |w: usize| undecided(w) & !crowded(less_one(alive[w], fields[w]), fields[w]);
+        let (alive, bit_fields) = (&frames[top..][..width], &packing.bit_fields[..width]);
+        let undecided = |w: usize| packing.guards[w] & crowded(alive[w], bit_fields[w]);
+        let pairs =
+            |w: usize| undecided(w) & !crowded(less_one(alive[w], bit_fields[w]), bit_fields[w]);
         let first = |guards: u64, w: usize| ones(guards).next().map(|guard| (w, guard));
         let Some((w, guard)) = (0..width)
             .find_map(|w| first(pairs(w), w))
             .or_else(|| (0..width).find_map(|w| first(undecided(w), w)))
         else {
-            found.push(layout.labels_in(alive));
+            found.push(packing.labels_in(alive));
             continue;
         };
-        let guess = layout.survivor(w, alive[w], guard) as usize;
+        let guess = packing.survivor(w, alive[w], guard) as usize;
         frames.grow(top + 4 * width);
         let (denied, supposed) = frames[top..][..4 * width].split_at_mut(2 * width);
         supposed.copy_from_slice(denied);
-        remove(&mut denied[..width], layout.own::<W>(guess));
+        remove(&mut denied[..width], packing.own::<W>(guess));
         let (alive, values) = supposed.split_at_mut(width);
         singles.assert::<W>(alive, values, guess);
         depth += 2;

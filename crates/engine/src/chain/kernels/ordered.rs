@@ -3,15 +3,13 @@
 //! Later steps depend only on the `r`s, so the search branches on those alone and picks the slots
 //! and left candidates once a chain is complete. If something does read them, it branches on all.
 
-use super::by_width;
-use super::layout::Layout;
-use super::matching::distinct_representatives;
-use super::scan::{Choice, Previous, Viewpoint};
+use super::scan::{Choice, PartialChain, Previous};
 use super::visited::Visited;
-use super::walk::{Move, Walk};
-use super::words::Words;
+use crate::chain::distinct_representatives;
+use crate::chain::walk::{Walk, WalkClause};
 use crate::chain::{ChainPlan, Request, Wanted};
 use crate::exec::Machine;
+use crate::packed::{Packing, Words, by_width};
 use multiversion::multiversion;
 use std::ops::Range;
 use sudolog_language::board::Relation;
@@ -34,14 +32,14 @@ pub struct Stacks {
 
 struct Job<'a, 'w, 'v> {
     stacks: &'a mut Stacks,
-    layout: &'a Layout,
+    packing: &'a Packing,
     plan: &'a ChainPlan,
     walk: &'a Walk,
     machine: &'a mut Machine<'w>,
     request: Request<'a>,
     wanted: &'a mut Wanted<'v>,
     target: usize,
-    is_explicit: bool,
+    branches_on_lefts: bool,
     remembers: bool,
     deepest: usize,
     /// How many chains have reached their length, whether or not their left candidates would do.
@@ -52,46 +50,46 @@ impl Stacks {
     /// Whether to go on, and the greatest length of a partial chain that was met.
     pub(in crate::chain) fn search(
         &mut self,
-        layout: &Layout,
+        packing: &Packing,
         plan: &ChainPlan,
         walk: &Walk,
         machine: &mut Machine,
         request: Request,
         wanted: &mut Wanted,
     ) -> (bool, i64) {
-        let frame = walk.relations.len() * layout.width;
+        let frame = walk.relations.len() * packing.width;
         self.folds.reset((request.length as usize + 1) * frame);
         self.choices.clear();
         self.path.clear();
         self.taken.clear();
-        let is_explicit = walk.is_explicit || matches!(wanted, Wanted::All(_));
-        if is_explicit {
+        let branches_on_lefts = walk.branches_on_lefts || matches!(wanted, Wanted::All(_));
+        if branches_on_lefts {
             plan.begin(machine, request.arguments);
         }
-        let target = layout.index_of[request.arguments[0] as usize] as usize;
+        let target = packing.index_of[request.arguments[0] as usize] as usize;
         self.rights.resize(request.length as usize + 1, 0);
         let remembers = walk.remembers
-            && !is_explicit
+            && !branches_on_lefts
             && request.length >= if walk.reads_previous { 6 } else { 4 }
-            && self.visited.begin(layout.element_of.len(), request.length as usize);
+            && self.visited.begin(packing.element_of.len(), request.length as usize);
         let mut job = Job {
             remembers,
             completed: 0,
             stacks: self,
-            layout,
+            packing,
             plan,
             walk,
             machine,
             request,
             wanted,
             target,
-            is_explicit,
+            branches_on_lefts,
             deepest: 0,
         };
         let go_on = if request.length == 0 {
             job.complete()
         } else {
-            by_width!(layout, extend(&mut job, 0, target))
+            by_width!(packing, extend(&mut job, 0, target))
         };
         (go_on, job.deepest as i64)
     }
@@ -99,7 +97,7 @@ impl Stacks {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool {
-    let (layout, walk, width) = (job.layout, job.walk, job.layout.width::<W>());
+    let (packing, walk, width) = (job.packing, job.walk, job.packing.width::<W>());
     let frame = walk.relations.len() * width;
     job.deepest = job.deepest.max(depth);
     job.stacks.rights[depth] = previous;
@@ -109,21 +107,21 @@ fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool 
         for &relation in &walk.folded {
             let (before, now) =
                 (&before[relation * width..][..width], &mut now[relation * width..][..width]);
-            let more = layout.row::<W>(relation, previous);
+            let more = packing.row::<W>(relation, previous);
             (0..width).for_each(|w| now[w] = before[w] | more[w]);
         }
     }
     let is_last = depth as i64 + 1 == job.request.length;
     let first = job.stacks.choices.len();
-    let view = Viewpoint {
-        layout,
+    let view = PartialChain {
+        packing,
         target: job.target,
         folds: &job.stacks.folds[depth * frame..],
         previous: Previous::Exactly(previous),
     };
     for (number, step) in walk.moves[depth.min(1)].iter().enumerate() {
         if step.is_end == (is_last && !job.request.partial) {
-            view.scan::<W>(step, number, layout.row::<W>(0, 0), &mut job.stacks.choices);
+            view.scan::<W>(step, number, packing.row::<W>(0, 0), &mut job.stacks.choices);
         }
     }
     if walk.has_groups {
@@ -147,9 +145,9 @@ fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool 
             }
         };
         next += 1;
-        if job.is_explicit {
+        if job.branches_on_lefts {
             go_on =
-                choice.left_indices(layout).all(|left| job.try_step(depth, choice, left, descend));
+                choice.left_indices(packing).all(|left| job.try_step(depth, choice, left, descend));
             continue;
         }
         for later in start + 1..end {
@@ -160,7 +158,7 @@ fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool 
         }
         job.stacks.path.push(start..next);
         go_on = if job.remembers && !is_last {
-            job.unless_barren(choice.right as usize, descend)
+            job.unless_dead_end(choice.right as usize, descend)
         } else {
             descend(job)
         };
@@ -175,7 +173,7 @@ impl Job<'_, '_, '_> {
     #[inline]
     fn drop_repeats(&mut self, depth: usize, first: usize) {
         let (holders, element_of) =
-            (self.machine.world.board.lefts(Relation::GroupInGroup), &self.layout.element_of);
+            (self.machine.world.board.lefts(Relation::GroupInGroup), &self.packing.element_of);
         let Stacks { choices, rights, .. } = &mut *self.stacks;
         let mut kept = first;
         for at in first..choices.len() {
@@ -195,7 +193,7 @@ impl Job<'_, '_, '_> {
     }
 
     #[inline(always)]
-    fn unless_barren(&mut self, right: usize, descend: impl Fn(&mut Job) -> bool) -> bool {
+    fn unless_dead_end(&mut self, right: usize, descend: impl Fn(&mut Job) -> bool) -> bool {
         if self.stacks.visited.holds(right) {
             // With a repeated `r`, the set no longer tells how long the chain is.
             self.remembers = false;
@@ -205,9 +203,9 @@ impl Job<'_, '_, '_> {
         }
         let (last, completed) = (if self.walk.reads_previous { right } else { 0 }, self.completed);
         self.stacks.visited.toggle(right);
-        let go_on = self.stacks.visited.is_barren(last) || descend(self);
+        let go_on = self.stacks.visited.is_dead_end(last) || descend(self);
         if self.completed == completed {
-            self.stacks.visited.mark_barren(last);
+            self.stacks.visited.mark_dead_end(last);
         }
         self.stacks.visited.toggle(right);
         go_on
@@ -220,7 +218,7 @@ impl Job<'_, '_, '_> {
         left: usize,
         descend: impl Fn(&mut Job) -> bool,
     ) -> bool {
-        let (step, slot) = (&self.walk.moves[depth.min(1)][choice.step], choice.slot(self.layout));
+        let (step, slot) = (&self.walk.moves[depth.min(1)][choice.step], choice.slot(self.packing));
         let repeats = |&(old_slot, old_left): &(u32, usize)| {
             step.new_slot && old_slot == slot
                 || step.new_left && old_left == left
@@ -231,9 +229,12 @@ impl Job<'_, '_, '_> {
         }
         self.machine.world.fuel.burn(1);
         if let Some(residue) = &step.residue {
-            for ((var, _), element) in
-                step.fields.iter().zip(Move::elements(self.layout, slot, left, choice.right()))
-            {
+            for ((var, _), element) in step.fields.iter().zip(WalkClause::elements(
+                self.packing,
+                slot,
+                left,
+                choice.right(),
+            )) {
                 self.machine.memory.elements[var.0] = element;
             }
             if !self.machine.test(residue) {
@@ -241,7 +242,7 @@ impl Job<'_, '_, '_> {
             }
         }
         step.write(
-            self.layout,
+            self.packing,
             slot,
             left,
             choice.right(),
@@ -261,12 +262,12 @@ impl Job<'_, '_, '_> {
     fn complete(&mut self) -> bool {
         self.deepest = self.request.length as usize;
         self.completed += 1;
-        if !self.is_explicit {
+        if !self.branches_on_lefts {
             let ways = |range: &Range<usize>| -> Vec<(Choice, usize)> {
                 let choices = self.stacks.choices[range.clone()].iter();
                 choices
                     .flat_map(|&choice| {
-                        choice.left_indices(self.layout).map(move |left| (choice, left))
+                        choice.left_indices(self.packing).map(move |left| (choice, left))
                     })
                     .collect()
             };
@@ -286,8 +287,8 @@ impl Job<'_, '_, '_> {
             {
                 let trail = &mut self.machine.memory.trails[self.plan.trail.0];
                 self.walk.moves[depth.min(1)][choice.step].write(
-                    self.layout,
-                    choice.slot(self.layout),
+                    self.packing,
+                    choice.slot(self.packing),
                     left,
                     choice.right(),
                     trail,

@@ -1,21 +1,21 @@
 //! Keeps track of which trials are due, and in what order to make them.
 
-use super::Halt;
-use crate::engine::Found;
+use crate::find::Found;
 use crate::race::Agenda;
+use crate::solve::Halt;
 use std::collections::HashMap;
 use sudolog_language::board::{BitSet, Board, Label, Mark, State};
 
 /// What a trial runs: so many members of the theory, and trials up to a depth.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Strength {
+pub(in crate::solve) struct Strength {
     pub members: usize,
     pub depth: u32,
 }
 
 /// The candidates and values that a fruitless trial ended with.
 #[derive(Clone)]
-pub(super) struct Survival {
+pub(in crate::solve) struct FruitlessTrial {
     pub candidates: BitSet,
     pub values: BitSet,
     pub strength: Strength,
@@ -24,30 +24,30 @@ pub(super) struct Survival {
 }
 
 /// By target. They stay of use while the state only loses candidates and the trials only gain in strength.
-pub(super) type Survivals = HashMap<Label, Survival>;
+pub(in crate::solve) type FruitlessTrials = HashMap<Label, FruitlessTrial>;
 
 /// Why a trial ended early, and the step to blame if one was unsound.
 pub(super) type Halted = Box<(Halt, Option<Found>)>;
 
-pub(super) struct Docket {
+pub(super) struct TrialAgenda {
     pub strength: Strength,
     pub candidates: BitSet,
     /// The labels whose trial is known to be fruitless in the current state.
     pub settled: BitSet,
     pub settles_values: bool,
     /// `None` unless trials are resumed.
-    pub survivals: Option<Survivals>,
+    pub fruitless: Option<FruitlessTrials>,
     pub halted: Option<(Label, Halted)>,
 }
 
-impl Agenda for Docket {
+impl Agenda for TrialAgenda {
     /// The target, and the outcome from which to go on.
-    type Job = (Label, Option<Survival>);
-    type Result = Result<Survival, Halted>;
+    type Job = (Label, Option<FruitlessTrial>);
+    type Result = Result<FruitlessTrial, Halted>;
 
     fn job(&self, target: Label) -> Option<Self::Job> {
         let Strength { members, depth } = self.strength;
-        let stands = |last: &Survival| {
+        let stands = |last: &FruitlessTrial| {
             last.strength.members >= members
                 && last.strength.depth >= depth
                 && last.candidates.is_subset(&self.candidates)
@@ -61,12 +61,12 @@ impl Agenda for Docket {
 
     fn record(&mut self, target: Label, result: Self::Result) -> bool {
         match result {
-            Ok(survival) => {
+            Ok(trial) => {
                 // Supposing a label that this trial made true would reach no more than it did.
                 if self.settles_values {
-                    self.settled.add_all(&survival.values);
+                    self.settled.add_all(&trial.values);
                 }
-                self.survivals.as_mut().map(|survivals| survivals.insert(target, survival));
+                self.fruitless.as_mut().map(|fruitless| fruitless.insert(target, trial));
             }
             Err(halted) => self.halted = Some((target, halted)),
         }
@@ -74,9 +74,9 @@ impl Agenda for Docket {
     }
 }
 
-impl Docket {
-    fn last(&self, target: Label) -> Option<&Survival> {
-        self.survivals.as_ref()?.get(&target)
+impl TrialAgenda {
+    fn last(&self, target: Label) -> Option<&FruitlessTrial> {
+        self.fruitless.as_ref()?.get(&target)
     }
 
     /// The open labels, first those whose loss would bring a slot nearest to a value, and of those

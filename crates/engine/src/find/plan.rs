@@ -118,9 +118,9 @@ impl RulePlan {
     }
 
     fn is_targeted(&self) -> bool {
-        let [(Loops { generators, .. }, call)] = &self.pattern.calls[..] else { return false };
-        let ([Generator::Elements(z, _)], [ArgumentPlan::Element(argument)]) =
-            (&generators[..], &call.arguments[..])
+        let [(Loops { domains, .. }, call)] = &self.pattern.calls[..] else { return false };
+        let ([Domain::Elements(z, _)], [ArgumentPlan::Element(argument)]) =
+            (&domains[..], &call.arguments[..])
         else {
             return false;
         };

@@ -1,12 +1,13 @@
-//! Packs the open labels of every slot into bit fields.
+//! Packs the open labels of every slot into bit bit_fields.
 //!
-//! Each slot gets a bit for each of its open labels and, above those, a guard bit; no field
+//! Each slot gets a bit for each of its open labels and, above those, a guard bit; no bit_field
 //! crosses a word. A set of labels is stored as all their bits, in every slot. Adding all ones to
-//! each field at once then tells, by which guards get a carry, which fields are not empty.
+//! each bit_field at once then tells, by which guards get a carry, which bit_fields are not empty.
 
-use super::by_width;
-use super::words::Words;
-use super::zone::RelationId;
+mod words;
+
+pub use words::Words;
+
 use multiversion::multiversion;
 use smallvec::SmallVec;
 use sudolog_language::board::{BitSet, Board, Element, Relation, Slot, Sort, State, Table, ones};
@@ -14,10 +15,29 @@ use sudolog_language::board::{BitSet, Board, Element, Relation, Slot, Sort, Stat
 /// Widths are rounded up to whole vectors.
 const WORDS_PER_VECTOR: usize = 4;
 const MAX_WORDS: usize = 1 << 24;
-/// A layout that is mostly gaps is made anew once it has served so many such states in a row.
+/// A packing that is mostly gaps is made anew once it has served so many such states in a row.
 const PATIENCE: u32 = 6;
 
-/// What a layout tabulates.
+/// Calls a function whose const parameter is the packing's width, or 0 for any other width.
+macro_rules! by_width {
+    ($packing:expr, $function:ident($($argument:expr),*)) => {
+        match $packing.width {
+            4 => $function::<4>($($argument),*),
+            8 => $function::<8>($($argument),*),
+            12 => $function::<12>($($argument),*),
+            16 => $function::<16>($($argument),*),
+            20 => $function::<20>($($argument),*),
+            24 => $function::<24>($($argument),*),
+            _ => $function::<0>($($argument),*),
+        }
+    };
+}
+pub(crate) use by_width;
+
+/// The position of a relation in a packing. Number 0 is the empty relation.
+pub type RelationId = usize;
+
+/// What a packing tabulates.
 #[derive(Clone, Copy)]
 pub struct Contents<'a> {
     /// The relations from the second on; the first is the empty one.
@@ -30,12 +50,12 @@ pub struct Contents<'a> {
 pub struct Spot {
     /// The label's index, at a label's bit; the slot, at a guard.
     pub owner: u32,
-    /// At a guard: the bits of its field.
-    pub field: u64,
+    /// At a guard: the bits of its bit_field.
+    pub bit_field: u64,
 }
 
 #[derive(Default)]
-pub struct Layout {
+pub struct Packing {
     /// In words.
     pub width: usize,
     /// The labels that have bits. They are numbered densely, by their *index*, and if the walk has
@@ -54,13 +74,13 @@ pub struct Layout {
     /// By bit.
     pub spots: Vec<Spot>,
     pub guards: Words,
-    /// The bits of all fields.
-    pub fields: Words,
+    /// The bits of all bit_fields.
+    pub bit_fields: Words,
     /// By index, and one past the last: the label's own bits.
     own: Words,
     /// By relation, then by index.
     related: Words,
-    /// By set of slots: their guards, then their fields.
+    /// By set of slots: their guards, then their bit_fields.
     slot_sets: Words,
     /// The labels that are open in the state of `revision`, as bits and as a set.
     pub open: Words,
@@ -70,22 +90,22 @@ pub struct Layout {
     sparse_states: u32,
 }
 
-/// A word in which the guards of the fields that are not empty are set. Its other bits mean nothing.
+/// A word in which the guards of the bit_fields that are not empty are set. Its other bits mean nothing.
 #[inline(always)]
-pub fn occupied(word: u64, fields: u64) -> u64 {
-    word.wrapping_add(fields)
+pub fn occupied(word: u64, bit_fields: u64) -> u64 {
+    word.wrapping_add(bit_fields)
 }
 
-/// Takes the lowest bit out of each field.
+/// Takes the lowest bit out of each bit_field.
 #[inline(always)]
-pub fn less_one(word: u64, fields: u64) -> u64 {
-    word & word.wrapping_add(fields)
+pub fn less_one(word: u64, bit_fields: u64) -> u64 {
+    word & word.wrapping_add(bit_fields)
 }
 
-/// Like [`occupied`], for the fields with two bits or more.
+/// Like [`occupied`], for the bit_fields with two bits or more.
 #[inline(always)]
-pub fn crowded(word: u64, fields: u64) -> u64 {
-    occupied(less_one(word, fields), fields)
+pub fn crowded(word: u64, bit_fields: u64) -> u64 {
+    occupied(less_one(word, bit_fields), bit_fields)
 }
 
 #[inline(always)]
@@ -109,7 +129,7 @@ pub fn drain_bits(words: &mut [u64], mut visit: impl FnMut(usize, u32)) {
     }
 }
 
-impl Layout {
+impl Packing {
     /// The width, as a constant unless `W` is 0.
     #[inline(always)]
     pub fn width<const W: usize>(&self) -> usize {
@@ -137,7 +157,7 @@ impl Layout {
         &self.own[index * self.width::<W>()..][..self.width::<W>()]
     }
 
-    /// The guards of a set of slots, and their fields.
+    /// The guards of a set of slots, and their bit_fields.
     #[inline(always)]
     pub fn slot_set<const W: usize>(&self, set: usize) -> (&[u64], &[u64]) {
         let width = self.width::<W>();
@@ -150,7 +170,7 @@ impl Layout {
         self.spots[word * 64 + bits.trailing_zeros() as usize].owner as usize
     }
 
-    /// The index of the last label that `bits` has in the field of this guard, where it has one.
+    /// The index of the last label that `bits` has in the bit_field of this guard, where it has one.
     #[inline(always)]
     pub fn survivor(&self, word: usize, bits: u64, guard: u32) -> u32 {
         self.spots[word * 64 + (bits & ((1 << guard) - 1) | 1).ilog2() as usize].owner
@@ -181,7 +201,7 @@ impl Layout {
         if !self.fits || self.sparse_states > PATIENCE {
             self.fits = self.rebuild(contents, board, open.clone());
         } else if !open.is_subset(&self.labels) {
-            // The trials of one state differ little, and one layout should come to serve them all.
+            // The trials of one state differ little, and one packing should come to serve them all.
             let mut both = open.clone();
             both.add_all(&self.labels);
             let is_kin = both.len() * 2 < open.len() * 3;
@@ -201,7 +221,7 @@ impl Layout {
     fn rebuild(&mut self, contents: Contents, board: &Board, labels: BitSet) -> bool {
         self.sparse_states = 0;
         self.number(contents.has_groups, board, labels);
-        let Some(fields) = self.place_fields(board) else { return false };
+        let Some(bit_fields) = self.place_fields(board) else { return false };
         let (width, count) = (self.width, self.element_of.len());
         if (contents.relations.len() + 1) * count * width > MAX_WORDS {
             return false;
@@ -211,25 +231,26 @@ impl Layout {
         self.grouping.reset(width);
         self.beyond_groups.clear();
         for (position, spot) in self.spots.iter().enumerate() {
-            let bit = self.fields[position / 64] & 1 << (position % 64);
+            let bit = self.bit_fields[position / 64] & 1 << (position % 64);
             self.own[if bit == 0 { count } else { spot.owner as usize } * width + position / 64] |=
                 bit;
         }
-        for (slot, guard) in fields {
+        for (slot, guard) in bit_fields {
             if contents.has_groups {
                 self.place_groups(board, slot, guard);
             }
             for (set, slots) in contents.slot_sets.iter().enumerate() {
                 if slots.contains(slot) {
                     self.slot_sets[2 * set * width + guard / 64] |= 1 << (guard % 64);
-                    self.slot_sets[(2 * set + 1) * width + guard / 64] |= self.spots[guard].field;
+                    self.slot_sets[(2 * set + 1) * width + guard / 64] |=
+                        self.spots[guard].bit_field;
                 }
             }
         }
         self.related.reset((1 + contents.relations.len() * count) * width);
         by_width!(self, tabulate(self, contents.relations));
         self.open.reset(width);
-        self.open.copy_from_slice(&self.fields);
+        self.open.copy_from_slice(&self.bit_fields);
         self.open_labels = self.labels.clone();
         true
     }
@@ -255,7 +276,7 @@ impl Layout {
 
     /// Each slot that has labels, with the position of its guard.
     fn place_fields(&mut self, board: &Board) -> Option<Vec<(Slot, usize)>> {
-        let mut fields = Vec::with_capacity(board.size(Sort::Slot) as usize);
+        let mut bit_fields = Vec::with_capacity(board.size(Sort::Slot) as usize);
         // By slot: its size, and then the position of its next label.
         let mut places = vec![0; board.size(Sort::Slot) as usize];
         let members = || (0..).zip(&self.element_of[..self.label_count]);
@@ -267,17 +288,17 @@ impl Layout {
             let size = Some(*place).filter(|&size| size < 64)?;
             *place = if next % 64 + size < 64 { next } else { next.next_multiple_of(64) };
             next = *place + size + 1;
-            fields.push((slot, next - 1));
+            bit_fields.push((slot, next - 1));
         }
         self.width = next.div_ceil(64).max(1).next_multiple_of(WORDS_PER_VECTOR);
         self.spots.resize(self.width * 64, Spot::default());
         self.guards.reset(self.width);
-        self.fields.reset(self.width);
-        for &(slot, guard) in &fields {
-            let field = (1 << (guard % 64)) - (1 << (places[slot as usize] % 64));
-            self.spots[guard] = Spot { owner: slot, field };
+        self.bit_fields.reset(self.width);
+        for &(slot, guard) in &bit_fields {
+            let bit_field = (1 << (guard % 64)) - (1 << (places[slot as usize] % 64));
+            self.spots[guard] = Spot { owner: slot, bit_field };
             self.guards[guard / 64] |= 1 << (guard % 64);
-            self.fields[guard / 64] |= field;
+            self.bit_fields[guard / 64] |= bit_field;
         }
         for (index, &label) in members() {
             for &slot in board.slots_of(label) {
@@ -285,19 +306,19 @@ impl Layout {
                 places[slot as usize] += 1;
             }
         }
-        Some(fields)
+        Some(bit_fields)
     }
 
     fn place_groups(&mut self, board: &Board, slot: Slot, guard: usize) {
         self.groups.resize(self.spots.len().max(self.groups.len()), SmallVec::new());
-        let (word, field, width) = (guard / 64, self.spots[guard].field, self.width);
+        let (word, bit_field, width) = (guard / 64, self.spots[guard].bit_field, self.width);
         let placed = |&group: &Element| {
             let index = self.index_of[group as usize];
             ((index as usize) < self.element_of.len()).then(|| {
                 let members = board.lefts(Relation::InGroup).row(group).iter();
                 let own =
                     |&label: &u32| self.own::<0>(self.index_of[label as usize] as usize)[word];
-                (members.map(own).fold(0, |bits, own| bits | own & field), index)
+                (members.map(own).fold(0, |bits, own| bits | own & bit_field), index)
             })
         };
         let groups = board.lefts(Relation::GroupInSlot).row(slot);
@@ -306,21 +327,22 @@ impl Layout {
         for (nth, (bits, _)) in self.groups[guard].iter().enumerate() {
             self.beyond_groups.resize(self.beyond_groups.len().max(2 * (nth + 1) * width), 0);
             self.beyond_groups[2 * nth * width + word] |= 1 << (guard % 64);
-            self.beyond_groups[(2 * nth + 1) * width + word] |= field & !bits;
+            self.beyond_groups[(2 * nth + 1) * width + word] |= bit_field & !bits;
             self.grouping[word] |= 1 << (guard % 64);
         }
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn tabulate<const W: usize>(layout: &mut Layout, relations: &[Table]) {
-    let width = layout.width::<W>();
-    let keys = relations.iter().flat_map(|table| layout.element_of.iter().map(|&at| table.row(at)));
+fn tabulate<const W: usize>(packing: &mut Packing, relations: &[Table]) {
+    let width = packing.width::<W>();
+    let keys =
+        relations.iter().flat_map(|table| packing.element_of.iter().map(|&at| table.row(at)));
     let own =
-        |label: &u32| &layout.own[layout.index_of[*label as usize] as usize * width..][..width];
-    for (row, related) in layout.related.chunks_exact_mut(width).skip(1).zip(keys) {
+        |label: &u32| &packing.own[packing.index_of[*label as usize] as usize * width..][..width];
+    for (row, related) in packing.related.chunks_exact_mut(width).skip(1).zip(keys) {
         if W == 0 {
-            let present = related.iter().filter(|&&label| layout.labels.contains(label));
+            let present = related.iter().filter(|&&label| packing.labels.contains(label));
             present.for_each(|label| add_to(row, own(label)));
         } else {
             // An absent label has no bits, which is cheaper than asking whether it is absent.

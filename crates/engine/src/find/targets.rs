@@ -4,8 +4,8 @@ use super::plan::RulePlan;
 use super::{Engine, Fault, Workspace, chain_index};
 use crate::chain::{Request, Search};
 use crate::exec::{Machine, World};
-use crate::plan::{Generator, Loops};
-use crate::race::{Agenda, Lanes, race};
+use crate::plan::{Domain, Loops};
+use crate::race::{Agenda, Workers, race};
 use sudolog_language::board::{BitSet, Label, State};
 use sudolog_language::logic::Fuel;
 
@@ -36,11 +36,11 @@ impl Engine<'_> {
         workspace: &mut Workspace,
     ) -> Result<Option<BitSet>, Fault> {
         let (plan, world) = (self.plan(member)?, self.world(member, state, fuel));
-        let (true, [(Loops { guard, generators }, _)]) = (plan.targeted, &plan.pattern.calls[..])
+        let (true, [(Loops { guard, domains }, _)]) = (plan.targeted, &plan.pattern.calls[..])
         else {
             return Ok(None);
         };
-        let [Generator::Elements(_, targets)] = &generators[..] else { return Ok(None) };
+        let [Domain::Elements(_, targets)] = &domains[..] else { return Ok(None) };
         let mut machine = Machine::new(world, self.equip(member, plan, world, workspace).0);
         Ok(Some(if machine.test(guard) {
             BitSet::from_words(&machine.set_words(targets))
@@ -78,13 +78,13 @@ impl Engine<'_> {
         let (plan, mut own) = self.take_search(call, world, &mut workspace.searches);
         let (board, mut first) = (world.board, First(None));
         let spare = &mut workspace.searches[chain_index(call.chain, board.mirror)];
-        let lanes = Lanes {
+        let workers = Workers {
             own: &mut own,
             spare,
             make: &|| Box::new(Search::new(plan, world)),
             are_needed: false,
         };
-        race(&mut first, targets, lanes, fuel, |search, target, fuel| {
+        race(&mut first, targets, workers, fuel, |search, target, fuel| {
             let (length, partial) = (call.length, call.partial);
             let request = Request { arguments: &[target.into()], length, partial, or_shorter };
             search.find(plan, World { board, state, fuel }, request).is_some()

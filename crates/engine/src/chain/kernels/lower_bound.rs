@@ -1,23 +1,28 @@
 //! Bounds the length of a walk from below, by taking every possible step at once, in rounds,
 //! and ignoring whatever earlier steps forbid. If no end ever appears, no chain exists.
 
-use super::layout::{Layout, add_to};
+use super::NEVER;
 use super::ordered::Stacks;
-use super::scan::{Previous, Viewpoint};
-use super::walk::Walk;
-use super::{NEVER, by_width};
+use super::scan::{PartialChain, Previous};
+use crate::chain::walk::Walk;
+use crate::packed::{Packing, add_to, by_width};
 use multiversion::multiversion;
 
-pub fn saturate(layout: &Layout, walk: &Walk, target: usize, stacks: &mut Stacks) -> i64 {
-    by_width!(layout, rounds(layout, walk, target, stacks))
+pub fn saturate(packing: &Packing, walk: &Walk, target: usize, stacks: &mut Stacks) -> i64 {
+    by_width!(packing, rounds(packing, walk, target, stacks))
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn rounds<const W: usize>(layout: &Layout, walk: &Walk, target: usize, stacks: &mut Stacks) -> i64 {
-    let width = layout.width::<W>();
+fn rounds<const W: usize>(
+    packing: &Packing,
+    walk: &Walk,
+    target: usize,
+    stacks: &mut Stacks,
+) -> i64 {
+    let width = packing.width::<W>();
     let frame = walk.relations.len() * width;
-    let labels = layout.label_count;
-    let marks = layout.element_of.len().div_ceil(64);
+    let labels = packing.label_count;
+    let marks = packing.element_of.len().div_ceil(64);
     stacks.folds.reset(2 * frame + marks + walk.moves[1].len() * width);
     let (folds, rest) = stacks.folds.split_at_mut(frame);
     let (recent, rest) = rest.split_at_mut(frame);
@@ -25,12 +30,12 @@ fn rounds<const W: usize>(layout: &Layout, walk: &Walk, target: usize, stacks: &
     // If only the previous step enables the next, an `r` has nothing new to offer in later rounds.
     let enabling = walk.moves[1]
         .iter()
-        .flat_map(|step| [step.entry, step.excuse, step.only_right.unwrap_or_default()]);
-    let is_memoryless = enabling.into_iter().all(|zone| zone.earlier == 0);
+        .flat_map(|step| [step.entry, step.ruled_out, step.only_right.unwrap_or_default()]);
+    let is_memoryless = enabling.into_iter().all(|related| related.earlier == 0);
     for length in 1.. {
         stacks.choices.clear();
-        let view = Viewpoint {
-            layout,
+        let view = PartialChain {
+            packing,
             target,
             folds,
             previous: Previous::AnyOf(if is_memoryless { recent } else { folds }),
@@ -38,7 +43,7 @@ fn rounds<const W: usize>(layout: &Layout, walk: &Walk, target: usize, stacks: &
         let moves = &walk.moves[usize::from(length > 1)];
         for (number, step) in moves.iter().enumerate() {
             let settled =
-                if length > 1 { &settled[number * width..] } else { layout.row::<W>(0, 0) };
+                if length > 1 { &settled[number * width..] } else { packing.row::<W>(0, 0) };
             view.scan::<W>(step, number, settled, &mut stacks.choices);
         }
         if stacks.choices.iter().any(|choice| moves[choice.step].is_end) {
@@ -58,7 +63,10 @@ fn rounds<const W: usize>(layout: &Layout, walk: &Walk, target: usize, stacks: &
                 has_grown = true;
                 let sets = if is_memoryless { &mut *recent } else { &mut *folds };
                 (1..walk.relations.len()).for_each(|relation| {
-                    add_to(&mut sets[relation * width..][..width], layout.row::<W>(relation, right))
+                    add_to(
+                        &mut sets[relation * width..][..width],
+                        packing.row::<W>(relation, right),
+                    )
                 });
             }
         }

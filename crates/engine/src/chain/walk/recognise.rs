@@ -1,9 +1,10 @@
 //! Recognises, from its lowered clauses alone, a chain that walks from slot to slot.
 
-use super::misfit::{Flaw, Misfit};
-use super::walk::{Grouped, Move, Sieve, Walk};
-use super::zone::{RelationId, Relations, Zone};
+use super::explain::{Flaw, Misfit};
+use super::relations::{RelatedLabels, Relations};
+use super::{Grouped, RightsFirst, Walk, WalkClause};
 use crate::chain::plan::LoweredClause;
+use crate::packed::RelationId;
 use crate::plan::*;
 use sudolog_language::board::{BitSet, Family, Mark, Relation, Sort};
 use sudolog_language::syntax::Span;
@@ -25,14 +26,14 @@ struct Reader<'r, 'b> {
 struct Parts {
     /// For l and for r: in v, a candidate, not a value.
     basics: [[bool; 3]; 2],
-    /// For l and for r: a zone that it must lie in, and pieces of one that it must not.
+    /// For l and for r: a related that it must lie in, and pieces of one that it must not.
     inside: [Option<Prop>; 2],
     outside: [Vec<Prop>; 2],
-    /// What the conjunct that gives l its zone says of an l that is a value.
+    /// What the conjunct that gives l its related says of an l that is a value.
     entry_of_value: Option<Prop>,
-    excuse: Option<Zone>,
-    /// If `r` is a group: the zones outside which it has one candidate, and two unless it is single.
-    survivors: [Option<Zone>; 2],
+    ruled_out: Option<RelatedLabels>,
+    /// If `r` is a group: the related_labels outside which it has one candidate, and two unless it is single.
+    survivors: [Option<RelatedLabels>; 2],
     slots: Vec<Prop>,
     residue: Vec<Prop>,
     residue_spans: Vec<Span>,
@@ -47,7 +48,7 @@ impl Walk {
         clauses: [&[LoweredClause]; 2],
     ) -> Result<Walk, Misfit> {
         let target = match *parameters {
-            _ if !compiler.rewrites.has(Rewrite::Tally) => return Err(Flaw::SwitchedOff.into()),
+            _ if !compiler.rewrites.has(Rewrite::Walks) => return Err(Flaw::SwitchedOff.into()),
             [target] if compiler.build.vars[target.0] == Holds::Element(Sort::Label) => target,
             _ => return Err(Flaw::Parameters.into()),
         };
@@ -120,40 +121,48 @@ fn role_assignments(clause: &LoweredClause) -> Vec<Vec<(Var, Field)>> {
 
 impl Reader<'_, '_> {
     fn walk(mut self, clauses: [&[LoweredClause]; 2]) -> Result<Walk, Misfit> {
-        let mut read_all = |clauses: &[LoweredClause]| -> Result<Vec<Move>, Misfit> {
+        let mut read_all = |clauses: &[LoweredClause]| -> Result<Vec<WalkClause>, Misfit> {
             clauses.iter().map(|clause| self.read(clause)).collect()
         };
         let moves = [read_all(clauses[0])?, read_all(clauses[1])?];
         let all = || moves.iter().flatten();
-        let mut folded: Vec<RelationId> =
-            all().flat_map(Move::zones).map(|zone| zone.earlier).filter(|&id| id != 0).collect();
+        let mut folded: Vec<RelationId> = all()
+            .flat_map(WalkClause::related_labels)
+            .map(|related| related.earlier)
+            .filter(|&id| id != 0)
+            .collect();
         folded.sort_unstable();
         folded.dedup();
         let rewrites = self.compiler.rewrites;
-        let is_explicit = !rewrites.has(Rewrite::Matching)
+        let branches_on_lefts = !rewrites.has(Rewrite::Matching)
             || all().any(|step| step.residue.is_some() || step.new_slot || step.right_was_not_left)
             || moves[1].iter().any(|step| step.new_left != moves[1][0].new_left);
         let has_groups = self.roles[2].sort == Sort::Group;
         let is_sound = self.relations.is_sound(&moves);
         let links = self.relations.links().filter(|_| is_sound);
-        let wider = || self.relations.wider_sieve(&moves, links.filter(|_| !has_groups)?);
-        let sieve = self.relations.sieve(&moves, has_groups).or_else(wider);
+        let wider = || self.relations.wider_rights_first(&moves, links.filter(|_| !has_groups)?);
+        let rights_first = self.relations.rights_first(&moves, has_groups).or_else(wider);
         let remembers = rewrites.has(Rewrite::Transpositions);
-        let sieve = sieve
-            .filter(|_| rewrites.has(Rewrite::Sieve))
-            .map(|sieve| Sieve { remembers: remembers && sieve.follows.is_some(), ..sieve });
+        let rights_first =
+            rights_first.filter(|_| rewrites.has(Rewrite::RightsFirst)).map(|rights_first| {
+                RightsFirst {
+                    remembers: remembers && rights_first.follows.is_some(),
+                    ..rights_first
+                }
+            });
         let links = links.filter(|_| rewrites.has(Rewrite::Solution));
-        let reads_previous = all().flat_map(Move::zones).any(|zone| zone.previous != 0);
-        // `relax` counts on a step staying possible as more is excused. A step with a group needs
-        // survivors, so only the sieve, for which an emptied slot is an end, may saturate those.
-        let saturates = rewrites.has(Rewrite::Saturate) && (!has_groups || sieve.is_some());
+        let reads_previous =
+            all().flat_map(WalkClause::related_labels).any(|related| related.previous != 0);
+        // `relax` counts on a step staying possible as more is ruled_out. A step with a group needs
+        // survivors, so only the rights_first, for which an emptied slot is an end, may saturate those.
+        let saturates = rewrites.has(Rewrite::Saturate) && (!has_groups || rights_first.is_some());
         Ok(Walk {
             moves,
             relations: self.relations.tables,
             slot_sets: self.slot_sets,
             folded,
-            is_explicit,
-            sieve,
+            branches_on_lefts,
+            rights_first,
             is_sound,
             links,
             saturates,
@@ -163,17 +172,17 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn read(&mut self, clause: &LoweredClause) -> Result<Move, Misfit> {
+    fn read(&mut self, clause: &LoweredClause) -> Result<WalkClause, Misfit> {
         let roles = self.roles;
         let keeps_roles = |fields: &Vec<(Var, Field)>| {
             clause.head.is_end || fields.iter().map(|(_, field)| field).eq(&roles)
         };
         let readings = role_assignments(clause).into_iter().filter(keeps_roles).map(|fields| {
-            let mut step = Move {
+            let mut step = WalkClause {
                 clause: clause.head.clause,
                 is_end: clause.head.is_end,
                 fields,
-                ..Move::default()
+                ..WalkClause::default()
             };
             let mut parts = Parts::default();
             if step.fields.get(2).is_some_and(|(_, field)| field.sort == Sort::Group) {
@@ -194,7 +203,12 @@ impl Reader<'_, '_> {
         best(readings, clause)
     }
 
-    fn sort_conjunct(&mut self, conjunct: &Prop, step: &mut Move, parts: &mut Parts) -> Option<()> {
+    fn sort_conjunct(
+        &mut self,
+        conjunct: &Prop,
+        step: &mut WalkClause,
+        parts: &mut Parts,
+    ) -> Option<()> {
         let vars: Vec<Var> = step.fields.iter().map(|(var, _)| *var).collect();
         let (v, labels) = (vars[0], &vars[1..]);
         let side = |term: &Term| labels.iter().position(|&label| *term == Term::Var(label));
@@ -231,7 +245,7 @@ impl Reader<'_, '_> {
                 let (side, open) = (side(&Term::Var(x))?, assuming_open(conjunct, x));
                 let guess = probability(&self.compiler.build, &open) < 0.5;
                 let is_sparse = |sign: &bool| {
-                    self.relations.is_sparse_zone(open.clone().signed(*sign), x, self.roles[2])
+                    self.relations.is_sparse(open.clone().signed(*sign), x, self.roles[2])
                 };
                 let is_rare = [guess, !guess].into_iter().find(is_sparse)?;
                 match open.signed(is_rare) {
@@ -250,7 +264,12 @@ impl Reader<'_, '_> {
     }
 
     /// Reads a conjunct about an `r` that is a group.
-    fn read_group(&mut self, conjunct: &Prop, step: &mut Move, parts: &mut Parts) -> Option<()> {
+    fn read_group(
+        &mut self,
+        conjunct: &Prop,
+        step: &mut WalkClause,
+        parts: &mut Parts,
+    ) -> Option<()> {
         let ([v, r], [target, trail]) =
             ([0, 2].map(|role| Term::Var(step.fields[role].0)), self.fixed);
         let grouped = step.grouped.as_mut()?;
@@ -275,7 +294,7 @@ impl Reader<'_, '_> {
                     .then(|| grouped.avoids_earlier = true)?;
             }
             Prop::Exists(true, block) if parts.survivors[0].is_none() => {
-                parts.survivors[0] = Some(self.escaped_zone(block, r)?)
+                parts.survivors[0] = Some(self.read_group_survivors(block, r)?)
             }
             Prop::Or(either)
                 if parts.survivors[1].is_none()
@@ -286,15 +305,15 @@ impl Reader<'_, '_> {
                 else {
                     return None;
                 };
-                parts.survivors[1] = Some(self.escaped_zone(block, r)?);
+                parts.survivors[1] = Some(self.read_group_survivors(block, r)?);
             }
             _ => return None,
         }
         Some(())
     }
 
-    /// Reads "x is a candidate in the group, and lies outside this zone".
-    fn escaped_zone(&mut self, block: &Block, group: Term) -> Option<Zone> {
+    /// Reads "x is a candidate in the group, and lies outside this related".
+    fn read_group_survivors(&mut self, block: &Block, group: Term) -> Option<RelatedLabels> {
         let &[x] = &block.vars[..] else { return None };
         let needed = [
             Atom::Related(Relation::InGroup, Term::Var(x), group),
@@ -307,7 +326,7 @@ impl Reader<'_, '_> {
             .filter(|conjunct| **conjunct != needed[0])
             .map(|conjunct| assuming_open(conjunct, x).negated());
         self.relations
-            .zone(pieces.collect(), x, self.roles[2])
+            .related(pieces.collect(), x, self.roles[2])
             .filter(|_| needed.iter().all(|atom| block.conjuncts.contains(atom)))
     }
 
@@ -327,7 +346,12 @@ impl Reader<'_, '_> {
     }
 
     /// Reads "no candidate x of v is other than r, and unexcused".
-    fn read_survivors(&mut self, block: &Block, step: &mut Move, parts: &mut Parts) -> Option<()> {
+    fn read_survivors(
+        &mut self,
+        block: &Block,
+        step: &mut WalkClause,
+        parts: &mut Parts,
+    ) -> Option<()> {
         let &[x] = &block.vars[..] else { return None };
         let in_slot = Prop::Atom(
             true,
@@ -341,7 +365,7 @@ impl Reader<'_, '_> {
             // If the conjunct forbids every value, it shows in turn that l is none.
             parts.basics[0][2] |= block.conjuncts.len() == 2;
             return Some(());
-        } else if parts.excuse.is_some() || !block.conjuncts.contains(&is(Mark::Candidate)) {
+        } else if parts.ruled_out.is_some() || !block.conjuncts.contains(&is(Mark::Candidate)) {
             return None;
         }
         let mut spared = [false; 3];
@@ -362,24 +386,24 @@ impl Reader<'_, '_> {
             }
         }
         (spared[2] == step.has_right()).then_some(())?;
-        let exact = self.relations.zone(pieces.clone(), x, self.roles[2]);
+        let exact = self.relations.related(pieces.clone(), x, self.roles[2]);
         let wider = || {
-            self.starts_at_target.then(|| self.relations.wider_zone(pieces, x, self.roles[2]))?
+            self.starts_at_target.then(|| self.relations.wider_related(pieces, x, self.roles[2]))?
         };
-        parts.excuse = Some(exact.or_else(wider)?);
+        parts.ruled_out = Some(exact.or_else(wider)?);
         step.spares_left = spared[1];
-        // A wider zone only narrows the search, so the conjunct must still be tested.
+        // A wider related only narrows the search, so the conjunct must still be tested.
         exact.map(|_| ())
     }
 
-    fn assemble(&mut self, mut step: Move, parts: Parts) -> Result<Move, Flaw> {
+    fn assemble(&mut self, mut step: WalkClause, parts: Parts) -> Result<WalkClause, Flaw> {
         let Parts {
             mut basics,
             survivors,
             inside: [entry, only_right],
             outside: [not_left, not_right],
             entry_of_value,
-            excuse,
+            ruled_out,
             slots,
             residue,
             residue_spans,
@@ -393,30 +417,33 @@ impl Reader<'_, '_> {
         {
             return Err(Flaw::Members);
         }
-        step.excuse = excuse.ok_or(Flaw::Survivors)?;
-        if step.grouped.is_some() && (survivors != [excuse; 2] || step.spares_left) {
+        step.ruled_out = ruled_out.ok_or(Flaw::Survivors)?;
+        if step.grouped.is_some() && (survivors != [ruled_out; 2] || step.spares_left) {
             return Err(Flaw::Group);
         }
-        let mut zone = |pieces, x| self.relations.zone(pieces, x, right).ok_or(Flaw::Relation);
+        let mut related =
+            |pieces, x| self.relations.related(pieces, x, right).ok_or(Flaw::Relation);
         let (entry, entry_of_value) = entry.zip(entry_of_value).ok_or(Flaw::Entry)?;
-        step.entry = zone(vec![entry.clone()], vars[1])?;
-        step.not_left = zone(not_left, vars[1])?;
+        step.entry = related(vec![entry.clone()], vars[1])?;
+        step.not_left = related(not_left, vars[1])?;
         if let Some(&r) = vars.get(2) {
-            step.not_right = zone(not_right, r)?;
-            step.only_right = only_right.map(|only| zone(vec![only], r)).transpose()?;
+            step.not_right = related(not_right, r)?;
+            step.only_right = only_right.map(|only| related(vec![only], r)).transpose()?;
         }
         // The kernels see open labels only, so the clause must rule out an l that is a value.
         // The target and each `r` are candidates, and no value is linked to a candidate in a
         // propagated state.
         if !basics[0][2] {
             let of_values = match entry_of_value {
-                // Tabulating a zone of groups again would be slow.
+                // Tabulating a related of groups again would be slow.
                 same if same == entry => Some(step.entry),
-                other => self.relations.zone(vec![other], vars[1], right),
+                other => self.relations.related(vec![other], vars[1], right),
             };
-            of_values.filter(|&zone| self.relations.is_linked(zone)).ok_or(Flaw::MayBeValue)?;
+            of_values
+                .filter(|&related| self.relations.is_linked(related))
+                .ok_or(Flaw::MayBeValue)?;
         }
-        step.spares_left &= !self.relations.zone_includes(step.excuse, step.entry);
+        step.spares_left &= !self.relations.includes_all(step.ruled_out, step.entry);
         let slots =
             self.relations.constant_set(vars[0], &Prop::and(slots)).ok_or(Flaw::Relation)?;
         step.slots =
@@ -430,7 +457,7 @@ impl Reader<'_, '_> {
             step.residue = Some(self.compiler.tests(residue));
             self.compiler.bound.truncate(outer);
         }
-        Ok(Move { residue_spans, ..step })
+        Ok(WalkClause { residue_spans, ..step })
     }
 }
 

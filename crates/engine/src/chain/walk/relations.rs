@@ -1,12 +1,10 @@
 //! Zones: sets of labels given by fixed relations to the target and to the earlier steps.
 
 use crate::exec::{Machine, Memory, World};
+use crate::packed::RelationId;
 use crate::plan::*;
 use sudolog_language::board::{BitSet, Relation, Sort, State, Table};
 use sudolog_language::logic::Fuel;
-
-/// A position in [`Relations::tables`]. The first is the empty relation.
-pub type RelationId = usize;
 
 /// Tabulating a relation may take this many loop turns per label, and list this many labels.
 const TURNS_PER_LABEL: u64 = 20_000;
@@ -14,13 +12,13 @@ const MAX_PAIRS: usize = 1 << 23;
 
 /// The labels related to the target, to the previous `r`, or to any earlier `r`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Zone {
+pub struct RelatedLabels {
     pub target: RelationId,
     pub previous: RelationId,
     pub earlier: RelationId,
 }
 
-impl Zone {
+impl RelatedLabels {
     pub fn relations(self) -> [RelationId; 3] {
         [self.target, self.previous, self.earlier]
     }
@@ -71,18 +69,23 @@ impl<'b> Relations<'b> {
         }
     }
 
-    /// The open labels x that satisfy one of the `pieces`, if those make a zone.
-    pub fn zone(&mut self, pieces: Vec<Prop>, x: Var, right: Field) -> Option<Zone> {
+    /// The open labels x that satisfy one of the `pieces`, if those make a related.
+    pub fn related(&mut self, pieces: Vec<Prop>, x: Var, right: Field) -> Option<RelatedLabels> {
         let [target, previous, earlier, others] = self.by_source(pieces, x, right)?;
-        others.is_empty().then(|| self.zone_of([target, previous, earlier]))?
+        others.is_empty().then(|| self.tabulate_parts([target, previous, earlier]))?
     }
 
-    /// A zone that holds them and more, if some single out a step, as `previous.previous.r` does.
+    /// A related that holds them and more, if some single out a step, as `previous.previous.r` does.
     /// The `r`s must be labels, and that of the start the target.
-    pub fn wider_zone(&mut self, pieces: Vec<Prop>, x: Var, right: Field) -> Option<Zone> {
+    pub fn wider_related(
+        &mut self,
+        pieces: Vec<Prop>,
+        x: Var,
+        right: Field,
+    ) -> Option<RelatedLabels> {
         let [target, previous, earlier, others] = self.by_source(pieces, x, right)?;
         let target = [target, others.clone()].concat();
-        self.zone_of([target, Vec::new(), [previous, earlier, others].concat()])
+        self.tabulate_parts([target, Vec::new(), [previous, earlier, others].concat()])
     }
 
     /// The pieces as relations, by their [`Source`].
@@ -95,19 +98,20 @@ impl<'b> Relations<'b> {
         Some(parts)
     }
 
-    fn zone_of(&mut self, parts: [Vec<Prop>; 3]) -> Option<Zone> {
+    fn tabulate_parts(&mut self, parts: [Vec<Prop>; 3]) -> Option<RelatedLabels> {
         let [target, previous, earlier] = parts.map(|part| self.intern(Prop::or(part)));
-        Some(Zone { target: target?, previous: previous?, earlier: earlier? })
+        Some(RelatedLabels { target: target?, previous: previous?, earlier: earlier? })
     }
 
-    /// Whether a piece can be part of a zone, and holds of few labels.
-    pub fn is_sparse_zone(&mut self, piece: Prop, x: Var, right: Field) -> bool {
+    /// Whether a piece can be part of a related, and holds of few labels.
+    pub fn is_sparse(&mut self, piece: Prop, x: Var, right: Field) -> bool {
         let (tables, known) = (self.tables.len(), self.known.len());
         let most = (self.build.board.size(Sort::Label) as usize).saturating_pow(2) / 2;
-        let zone = self.zone(vec![piece], x, right);
-        let is_sparse = zone
-            .is_some_and(|zone| zone.relations().iter().all(|&id| self.tables[id].pairs() <= most));
-        // Every table costs time in each state, so only those of the final zones stay.
+        let related = self.related(vec![piece], x, right);
+        let is_sparse = related.is_some_and(|related| {
+            related.relations().iter().all(|&id| self.tables[id].pairs() <= most)
+        });
+        // Every table costs time in each state, so only those of the final related_labels stay.
         self.tables.truncate(tables);
         self.known.truncate(known);
         is_sparse
@@ -203,9 +207,9 @@ impl<'b> Relations<'b> {
         (0..keys).all(&mut row).then_some(())
     }
 
-    /// Whether each label of the zone is linked to the target, or to all the labels of an `r`.
-    pub fn is_linked(&self, zone: Zone) -> bool {
-        zone.relations().into_iter().all(|relation| self.implies_link(relation))
+    /// Whether each label of the related is linked to the target, or to all the labels of an `r`.
+    pub fn is_linked(&self, related: RelatedLabels) -> bool {
+        related.relations().into_iter().all(|relation| self.implies_link(relation))
     }
 
     fn implies_link(&self, relation: RelationId) -> bool {
@@ -224,7 +228,7 @@ impl<'b> Relations<'b> {
         outer == inner || self.tables[inner].is_subset(&self.tables[outer])
     }
 
-    pub fn zone_includes(&self, outer: Zone, inner: Zone) -> bool {
+    pub fn includes_all(&self, outer: RelatedLabels, inner: RelatedLabels) -> bool {
         self.includes(outer.target, inner.target)
             && self.includes(outer.earlier, inner.earlier)
             && (self.includes(outer.earlier, inner.previous)

@@ -51,9 +51,9 @@ impl Visited {
     #[inline(always)]
     pub fn enter(&mut self, right: usize) -> bool {
         self.toggle(right);
-        let is_new = !self.is_barren(right);
+        let is_new = !self.is_dead_end(right);
         if is_new {
-            self.mark_barren(right)
+            self.mark_dead_end(right)
         } else {
             self.toggle(right)
         }
@@ -71,12 +71,12 @@ impl Visited {
     }
 
     #[inline(always)]
-    pub fn is_barren(&self, last: usize) -> bool {
+    pub fn is_dead_end(&self, last: usize) -> bool {
         self.entries[self.place(last)] == Entry { last: last as u32, ..self.current }
     }
 
     #[inline(always)]
-    pub fn mark_barren(&mut self, last: usize) {
+    pub fn mark_dead_end(&mut self, last: usize) {
         let place = self.place(last);
         self.entries[place] = Entry { last: last as u32, ..self.current };
     }

@@ -1,59 +1,31 @@
 //! Fast searches for chains that walk from slot to slot.
 //!
 //! A step of such a chain enters a slot `v` by a candidate `l`, and demands that every other
-//! candidate of `v` be excused except for one, `r`. `shape` reads that off the formula, with the
-//! sets that `l` and the excused candidates come from as `zone`s. The `layout` packs the open
-//! candidates of every slot into bit fields, so that a few vector operations count the survivors
-//! of all slots at once: the tally. `ordered` searches any such chain. Before it, the `sieve`
+//! candidate of `v` be ruled_out except for one, `r`. `shape` reads that off the formula, with the
+//! sets that `l` and the ruled_out candidates come from as `related`s. The `packing` packs the open
+//! candidates of every slot into bit bit_fields, so that a few vector operations count the survivors
+//! of all slots at once: the tally. `ordered` searches any such chain. Before it, the `rights_first`
 //! settles most targets of the chains that allow it; `shortcuts` says which do.
 
-mod layout;
-mod matching;
-mod misfit;
+mod lower_bound;
 mod ordered;
-mod relax;
+mod rights_first;
 mod scan;
-mod shape;
-mod shortcuts;
-mod sieve;
-mod singles;
 mod visited;
-mod walk;
-mod words;
-mod zone;
 
-pub use matching::distinct_representatives;
-pub use misfit::Misfit;
-pub use singles::{Closure, PackedTrials};
-pub use walk::Walk;
-
+use super::walk::Walk;
 use super::{ChainPlan, Request, Wanted};
 use crate::exec::{Machine, Memory, World};
-use layout::{Contents, Layout};
-use sieve::Sifted;
+use crate::packed::{Contents, Packing};
+use crate::singles;
+use rights_first::Shortest;
 use sudolog_language::board::{BitSet, Mark, Sort, State};
 
 /// Below this length a search is cheaper than the saturation that might spare it.
 const SATURATE_FROM: i64 = 4;
-/// Beyond this length, a sieve that is wider than its walk costs more than it saves.
+/// Beyond this length, a rights_first that is wider than its walk costs more than it saves.
 const WIDER_UP_TO: i64 = 5;
 const NEVER: i64 = i64::MAX;
-
-/// Calls a function whose const parameter is the layout's width, or 0 for any other width.
-macro_rules! by_width {
-    ($layout:expr, $function:ident($($argument:expr),*)) => {
-        match $layout.width {
-            4 => $function::<4>($($argument),*),
-            8 => $function::<8>($($argument),*),
-            12 => $function::<12>($($argument),*),
-            16 => $function::<16>($($argument),*),
-            20 => $function::<20>($($argument),*),
-            24 => $function::<24>($($argument),*),
-            _ => $function::<0>($($argument),*),
-        }
-    };
-}
-use by_width;
 
 /// What is known of the lengths of the chains on one target.
 #[derive(Clone, Copy, Default)]
@@ -77,24 +49,24 @@ struct Solved {
 
 #[derive(Default)]
 pub struct Kernels {
-    layout: Layout,
+    packing: Packing,
     /// By label.
     bounds: Vec<Bounds>,
     solved: Solved,
-    sieve: sieve::Stacks,
+    rights_first: rights_first::Stacks,
     ordered: ordered::Stacks,
 }
 
 impl Kernels {
-    /// False if the state is too large for a layout.
+    /// False if the state is too large for a packing.
     #[inline]
-    pub(super) fn prepare(&mut self, walk: &Walk, World { board, state, .. }: World) -> bool {
+    pub fn prepare(&mut self, walk: &Walk, World { board, state, .. }: World) -> bool {
         if self.bounds.is_empty() {
             self.bounds.resize(board.size(Sort::Label) as usize, Bounds::default());
         }
         let Walk { relations, slot_sets, has_groups, .. } = walk;
         let contents = Contents { relations: &relations[1..], slot_sets, has_groups: *has_groups };
-        self.layout.update(contents, board, state)
+        self.packing.update(contents, board, state)
     }
 
     /// Whether to go on, and the greatest length of a partial chain that was met.
@@ -107,45 +79,51 @@ impl Kernels {
         wanted: &mut Wanted,
     ) -> (bool, i64) {
         let (label, revision) = (request.arguments[0] as usize, world.state.revision());
-        let target = self.layout.index_of[label] as usize;
+        let target = self.packing.index_of[label] as usize;
         if self.bounds[label].revision != revision {
             self.bounds[label] =
                 Bounds { revision, shortest: 1, longest: NEVER, saturated: !walk.saturates };
         }
         if request.length > self.bounds[label].longest
-            || !request.partial && self.is_ruled_out(walk, world.state, label, request.length)
+            || !request.partial && self.is_hopeless(walk, world.state, label, request.length)
         {
             return (true, 0);
         }
         self.ordered.hints.clear();
-        if let Some(sieve) = &walk.sieve
+        if let Some(rights_first) = &walk.rights_first
             && !request.partial
-            && (!sieve.is_wider || request.length <= WIDER_UP_TO)
+            && (!rights_first.is_wider || request.length <= WIDER_UP_TO)
         {
-            let (layout, limit) = (&self.layout, request.length as usize);
-            let length = match self.sieve.search(layout, sieve, target, limit, world.fuel) {
-                _ if world.fuel.is_out() => return (false, 0),
-                Sifted::Found(length) => length as i64,
-                Sifted::Longer => {
-                    self.bounds[label].shortest = request.length + 1;
-                    return (true, request.length - 1);
-                }
-                Sifted::Never => {
-                    self.bounds[label].shortest = NEVER;
-                    return (true, 0);
-                }
-            };
+            let (packing, limit) = (&self.packing, request.length as usize);
+            let length =
+                match self.rights_first.search(packing, rights_first, target, limit, world.fuel) {
+                    _ if world.fuel.is_out() => return (false, 0),
+                    Shortest::Found(length) => length as i64,
+                    Shortest::Longer => {
+                        self.bounds[label].shortest = request.length + 1;
+                        return (true, request.length - 1);
+                    }
+                    Shortest::Never => {
+                        self.bounds[label].shortest = NEVER;
+                        return (true, 0);
+                    }
+                };
             if matches!(wanted, Wanted::One) && (request.or_shorter || length == request.length) {
                 let machine = &mut Machine::new(world, memory);
-                if sieve.is_exact {
+                if rights_first.is_exact {
                     plan.begin(machine, request.arguments);
-                    self.sieve.write(layout, walk, sieve, &mut machine.memory.trails[plan.trail.0]);
+                    self.rights_first.write(
+                        packing,
+                        walk,
+                        rights_first,
+                        &mut machine.memory.trails[plan.trail.0],
+                    );
                     return (false, 0);
                 }
-                self.ordered.hints.extend(self.sieve.rights());
+                self.ordered.hints.extend(self.rights_first.rights());
                 let shorter = Request { length, ..request };
                 if length < request.length
-                    && !self.ordered.search(layout, plan, walk, machine, shorter, wanted).0
+                    && !self.ordered.search(packing, plan, walk, machine, shorter, wanted).0
                 {
                     return (false, 0);
                 }
@@ -153,7 +131,7 @@ impl Kernels {
         }
         let machine = &mut Machine::new(world, memory);
         let (go_on, deepest) =
-            self.ordered.search(&self.layout, plan, walk, machine, request, wanted);
+            self.ordered.search(&self.packing, plan, walk, machine, request, wanted);
         if plan.bounds_lengths && go_on && deepest + 1 < request.length {
             self.bounds[label].longest = deepest + 1;
         }
@@ -162,7 +140,7 @@ impl Kernels {
 
     /// Whether something cheaper than a search shows that a label has no chain this short.
     #[inline]
-    fn is_ruled_out(&mut self, walk: &Walk, state: &State, label: usize, length: i64) -> bool {
+    fn is_hopeless(&mut self, walk: &Walk, state: &State, label: usize, length: i64) -> bool {
         if length < self.bounds[label].shortest || length > 1 && self.is_true(walk, state, label) {
             return true;
         }
@@ -173,21 +151,23 @@ impl Kernels {
     }
 
     fn saturate(&mut self, walk: &Walk, label: usize) {
-        let (layout, target) = (&self.layout, self.layout.index_of[label] as usize);
-        let sieve = walk.sieve.as_ref().filter(|sieve| !sieve.is_wider);
-        let shortest = match sieve {
-            Some(sieve) => self.sieve.saturate(layout, sieve, target),
-            None => relax::saturate(layout, walk, target, &mut self.ordered),
+        let (packing, target) = (&self.packing, self.packing.index_of[label] as usize);
+        let rights_first = walk.rights_first.as_ref().filter(|rights_first| !rights_first.is_wider);
+        let shortest = match rights_first {
+            Some(rights_first) => self.rights_first.saturate(packing, rights_first, target),
+            None => lower_bound::saturate(packing, walk, target, &mut self.ordered),
         };
         let bounds = &mut self.bounds[label];
         (bounds.shortest, bounds.saturated) = (bounds.shortest.max(shortest), true);
         let Bounds { revision, .. } = *bounds;
-        // As a target, a label that this one leads to would excuse no more than it did as a step.
+        // As a target, a label that this one leads to would ruled_out no more than it did as a step.
         if shortest == NEVER
-            && sieve.is_some_and(|sieve| sieve.excuse.target == sieve.excuse.earlier)
+            && rights_first.is_some_and(|rights_first| {
+                rights_first.ruled_out.target == rights_first.ruled_out.earlier
+            })
         {
-            for index in self.sieve.queued().filter(|&index| index < layout.label_count) {
-                self.bounds[layout.element_of[index] as usize] =
+            for index in self.rights_first.queued().filter(|&index| index < packing.label_count) {
+                self.bounds[packing.element_of[index] as usize] =
                     Bounds { revision, shortest, longest: NEVER, saturated: true };
             }
         }
@@ -207,7 +187,7 @@ impl Kernels {
             if !still_holds {
                 let is_due = solved.failures < 4 || solved.failures.is_multiple_of(16);
                 let found =
-                    is_due.then(|| singles::solutions(&self.layout, links, 1)?.pop()).flatten();
+                    is_due.then(|| singles::solutions(&self.packing, links, 1)?.pop()).flatten();
                 solved.is_found = found.is_some();
                 solved.failures = if solved.is_found { 0 } else { solved.failures.wrapping_add(1) };
                 solved.labels = found.unwrap_or_else(|| candidates.clone());
