@@ -1,11 +1,18 @@
-//! The words that may be meant at a place. The item there seldom parses, so its tokens must do.
+//! The words that may be meant at a place. An item that is being typed seldom parses, so the
+//! choice goes by the words and signs around the cursor.
 
 use super::{Analysis, Class, Description, vocabulary};
 use crate::check::Referent;
-use crate::syntax::{Token, into_items};
+use crate::syntax::{Span, Token, into_items};
 use logos::Logos;
 use std::collections::HashSet;
 use std::ops::Range;
+
+pub struct Completions {
+    /// The part of a word that has been typed, which a choice replaces.
+    pub typed: Range<usize>,
+    pub choices: Vec<Completion>,
+}
 
 pub struct Completion {
     pub word: String,
@@ -13,67 +20,97 @@ pub struct Completion {
     pub description: Description,
 }
 
-impl Analysis {
-    /// What a completion would replace, and the choices.
-    pub fn completions(&self, position: usize) -> (Range<usize>, Vec<Completion>) {
-        let (text, program) = (self.text(), &self.checker.program);
-        let start = text[..position]
-            .trim_end_matches(|c: char| c.is_alphanumeric() || "-_".contains(c))
-            .len();
-        let items = into_items(text, self.file);
-        let item = items
-            .iter()
-            .rfind(|item| item.span.start <= start)
-            .map_or(0..0, |item| item.span.start..item.span.end.max(position));
-        let tokens: Vec<_> = Token::lexer(&text[item.clone()]).spanned().collect();
-        let words = tokens.iter().filter(|(token, range)| {
-            *token == Ok(Token::Word) && item.start + range.start != start
-        });
-        let words: Vec<&str> = words.map(|(_, range)| &text[item.clone()][range.clone()]).collect();
-        let line = text[..start].rsplit('\n').next().unwrap_or_default();
+impl Completion {
+    fn plain(word: &str, class: Class, doc: &str) -> Completion {
+        let description = Description { declaration: None, doc: doc.to_owned() };
+        Completion { word: word.to_owned(), class, description }
+    }
+}
 
-        let plain = |word: &str, class, doc: &str| Completion {
-            word: word.to_owned(),
-            class,
-            description: Description { declaration: None, doc: doc.to_owned() },
-        };
-        let defined = |(span, referent): (_, Referent)| Completion {
-            word: program.sources.slice(span).to_owned(),
-            class: Class::of(&referent),
-            description: self.describe(span, &referent),
-        };
-        let listed = || {
-            self.checker
-                .visible()
-                .into_iter()
-                .map(|listed| (program.listed_name(listed).span, Referent::Listed(listed)))
-        };
-        let mut all: Vec<Completion> =
-            vocabulary::after(line).map(|(word, class, doc)| plain(word, class, doc)).collect();
+impl Analysis {
+    pub fn completions(&self, position: usize) -> Completions {
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+        let typed = self.text()[..position].trim_end_matches(is_in_word).len()..position;
+        let mut choices = self.choices(&typed);
+        let mut seen = HashSet::new();
+        choices.retain(|choice| seen.insert(choice.word.clone()));
+        Completions { typed, choices }
+    }
+
+    fn choices(&self, typed: &Range<usize>) -> Vec<Completion> {
+        // Only as far as the word that is being typed.
+        let line = self.text()[..typed.start].rsplit('\n').next().unwrap_or_default();
+        if line.contains("//") {
+            return Vec::new();
+        }
+        let neighbours = self.other_words_of_item(typed);
+        let mut choices: Vec<Completion> = vocabulary::after(line)
+            .map(|(word, class, doc)| Completion::plain(word, class, doc))
+            .collect();
         match line.trim_end().chars().next_back() {
-            _ if line.contains("//") => all.clear(),
             Some('@') => {}
             Some('.') => {
-                let fields = program.chains.iter().flat_map(|chain| &chain.fields);
-                all.extend(
-                    fields.map(|field| plain(&field.name, Class::Field, "A field of a step.")),
-                );
+                for field in self.checker.program.chains.iter().flat_map(|chain| &chain.fields) {
+                    choices.push(Completion::plain(
+                        &field.name,
+                        Class::Field,
+                        "A field of a step.",
+                    ));
+                }
             }
             Some(':') if !line.trim_start().starts_with("end") => {
-                all.retain(|choice| choice.class == Class::Sort)
+                choices.retain(|choice| choice.class == Class::Sort)
             }
-            _ if words.contains(&"theory") => all = listed().map(defined).collect(),
+            _ if neighbours.contains(&"theory") => choices = self.rules_and_theories(),
             _ => {
-                let names_rules = line.contains("expect")
-                    || line.starts_with("rule") && line.contains(" =") && !line.contains('{');
-                all.extend(listed().filter(|_| names_rules).map(defined));
-                all.extend(self.checker.visible_definitions().into_iter().map(defined));
-                let own = words.iter().filter(|word| word.starts_with(char::is_alphabetic));
-                all.extend(own.map(|word| plain(word, Class::Variable, "")));
+                let derives_rule =
+                    line.starts_with("rule") && line.contains(" =") && !line.contains('{');
+                if derives_rule || line.contains("expect") {
+                    choices.extend(self.rules_and_theories());
+                }
+                for (declared, referent) in self.checker.visible_definitions() {
+                    choices.push(self.declared_name(declared, &referent));
+                }
+                for word in neighbours {
+                    if word.starts_with(char::is_alphabetic) {
+                        choices.push(Completion::plain(word, Class::Variable, ""));
+                    }
+                }
             }
         }
-        let mut seen = HashSet::new();
-        all.retain(|choice| seen.insert(choice.word.clone()));
-        (start..position, all)
+        choices
+    }
+
+    /// The words of the item that is being typed, without the one at the cursor.
+    fn other_words_of_item(&self, typed: &Range<usize>) -> Vec<&str> {
+        let items = into_items(self.text(), self.file);
+        let Some(item) = items.iter().rfind(|item| item.span.start <= typed.start) else {
+            return Vec::new();
+        };
+        let text = &self.text()[item.span.start..item.span.end.max(typed.end)];
+        let mut words = Vec::new();
+        for (token, range) in Token::lexer(text).spanned() {
+            if token == Ok(Token::Word) && item.span.start + range.start != typed.start {
+                words.push(&text[range]);
+            }
+        }
+        words
+    }
+
+    fn rules_and_theories(&self) -> Vec<Completion> {
+        let mut choices = Vec::new();
+        for listed in self.checker.visible() {
+            let declared = self.checker.program.listed_name(listed).span;
+            choices.push(self.declared_name(declared, &Referent::Listed(listed)));
+        }
+        choices
+    }
+
+    fn declared_name(&self, declared: Span, referent: &Referent) -> Completion {
+        Completion {
+            word: self.checker.program.sources.slice(declared).to_owned(),
+            class: Class::of(referent),
+            description: self.describe(declared, referent),
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! A part of the library as a file of its own, in which any line can be changed to some effect.
+//! Copies a rule out of the library together with all that it uses, so that a reader can change
+//! any line of it and see the effect.
 
 use crate::check::Checker;
 use crate::syntax::{FileId, Span, into_items};
@@ -10,32 +11,43 @@ const PRELUDE: FileId = FileId(0);
 /// The rule or theory of that name, and all that it rests on.
 pub fn library_excerpt(library: &[(&str, &str)], name: &str) -> Option<String> {
     let checker = Checker::for_editing(library);
-    let (program, mentions) = (&checker.program, checker.mentions());
+    let program = &checker.program;
     let mut names = checker.visible().into_iter().map(|listed| program.listed_name(listed));
+    let wanted = names.find(|own| own.text == name)?.span;
+
     let files = (PRELUDE.0 + 1..program.sources.next_file().0).map(FileId);
     let items: Vec<_> =
         files.flat_map(|file| into_items(program.sources.text(file), file)).collect();
-    let holds = |outer: Span, inner: Span| {
-        outer.file == inner.file && (outer.start..outer.end).contains(&inner.start)
-    };
+    let mentions = checker.mentions();
 
-    let (mut pending, mut chosen) =
-        (vec![names.find(|own| own.text == name)?.span], BTreeSet::new());
-    while let Some(span) = pending.pop() {
-        if let Some(index) = items.iter().position(|item| holds(item.span, span))
-            && chosen.insert(index)
-        {
-            let inside = mentions.iter().filter(|mention| holds(items[index].span, mention.span));
-            // A line that a chain inherits also mentions the predicates of its heirs.
-            let mut seen = BTreeSet::new();
-            pending.extend(
-                inside.filter(|mention| seen.insert(mention.span)).map(|mention| mention.declared),
-            );
+    // Indices into `items`, which keep the library's order.
+    let mut chosen = BTreeSet::new();
+    let mut pending = vec![wanted];
+    while let Some(declared) = pending.pop() {
+        let Some(index) = items.iter().position(|item| starts_in(declared, item.span)) else {
+            continue;
+        };
+        if !chosen.insert(index) {
+            continue;
+        }
+        // A chain's line is checked again for each chain that extends it, and may then mention
+        // that chain's predicates. Only the first mention at each place is the item's own.
+        let mut seen = BTreeSet::new();
+        for mention in &mentions {
+            if starts_in(mention.span, items[index].span) && seen.insert(mention.span) {
+                pending.push(mention.declared);
+            }
         }
     }
-    let text = |index: usize| {
+
+    let mut texts = Vec::new();
+    for index in chosen {
         let doc: String = items[index].doc.lines().map(|line| format!("/// {line}\n")).collect();
-        format!("{doc}{}\n", program.sources.slice(items[index].span))
-    };
-    Some(chosen.into_iter().map(text).collect::<Vec<_>>().join("\n"))
+        texts.push(format!("{doc}{}\n", program.sources.slice(items[index].span)));
+    }
+    Some(texts.join("\n"))
+}
+
+fn starts_in(inner: Span, outer: Span) -> bool {
+    outer.file == inner.file && (outer.start..outer.end).contains(&inner.start)
 }

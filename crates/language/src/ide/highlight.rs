@@ -5,38 +5,45 @@ use crate::syntax::Token;
 use logos::Logos;
 use std::ops::Range;
 
+/// Symbols that stand for keywords, and are coloured like them.
+const KEYWORD_SYMBOLS: [&str; 7] = ["∀", "∃", "∧", "∨", "¬", "∈", "∉"];
+const OPERATORS: [&str; 5] = ["=>", "⇒", "=", "!=", "≠"];
+
+pub struct Highlight {
+    pub range: Range<usize>,
+    pub class: Class,
+}
+
 impl Analysis {
-    pub fn highlights(&self) -> Vec<(Range<usize>, Class)> {
-        let text = self.text();
-        let classify = |(token, range): (Result<Token, ()>, Range<usize>)| {
-            let word = text.get(range.clone())?;
+    pub fn highlights(&self) -> Vec<Highlight> {
+        let mut highlights = Vec::new();
+        for (token, range) in Token::lexer(self.text()).spanned() {
+            let Some(spelling) = self.text().get(range.clone()) else { continue };
             let class = match token {
                 Ok(Token::Comment) => Class::Comment,
                 Ok(Token::Text) => Class::Text,
                 Ok(Token::At) => Class::Attribute,
-                Ok(Token::Word) => self.class_of_word(range.clone()),
+                Ok(Token::Word) => self.class_of_word(&range),
                 Ok(Token::Arrow) => Class::Operator,
-                _ if ["∀", "∃", "∧", "∨", "¬", "∈", "∉"].contains(&word) => {
-                    Class::Keyword
-                }
-                _ if ["=>", "⇒", "=", "!=", "≠"].contains(&word) => Class::Operator,
-                _ => return None,
+                _ if KEYWORD_SYMBOLS.contains(&spelling) => Class::Keyword,
+                _ if OPERATORS.contains(&spelling) => Class::Operator,
+                _ => continue,
             };
-            Some((range, class))
-        };
-        Token::lexer(text).spanned().filter_map(classify).collect()
+            highlights.push(Highlight { range, class });
+        }
+        highlights
     }
 
-    fn class_of_word(&self, range: Range<usize>) -> Class {
-        let (before, word, after) =
-            (&self.text()[..range.start], &self.text()[range.clone()], &self.text()[range.end..]);
+    fn class_of_word(&self, range: &Range<usize>) -> Class {
         if let Some(mention) = self.mention_at(range.start) {
             return Class::of(&mention.referent);
         }
+        let before = &self.text()[..range.start];
+        let word = &self.text()[range.clone()];
         match vocabulary::after(before).find(|(own, ..)| *own == word) {
             Some((_, class, _)) => class,
             None if word.starts_with(|c: char| c.is_ascii_digit()) => Class::Numeral,
-            None if after.starts_with(['(', '[']) => Class::Predicate,
+            None if self.is_called(range) => Class::Predicate,
             None if before.ends_with('.') => Class::Field,
             None => Class::Variable,
         }

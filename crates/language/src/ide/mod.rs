@@ -5,7 +5,9 @@ mod excerpt;
 mod highlight;
 pub mod vocabulary;
 
+pub use completion::{Completion, Completions};
 pub use excerpt::library_excerpt;
+pub use highlight::Highlight;
 
 use crate::check::{Checker, Files, Mention, Referent};
 use crate::logic::Listed;
@@ -59,6 +61,20 @@ pub struct Description {
     pub doc: String,
 }
 
+pub struct Hover {
+    pub word: Range<usize>,
+    pub description: Description,
+}
+
+/// What a name stands for.
+struct Meaning {
+    declared: Span,
+    referent: Referent,
+}
+
+/// A longer heading of a declaration is cut off.
+const MAX_HEADING_WORDS: usize = 200;
+
 impl Analysis {
     /// The checker must be one [for editing](Checker::for_editing).
     pub fn of(mut checker: Checker, path: &Path, files: &dyn Files) -> Result<Analysis, String> {
@@ -76,71 +92,98 @@ impl Analysis {
 
     /// The word that the position is in, or at the end of.
     fn word_at(&self, position: usize) -> Option<Range<usize>> {
-        let tokens = Token::lexer(self.text()).spanned();
-        let mut words =
-            tokens.filter(|(token, _)| *token == Ok(Token::Word)).map(|(_, range)| range);
-        words.find(|word| position <= word.end).filter(|word| word.start <= position)
+        for (token, range) in Token::lexer(self.text()).spanned() {
+            if range.start > position {
+                break;
+            }
+            if token == Ok(Token::Word) && position <= range.end {
+                return Some(range);
+            }
+        }
+        None
     }
 
     fn mention_at(&self, start: usize) -> Option<&Mention> {
-        let found = self.mentions.binary_search_by_key(&start, |mention| mention.span.start);
-        found.ok().map(|index| &self.mentions[index])
+        let index =
+            self.mentions.binary_search_by_key(&start, |mention| mention.span.start).ok()?;
+        Some(&self.mentions[index])
+    }
+
+    /// Whether arguments or indices follow the word.
+    fn is_called(&self, word: &Range<usize>) -> bool {
+        self.text()[word.end..].starts_with(['(', '['])
     }
 
     pub fn definition(&self, position: usize) -> Option<Span> {
-        Some(self.meaning_of(self.word_at(position)?)?.0)
+        let word = self.word_at(position)?;
+        Some(self.meaning_of(&word)?.declared)
     }
 
-    /// An item that does not parse has no mentions, so there the spelling must do.
-    fn meaning_of(&self, word: Range<usize>) -> Option<(Span, Referent)> {
+    fn meaning_of(&self, word: &Range<usize>) -> Option<Meaning> {
         if let Some(mention) = self.mention_at(word.start) {
-            return Some((mention.declared, mention.referent.clone()));
+            return Some(Meaning {
+                declared: mention.declared,
+                referent: mention.referent.clone(),
+            });
         }
-        let (is_called, sources) =
-            (self.text()[word.end..].starts_with(['(', '[']), &self.checker.program.sources);
+        // The checker skips an item that does not parse, so there a call is looked up by name.
+        if !self.is_called(word) {
+            return None;
+        }
+        let name = &self.text()[word.clone()];
+        let sources = &self.checker.program.sources;
         let mut known = self.checker.visible_definitions().into_iter();
-        known.find(|(span, _)| is_called && sources.slice(*span) == &self.text()[word.clone()])
+        let (declared, referent) = known.find(|(span, _)| sources.slice(*span) == name)?;
+        Some(Meaning { declared, referent })
     }
 
-    pub fn hover(&self, position: usize) -> Option<(Range<usize>, Description)> {
-        let (word, text) = (self.word_at(position)?, self.text());
-        let description = match self.meaning_of(word.clone()) {
-            Some((declared, referent)) => self.describe(declared, &referent),
+    pub fn hover(&self, position: usize) -> Option<Hover> {
+        let word = self.word_at(position)?;
+        let description = match self.meaning_of(&word) {
+            Some(meaning) => self.describe(meaning.declared, &meaning.referent),
             None => {
-                let mut known = vocabulary::after(&text[..word.start]);
-                let (.., meaning) = known.find(|(own, ..)| *own == &text[word.clone()])?;
-                Description { declaration: None, doc: meaning.to_owned() }
+                let text = self.text();
+                let mut built_in = vocabulary::after(&text[..word.start]);
+                let (.., doc) = built_in.find(|(own, ..)| *own == &text[word.clone()])?;
+                Description { declaration: None, doc: doc.to_owned() }
             }
         };
-        Some((word, description))
+        Some(Hover { word, description })
     }
 
     fn describe(&self, declared: Span, referent: &Referent) -> Description {
         let program = &self.checker.program;
-        let (before, rest) = program.sources.text(declared.file).split_at(declared.start);
         if let Referent::Variable(sort) | Referent::Field(sort) = referent {
             let declaration = Some(format!("{}: {sort}", program.sources.slice(declared)));
             return Description { declaration, doc: String::new() };
         }
+        let (before, from_name) = program.sources.text(declared.file).split_at(declared.start);
         let keyword = before.split_whitespace().next_back().unwrap_or_default();
-        let mut depth = 0;
-        let header = rest.split(|c| {
-            depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
-            depth == 0 && "{\r\n".contains(c)
-        });
-        let header = header.take(1).flat_map(str::split_whitespace).take(200);
+        let mut words = vec![keyword];
+        words.extend(heading(from_name).split_whitespace().take(MAX_HEADING_WORDS));
         let doc = match referent {
             Referent::Listed(Listed::Rule(rule)) => program[*rule].doc.to_string(),
             _ => doc_above(before),
         };
-        Description {
-            declaration: Some([keyword].into_iter().chain(header).collect::<Vec<_>>().join(" ")),
-            doc,
-        }
+        Description { declaration: Some(words.join(" ")), doc }
     }
 }
 
-/// The doc comment of the declaration in whose first line a text ends.
+/// A declaration up to its body or the end of its line. Parameters may span several lines.
+fn heading(declaration: &str) -> &str {
+    let mut open_brackets = 0;
+    for (offset, character) in declaration.char_indices() {
+        match character {
+            '(' | '[' => open_brackets += 1,
+            ')' | ']' => open_brackets -= 1,
+            '{' | '\r' | '\n' if open_brackets == 0 => return &declaration[..offset],
+            _ => {}
+        }
+    }
+    declaration
+}
+
+/// The doc comment of a declaration, given the file's text before the declared name.
 fn doc_above(text: &str) -> String {
     let above = text.lines().rev().skip(1).map(str::trim).skip_while(|line| line.starts_with('@'));
     let mut lines: Vec<&str> =
