@@ -1,5 +1,6 @@
 //! The public interface of the library.
 
+pub mod editor;
 mod loader;
 mod results;
 

@@ -1,0 +1,64 @@
+//! What an editor wants to know about a rule file: its mistakes, what a name means and where it is
+//! declared, what may be typed next, and how to colour it and lay it out.
+//!
+//! Positions and ranges count bytes of UTF-8 from the start of a file.
+//!
+//! ```
+//! # fn main() -> Result<(), sudolog::Error> {
+//! use sudolog::editor::{Files, Origin};
+//!
+//! let text = "@level(1) rule r(x: Label) { open(x) and nearby(x) => value(x) }";
+//! let analysis = Files::in_memory().text("mine.rules", text).analyze("mine.rules")?;
+//!
+//! let mistake = analysis.diagnostics()?.next().unwrap();
+//! assert_eq!(mistake.code, "unknown-name");
+//! assert_eq!(&text[mistake.location.range], "nearby");
+//!
+//! let open = analysis.definition(text.find("open").unwrap()).unwrap();
+//! assert_eq!(open.origin, Origin::Library);
+//! # Ok(())
+//! # }
+//! ```
+
+mod analysis;
+mod files;
+mod results;
+#[cfg(test)]
+mod tests;
+
+pub use analysis::Analysis;
+pub use files::Files;
+pub use results::{
+    Class, Completions, Diagnostic, Highlight, Hover, Location, Origin, Related, Severity, Word,
+};
+
+use super::{Error, with_deep_stack};
+use crate::workbench::Failure;
+use sudolog_language::ide;
+use sudolog_language::syntax::{self, Sources};
+
+/// A rule file's text as `sudolog fmt` lays it out. It fails if the text does not parse; the name
+/// is only for that message.
+pub fn format(name: &str, text: &str) -> Result<String, Error> {
+    with_deep_stack(|| {
+        let mut sources = Sources::default();
+        let file = sources.add(name, text);
+        syntax::format(&sources, file).map_err(|mistakes| Failure::of(&sources, &mistakes))
+    })
+}
+
+/// The keywords, sorts and functions that the language has built in.
+pub fn built_in_words() -> Vec<Word> {
+    let mut words = Vec::new();
+    for (text, class, doc) in ide::vocabulary::after("") {
+        let description = ide::Description { declaration: None, doc: doc.to_owned() };
+        words.push(Word::new(text.to_owned(), class, description));
+    }
+    words
+}
+
+/// A rule or theory of the built-in library together with all that it uses, as the text of a rule
+/// file. `None` if the library has none of that name.
+pub fn library_excerpt(name: &str) -> Option<String> {
+    ide::library_excerpt(crate::library::FILES, name)
+}
