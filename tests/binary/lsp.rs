@@ -216,3 +216,69 @@ fn a_faulty_message_gets_an_error() {
         assert_eq!(exchange(&format!("{header}\r\n\r\n{{}}")), (2, vec![-32700]), "{header}");
     }
 }
+
+#[test]
+fn a_request_is_answered_under_its_id_if_that_can_be_read() {
+    for (body, id) in [
+        (r#"{"id": "a", "method": 5}"#, json!("a")),
+        (r#"{"id": 2, "method": 5, "result": 0}"#, json!(2)),
+        (r#"{"id": [2], "method": "initialize"}"#, Value::Null),
+        ("{ no JSON", Value::Null),
+    ] {
+        let input = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        let run = sudolog_reading(&["lsp"], input.as_bytes());
+        let reply: Value = serde_json::from_str(run.out.split_once("\r\n\r\n").unwrap().1).unwrap();
+        assert_eq!((reply.get("id"), &reply["jsonrpc"]), (Some(&id), &json!("2.0")), "{body}");
+        assert!(reply["error"]["code"].is_i64(), "{body}");
+    }
+}
+
+#[test]
+fn ranges_are_edited_and_faulty_parameters_do_no_harm() {
+    let folder = Folder::create();
+    let mut editor = Editor::start(&folder, "untitled:one".to_owned());
+    editor.open("// 😀\r\ntheory t { nonesuch }");
+    assert_eq!(editor.diagnostics()[0]["code"], "unknown-name");
+
+    let document = json!({ "uri": editor.uri });
+    for params in [Value::Null, json!([1]), json!({ "textDocument": document, "position": -1 })] {
+        editor.notify("textDocument/didOpen", params.clone());
+        editor.notify("textDocument/didChange", params.clone());
+        assert_eq!(editor.request("textDocument/hover", params).get("result"), Some(&Value::Null));
+    }
+
+    let range = json!({
+        "start": { "line": 1, "character": 11 },
+        "end": { "line": 1, "character": 999 },
+    });
+    let changes = json!([{ "range": range, "text": "W }" }]);
+    editor.notify(
+        "textDocument/didChange",
+        json!({ "textDocument": document, "contentChanges": changes }),
+    );
+    assert_eq!(editor.diagnostics(), json!([]));
+    assert_eq!(editor.ask("hover", 1, 7)["range"]["end"], json!({ "line": 1, "character": 8 }));
+
+    editor.notify("textDocument/didClose", json!({ "textDocument": document }));
+    assert_eq!(editor.diagnostics(), json!([]));
+    assert_eq!(editor.ask("hover", 1, 7), Value::Null);
+    editor.notify("exit", Value::Null);
+    editor.server.wait().unwrap();
+}
+
+#[test]
+#[cfg(unix)]
+fn an_error_in_a_used_file_shows_in_the_file_that_uses_it() {
+    let folder = Folder::create();
+    let near = folder.file("near.rules", "\ntheory t { nonesuch }");
+    let mut editor = Editor::start(&folder, format!("file://{}", near.replace("near.", "own.")));
+    editor.open("use \"near.rules\"");
+    let mistake = editor.diagnostics()[0].take();
+    assert!(mistake["message"].as_str().unwrap().starts_with(&format!("in {near}:2: ")));
+    assert_eq!(mistake["range"]["end"], json!({ "line": 0, "character": 0 }));
+    let place = &mistake["relatedInformation"][0]["location"];
+    assert!(place["uri"].as_str().unwrap().ends_with("/near.rules"));
+    assert_eq!(place["range"]["start"], json!({ "line": 1, "character": 11 }));
+    editor.notify("exit", Value::Null);
+    editor.server.wait().unwrap();
+}

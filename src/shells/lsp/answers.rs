@@ -1,157 +1,157 @@
 //! The answers about one document, in the protocol's terms.
 
-use super::library;
-use super::positions::{Lines, uri_of};
-use crate::workbench::faults;
-use serde_json::{Value, json};
+use super::positions::{Lines, width};
+use super::uris::uri_of;
+use super::{classes, library};
+use crate::editor::{self, Analysis, Highlight, Origin, Severity};
+use gen_lsp_types::{
+    CompletionItem, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Hover, Location,
+    MarkupContent, MarkupKind, Position, SemanticToken, SemanticTokens, TextEdit, Uri,
+};
 use std::path::Path;
-use sudolog_language::ide::{Analysis, Class, Description};
-use sudolog_language::syntax::{self, Diagnostic, Span};
 
-/// For each class: its type of token, and its kind of completion.
-pub const CLASSES: [(Class, &str, u8); 13] = [
-    (Class::Keyword, "keyword", 14),
-    (Class::Sort, "type", 7),
-    (Class::Predicate, "function", 3),
-    (Class::Chain, "struct", 22),
-    (Class::Rule, "method", 2),
-    (Class::Theory, "namespace", 9),
-    (Class::Variable, "variable", 6),
-    (Class::Field, "property", 10),
-    (Class::Attribute, "decorator", 14),
-    (Class::Comment, "comment", 1),
-    (Class::Text, "string", 1),
-    (Class::Numeral, "number", 1),
-    (Class::Operator, "operator", 24),
-];
-
-fn index_of(class: Class) -> usize {
-    CLASSES.iter().position(|(own, ..)| *own == class).unwrap_or(0)
-}
+const MAX_DIAGNOSTICS: usize = 200;
 
 pub struct Document<'a> {
-    pub uri: &'a str,
-    pub analysis: &'a Analysis,
-    pub lines: Lines<'a>,
+    uri: Uri,
+    analysis: &'a Analysis,
+    lines: Lines<'a>,
 }
 
-impl Document<'_> {
-    fn location(&self, span: Span) -> Option<Value> {
-        let sources = &self.analysis.checker.program.sources;
-        let (name, text) = (sources.name(span.file), sources.text(span.file));
-        if span.file == self.analysis.file {
-            return Some(
-                json!({ "uri": self.uri, "range": self.lines.range(span.start..span.end) }),
-            );
+impl<'a> Document<'a> {
+    pub fn new(uri: Uri, analysis: &'a Analysis) -> Self {
+        Document { uri, analysis, lines: Lines::of(analysis.text()) }
+    }
+
+    /// `None` if there is no file that the editor could open.
+    fn location(&self, location: &editor::Location) -> Option<Location> {
+        if location.origin == Origin::Own {
+            let range = self.lines.range(&location.range);
+            return Some(Location { uri: self.uri.clone(), range });
         }
-        let path = match self.analysis.checker.is_library_file(span.file) {
-            true => library::copy(name, text)?,
-            false => Path::new(name).canonicalize().ok()?,
+        let text = self.analysis.text_of(location)?;
+        let path = if location.origin == Origin::Library {
+            library::copy(&location.file, text)?
+        } else {
+            Path::new(&location.file).canonicalize().ok()?
         };
-        Some(json!({ "uri": uri_of(&path), "range": Lines::of(text).range(span.start..span.end) }))
+        Some(Location { uri: uri_of(&path), range: Lines::of(text).range(&location.range) })
     }
 
-    /// An error in another file shows where this one leads to it, or else at its top.
-    pub fn diagnostics(&self) -> Vec<Value> {
-        let (file, sources) = (self.analysis.file, &self.analysis.checker.program.sources);
-        let convert = |diagnostic: &Diagnostic| {
-            let (mut message, mut related) =
-                (diagnostic.message.clone(), diagnostic.related.clone());
-            let mut span = diagnostic.span;
-            if span.file != file {
-                message = format!(
-                    "in {}:{}: {message}",
-                    sources.name(span.file),
-                    sources.line_and_column(span).0
-                );
-                related.push((span, "the mistake".to_owned()));
-                span = related
-                    .iter()
-                    .map(|(span, _)| *span)
-                    .find(|span| span.file == file)
-                    .unwrap_or_default();
-            }
-            message.extend(diagnostic.help.as_ref().map(|help| format!("\nhelp: {help}")));
-            let related = related.iter().filter_map(|(span, message)| {
-                Some(json!({ "location": self.location(*span)?, "message": message }))
-            });
-            json!({
-                "range": self.lines.range(span.start..span.end),
-                "severity": if diagnostic.is_error() { 1 } else { 2 },
-                "code": diagnostic.code.name(),
-                "source": "sudolog",
-                "message": message,
-                "relatedInformation": related.collect::<Vec<_>>(),
-            })
+    /// The document's own, and the errors of the files that it uses.
+    pub fn diagnostics(&self) -> Option<Vec<Diagnostic>> {
+        let all = self.analysis.diagnostics().ok()?;
+        let shown =
+            all.filter(|own| own.location.origin == Origin::Own || own.severity == Severity::Error);
+        Some(shown.take(MAX_DIAGNOSTICS).map(|own| self.diagnostic(own)).collect())
+    }
+
+    fn diagnostic(&self, diagnostic: editor::Diagnostic) -> Diagnostic {
+        let editor::Diagnostic { code, severity, mut message, help, location, related, .. } =
+            diagnostic;
+        let mut notes = Vec::new();
+        for other in &related {
+            notes.extend(self.note(&other.location, &other.message));
+        }
+        let mut range = location.range.clone();
+        if location.origin != Origin::Own {
+            // An error in another file shows where this one leads to it, or else at its top.
+            range = match related.iter().find(|other| other.location.origin == Origin::Own) {
+                Some(other) => other.location.range.clone(),
+                None => 0..0,
+            };
+            message = format!("in {}:{}: {message}", location.file, location.line);
+            notes.extend(self.note(&location, "the mistake"));
+        }
+        if let Some(help) = help {
+            message = format!("{message}\nhelp: {help}");
+        }
+        let severity = match severity {
+            Severity::Error => DiagnosticSeverity::Error,
+            _ => DiagnosticSeverity::Warning,
         };
-        let all = faults::all(&self.analysis.checker);
-        all.iter()
-            .filter(|own| own.span.file == file || own.is_error())
-            .take(200)
-            .map(convert)
-            .collect()
+        Diagnostic {
+            range: self.lines.range(&range),
+            severity: Some(severity),
+            code: Some(code.into()),
+            source: Some("sudolog".to_owned()),
+            message: message.into(),
+            related_information: Some(notes),
+            ..Default::default()
+        }
     }
 
-    pub fn hover(&self, position: usize) -> Option<Value> {
-        let (word, Description { declaration, doc }) = self.analysis.hover(position)?;
-        let code = declaration.map(|code| format!("```sudolog\n{code}\n```\n")).unwrap_or_default();
-        Some(json!({ "range": self.lines.range(word), "contents": markdown(&code, &doc) }))
+    fn note(&self, place: &editor::Location, text: &str) -> Option<DiagnosticRelatedInformation> {
+        let location = self.location(place)?;
+        Some(DiagnosticRelatedInformation { location, message: text.to_owned() })
     }
 
-    pub fn definition(&self, position: usize) -> Option<Value> {
-        self.location(self.analysis.definition(position)?)
+    pub fn hover(&self, position: Position) -> Option<Hover> {
+        let hover = self.analysis.hover(self.lines.offset(position))?;
+        let contents = markdown(hover.declaration.as_deref(), &hover.doc).into();
+        Some(Hover { contents, range: Some(self.lines.range(&hover.range)) })
     }
 
-    pub fn completions(&self, position: usize) -> Value {
-        let (replaced, choices) = self.analysis.completions(position);
-        let range = self.lines.range(replaced);
-        let items = choices.into_iter().map(|choice| {
-            json!({
-                "label": choice.word,
-                "kind": CLASSES[index_of(choice.class)].2,
-                "detail": choice.description.declaration,
-                "documentation": markdown("", &choice.description.doc),
-                "textEdit": { "range": range, "newText": choice.word },
-            })
-        });
-        items.collect()
+    pub fn definition(&self, position: Position) -> Option<Location> {
+        self.location(&self.analysis.definition(self.lines.offset(position))?)
     }
 
-    /// Each counts from the one before, and none may span lines.
-    pub fn tokens(&self) -> Value {
-        let (text, mut data, mut last) = (self.analysis.text(), Vec::new(), (0, 0));
-        for (range, class) in self.analysis.highlights() {
+    pub fn completions(&self, position: Position) -> Vec<CompletionItem> {
+        let completions = self.analysis.completions(self.lines.offset(position));
+        let range = self.lines.range(&completions.range);
+        let item = |word: editor::Word| CompletionItem {
+            label: word.text.clone(),
+            kind: Some(classes::icon(word.class)),
+            detail: word.declaration,
+            documentation: Some(markdown(None, &word.doc).into()),
+            text_edit: Some(TextEdit { range, new_text: word.text }.into()),
+            ..Default::default()
+        };
+        completions.words.into_iter().map(item).collect()
+    }
+
+    /// The protocol places each token relative to the one before, and lets none span lines.
+    pub fn tokens(&self) -> SemanticTokens {
+        let mut data = Vec::new();
+        let mut previous = Position::default();
+        for Highlight { range, class, .. } in self.analysis.highlights() {
             let mut offset = range.start;
-            for part in text[range].split(['\n', '\r']) {
+            for part in self.analysis.text()[range].split(['\n', '\r']) {
                 if !part.is_empty() {
-                    let (line, character) = self.lines.line_and_character(offset);
-                    let across = if line == last.0 { character - last.1 } else { character };
-                    data.extend([
-                        line - last.0,
-                        across,
-                        part.encode_utf16().count(),
-                        index_of(class),
-                        0,
-                    ]);
-                    last = (line, character);
+                    let start = self.lines.position(offset);
+                    let from = if start.line == previous.line { previous.character } else { 0 };
+                    data.push(SemanticToken {
+                        delta_line: start.line - previous.line,
+                        delta_start: start.character - from,
+                        length: width(part),
+                        token_type: classes::token_type(class),
+                        token_modifiers_bitset: 0,
+                    });
+                    previous = start;
                 }
                 offset += part.len() + 1;
             }
         }
-        json!({ "data": data })
+        SemanticTokens { result_id: None, data }
     }
 
-    /// Nothing for a file that does not parse.
-    pub fn formatting(&self) -> Option<Value> {
+    /// `None` for a file that does not parse.
+    pub fn formatting(&self) -> Option<Vec<TextEdit>> {
         let text = self.analysis.text();
-        let formatted =
-            syntax::format(&self.analysis.checker.program.sources, self.analysis.file).ok()?;
-        let edit = json!({ "range": self.lines.range(0..text.len()), "newText": formatted });
-        Some(Value::from_iter((formatted != text).then_some(edit)))
+        let new_text = editor::format(self.uri.as_ref(), text).ok()?;
+        if new_text == text {
+            return Some(Vec::new());
+        }
+        Some(vec![TextEdit { range: self.lines.range(&(0..text.len())), new_text }])
     }
 }
 
-/// Editors may render HTML in Markdown, so a doc comment's `<` is escaped.
-fn markdown(code: &str, doc: &str) -> Value {
-    json!({ "kind": "markdown", "value": format!("{code}{}", doc.replace('<', "\\<")) })
+fn markdown(code: Option<&str>, doc: &str) -> MarkupContent {
+    let mut value = match code {
+        Some(code) => format!("```sudolog\n{code}\n```\n"),
+        None => String::new(),
+    };
+    // Editors may render HTML in Markdown.
+    value += &doc.replace('<', "\\<");
+    MarkupContent { kind: MarkupKind::Markdown, value }
 }

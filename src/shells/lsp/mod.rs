@@ -1,15 +1,25 @@
-//! The language server, on standard input and output.
+//! The language server, on standard input and output. It puts the answers of [`crate::editor`]
+//! into the terms of the Language Server Protocol.
 
 mod answers;
+mod capabilities;
+mod classes;
 mod documents;
 mod library;
+mod params;
 mod positions;
 mod transport;
+mod uris;
 
-use answers::{CLASSES, Document};
+use answers::Document;
 use documents::Documents;
+use gen_lsp_types::{
+    Diagnostic, LspNotificationMethod as Notice, LspRequestMethod as Method, Position,
+    PublishDiagnosticsParams, TextDocumentPositionParams, Uri,
+};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value, json};
+use params::{DidChange, DidOpen, WholeDocument};
+use serde::{Deserialize, Serialize};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 use transport::{Incoming, refuse, send};
@@ -33,7 +43,8 @@ struct Server {
 
 /// Returns whether the editor asked it to shut down, rather than going away.
 pub fn serve() -> std::io::Result<bool> {
-    let (inbox, mut server) = (transport::listen()?, Server::default());
+    let inbox = transport::listen()?;
+    let mut server = Server::default();
     loop {
         // While changes keep coming, what they do to the diagnostics can wait.
         let next = match inbox.try_recv() {
@@ -46,10 +57,12 @@ pub fn serve() -> std::io::Result<bool> {
         server.documents.look_at_disk();
         match next {
             Ok(Incoming::Message(Message::Request(request))) => server.answer(request)?,
-            Ok(Incoming::Message(Message::Notification(notice))) if notice.method == "exit" => {
-                break;
+            Ok(Incoming::Message(Message::Notification(notice))) => {
+                if notice.method == Notice::Exit.as_str() {
+                    break;
+                }
+                server.take_notice(notice)?;
             }
-            Ok(Incoming::Message(Message::Notification(notice))) => server.take_notice(notice)?,
             Ok(Incoming::Message(Message::Response(_))) | Err(RecvTimeoutError::Timeout) => {}
             Ok(Incoming::Malformed { id, code, reason }) => refuse(id, code, &reason)?,
             Ok(Incoming::Broken(reason)) => {
@@ -62,50 +75,37 @@ pub fn serve() -> std::io::Result<bool> {
     Ok(server.phase == Phase::ShutDown)
 }
 
-fn capabilities() -> Value {
-    json!({
-        "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "completionProvider": { "triggerCharacters": [".", "@"] },
-        "documentFormattingProvider": true,
-        "semanticTokensProvider": {
-            "legend": { "tokenTypes": CLASSES.map(|(_, name, _)| name), "tokenModifiers": [] },
-            "full": true,
-        },
-    })
-}
-
-fn publish(uri: &str, diagnostics: Vec<Value>) -> std::io::Result<()> {
-    let method = "textDocument/publishDiagnostics".to_owned();
-    send(Notification::new(method, json!({ "uri": uri, "diagnostics": diagnostics })))
+fn publish(uri: Uri, diagnostics: Vec<Diagnostic>) -> std::io::Result<()> {
+    let params = PublishDiagnosticsParams { uri, version: None, diagnostics };
+    send(Notification::new(Notice::TextDocumentPublishDiagnostics.to_string(), params))
 }
 
 impl Server {
-    fn take_notice(
-        &mut self,
-        Notification { method, params }: Notification,
-    ) -> std::io::Result<()> {
+    /// A notification cannot be answered, so one with faulty parameters is passed over.
+    fn take_notice(&mut self, notice: Notification) -> std::io::Result<()> {
         if self.phase != Phase::Running {
             return Ok(());
         }
-        let document = &params["textDocument"];
-        match (&*method, document["uri"].as_str()) {
-            ("textDocument/didOpen", Some(uri)) if let Some(text) = document["text"].as_str() => {
-                self.documents.open(uri, text)
-            }
-            ("textDocument/didChange", Some(uri))
-                if let Some(changes) = params["contentChanges"].as_array() =>
-            {
-                self.documents.change(uri, changes)
-            }
-            ("textDocument/didClose", Some(uri)) => {
-                let was_open = self.documents.close(uri);
-                if was_open {
-                    publish(uri, Vec::new())?;
+        match Notice::from(notice.method.as_str()) {
+            Notice::TextDocumentDidOpen => {
+                if let Ok(DidOpen { text_document }) = DidOpen::deserialize(notice.params) {
+                    self.documents.open(text_document.uri, text_document.text);
                 }
             }
-            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => {
+            Notice::TextDocumentDidChange => {
+                if let Ok(params) = DidChange::deserialize(notice.params) {
+                    self.documents.change(&params.text_document.uri, params.content_changes);
+                }
+            }
+            Notice::TextDocumentDidClose => {
+                if let Ok(params) = WholeDocument::deserialize(notice.params) {
+                    let was_open = self.documents.close(&params.text_document.uri);
+                    if was_open {
+                        publish(params.text_document.uri, Vec::new())?;
+                    }
+                }
+            }
+            Notice::TextDocumentDidSave | Notice::WorkspaceDidChangeWatchedFiles => {
                 self.documents.forget_analyses()
             }
             _ => {}
@@ -118,8 +118,10 @@ impl Server {
             return Ok(());
         }
         for uri in self.documents.take_outdated() {
-            if let Some(document) = self.documents.get(&uri) {
-                publish(&uri, document.diagnostics())?;
+            if let Some(document) = self.documents.get(&uri)
+                && let Some(diagnostics) = document.diagnostics()
+            {
+                publish(uri, diagnostics)?;
             }
         }
         Ok(())
@@ -127,50 +129,70 @@ impl Server {
 
     fn answer(&mut self, request: Request) -> std::io::Result<()> {
         let id = request.id.clone();
-        let (code, reason) = match (self.phase, &*request.method) {
-            (Phase::Starting, "initialize") => {
+        match (self.phase, Method::from(request.method.as_str())) {
+            (Phase::Starting, Method::Initialize) => {
                 self.phase = Phase::Running;
-                let about = json!({ "name": "sudolog", "version": env!("CARGO_PKG_VERSION") });
-                let result = json!({ "capabilities": capabilities(), "serverInfo": about });
-                return send(Response::new_ok(id, result));
+                send(Response::new_ok(id, capabilities::announcement()))
             }
-            (Phase::Starting, _) => (ErrorCode::ServerNotInitialized, "`initialize` comes first"),
-            (Phase::Running, "initialize") => (ErrorCode::InvalidRequest, "it has started already"),
-            (Phase::Running, "shutdown") => {
-                self.phase = Phase::ShutDown;
-                return send(Response::new_ok(id, Value::Null));
+            (Phase::Starting, _) => {
+                refuse(Some(id), ErrorCode::ServerNotInitialized, "`initialize` comes first")
             }
-            (Phase::Running, _) => return send(self.answer_about_document(request)),
             (Phase::ShutDown, _) => {
-                (ErrorCode::InvalidRequest, "only `exit` may follow `shutdown`")
+                refuse(Some(id), ErrorCode::InvalidRequest, "only `exit` may follow `shutdown`")
             }
-        };
-        refuse(Some(id), code, reason)
+            (_, Method::Initialize) => {
+                refuse(Some(id), ErrorCode::InvalidRequest, "it has started already")
+            }
+            (_, Method::Shutdown) => {
+                self.phase = Phase::ShutDown;
+                send(Response::new_ok(id, ()))
+            }
+            (_, Method::TextDocumentHover) => {
+                self.answer_at_position(request, |document, at| document.hover(at))
+            }
+            (_, Method::TextDocumentDefinition) => {
+                self.answer_at_position(request, |document, at| document.definition(at))
+            }
+            (_, Method::TextDocumentCompletion) => {
+                self.answer_at_position(request, |document, at| document.completions(at))
+            }
+            (_, Method::TextDocumentSemanticTokensFull) => {
+                self.answer_about_document(request, |document| document.tokens())
+            }
+            (_, Method::TextDocumentFormatting) => {
+                self.answer_about_document(request, |document| document.formatting())
+            }
+            (_, method) => {
+                refuse(Some(id), ErrorCode::MethodNotFound, &format!("`{method}` is not supported"))
+            }
+        }
     }
 
-    fn answer_about_document(&mut self, Request { id, method, params }: Request) -> Response {
-        type Question = fn(&Document, Option<usize>) -> Option<Value>;
-        let question: Question = match &*method {
-            "textDocument/hover" => |document, position| document.hover(position?),
-            "textDocument/definition" => |document, position| document.definition(position?),
-            "textDocument/completion" => |document, position| Some(document.completions(position?)),
-            "textDocument/semanticTokens/full" => |document, _| Some(document.tokens()),
-            "textDocument/formatting" => |document, _| document.formatting(),
-            _ => {
-                return Response::new_err(
-                    id,
-                    ErrorCode::MethodNotFound as i32,
-                    format!("`{method}` is not supported"),
-                );
-            }
-        };
-        let document =
-            params["textDocument"]["uri"].as_str().and_then(|uri| self.documents.get(uri));
-        Response::new_ok(
-            id,
-            document.and_then(|document| {
-                question(&document, document.lines.offset(&params["position"]))
-            }),
-        )
+    /// The result is null if the request names no document that can be read.
+    fn answer_about_document<T: Serialize>(
+        &mut self,
+        request: Request,
+        question: fn(&Document) -> T,
+    ) -> std::io::Result<()> {
+        if let Ok(params) = WholeDocument::deserialize(request.params)
+            && let Some(document) = self.documents.get(&params.text_document.uri)
+        {
+            return send(Response::new_ok(request.id, question(&document)));
+        }
+        send(Response::new_ok(request.id, ()))
+    }
+
+    /// The result is null if the request names no place in a document that can be read.
+    fn answer_at_position<T: Serialize>(
+        &mut self,
+        request: Request,
+        question: fn(&Document, Position) -> T,
+    ) -> std::io::Result<()> {
+        if let Ok(params) = TextDocumentPositionParams::deserialize(request.params)
+            && let Some(document) = self.documents.get(&params.text_document.uri)
+        {
+            return send(Response::new_ok(request.id, question(&document, params.position)));
+        }
+        send(Response::new_ok(request.id, ()))
     }
 }
