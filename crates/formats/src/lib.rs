@@ -1,7 +1,13 @@
-//! Puzzles in, and steps out.
+//! Puzzles in, and steps out. Everything here works on strings; the caller does the I/O.
 //!
-//! `input` reads puzzles and maps from text, `notation` writes steps and grids as players do, and
-//! `picture` draws them.
+//! | Folder | Job |
+//! |---|---|
+//! | `input` | tells the format of a text from its content, and reads the puzzles in it |
+//! | `input/one_line` | the table of formats that hold a puzzle on one line, and their readers |
+//! | `input/documents` | finds puzzles in JSON and XML |
+//! | `input/maps` | the table of formats for maps and graphs, and their readers |
+//! | `notation` | writes steps and grids as players do |
+//! | `picture` | draws steps as SVG, singly or as a film |
 
 pub mod input;
 pub mod notation;

@@ -4,10 +4,11 @@ use super::{Puzzle, SIDE};
 use sudolog_engine::Setup;
 use sudolog_language::board::{Geometry, Label};
 
-/// What a lone number is.
+/// What a number that stands alone in its cell counts as.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Standing {
-    /// A given, unless a cell that it sees lists the number among others.
+    /// The text does not say. It is a given, unless a cell that it sees lists the number among
+    /// others: then it is a last candidate that has not been placed yet.
     #[default]
     Unsaid,
     Given,
@@ -17,28 +18,29 @@ pub enum Standing {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cell {
-    /// As bits; none for a blank.
+    /// The numbers that the cell lists, as bits; none for a blank.
     pub numbers: u32,
     pub standing: Standing,
 }
 
 impl Standing {
-    /// From the signs around the number, among which may be those that mark a pattern.
+    /// Reads the signs around a number: `<5>`, `(5)`, `+5`, `*5*` or `u5`. Signs that mark a
+    /// pattern may come first.
     pub fn of(token: &str) -> Standing {
         let bare = token.trim_start_matches(['*', '@', '#']);
-        match () {
-            _ if bare.starts_with('<') && bare.ends_with('>') => Standing::Given,
-            _ if bare.starts_with('(') && bare.ends_with(')') => Standing::Candidate,
-            _ if bare.starts_with('+') || token.starts_with('*') && token.ends_with('*') => {
-                Standing::Placed
-            }
-            _ if token.len() == 2
+        if bare.starts_with('<') && bare.ends_with('>') {
+            Standing::Given
+        } else if bare.starts_with('(') && bare.ends_with(')') {
+            Standing::Candidate
+        } else if bare.starts_with('+')
+            || token.starts_with('*') && token.ends_with('*')
+            || token.len() == 2
                 && token.starts_with(['u', 'U'])
-                && token.ends_with(char::is_numeric) =>
-            {
-                Standing::Placed
-            }
-            _ => Standing::Unsaid,
+                && token.ends_with(char::is_numeric)
+        {
+            Standing::Placed
+        } else {
+            Standing::Unsaid
         }
     }
 }
@@ -59,7 +61,7 @@ impl Cell {
     }
 }
 
-/// Whether a cell has several numbers, or one that is no value.
+/// Whether the cells are pencil marks: one of them lists several numbers, or a lone candidate.
 pub fn are_marks(cells: &[Cell]) -> bool {
     cells.iter().any(|cell| cell.numbers.count_ones() > 1 || cell.standing == Standing::Candidate)
 }
@@ -89,7 +91,8 @@ impl Puzzle {
         }
     }
 
-    /// Makes the setup, if the puzzle was read as cells.
+    /// Makes the setup of a puzzle that was read as cells. What a lone number counts as depends on
+    /// the cells that it sees, so this must wait until the blocks are known.
     pub(super) fn settle(&mut self, has_bands: bool) {
         let Puzzle { geometry, setup, remarks, marks, is_sukaku } = self;
         let Some(shape) = geometry.shape else { return };
@@ -111,9 +114,10 @@ impl Puzzle {
             let lists_it = |&(other, own): &(u32, &Cell)| {
                 own.numbers & cell.numbers != 0 && !own.is_lone() && sees(index, other)
             };
-            let rivals: Vec<u32> = match cell.is_lone() {
-                true => (0..).zip(&cells).filter(lists_it).map(|(other, _)| other).collect(),
-                false => Vec::new(),
+            let rivals: Vec<u32> = if cell.is_lone() {
+                (0..).zip(&cells).filter(lists_it).map(|(other, _)| other).collect()
+            } else {
+                Vec::new()
             };
             let may_be_given = cell.standing == Standing::Unsaid && cell.is_lone() && !names_givens;
             let number = cell.numbers.ilog2();
@@ -126,7 +130,7 @@ impl Puzzle {
                         (0..side).filter(|number| cell.numbers >> number & 1 == 0).map(label),
                     );
                     if may_be_given && !*is_sukaku {
-                        doubtful.push(Doubt { lone: index, number, rival: rivals[0] });
+                        doubtful.push(DoubtfulGiven { lone: index, number, rival: rivals[0] });
                     }
                     continue;
                 }
@@ -159,7 +163,7 @@ impl Puzzle {
 }
 
 /// A number that stands alone in a cell, though a cell that it sees lists it among others.
-struct Doubt {
+struct DoubtfulGiven {
     lone: u32,
     number: u32,
     rival: u32,

@@ -1,4 +1,4 @@
-//! The rows of a 9×9 grid, of values or of pencil marks, with or without borders and labels.
+//! The rows of a 9×9 grid, of values or of pencil marks, with or without borders and names of rows.
 
 use super::cells::Cell;
 use super::{CELLS, Flaw, SIDE};
@@ -18,10 +18,11 @@ enum Token {
 
 pub struct Row {
     pub line: usize,
-    /// Of the line, in bytes.
+    /// The length of the line, in bytes.
     pub length: usize,
     pub cells: Result<Vec<Cell>, Flaw>,
-    pub has_label: bool,
+    /// Whether the line starts with the name of the row, such as `r3` or `C`.
+    pub has_name: bool,
     /// Whether it is only separators, as an unused row of a spreadsheet is too.
     pub is_void: bool,
     /// Whether it has nothing but digits and dashes, so that a dash may be its blank.
@@ -40,7 +41,7 @@ impl Row {
             line,
             length: text.len(),
             cells,
-            has_label: false,
+            has_name: false,
             is_void: is_void(text),
             fits_dashes: is_values,
             is_dashes: false,
@@ -77,7 +78,8 @@ pub fn is_heading(line: &str) -> bool {
     ["c1c2c3c4c5c6c7c8c9", "abcdefghi", "abcdefghj"].contains(&&*names)
 }
 
-/// Without the markers of forum posts such as `*17`, `a17`, `abc17` or `17-4`.
+/// Reads one entry, dropping the markers that forum posts add, as in `*17`, `a17`, `abc17` or
+/// `17-4`.
 fn cell(token: &str) -> Option<Cell> {
     // Programs use it for a blank.
     let token = if token == "-1" { "." } else { token };
@@ -91,7 +93,7 @@ fn cell(token: &str) -> Option<Cell> {
         .then(|| Cell::new(bits, token))
 }
 
-/// Fields, of which the empty ones are blanks.
+/// Reads a row of a spreadsheet or a Markdown table, in which an empty field is a blank.
 fn spreadsheet_row(line: &str) -> Option<Vec<Cell>> {
     let field = |field: &str| {
         let field = field.trim_matches(|c: char| c.is_whitespace() || "\"[]\u{FEFF}".contains(c));
@@ -103,7 +105,10 @@ fn spreadsheet_row(line: &str) -> Option<Vec<Cell>> {
         // Tabs also pad pencil marks, and indent.
         let may_end =
             spare.is_empty() || separator != '\t' && spare.len() == 1 && is_void(spare[0]);
-        own.iter().copied().map(field).collect::<Option<_>>().filter(|_| may_end)
+        if !may_end {
+            return None;
+        }
+        own.iter().copied().map(field).collect()
     };
     let of_markdown = || {
         let inside = line.trim().strip_prefix('|')?.strip_suffix('|')?;
@@ -112,7 +117,8 @@ fn spreadsheet_row(line: &str) -> Option<Vec<Cell>> {
     [',', ';', '\t'].into_iter().find_map(row).or_else(of_markdown)
 }
 
-/// Blanks are spaces, so each cell must have one place, or two with a bar after every three.
+/// Reads a row whose blanks are spaces, so that only its position tells which cell a digit is in:
+/// `53  7    `, `53 | 7 |   ` or `| 5 3   |   7   |       |`.
 fn spaced_row(line: &str) -> Option<Vec<Cell>> {
     let places: Vec<char> = line.chars().filter(|c| *c != '\u{FEFF}').collect();
     let inside =
@@ -132,23 +138,34 @@ fn spaced_row(line: &str) -> Option<Vec<Cell>> {
     let one = |symbol: char| {
         if symbol.is_whitespace() {
             cell("")
+        } else if symbol.is_ascii_digit() {
+            cell(&symbol.to_string())
         } else {
-            symbol.is_ascii_digit().then(|| cell(&symbol.to_string()))?
+            None
         }
     };
     symbols.into_iter().map(one).collect()
 }
 
+struct LineOfCells {
+    cells: Vec<Cell>,
+    /// Whether its words are single cells, or all of one length as rows are. This tells a whole
+    /// grid from a puzzle that lacks a cell and has a rating of one digit after it.
+    is_evenly_parted: bool,
+}
+
 /// The cells of a line, whether spaces part them or they are packed.
-fn read_cells(line: &str) -> Result<Vec<Cell>, Flaw> {
+fn read_cells(line: &str) -> Result<LineOfCells, Flaw> {
     if let Some(cells) = spreadsheet_row(line).or_else(|| spaced_row(line)) {
-        return Ok(cells);
+        return Ok(LineOfCells { cells, is_evenly_parted: true });
     }
     let tokens = tokens(line);
     let characters: usize = tokens.iter().map(|token| token.len()).sum();
     let is_packed = tokens.len() <= 3
         || characters == SIDE
         || characters == CELLS && tokens.len() < CELLS && line.contains(['.', '0']);
+    let is_evenly_parted =
+        tokens.len() == CELLS || tokens.iter().all(|token| token.len() == tokens[0].len());
     let mut cells = Vec::new();
     for token in tokens {
         let characters = line[token.clone()]
@@ -156,17 +173,17 @@ fn read_cells(line: &str) -> Result<Vec<Cell>, Flaw> {
             .map(|(at, c)| token.start + at..token.start + at + c.len_utf8());
         for place in if is_packed { characters.collect() } else { vec![token.clone()] } {
             let text = &line[place.clone()];
-            cells.push(
-                cell(text)
-                    .ok_or_else(|| (place, format!("`{}` is not a cell", text.escape_debug())))?,
-            );
+            let Some(cell) = cell(text) else {
+                return Err(Flaw::new(place, format!("`{}` is not a cell", text.escape_debug())));
+            };
+            cells.push(cell);
         }
     }
-    Ok(cells)
+    Ok(LineOfCells { cells, is_evenly_parted })
 }
 
 /// The cells of a line that starts with the name of a row, and perhaps ends with it.
-fn labelled(line: &str, index: usize) -> Option<Vec<Cell>> {
+fn after_name(line: &str, index: usize) -> Option<Vec<Cell>> {
     let (tokens, letter) = (tokens(line), char::from(b'a' + index as u8));
     let names = [
         format!("{}", index + 1),
@@ -187,34 +204,41 @@ fn labelled(line: &str, index: usize) -> Option<Vec<Cell>> {
         .into_iter()
         .flatten()
         .filter_map(|text| read_cells(text).ok())
+        .map(|read| read.cells)
         .find(|cells| cells.len() == SIDE)
 }
 
-/// Into cells, rows or the like. A puzzle that is short of a cell, with a rating after it, is not.
-fn is_evenly_parted(line: &str) -> bool {
-    let tokens = tokens(line);
-    tokens.len() == CELLS || tokens.iter().all(|token| token.len() == tokens[0].len())
-}
-
-/// One row, or all nine if the line holds them. `index` is the row that is due, if it may have a label.
+/// One row, or all nine if the line holds them. `index` says which row is due, if the line may
+/// begin with its name.
 pub fn rows(text: &str, line: usize, index: Option<usize>) -> Option<Vec<Row>> {
-    let plain = read_cells(text)
-        .ok()
-        .filter(|cells| cells.len() == SIDE || cells.len() == CELLS && is_evenly_parted(text));
-    let has_label = plain.is_none();
-    let cells = plain.or_else(|| labelled(text, index?))?;
-    let row = |cells: &[Cell]| Row { has_label, ..Row::new(text, line, Ok(cells.to_vec())) };
+    let plain = match read_cells(text) {
+        Ok(LineOfCells { cells, is_evenly_parted })
+            if cells.len() == SIDE || cells.len() == CELLS && is_evenly_parted =>
+        {
+            Some(cells)
+        }
+        _ => None,
+    };
+    let has_name = plain.is_none();
+    let cells = plain.or_else(|| after_name(text, index?))?;
+    let row = |cells: &[Cell]| Row { has_name, ..Row::new(text, line, Ok(cells.to_vec())) };
     Some(cells.chunks(SIDE).map(row).collect())
 }
 
-/// A line that was meant as a row, and what is wrong with it; `None` if it hardly was.
+/// A line that was meant as a row, with what is wrong with it; `None` if it looks more like words.
 pub fn flawed(text: &str, line: usize) -> Option<Row> {
     let is_bare = text.chars().filter(|c| c.is_alphabetic()).count() < 4
         && text.split_whitespace().all(|word| word.len() < 30);
     let is_barred = text.contains(BARS)
         && tokens(text).into_iter().filter_map(|token| cell(&text[token])).count() >= SIDE - 1;
-    let cells = read_cells(text).and_then(|cells| {
-        Err((0..text.len(), format!("this row has {} cells, not {SIDE}", cells.len())))
-    });
-    (is_bare || is_barred).then(|| Row::new(text, line, cells))
+    if !is_bare && !is_barred {
+        return None;
+    }
+    let flaw = match read_cells(text) {
+        Ok(read) => {
+            Flaw::new(0..text.len(), format!("this row has {} cells, not {SIDE}", read.cells.len()))
+        }
+        Err(flaw) => flaw,
+    };
+    Some(Row::new(text, line, Err(flaw)))
 }

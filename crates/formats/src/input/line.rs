@@ -1,7 +1,7 @@
 //! Puzzles on one line: 81 cells, or the 729 candidates of a sukaku.
 
 use super::cells::Cell;
-use super::{CELLS, Puzzle, Reading, SIDE, label, place_in, trimmed};
+use super::{CELLS, Flaw, Form, Puzzle, Reading, SIDE, label, place_in, trimmed};
 use logos::Logos;
 use std::ops::Range;
 use sudolog_engine::Setup;
@@ -22,8 +22,8 @@ fn runs(line: &str) -> impl Iterator<Item = Range<usize>> {
     tokens.filter(|(token, _)| *token == Ok(Token::Cells)).map(|(_, range)| range)
 }
 
-/// Takes the first run of exactly the right length that no letter touches, or else a later one
-/// of which that is the solution.
+/// Takes the first run of exactly 81 or 729 cells that no letter touches. But if that run is the
+/// solution of a later one, as in `solution,puzzle`, the later one is taken.
 pub fn read(line: &str) -> Option<Reading> {
     let is_puzzle = |run: &Range<usize>| {
         let is_delimited = !line[..run.start].ends_with(char::is_alphabetic)
@@ -53,7 +53,7 @@ pub fn read(line: &str) -> Option<Reading> {
         let remark = "another puzzle on this line is taken for a label; give each its own line";
         puzzle.remarks.push(remark.to_owned());
     }
-    Some((run, Ok(puzzle)))
+    Some(Reading::new(run, Ok(puzzle)))
 }
 
 /// Whether some cells are neither a solution, nor a drawing of blocks, nor the puzzle itself.
@@ -71,13 +71,13 @@ pub fn solves(solution: &str, puzzle: &str) -> bool {
 }
 
 /// With spaces for blanks, the line must hold the 81 cells and nothing else.
-pub fn read_spaced(line: &str) -> Option<Reading> {
+pub fn read_spaced(line: &str, _: Form) -> Option<Reading> {
     let cell = |c: char| matches!(c, '1'..='9' | ' ' | '\u{A0}').then_some(c as u8);
     let cells: Vec<u8> =
         line.trim_start_matches('\u{FEFF}').chars().map(cell).collect::<Option<_>>()?;
     // Nine words would be a row of pencil marks.
     (cells.len() == CELLS && ![0, SIDE].contains(&line.split_whitespace().count()))
-        .then(|| (0..line.len(), Ok(givens(&cells))))
+        .then(|| Reading::new(0..line.len(), Ok(givens(&cells))))
 }
 
 fn digits(characters: &[u8]) -> impl Iterator<Item = (usize, u8)> {
@@ -86,7 +86,8 @@ fn digits(characters: &[u8]) -> impl Iterator<Item = (usize, u8)> {
     digits.map(|(at, digit)| (at, digit - b'0'))
 }
 
-fn givens(cells: &[u8]) -> Puzzle {
+/// A puzzle of 81 cells, in which anything but a digit from 1 to 9 is a blank.
+pub fn givens(cells: &[u8]) -> Puzzle {
     let givens = digits(cells).map(|(cell, digit)| label(cell, digit)).collect();
     Puzzle::classic(Setup { givens, ..Setup::default() })
 }
@@ -111,6 +112,7 @@ pub fn has_many_cells(line: &str) -> bool {
     runs(line).any(|run| run.len() >= 20 && !is_ornament(&line[run]))
 }
 
+/// Whether a line is words, with no trace of a puzzle in it.
 pub fn is_prose(line: &str) -> bool {
     !has_many_cells(line)
         && line.chars().any(char::is_alphabetic)
@@ -120,7 +122,8 @@ pub fn is_prose(line: &str) -> bool {
             .any(|word| word.len() == CELLS && word.chars().all(char::is_alphanumeric))
 }
 
-/// Something like `4.0E+80`, or `4,0E+80`.
+/// Finds a puzzle that a spreadsheet has taken for a number and rounded, as in `4.0E+80` or
+/// `4,0E+80`.
 fn rounded_number(line: &str) -> Option<Reading> {
     line.match_indices(['E', 'e']).find_map(|(at, _)| {
         let before = line[..at].trim_end_matches(|c: char| c.is_ascii_digit());
@@ -137,7 +140,7 @@ fn rounded_number(line: &str) -> Option<Reading> {
                  import the original again, with that column as text",
                 &line[place.clone()]
             );
-            (place.clone(), Err((place, message)))
+            Reading::new(place, Err(message))
         })
     })
 }
@@ -152,7 +155,7 @@ pub fn explain(line: &str) -> Reading {
         let whole = place_in(line, trimmed(line));
         let message = "expected a puzzle: 81 cells on a line, a grid of 9 rows, a sukaku or a \
                        HoDoKu line; at another size, as many cells in each row as there are rows";
-        return (whole.clone(), Err((whole, message.to_owned())));
+        return Reading::new(whole, Err(message.to_owned()));
     };
     let word = place_in(line, text);
     let stray = text.char_indices().find(|(_, c)| !c.is_ascii_digit() && !".*_xX-\"'".contains(*c));
@@ -161,7 +164,7 @@ pub fn explain(line: &str) -> Reading {
             if text.len() > CELLS + SIDE
                 && text.chars().all(|c| c == '.' || c.is_ascii_alphanumeric()) =>
         {
-            (
+            Flaw::new(
                 word.clone(),
                 format!(
                     "this has {} cells, which is not the square of a side from 4 to 25",
@@ -174,7 +177,7 @@ pub fn explain(line: &str) -> Reading {
                 "`{}` is not a cell: use 1 to 9, and `.` or `0` for a blank",
                 stray.escape_debug()
             );
-            (word.start + at..word.start + at + stray.len_utf8(), message)
+            Flaw::new(word.start + at..word.start + at + stray.len_utf8(), message)
         }
         _ => {
             let run = runs(text)
@@ -192,8 +195,8 @@ pub fn explain(line: &str) -> Reading {
                 run.len(),
                 CELLS * SIDE
             );
-            (word.start + run.start..word.start + run.end, message)
+            Flaw::new(word.start + run.start..word.start + run.end, message)
         }
     };
-    (word, Err(flaw))
+    Reading { place: word, puzzle: Err(flaw) }
 }

@@ -11,7 +11,8 @@ const HTML_TAGS: [&str; 4] = ["<pre>", "</pre>", "<code>", "</code>"];
 const INVISIBLE: [char; 8] =
     ['\u{200B}', '\u{200C}', '\u{200D}', '\u{200E}', '\u{200F}', '\u{2060}', '\u{AD}', '\u{1A}'];
 
-/// `#` also marks a pattern's cell, numbers a puzzle, and heads a column of such numbers.
+/// Whether a line is a comment. Not every `#` begins one: it also marks a cell of a pattern,
+/// numbers a puzzle as in `#12`, and heads a column of such numbers.
 pub fn is_comment(line: &str) -> bool {
     let Some(rest) = line.strip_prefix('#') else { return line.starts_with("//") };
     let after_number = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
@@ -43,29 +44,37 @@ pub fn section(line: &str) -> Option<String> {
     is_name.then(|| name.to_lowercase())
 }
 
-/// Without tags, the `>` of a quotation or a call of CSP-Rules around a grid, and with the three
-/// blanks that a word processor made `…`.
+/// The line without tags, the `>` of a quotation, or a call of CSP-Rules around a grid. Where a
+/// word processor has turned three dots into `…`, they are put back.
 pub fn mended(line: &str) -> Cow<'_, str> {
     let may_be_markup = |byte| matches!(byte, b'[' | b'(' | b')' | b'>' | 0x1A | 0x80..);
     if !line.bytes().any(may_be_markup) {
         return line.into();
     }
-    let mut line = without_tags(line).replace('…', "...");
+    let mut line = without_tags(line);
+    replace(&mut line, "…", "...");
     if line::has_many_cells(&line) || line.contains('"') {
-        return line.into();
+        return line;
     }
     for tag in HTML_TAGS {
-        line = line.replace(tag, "");
+        replace(&mut line, tag, "");
     }
     let start = line.len() - line.trim_start().len();
     if ["(solve", "(init", "> "].iter().any(|word| line[start..].starts_with(word)) {
         let end = line[start..].find(char::is_whitespace).map_or(line.len(), |end| start + end);
-        line.replace_range(start..end, &" ".repeat(end - start));
+        line.to_mut().replace_range(start..end, &" ".repeat(end - start));
     }
     if line.trim_end().ends_with(')') && !line.contains('(') && line.matches(')').count() == 1 {
-        line = line.replace(')', " ");
+        replace(&mut line, ")", " ");
     }
-    line.into()
+    line
+}
+
+/// Copies the line only if it changes.
+fn replace(line: &mut Cow<str>, from: &str, to: &str) {
+    if line.contains(from) {
+        *line = line.replace(from, to).into();
+    }
 }
 
 /// Without a forum's tags, and without characters that cannot be seen. Each word stays where it
@@ -87,7 +96,9 @@ pub fn without_tags(line: &str) -> Cow<'_, str> {
                 None => plain.extend(["[", part]),
             }
         }
-        plain.clone() + &" ".repeat(word.len() - plain.len())
+        let removed = word.len() - plain.len();
+        plain.extend(std::iter::repeat_n(' ', removed));
+        plain
     };
     line.split(' ').map(word).collect::<Vec<_>>().join(" ").replace(INVISIBLE, "").into()
 }

@@ -1,16 +1,55 @@
-//! Puzzles as people write them.
+//! Reads puzzles as people write them. No option or file name says which format a text has: that is
+//! told from the content, and one text may mix several formats.
+//!
+//! **To add a format** that holds a puzzle on one line, write its reader and add a row to the table
+//! in `one_line/mod.rs`. For a format of maps, the table is in `maps/mod.rs`.
+//!
+//! # How formats are told apart
+//!
+//! A [`Reader`] is fed one line at a time, so that a collection of any size can be streamed. It
+//! offers the input to these readers in turn, and the first that recognises it takes it:
+//!
+//! 1. The whole input as one puzzle. The opening lines are held back until they prove to be a
+//!    collection. If the input ends first, they may be one map (`maps`) or one grid of a side other
+//!    than 9 (`sizes`), or end in a drawing of blocks (`jigsaw`).
+//! 2. JSON and XML (`documents`), from a line that opens such a value until the value ends.
+//! 3. A puzzle on one line (`one_line`). After the heading of a CSV file (`table`), only the
+//!    puzzle's column is tried.
+//! 4. A row of a 9×9 grid (`grid`). `rows` counts these off in nines, and `run` corrects the count
+//!    where a grid lacks a row.
+//! 5. Anything else is words, or else a damaged puzzle (`line::explain`).
+//!
+//! Comments and a forum's tags are removed before step 3 (`markup`). Last, `sequence` decides which
+//! puzzle the words belong to, and joins grids that are views of one puzzle.
+//!
+//! # Vocabulary
+//!
+//! - A *record* is one puzzle of the input, or the mistake that stands in its place.
+//! - A record's *label* is the text that goes with it, such as a title or a rating. It has nothing
+//!   to do with a `Label`, which is a number in a cell.
+//! - A *remark* is a warning about something that was passed over.
+//!
+//! # Example
+//!
+//! ```text
+//! # From the forum            a comment, which is dropped
+//! Monday                      words, which are held until it is known what follows
+//! 53..7....                   nine cells, so a row; `rows` waits for eight more
+//! 6..195...
+//! (seven more rows)           the first record: this grid, with the label `Monday`
+//! :0000:x:53..7.(…):212:      the second record: a line of HoDoKu's library
+//! ```
 
 mod cells;
 mod documents;
 mod fields;
 mod grid;
-mod hodoku;
+mod jigsaw;
 mod kinds;
-mod labels;
 mod line;
 pub mod maps;
 mod markup;
-mod opensudoku;
+mod one_line;
 mod plain;
 mod reader;
 mod record;
@@ -18,12 +57,12 @@ mod rows;
 mod run;
 mod sequence;
 mod sizes;
-mod solo;
-mod sudokuwiki;
 mod table;
 mod tatham;
+mod titles;
 
 pub use kinds::{example_layout, form_of};
+pub use one_line::is_game;
 pub use reader::{Reader, read_all, read_one};
 pub use record::Record;
 
@@ -58,9 +97,9 @@ pub struct Puzzle {
     pub setup: Setup,
     /// What was passed over or dropped in reading it.
     pub remarks: Vec<String>,
-    /// Pencil marks, of which `setup` is made once the blocks are known.
+    /// The cells as written. `settle` makes `setup` of them, once the blocks are known.
     marks: Vec<cells::Cell>,
-    /// Whether a program wrote those, so that none is there by oversight.
+    /// A sukaku is written by a program, so no warning suggests that one of its marks is a slip.
     is_sukaku: bool,
 }
 
@@ -92,21 +131,49 @@ impl Mistake {
 }
 
 /// What is wrong with a line, and which of its bytes.
-type Flaw = (Range<usize>, String);
+#[derive(Clone)]
+struct Flaw {
+    columns: Range<usize>,
+    message: String,
+}
 
-/// Where a puzzle stands in a line, and the puzzle or what is wrong with it.
-type Reading = (Range<usize>, Result<Puzzle, Flaw>);
+impl Flaw {
+    fn new(columns: Range<usize>, message: impl Into<String>) -> Flaw {
+        Flaw { columns, message: message.into() }
+    }
+
+    fn on_line(self, line: usize) -> Mistake {
+        Mistake { columns: self.columns, ..Mistake::on(line, self.message) }
+    }
+}
+
+/// What a reader made of a line that it recognised.
+struct Reading {
+    /// The bytes that the puzzle takes. The rest of the line is its label.
+    place: Range<usize>,
+    puzzle: Result<Puzzle, Flaw>,
+}
+
+impl Reading {
+    /// If the puzzle is damaged, the message points at all of it.
+    fn new(place: Range<usize>, puzzle: Result<Puzzle, String>) -> Reading {
+        Reading { puzzle: puzzle.map_err(|message| Flaw::new(place.clone(), message)), place }
+    }
+
+    /// For a reading of a part of a line that starts at `offset`: the same within the whole line.
+    fn moved_by(self, offset: usize) -> Reading {
+        let moved = |range: Range<usize>| offset + range.start..offset + range.end;
+        let puzzle = self.puzzle.map_err(|flaw| Flaw { columns: moved(flaw.columns), ..flaw });
+        Reading { place: moved(self.place), puzzle }
+    }
+}
 
 /// The lines of a text, whichever of LF, CRLF and CR ends them.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
 }
 
-/// Whether a text is a game ID, a packed string or a link to one, if perhaps a damaged one.
-pub fn is_game(text: &str) -> bool {
-    solo::read(text, Form::default()).is_some() || sudokuwiki::read(text).is_some()
-}
-
+/// The label of a digit from 1 to 9 in a cell of the 9×9 grid.
 fn label(cell: usize, digit: u8) -> Label {
     (cell * SIDE) as Label + Label::from(digit - 1)
 }

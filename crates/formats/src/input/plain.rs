@@ -6,10 +6,8 @@ use super::run::Run;
 use super::sequence::Sequence;
 use super::table::Table;
 use super::{
-    Form, Mistake, Reading, Record, SIDE, grid, hodoku, line, lines, markup, opensudoku, sizes,
-    solo, sudokuwiki, trimmed,
+    Form, Mistake, Reading, Record, SIDE, grid, line, lines, markup, one_line, sizes, trimmed,
 };
-use std::ops::Range;
 
 /// Sections of an `.sdk` file whose layout is not published.
 const UNREAD_SECTIONS: [&str; 4] = ["pencilmarks", "pencil marks", "colours", "colors"];
@@ -28,8 +26,11 @@ enum Section {
     Grids,
     /// Lines such as `Level=2`.
     Properties,
-    /// With its heading, and the line of that.
-    Unread(String, usize),
+    /// One whose layout is not published.
+    Unread {
+        heading: String,
+        line: usize,
+    },
     /// The same, once a warning has named it.
     Reported,
 }
@@ -80,7 +81,7 @@ impl Plain {
             self.section = match &*name {
                 "properties" => Section::Properties,
                 name if UNREAD_SECTIONS.contains(&name) => {
-                    Section::Unread(trimmed(line).to_owned(), number)
+                    Section::Unread { heading: trimmed(line).to_owned(), line: number }
                 }
                 _ => Section::Grids,
             };
@@ -94,38 +95,33 @@ impl Plain {
         match &self.section {
             Section::Properties if content.contains('=') => {}
             Section::Grids | Section::Properties => self.read_content(number, line, records),
-            Section::Unread(heading, first) if !grid::is_void(content) => {
+            Section::Unread { heading, line: first } if !grid::is_void(content) => {
                 self.sequence.remark(format!(
                     "the section {heading} at line {first} is passed over, up to the next \
                      section, since its layout is not published"
                 ));
                 self.section = Section::Reported;
             }
-            Section::Unread(..) | Section::Reported => {}
+            Section::Unread { .. } | Section::Reported => {}
         }
     }
 
     /// The puzzle that a line holds whole: in the table's column, if it is a row of the table.
     fn whole_puzzle(&mut self, line: &str) -> Option<Reading> {
-        if let Some(field) = self.table.as_mut().and_then(|table| table.field(line)) {
-            let (place, puzzle) = in_field(&line[field.clone()], self.form);
-            let moved = |range: Range<usize>| field.start + range.start..field.start + range.end;
-            let puzzle = puzzle.map_err(|(columns, message)| (moved(columns), message));
-            Some((moved(place), puzzle))
-        } else if self.rows.is_empty() {
-            on_one_line(line, self.form)
-        } else {
-            hodoku::read(line).or_else(|| line::read(line))
+        match self.table.as_mut().and_then(|table| table.field(line)) {
+            Some(field) => Some(in_field(&line[field.clone()], self.form).moved_by(field.start)),
+            None => one_line::in_line(line, self.form, self.is_within_grid()),
         }
     }
 
+    /// Tries what a line can be, from the most certain reading to the least.
     fn read_content(&mut self, number: usize, line: &str, records: &mut Vec<Record>) {
         let content = trimmed(line);
         let is_empty = grid::is_void(line);
         let is_rule = self.table.is_some() && content.contains('|') && grid::is_border(content);
         let whole = if is_empty || is_rule { None } else { self.whole_puzzle(line) };
         let may_be_heading =
-            whole.as_ref().is_none_or(|(_, puzzle)| puzzle.is_err()) && self.rows.is_empty();
+            whole.as_ref().is_none_or(|reading| reading.puzzle.is_err()) && self.rows.is_empty();
         if may_be_heading && let Some(table) = Table::headed_by(content) {
             self.end_grids(records);
             self.table = Some(table);
@@ -134,8 +130,9 @@ impl Plain {
         } else if let Some(row) = grid::dashes(line, number) {
             self.add_row(row, records);
         } else if grid::is_border(content) || grid::is_heading(content) {
-        } else if let Some(rows) = grid::rows(line, number, self.rows.label_due())
-            .filter(|_| !is_empty || self.table.is_none())
+            // It belongs to a grid, but holds no cells.
+        } else if (!is_empty || self.table.is_none())
+            && let Some(rows) = grid::rows(line, number, self.rows.name_due())
         {
             if rows.len() == SIDE {
                 self.end_grids(records);
@@ -147,8 +144,9 @@ impl Plain {
                 self.sequence.add_blank_line();
             }
         } else if markup::is_brackets(content) {
-        } else if let Some(row) =
-            grid::flawed(line, number).filter(|_| self.rows.has_begun() || content.contains('|'))
+            // It opens or closes the list around a grid.
+        } else if (self.rows.has_begun() || content.contains('|'))
+            && let Some(row) = grid::flawed(line, number)
         {
             self.add_row(row, records);
         } else {
@@ -174,16 +172,6 @@ impl Plain {
     }
 }
 
-/// A puzzle in any of the formats that take one line.
-fn on_one_line(line: &str, form: Form) -> Option<Reading> {
-    hodoku::read(line)
-        .or_else(|| line::read(line))
-        .or_else(|| sudokuwiki::read(line))
-        .or_else(|| solo::read(line, form))
-        .or_else(|| line::read_spaced(line))
-        .or_else(|| sizes::line(line, form.alphabet))
-}
-
 /// The records of a text, without the words around them.
 pub fn read_text(text: &str, form: Form) -> Vec<Record> {
     if let Some(grid) = sizes::grid(text, form.alphabet) {
@@ -200,12 +188,7 @@ pub fn read_text(text: &str, form: Form) -> Vec<Record> {
 
 /// The puzzle in a field of a table or a document, or what is wrong with it.
 pub fn in_field(text: &str, form: Form) -> Reading {
-    let whole = 0..text.len();
-    if let Some(game) = opensudoku::read(text) {
-        return (whole.clone(), game.map_err(|message| (whole, message)));
-    } else if !text.contains('\n')
-        && let Some(reading) = on_one_line(text, form)
-    {
+    if let Some(reading) = one_line::in_field(text, form) {
         return reading;
     } else if !text.contains('\n') && grid::rows(text, 1, None).is_none() {
         return line::explain(text);
@@ -216,5 +199,5 @@ pub fn in_field(text: &str, form: Form) -> Reading {
         1 => records.remove(0).puzzle,
         _ => Err(Mistake::on(1, "this field holds several puzzles, or parts of them")),
     };
-    (whole.clone(), puzzle.map_err(|mistake| (whole, mistake.message)))
+    Reading::new(0..text.len(), puzzle.map_err(|mistake| mistake.message))
 }

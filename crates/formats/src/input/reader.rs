@@ -3,7 +3,9 @@
 use super::documents::Documents;
 use super::plain::Plain;
 use super::table::Table;
-use super::{Form, Mistake, Puzzle, Record, line, lines, maps, markup, sequence, sizes, trimmed};
+use super::{
+    Form, Mistake, Puzzle, Record, jigsaw, line, lines, maps, markup, sequence, sizes, trimmed,
+};
 
 /// An input may be one grid of another size, or a jigsaw, only if it is this short.
 const MAX_GRID_LINES: usize = 200;
@@ -13,12 +15,22 @@ const MAX_MAP_BYTES: usize = 16 << 20;
 const MAX_PLAIN_LINE_BYTES: usize = 1 << 16;
 const TOO_LONG: &str = "this line is far too long to hold a puzzle";
 
+/// The first lines of an input, held back while they may yet be one puzzle that is read whole.
+#[derive(Default)]
+struct Opening {
+    text: String,
+    count: usize,
+}
+
+/// Turns lines into records. A record may come out some lines after its own, since what follows a
+/// puzzle can belong to it.
 pub struct Reader {
     form: Form,
-    /// The lines so far and their count, while they may yet be one puzzle that is read whole.
-    opening: Option<(String, usize)>,
+    /// `None` once the input is known to be a collection.
+    opening: Option<Opening>,
     /// The blocks of a jigsaw that was read whole.
     blocks: Vec<u32>,
+    /// The number of the last line that was passed on.
     line: usize,
     documents: Documents,
     plain: Plain,
@@ -41,7 +53,7 @@ impl Reader {
         let (first, form) = (records.len(), self.form);
         match &mut self.opening {
             None => self.read_line(line, records),
-            Some((text, count)) => {
+            Some(Opening { text, count }) => {
                 *count += 1;
                 text.extend([line, "\n"]);
                 let is_collection = if form.is_map {
@@ -85,25 +97,30 @@ impl Reader {
 
     /// The opening as one map, or one grid of another size. A jigsaw's drawing is taken off it.
     fn read_whole(&mut self) -> Option<Record> {
-        let (text, count) = self.opening.as_mut().filter(|(text, _)| !trimmed(text).is_empty())?;
+        let Opening { text, count } = self.opening.as_mut()?;
+        if trimmed(text).is_empty() {
+            return None;
+        }
         let has_many = lines(text).filter(|line| line::read(line).is_some()).nth(1).is_some();
         if !self.form.is_map
             && !has_many
-            && let Some((rest, blocks)) = sizes::split_blocks(text)
-            && (self.form.draws_blocks || sizes::is_drawing(&blocks))
+            && let Some(drawing) = jigsaw::find(text)
+            && (self.form.draws_blocks || jigsaw::is_evident(&drawing.blocks))
         {
-            (*text, self.blocks) = (rest, blocks);
+            (*text, self.blocks) = (drawing.rest, drawing.blocks);
         }
-        let record = match self.form.is_map {
-            true => Record::whole(1, maps::puzzle(text, 1, self.form.colours)),
-            false => sizes::grid(text, self.form.alphabet)?,
+        let record = if self.form.is_map {
+            Record::whole(1, maps::puzzle(text, 1, self.form.colours))
+        } else {
+            sizes::grid(text, self.form.alphabet)?
         };
         (self.line, self.opening) = (*count, None);
         Some(record)
     }
 
+    /// Gives up on reading the opening whole, and reads it line by line.
     fn read_opening(&mut self, records: &mut Vec<Record>) {
-        let (text, _) = self.opening.take().unwrap_or_default();
+        let Opening { text, .. } = self.opening.take().unwrap_or_default();
         text.split_terminator('\n').for_each(|line| self.read_line(line, records));
     }
 
@@ -112,6 +129,7 @@ impl Reader {
         if self.form.is_map {
             self.read_map(trimmed(&markup::without_tags(line)), records);
         } else if self.documents.take(self.line, line, &mut self.plain, records) {
+            // The line is part of JSON or XML.
         } else if line.len() > MAX_PLAIN_LINE_BYTES {
             self.plain.add(Record::refused(self.line, TOO_LONG), records);
         } else {
@@ -124,18 +142,28 @@ impl Reader {
         if text.is_empty() || markup::is_comment(content) || Table::headed_by(text).is_some() {
             return;
         }
-        let puzzle = match maps::is_one_line(text) {
-            true => maps::puzzle(text, self.line, self.form.colours),
-            false => {
-                let message = "expected a map on one line: a CSP-Rules `(solve …)` or a game ID";
-                Err(Mistake { is_prose: true, ..Mistake::on(self.line, message) })
-            }
+        let puzzle = if maps::is_one_line(text) {
+            maps::puzzle(text, self.line, self.form.colours)
+        } else {
+            let message = "expected a map on one line: a CSP-Rules `(solve …)` or a game ID";
+            Err(Mistake { is_prose: true, ..Mistake::on(self.line, message) })
         };
         let (text, rest) = (text.to_owned(), rest.to_owned());
         self.plain.add(Record { line: self.line, text, rest, puzzle }, records);
     }
 
-    /// Adds what the form says to a grid.
+    /// The blocks that are drawn in a puzzle's label, or else at the end of the input.
+    fn blocks_after(&self, label: &str, side: u32) -> Vec<u32> {
+        let is_expected = self.form.draws_blocks || !self.blocks.is_empty();
+        // Otherwise a drawing is sought only to refuse it, and most labels are ratings or solutions.
+        if !is_expected && !jigsaw::may_be_in(label, side) {
+            return Vec::new();
+        }
+        jigsaw::find(label).map_or_else(|| self.blocks.clone(), |drawing| drawing.blocks)
+    }
+
+    /// Gives a grid the blocks that the form calls for and makes its setup, or refuses it if it
+    /// does not fit the form.
     fn complete(&self, Record { line, rest, puzzle: outcome, .. }: &mut Record) {
         let (Ok(puzzle), Form { draws_blocks, shape, is_map: false, .. }) =
             (&mut *outcome, self.form)
@@ -147,7 +175,7 @@ impl Reader {
         let blocks = if has_own_blocks {
             std::mem::take(&mut puzzle.geometry.blocks)
         } else {
-            sizes::split_blocks(rest).map_or_else(|| self.blocks.clone(), |(_, blocks)| blocks)
+            self.blocks_after(rest, side)
         };
         let has_blocks = blocks.len() as u32 == side * side;
         if draws_blocks && !has_blocks {
@@ -155,7 +183,7 @@ impl Reader {
                 "the puzzle must be followed by its blocks: a letter for each cell, {side} of each"
             );
             *outcome = Err(Mistake::on(*line, message));
-        } else if !draws_blocks && has_blocks && (has_own_blocks || sizes::is_drawing(&blocks)) {
+        } else if !draws_blocks && has_blocks && (has_own_blocks || jigsaw::is_evident(&blocks)) {
             let message = "a drawing of blocks follows this puzzle, so it needs --kind jigsaw";
             *outcome = Err(Mistake::on(*line, message));
         } else if shape.is_some_and(|shape| shape.side() != side) {

@@ -8,14 +8,14 @@ pub struct Record {
     pub line: usize,
     /// The puzzle on one line: as given, or a grid's cells in a row.
     pub text: String,
-    /// What else its line holds.
+    /// Its label: what else its line holds, or the words that go with its grid.
     pub rest: String,
     pub puzzle: Result<Puzzle, Mistake>,
 }
 
 impl Record {
-    /// Of what was read in a line.
-    pub(super) fn new(number: usize, line: &str, (place, puzzle): Reading) -> Record {
+    /// The record of what a reader found in a line.
+    pub(super) fn new(number: usize, line: &str, Reading { place, puzzle }: Reading) -> Record {
         let written = &line[place.clone()];
         let is_one_word = written.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'|');
         let text = match &puzzle {
@@ -28,12 +28,11 @@ impl Record {
             }
             _ => written.replace(['\n', '\u{A0}'], " "),
         };
-        let puzzle = puzzle
-            .map_err(|(columns, message)| Mistake { columns, ..Mistake::on(number, message) });
+        let puzzle = puzzle.map_err(|flaw| flaw.on_line(number));
         Record { line: number, text, rest: without(line, place), puzzle }
     }
 
-    /// Of a line of words, or one with a damaged puzzle.
+    /// The record of a line that no reader recognised: words, or a damaged puzzle.
     pub(super) fn without_puzzle(number: usize, line: &str) -> Record {
         let mut record = Record::new(number, line, line::explain(line));
         if let Err(mistake) = &mut record.puzzle {
@@ -42,7 +41,7 @@ impl Record {
         record
     }
 
-    /// Of a puzzle that takes many lines.
+    /// The record of a puzzle that takes many lines.
     pub(super) fn whole(line: usize, puzzle: Result<Puzzle, Mistake>) -> Record {
         let cells = puzzle.as_ref().ok().and_then(Puzzle::on_one_line);
         let text = cells.unwrap_or_else(|| format!("(from line {line})"));

@@ -4,7 +4,7 @@ use super::grid::Row;
 use super::{Mistake, Puzzle, Record, SIDE};
 use sudolog_language::board::{Geometry, Shape};
 
-/// With the void rows around and between.
+/// The most rows that are gathered for one grid, counting the void ones around and between them.
 const MAX_ROWS: usize = 100;
 
 #[derive(Default)]
@@ -17,8 +17,9 @@ pub struct Rows {
 }
 
 impl Row {
+    /// Whether it is `1 2 … 9`, which may be a row or may number the columns.
     fn counts_up(&self) -> bool {
-        !self.has_label
+        !self.has_name
             && self
                 .cells
                 .as_ref()
@@ -36,19 +37,19 @@ impl Rows {
         self.rows.iter().any(|row| !row.is_dashes)
     }
 
-    /// The index of the next row, unless those so far have no labels.
-    pub fn label_due(&self) -> Option<usize> {
+    /// The index of the next row, if that may begin with its name: all rows so far must have one.
+    pub fn name_due(&self) -> Option<usize> {
         let rows: Vec<&Row> = self.rows.iter().filter(|row| !row.is_dashes).collect();
         match rows[..] {
             [only] if only.counts_up() => Some(0),
-            _ => rows.iter().all(|row| row.has_label).then_some(rows.len()),
+            _ => rows.iter().all(|row| row.has_name).then_some(rows.len()),
         }
     }
 
     /// Takes the next row, and gives the rows of a grid once they are enough.
     pub fn add(&mut self, row: Row) -> Option<Vec<Row>> {
         // Nine dashes can be a row only where a dash is the blank.
-        let rules_out_dashes = |row: &Row| !row.fits_dashes || row.has_label;
+        let rules_out_dashes = |row: &Row| !row.fits_dashes || row.has_name;
         if row.is_dashes && self.rows.iter().any(rules_out_dashes) {
             return None;
         } else if rules_out_dashes(&row) {
@@ -57,7 +58,7 @@ impl Rows {
         self.rows.push(row);
         let starts_counting = self.heading.is_none() && self.rows[0].counts_up();
         if starts_counting
-            && (self.rows.get(1).is_some_and(|next| next.has_label)
+            && (self.rows.get(1).is_some_and(|next| next.has_name)
                 || self.rows.len() == SIDE && self.clashes_with_first())
         {
             self.heading = Some(self.rows.remove(0));
@@ -103,7 +104,11 @@ impl Rows {
     /// The rows as they stand, unless they are only a heading, or empty rows of a spreadsheet.
     pub fn finish(&mut self) -> Option<Vec<Row>> {
         let Rows { mut rows, heading, .. } = std::mem::take(self);
-        if let Some(first) = heading.filter(|_| rows.len() == SIDE - 1 && !rows[0].has_label) {
+        // If a row is missing, the supposed heading was the first row after all.
+        if let Some(first) = heading
+            && rows.len() == SIDE - 1
+            && !rows[0].has_name
+        {
             rows.insert(0, first);
         }
         if rows.iter().filter(|row| !row.is_dashes).count() == SIDE {
@@ -115,7 +120,8 @@ impl Rows {
     }
 }
 
-/// Drops void rows where only one choice of them leaves nine rows.
+/// Drops void rows, such as the `,,,,,,,,` of a spreadsheet, where only one choice of them leaves
+/// nine rows. Any that stay are rows of blanks.
 fn without_spare(mut rows: Vec<Row>) -> Vec<Row> {
     let sizes: Vec<usize> =
         rows.split(|row| row.is_void).map(<[Row]>::len).filter(|size| *size > 0).collect();
@@ -143,12 +149,7 @@ pub fn record(rows: &[Row]) -> Record {
 fn puzzle(rows: &[Row]) -> Result<Puzzle, Mistake> {
     let mut cells = Vec::new();
     for row in rows {
-        cells.extend(
-            row.cells.clone().map_err(|(columns, message)| Mistake {
-                columns,
-                ..Mistake::on(row.line, message)
-            })?,
-        );
+        cells.extend(row.cells.clone().map_err(|flaw| flaw.on_line(row.line))?);
     }
     let (count, last) = (rows.len(), &rows[rows.len() - 1]);
     if count != SIDE {

@@ -1,8 +1,13 @@
 //! Cuts a run of rows, with no blank line or words in it, into grids.
 //!
-//! Counting to nine would misread every grid after one that lacks a row. But nine rows of two
-//! different grids nearly always repeat a value. So each way to cut the run has a cost, for the
-//! grids that repeat a value and those that have not nine rows, and the cheapest way is taken.
+//! Counting to nine would misread every grid after one that lacks a row. But nine rows taken from
+//! two different grids nearly always repeat a value in a column or a block. So each way to cut the
+//! run gets a cost, and the cheapest way is found by dynamic programming. A piece of nine rows
+//! costs 0, or 2 if it repeats a value. A piece of eight or ten rows costs 3, and any other 4.
+//!
+//! Take 26 rows, which were three grids until the first lost a row. Cut as 9 + 9 + 8, the first two
+//! pieces mix grids, so the cost is 2 + 2 + 3. Cut as 8 + 9 + 9, it is 3 + 0 + 0. So the first grid
+//! is reported as damaged, and the other two are read.
 
 use super::grid::Row;
 use super::{Mistake, Record, SIDE, rows};
@@ -25,8 +30,8 @@ impl Run {
 
     /// Takes rows that were counted off as a grid, and gives the grids that are now certain.
     pub fn add(&mut self, rows: Vec<Row>) -> Vec<Record> {
-        // Labels say where a grid starts; empty rows leave too little to judge by.
-        if rows.iter().any(|row| row.has_label || row.is_void) {
+        // Names of rows say where a grid starts; empty rows leave too little to judge by.
+        if rows.iter().any(|row| row.has_name || row.is_void) {
             let mut grids = self.finish();
             grids.push(rows::record(&rows));
             return grids;

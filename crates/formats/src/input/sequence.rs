@@ -2,7 +2,7 @@
 
 use super::Record;
 use super::cells::{Cell, Standing, are_marks};
-use super::labels::{self, Gap, Side};
+use super::titles::{self, Gap, Side};
 
 /// More lines of words in a row are no title.
 const MAX_TITLE_LINES: usize = 100;
@@ -62,7 +62,7 @@ fn add_label(grid: &mut Record, words: &[Record]) {
 }
 
 impl Sequence {
-    /// For what stood on one line.
+    /// Takes the record of a single line: a puzzle, a damaged one, or words.
     pub fn add_line(&mut self, mut record: Record, records: &mut Vec<Record>) {
         if record.is_prose() && self.gap.words.len() < MAX_TITLE_LINES {
             self.gap.ends_with_blank = false;
@@ -101,11 +101,11 @@ impl Sequence {
         self.release(false, records);
     }
 
-    /// Gives the waiting grids their labels, if the side of those is known by now.
+    /// Gives the waiting grids their labels, once it is known whether labels stand above or below.
     fn release(&mut self, is_end: bool, records: &mut Vec<Record>) {
         if self.side.is_none() {
             let gaps: Vec<&Gap> = self.waiting.iter().map(|waiting| &waiting.before).collect();
-            self.side = labels::side(&gaps, is_end.then_some(&self.gap));
+            self.side = titles::side(&gaps, is_end.then_some(&self.gap));
         }
         let Some(side) = self.side else { return };
         for Waiting { before, mut grid, is_values } in std::mem::take(&mut self.waiting) {
@@ -127,6 +127,8 @@ impl Sequence {
         }
     }
 
+    /// Puts a grid on those before it if it shows the same puzzle further on. Else they are
+    /// complete.
     fn stack(&mut self, record: Record, is_values: bool, records: &mut Vec<Record>) {
         let is_continued =
             self.grids.last().is_some_and(|last| is_values || follows(last, &record));
@@ -139,7 +141,7 @@ impl Sequence {
         }
     }
 
-    /// Into the first, whose values are the givens.
+    /// Merges the stacked grids into the first, whose values are the givens.
     fn merge(&mut self) {
         let later = self.grids.split_off(1);
         let Record { text, rest, puzzle: Ok(puzzle), .. } = &mut self.grids[0] else { return };

@@ -1,25 +1,33 @@
-//! Grids of any side but 9, from 4 to 25, and the drawing of a jigsaw's blocks.
+//! Grids of any side but 9, from 4 to 25.
 
 use super::cells::Cell;
-use super::{Mistake, Puzzle, Reading, Record, markup, place_in, sequence, trimmed};
+use super::{Form, Mistake, Puzzle, Reading, Record, markup, place_in, sequence, trimmed};
 use std::ops::Range;
-use sudolog_language::board::{Element, Geometry, Shape};
+use sudolog_language::board::{Geometry, Shape};
 
 pub const SIDES: Range<u32> = 4..26;
 const BLANKS: [char; 4] = ['.', '*', '_', '-'];
 
-fn side_of(cells: usize) -> Option<u32> {
+/// The side of a grid of so many cells, if there is such a grid.
+pub fn side_of(cells: usize) -> Option<u32> {
     Some(cells.isqrt() as u32)
         .filter(|side| SIDES.contains(side) && (side * side) as usize == cells)
 }
 
-fn words(text: &str) -> impl DoubleEndedIterator<Item = Range<usize>> {
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = Range<usize>> {
     text.split(|c: char| c.is_whitespace() || ",;\"\u{FEFF}".contains(c))
         .map(|word| place_in(text, word))
 }
 
-/// `first` is the first symbol of the alphabet if that is known, as below.
-pub fn line(line: &str, first: Option<char>) -> Option<Reading> {
+/// The cells of a grid that is written on one line.
+struct Found<'a> {
+    place: Range<usize>,
+    cells: Vec<&'a str>,
+    side: u32,
+}
+
+/// Reads a grid on one line: a word with a symbol for each cell, or else a list of cells.
+pub fn line(line: &str, form: Form) -> Option<Reading> {
     let word = |word: Range<usize>| {
         let text = &line[word.clone()];
         let side = side_of(text.len()).filter(|&side| side != 9)?;
@@ -31,8 +39,11 @@ pub fn line(line: &str, first: Option<char>) -> Option<Reading> {
         };
         // With blanks in it, it was meant as a puzzle even if a digit is too high.
         let is_meant = text.contains('.') && text.chars().all(|c| c == '.' || c.is_ascii_digit());
-        (is_meant || text.chars().all(is_cell))
-            .then(|| (word, text.split_inclusive(|_| true).collect(), side))
+        (is_meant || text.chars().all(is_cell)).then(|| Found {
+            place: word,
+            cells: text.split_inclusive(|_| true).collect(),
+            side,
+        })
     };
     let list = || {
         let cells = [tokens(line), fields(line)].into_iter().find(|cells| {
@@ -42,13 +53,11 @@ pub fn line(line: &str, first: Option<char>) -> Option<Reading> {
                 .is_some_and(|side| side > 9 || (6..9).contains(&side) && is_values())
         })?;
         let side = side_of(cells.len())?;
-        Some((place_in(line, line.trim_matches([' ', '\u{FEFF}'])), cells, side))
+        Some(Found { place: place_in(line, line.trim_matches([' ', '\u{FEFF}'])), cells, side })
     };
-    let (place, cells, side): (_, Vec<&str>, _) = words(line).find_map(word).or_else(list)?;
-    Some((
-        place.clone(),
-        puzzle(&cells, Shape::of_side(side), first).map_err(|(_, message)| (place, message)),
-    ))
+    let Found { place, cells, side } = words(line).find_map(word).or_else(list)?;
+    let puzzle = puzzle(&cells, Shape::of_side(side), form.alphabet);
+    Some(Reading::new(place, puzzle.map_err(|bad| bad.message)))
 }
 
 /// The words of a line, between any spaces, bars, commas and brackets.
@@ -70,15 +79,24 @@ fn entries(row: &str, count: usize) -> Option<Vec<&str>> {
         tokens.iter().any(|token| token.len() > 3 && token.chars().all(char::is_alphabetic))
             && !row.contains(['.', '|'])
             && count < 9;
+    if is_words {
+        return None;
+    }
     let readings: [Vec<&str>; 3] = [tokens, fields(row), packed];
-    readings.into_iter().find(|entries| entries.len() == count).filter(|_| !is_words)
+    readings.into_iter().find(|entries| entries.len() == count)
 }
 
 /// A line's number and its text.
 type Line<'a> = (usize, &'a str);
 
-/// The lines of a grid, and the lines of words around it.
-fn find_rows<'a>(content: &[Line<'a>], side: usize) -> Option<(Vec<Line<'a>>, Vec<usize>)> {
+struct GridLines<'a> {
+    rows: Vec<Line<'a>>,
+    /// The numbers of the lines of words around them.
+    words: Vec<usize>,
+}
+
+/// `None` unless the lines are one grid of that side, with nothing but words around it.
+fn find_rows<'a>(content: &[Line<'a>], side: usize) -> Option<GridLines<'a>> {
     let is_row = |(_, line): &Line| entries(line, side).is_some();
     let start = content.windows(side).rposition(|rows| rows.iter().all(is_row))?;
     let mut words = Vec::new();
@@ -89,10 +107,11 @@ fn find_rows<'a>(content: &[Line<'a>], side: usize) -> Option<(Vec<Line<'a>>, Ve
             return None;
         }
     }
-    Some((content[start..start + side].to_vec(), words))
+    Some(GridLines { rows: content[start..start + side].to_vec(), words })
 }
 
-/// `None` if the text is not one such grid, with words around it.
+/// Reads a text that is one grid with a line for each row, and perhaps words around it. `first` is
+/// the first symbol of the alphabet, if the user has named it.
 pub fn grid(text: &str, first: Option<char>) -> Option<Record> {
     let lines: Vec<_> = super::lines(text).map(markup::mended).collect();
     let content = |takes_dashes: bool| -> Vec<Line> {
@@ -111,7 +130,7 @@ pub fn grid(text: &str, first: Option<char>) -> Option<Record> {
         content(false).iter().any(|(_, line)| line.contains('-')) && !text.contains('.');
     let readings = [content(false), if has_dash_blanks { content(true) } else { Vec::new() }];
     let sides = || SIDES.rev().filter(|&side| side != 9);
-    let (rows, words) = readings
+    let GridLines { rows, words } = readings
         .iter()
         .find_map(|content| sides().find_map(|side| find_rows(content, side as usize)))?;
     let mut table: Vec<Vec<&str>> =
@@ -127,8 +146,8 @@ pub fn grid(text: &str, first: Option<char>) -> Option<Record> {
     let drawn = (1 < stacks && stacks < side && side.is_multiple_of(stacks))
         .then(|| Shape { block_height: stacks, block_width: side / stacks });
     let puzzle = puzzle(&cells, drawn.unwrap_or(Shape::of_side(side)), first);
-    let puzzle =
-        puzzle.map_err(|(cell, message)| Mistake::on(rows[cell / side as usize].0, message));
+    let puzzle = puzzle
+        .map_err(|BadCell { index, message }| Mistake::on(rows[index / side as usize].0, message));
     let mut record = Record::whole(rows[0].0, puzzle);
     sequence::pass_over(&mut record, words);
     Some(record)
@@ -144,23 +163,32 @@ fn has_numbered_edges(table: &[Vec<&str>]) -> bool {
         && [0, 1].into_iter().any(|first| (1..table.len()).zip(first..).all(is_edge))
 }
 
-/// Fails with the index of a cell.
-fn puzzle(entries: &[&str], shape: Shape, first: Option<char>) -> Result<Puzzle, (usize, String)> {
+struct BadCell {
+    /// In reading order.
+    index: usize,
+    message: String,
+}
+
+/// The entries are numbers such as `12` if all of them can be, and else symbols of an alphabet.
+fn puzzle(entries: &[&str], shape: Shape, first: Option<char>) -> Result<Puzzle, BadCell> {
     let (side, mut geometry) = (shape.side(), Geometry::grid(shape));
-    let as_number =
-        |entry: &&str| match entry.len() <= 1 && !entry.starts_with(char::is_alphanumeric) {
-            true => Some(0),
-            false => entry.parse().ok().filter(|&number| number <= side),
-        };
-    let numbers: Option<Vec<u32>> = entries.iter().map(as_number).collect();
-    let masks: Vec<u32> = match numbers
-        .filter(|_| side > 9 && entries.iter().any(|entry| entry.len() > 1))
-    {
-        Some(numbers) => numbers.into_iter().map(|number| (1 << number) >> 1).collect(),
-        None => {
-            geometry.alphabet = alphabet(entries, side, first).map_err(|message| (0, message))?;
+    let as_number = |entry: &&str| {
+        if entry.len() <= 1 && !entry.starts_with(char::is_alphanumeric) {
+            Some(0)
+        } else {
+            entry.parse().ok().filter(|&number| number <= side)
+        }
+    };
+    let may_be_numbers = side > 9 && entries.iter().any(|entry| entry.len() > 1);
+    let masks: Vec<u32> = match entries.iter().map(as_number).collect::<Option<Vec<u32>>>() {
+        Some(numbers) if may_be_numbers => {
+            numbers.into_iter().map(|number| (1 << number) >> 1).collect()
+        }
+        _ => {
+            geometry.alphabet =
+                alphabet(entries, side, first).map_err(|message| BadCell { index: 0, message })?;
             let mask = |(index, entry): (usize, &&str)| {
-                symbols(entry, &geometry.alphabet).map_err(|message| (index, message))
+                symbols(entry, &geometry.alphabet).map_err(|message| BadCell { index, message })
             };
             entries.iter().enumerate().map(mask).collect::<Result<_, _>>()?
         }
@@ -187,6 +215,8 @@ fn symbols(entry: &str, alphabet: &[char]) -> Result<u32, String> {
     entry.chars().try_fold(0, |bits, symbol| Ok(bits | bit(symbol)?))
 }
 
+/// The symbols of the grid. Above side 9 they may start from 0, 1 or A. Unless `first` says which,
+/// that is told from the symbols in use, and a grid that fits two alphabets is refused.
 fn alphabet(entries: &[&str], side: u32, first: Option<char>) -> Result<Vec<char>, String> {
     let starting = |first: char| {
         ('0'..='9')
@@ -225,41 +255,4 @@ fn alphabet(entries: &[&str], side: u32, first: Option<char>) -> Result<Vec<char
         }
     };
     Ok(starting(first))
-}
-
-/// A solution has as many of each symbol too, but hardly any beside its like.
-pub fn is_drawing(blocks: &[Element]) -> bool {
-    blocks.windows(2).filter(|pair| pair[0] == pair[1]).count() > blocks.len().isqrt()
-}
-
-/// Takes the drawing of the blocks off the end of a text: a symbol for each cell, in one word or a
-/// line per row. Blocks are numbered as they first appear.
-pub fn split_blocks(text: &str) -> Option<(String, Vec<Element>)> {
-    let numbered = |symbols: Vec<char>| {
-        let (side, mut seen) = (side_of(symbols.len())? as usize, Vec::new());
-        symbols.iter().for_each(|symbol| seen.extend((!seen.contains(symbol)).then_some(*symbol)));
-        let is_even =
-            seen.iter().all(|symbol| symbols.iter().filter(|&own| own == symbol).count() == side);
-        is_even.then(|| {
-            symbols
-                .iter()
-                .filter_map(|symbol| Some(seen.iter().position(|own| own == symbol)? as Element))
-                .collect::<Vec<_>>()
-        })
-    };
-    let in_one_word = words(text).rev().find_map(|word| {
-        Some((
-            [&text[..word.start], &text[word.end..]].concat(),
-            numbered(text[word].chars().collect())?,
-        ))
-    });
-    in_one_word.or_else(|| {
-        let lines: Vec<&str> = text.trim_end().lines().collect();
-        let side = lines.last()?.matches(char::is_alphanumeric).count();
-        let (before, drawing) = lines.split_at(lines.len().checked_sub(side)?);
-        Some((
-            before.join("\n"),
-            numbered(drawing.concat().chars().filter(|c| c.is_alphanumeric()).collect())?,
-        ))
-    })
 }

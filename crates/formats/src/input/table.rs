@@ -13,7 +13,7 @@ const MAX_ROW_LINES: usize = 100;
 
 pub struct Table {
     splitter: Splitter,
-    /// Those that may hold the puzzle, the likeliest first.
+    /// The columns that may hold the puzzle, the likeliest first.
     columns: Vec<usize>,
     width: usize,
     /// The lines of a row whose quotes are not closed yet.
@@ -21,7 +21,7 @@ pub struct Table {
 }
 
 pub struct Row {
-    /// Its first, from 1.
+    /// The number of its first line, from 1.
     pub line: usize,
     pub text: String,
 }

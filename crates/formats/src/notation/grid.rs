@@ -98,7 +98,7 @@ fn with_standing(board: &Board, state: &State, cell: Slot, entry: String) -> Str
 
 fn bordered(board: &Board, entries: &[String]) -> String {
     let side = board.size(Sort::Number) as usize;
-    let blocks = board.layout.geometry.shape.filter(|_| board.layout.has_bands());
+    let blocks = if board.layout.has_bands() { board.layout.geometry.shape } else { None };
     let (height, width) = blocks
         .map_or((side, side), |shape| (shape.block_height as usize, shape.block_width as usize));
     let widths: Vec<usize> = (0..side)

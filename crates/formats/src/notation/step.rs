@@ -151,16 +151,18 @@ impl Printer<'_> {
                         "{{{}}}",
                         items.iter().flat_map(item).collect::<Vec<_>>().join(" ")
                     );
-                    match words.last_mut().filter(|_| head.is_some()) {
-                        Some(word) => word.push_str(&braces),
-                        None => words.push(braces),
+                    match words.last_mut() {
+                        Some(word) if head.is_some() => word.push_str(&braces),
+                        _ => words.push(braces),
                     }
                     head = head.or(Some(Place::default()));
                     continue;
                 }
             };
             head = None;
-            words.extend((!text.is_empty()).then_some(text));
+            if !text.is_empty() {
+                words.push(text);
+            }
         }
         words.join(" ")
     }

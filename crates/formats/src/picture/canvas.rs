@@ -1,4 +1,7 @@
 //! Where each label is drawn: in one of a grid's four spaces, or on a map.
+//!
+//! A canvas has an *entry* for each slot of its space, such as a cell of the rc space or a region
+//! of a map. Within the entry, each of the slot's labels has a *position*, as pencil marks do.
 
 use super::graph;
 use super::markup::escaped;
@@ -23,8 +26,8 @@ pub struct Canvas {
     /// By slot of the family: its middle, and a path that fills it.
     entries: Vec<(Point, String)>,
     /// By label: its entry, and its position there.
-    seats: Vec<(usize, usize)>,
-    /// How many an entry has.
+    spots: Vec<(usize, usize)>,
+    /// How many positions an entry has.
     positions: usize,
 }
 
@@ -46,15 +49,15 @@ impl Canvas {
 
     fn new(board: &Board, family: Family) -> Canvas {
         let geometry = &board.layout.geometry;
-        let mut seats = vec![(0, 0); board.size(Sort::Label) as usize];
+        let mut spots = vec![(0, 0); board.size(Sort::Label) as usize];
         for (entry, slot) in board.family(family).enumerate() {
             for (position, &label) in board.members(slot).iter().enumerate() {
-                seats[label as usize] = (entry, position);
+                spots[label as usize] = (entry, position);
             }
         }
         let positions = geometry.numbers() as usize;
         let (frame, backdrop, entries) = Default::default();
-        let mut canvas = Canvas { family, frame, backdrop, entries, seats, positions };
+        let mut canvas = Canvas { family, frame, backdrop, entries, spots, positions };
         let size = block_of(canvas.positions).0 as f64 * PITCH + PADDING;
         match geometry.shape {
             Some(_) => canvas.lay_out_grid(board, size.max(2.5 * PITCH).round()),
@@ -85,7 +88,7 @@ impl Canvas {
         }
         let lines =
             (1..side).map(|line| format!("M0 {0}h{length}M{0} 0v{length}", line as f64 * size));
-        let bands = layout.geometry.shape.filter(|_| layout.has_bands());
+        let bands = if layout.has_bands() { layout.geometry.shape } else { None };
         let group = |row: usize, column: usize| match (self.family, bands) {
             (Family::Rc, _) => layout.blocks.get(row * side + column).copied().unwrap_or(0),
             (Family::Cn, Some(shape)) => row as Element / shape.block_width,
@@ -180,24 +183,24 @@ impl Canvas {
     /// Where it stands as a candidate.
     pub fn point(&self, label: Label) -> Point {
         let (columns, rows) = block_of(self.positions);
-        let ((x, y), position) = (self.middle(label), self.seats[label as usize].1);
+        let ((x, y), position) = (self.middle(label), self.spots[label as usize].1);
         let offset = |index: usize, count: usize| (index as f64 - (count - 1) as f64 / 2.0) * PITCH;
         (x + offset(position % columns, columns), y + offset(position / columns, rows))
     }
 
     /// Where it stands as a value.
     pub fn middle(&self, label: Label) -> Point {
-        self.entries[self.seats[label as usize].0].0
+        self.entries[self.spots[label as usize].0].0
     }
 
     /// A path that fills its entry.
     pub fn area(&self, label: Label) -> &str {
-        &self.entries[self.seats[label as usize].0].1
+        &self.entries[self.spots[label as usize].0].1
     }
 
     /// As steps write it, whatever the puzzle's alphabet.
     pub fn number(&self, label: Label) -> usize {
-        self.seats[label as usize].1 + 1
+        self.spots[label as usize].1 + 1
     }
 
     /// The entries that hold a slot's labels.

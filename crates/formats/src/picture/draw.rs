@@ -16,10 +16,19 @@ pub struct Key {
     pub meaning: &'static str,
 }
 
-/// The class, the shape and the meaning.
-fn look(role: Role) -> (&'static str, &'static str, &'static str) {
+/// How a role is drawn.
+struct Look {
+    /// For the style sheet.
+    class: &'static str,
+    /// An SVG path around the candidate.
+    shape: &'static str,
+    /// For the legend.
+    meaning: &'static str,
+}
+
+fn look(role: Role) -> Look {
     const DISC: &str = "m-9.5 0a9.5 9.5 0 1 0 19 0a9.5 9.5 0 1 0 -19 0z";
-    match role {
+    let (class, shape, meaning) = match role {
         Role::Pattern => ("pattern", "m-8.5 -9h17v18h-17z", "in the pattern"),
         Role::TExtra => {
             ("t-extra", "m0 -12l11 12l-11 12l-11 -12z", "t-candidate: the chain rules it out")
@@ -38,11 +47,12 @@ fn look(role: Role) -> (&'static str, &'static str, &'static str) {
             "m0 -15l4 6l7 -2l-2 7l6 4l-6 4l2 7l-7 -2l-4 6l-4 -6l-7 2l2 -7l-6 -4l6 -4l-2 -7l7 2z",
             "the mistake",
         ),
-    }
+    };
+    Look { class, shape, meaning }
 }
 
 fn sign(role: Role, (x, y): Point) -> String {
-    let (class, shape, _) = look(role);
+    let Look { class, shape, .. } = look(role);
     format!(r#"<path class="sign {class}" d="M{x} {y}{shape}"/>"#)
 }
 
@@ -50,8 +60,8 @@ fn underline((x, y): Point) -> String {
     format!(r#"<path class="solution" d="M{x} {y}m-6 8h12"/>"#)
 }
 
-/// It bends, so that it misses the candidates in line with its ends, to the side that has more room.
-/// `taken` has the signs and the middles of arrows so far.
+/// An arrow bends, so that it misses the candidates in line with its ends. It bends to the side
+/// with more room: `taken` has the positions of all signs, and the middles of the arrows so far.
 fn arrow(from: Point, to: Point, is_strong: bool, taken: &mut Vec<Point>) -> String {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
     let length = dx.hypot(dy).max(1.0);
@@ -87,7 +97,7 @@ fn arrow(from: Point, to: Point, is_strong: bool, taken: &mut Vec<Point>) -> Str
     )
 }
 
-/// It goes under the digits.
+/// The shading, arrows and signs of a scene, as a layer that goes under the digits.
 pub fn scene(board: &Board, canvas: &Canvas, scene: &Scene) -> String {
     let is_in_unit = |&label: &Label| {
         let cell = board.apply(sudolog_language::board::Function::CellOf, label, 0);
@@ -99,7 +109,8 @@ pub fn scene(board: &Board, canvas: &Canvas, scene: &Scene) -> String {
             .any(|unit| unit.row & place.row | unit.column & place.column | unit.block & block != 0)
     };
     let has_units = canvas.family == Family::Rc && !scene.units.is_empty();
-    let in_units = (0..board.size(Sort::Label)).take_while(|_| has_units).filter(is_in_unit);
+    let labels = if has_units { board.size(Sort::Label) } else { 0 };
+    let in_units = (0..labels).filter(is_in_unit);
     let in_slots = scene.slots.iter().flat_map(|&slot| canvas.areas_of(board, slot));
     let around: BTreeSet<&str> = in_units.map(|label| canvas.area(label)).chain(in_slots).collect();
     let in_pattern = scene.roles.iter().filter(|(_, role)| **role <= Role::Placed);
@@ -123,7 +134,7 @@ pub fn legend(scene: &Scene) -> Vec<Key> {
     let mut keys: Vec<Key> = roles
         .into_iter()
         .rev()
-        .map(|role| Key { sign: sign(role, (0.0, 0.0)), meaning: look(role).2 })
+        .map(|role| Key { sign: sign(role, (0.0, 0.0)), meaning: look(role).meaning })
         .collect();
     for (is_strong, class, meaning) in
         [(true, "strong", "if not this, then that"), (false, "weak", "if this, then not that")]
@@ -131,18 +142,13 @@ pub fn legend(scene: &Scene) -> Vec<Key> {
         let sign = format!(
             r#"<g class="arrow {class}"><path class="shaft" d="M-13 0H6"/><path class="head" d="M13 0l-8 4v-8z"/></g>"#
         );
-        keys.extend(
-            scene
-                .arrows
-                .iter()
-                .any(|arrow| arrow.is_strong == is_strong)
-                .then_some(Key { sign, meaning }),
-        );
+        if scene.arrows.iter().any(|arrow| arrow.is_strong == is_strong) {
+            keys.push(Key { sign, meaning });
+        }
     }
-    keys.extend(
-        (!scene.solution.is_empty())
-            .then(|| Key { sign: underline((0.0, -2.0)), meaning: "true in a solution" }),
-    );
+    if !scene.solution.is_empty() {
+        keys.push(Key { sign: underline((0.0, -2.0)), meaning: "true in a solution" });
+    }
     keys
 }
 

@@ -10,7 +10,7 @@ use sudolog_language::board::{Board, Family, Label, Mark, Sort, State};
 
 /// For the SVG elements.
 pub const STYLE: &str = include_str!("picture.css");
-/// Of a saved picture, so that its caption has room.
+/// The least width of a saved picture, so that its caption has room.
 const MIN_WIDTH: f64 = 600.0;
 const LINE_HEIGHT: f64 = 21.0;
 
@@ -28,7 +28,8 @@ struct Space {
     meaning: &'static str,
     frame: [f64; 4],
     backdrop: String,
-    /// Those of all frames. One shows before the frame `data-until`, or from `data-from` on.
+    /// The digits of all frames together. A candidate shows before the frame that its attribute
+    /// `data-until` names, and a value from the frame `data-from` on.
     digits: String,
     /// The same, each with the frames in which it shows.
     #[serde(skip)]
@@ -55,7 +56,13 @@ pub struct Recorder<'a> {
     last_state: String,
     /// By label: for how many frames it is open, and from which it is a value.
     open_until: Vec<usize>,
-    value_from: Vec<Option<(usize, bool)>>,
+    value_from: Vec<Option<Placement>>,
+}
+
+#[derive(Clone, Copy)]
+struct Placement {
+    frame: usize,
+    is_given: bool,
 }
 
 impl<'a> Recorder<'a> {
@@ -77,7 +84,8 @@ impl<'a> Recorder<'a> {
         let frame = self.frames.len();
         state.open().iter().for_each(|label| self.open_until[label as usize] = frame + 1);
         for label in state.marked(Mark::Value).iter() {
-            self.value_from[label as usize].get_or_insert((frame, state.is(Mark::Given, label)));
+            self.value_from[label as usize]
+                .get_or_insert(Placement { frame, is_given: state.is(Mark::Given, label) });
         }
         let scenes =
             self.canvases.iter().map(|canvas| draw::scene(self.board, canvas, &scene)).collect();
@@ -105,7 +113,7 @@ impl<'a> Recorder<'a> {
         for (label, (&until, &value)) in
             (0 as Label..).zip(self.open_until.iter().zip(&self.value_from))
         {
-            if let Some((from, is_given)) = value {
+            if let Some(Placement { frame: from, is_given }) = value {
                 let digit = draw::value(
                     self.board,
                     canvas,

@@ -22,7 +22,8 @@ pub fn places(neighbours: &[Vec<Element>]) -> Vec<(f64, f64)> {
     };
     let mut points: Vec<(f64, f64)> = (0..count).map(on_circle).collect();
     // Stress majorisation: each point moves to where the others would have it, on average.
-    for region in (0..ROUNDS).flat_map(|_| 0..count).filter(|_| count > 1) {
+    let rounds = if count > 1 { ROUNDS } else { 0 };
+    for region in (0..rounds).flat_map(|_| 0..count) {
         let ((x, y), mut sum, mut weights) = (points[region], (0.0, 0.0), 0.0);
         for (other, &(other_x, other_y)) in
             points.iter().enumerate().filter(|(other, _)| *other != region)

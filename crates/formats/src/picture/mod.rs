@@ -9,11 +9,11 @@ mod colouring;
 mod draw;
 mod film;
 mod graph;
+mod links;
 mod markup;
 mod outline;
 mod scene;
 mod sentence;
-mod thread;
 
 pub use colouring::coloured_map;
 pub use film::{Film, Recorder, STYLE};

@@ -25,7 +25,9 @@ pub fn outline(picture: &[Vec<Option<Element>>], regions: usize, square: usize) 
         for (other, stroke) in
             [(at(row.wrapping_sub(1), column), 'h'), (at(row, column.wrapping_sub(1)), 'v')]
         {
-            borders.extend((other != here).then(|| format!("M{x} {y}{stroke}{square}")));
+            if other != here {
+                borders += &format!("M{x} {y}{stroke}{square}");
+            }
         }
         if let Some(region) = here {
             let near = (0..9).filter(|offset| {

@@ -1,7 +1,7 @@
 //! What a step shows: the role of each candidate in it, and the arrows between them.
 
+use super::links::{DrawnChain, Link, LinkReader, excludes};
 use super::sentence;
-use super::thread::{Link, Reader, Thread, excludes};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use sudolog_engine::solve::Step;
@@ -13,7 +13,7 @@ use sudolog_language::reference::{Reference, Scope};
 /// For reading one instance's condition.
 const FUEL: u64 = 2_000_000;
 
-/// Of two roles, a candidate shows the later.
+/// What a candidate does in a step. One that has two roles shows the one that is listed later.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Pattern,
@@ -37,7 +37,7 @@ pub struct Arrow {
 pub struct Scene {
     pub roles: BTreeMap<Label, Role>,
     pub arrows: Vec<Arrow>,
-    /// Shaded in whole.
+    /// Slots that are shaded as a whole.
     pub slots: BTreeSet<Slot>,
     /// Rows, columns and blocks that the pattern names.
     pub units: Vec<Place>,
@@ -90,30 +90,31 @@ impl Scene {
             return scene;
         }
         let rule = &engine.program[engine.member(found.member).rule];
-        let reader = Reader {
+        let reader = LinkReader {
             program: engine.program,
             board,
             mirrored: engine.mirrored(rule.mirror),
             state,
         };
-        let mut threads = reader.threads(&rule.body, &found.instance.binding);
-        for thread in &mut threads {
+        let mut chains = reader.chains(&rule.body, &found.instance.binding);
+        for chain in &mut chains {
             let starts_it = |&target: &Label| {
-                thread.links.first().is_some_and(|first| excludes(board, &[target], &first.left))
+                chain.links.first().is_some_and(|first| excludes(board, &[target], &first.left))
             };
-            thread.supposed =
-                thread.supposed.or(conclusions.eliminations.iter().copied().find(starts_it));
-            scene.add_thread(board, state, thread);
+            chain.supposed =
+                chain.supposed.or(conclusions.eliminations.iter().copied().find(starts_it));
+            scene.add_chain(board, state, chain);
         }
         scene.add_pattern(engine, state, found);
-        let argument = match &threads[..] {
-            [only] => sentence::of_thread(board, state, only, conclusions),
+        let argument = match &chains[..] {
+            [only] => sentence::of_chain(board, state, only, conclusions),
             _ => None,
         };
         scene.sentence = argument.unwrap_or_else(|| sentence::of_doc(engine, found));
         scene
     }
 
+    /// Gives a candidate a role, unless it has one that ranks higher.
     pub fn cast(&mut self, label: Label, role: Role) {
         let known = self.roles.entry(label).or_insert(role);
         *known = role.max(*known);
@@ -149,15 +150,17 @@ impl Scene {
             for place in elements.iter().map(|&element| board.place(sort, element)) {
                 let slot = engine.board().element_at(Sort::Slot, place);
                 self.slots.extend(slot);
-                self.units.extend((slot.is_none() && place.number == 0).then_some(place));
+                if slot.is_none() && place.number == 0 {
+                    self.units.push(place);
+                }
             }
         }
     }
 
-    fn add_thread(&mut self, board: &Board, state: &State, thread: &Thread) {
-        thread.supposed.iter().for_each(|&supposed| self.cast(supposed, Role::Right));
-        for (position, Link { slot, left, right }) in thread.links.iter().enumerate() {
-            let cause = thread.truths(position).find(|truth| excludes(board, truth, left));
+    fn add_chain(&mut self, board: &Board, state: &State, chain: &DrawnChain) {
+        chain.supposed.iter().for_each(|&supposed| self.cast(supposed, Role::Right));
+        for (position, Link { slot, left, right }) in chain.links.iter().enumerate() {
+            let cause = chain.truths(position).find(|truth| excludes(board, truth, left));
             self.arrows.extend(cause.map(|cause| Arrow {
                 from: cause[0],
                 to: left[0],
@@ -168,37 +171,42 @@ impl Scene {
                 to,
                 is_strong: true,
             }));
-            self.slots.extend(right.is_empty().then_some(*slot));
+            if right.is_empty() {
+                self.slots.insert(*slot);
+            }
             for &label in board.members(*slot).iter().filter(|&&label| state.is_open(label)) {
-                let role = match () {
-                    _ if right.contains(&label) => Role::Right,
-                    _ if left.contains(&label) => Role::Left,
-                    _ if excludes(board, thread.supposed.as_slice(), &[label]) => Role::ZExtra,
-                    _ if thread.truths(position).any(|truth| excludes(board, truth, &[label])) => {
-                        Role::TExtra
-                    }
-                    _ => Role::Pattern,
+                let role = if right.contains(&label) {
+                    Role::Right
+                } else if left.contains(&label) {
+                    Role::Left
+                } else if excludes(board, chain.supposed.as_slice(), &[label]) {
+                    Role::ZExtra
+                } else if chain.truths(position).any(|truth| excludes(board, truth, &[label])) {
+                    Role::TExtra
+                } else {
+                    Role::Pattern
                 };
                 self.cast(label, role);
             }
         }
-        if let (Some(last), Some(supposed)) = (thread.links.last(), thread.supposed)
+        if let (Some(last), Some(supposed)) = (chain.links.last(), chain.supposed)
             && excludes(board, &last.right, &[supposed])
         {
             self.arrows.push(Arrow { from: last.right[0], to: supposed, is_strong: false });
         }
     }
 
-    /// Singles are links. Any other step shows its pattern, and what it rules out as t-candidates.
+    /// Draws a zt-whip or zt-braid. Its singles are drawn as links. Any other inner step shows its
+    /// pattern, and what it rules out as t-candidates.
     fn add_refutation(&mut self, engine: &Engine, state: &State, refutation: &Refutation) {
         let Refutation { target, steps, lefts, end } = refutation;
         let (board, mut supposed) = (engine.board(), state.clone());
-        let mut thread = Thread { supposed: Some(*target), links: Vec::new() };
+        let mut chain = DrawnChain { supposed: Some(*target), links: Vec::new() };
         let _ = engine.assert(&mut supposed, *target);
         for (step, left) in steps.iter().zip(lefts) {
             let conclusions = &step.instance.conclusions;
             match engine.entry(step, *left) {
-                Some((slot, left)) => thread.links.push(Link {
+                Some((slot, left)) => chain.links.push(Link {
                     slot,
                     left: vec![left],
                     right: conclusions.values.clone(),
@@ -219,9 +227,9 @@ impl Scene {
             let _ = engine.apply_in_full(&mut supposed, conclusions);
         }
         if let (Contradiction::EmptySlot(slot), Some(left)) = (*end, lefts[steps.len()]) {
-            thread.links.push(Link { slot, left: vec![left], right: Vec::new() });
+            chain.links.push(Link { slot, left: vec![left], right: Vec::new() });
         }
-        self.add_thread(board, state, &thread);
+        self.add_chain(board, state, &chain);
         self.sentence = sentence::of_refutation(engine, refutation);
     }
 }

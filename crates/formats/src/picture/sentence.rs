@@ -1,6 +1,6 @@
 //! Says in words why a step holds.
 
-use super::thread::{Link, Thread, excludes};
+use super::links::{DrawnChain, Link, excludes};
 use crate::notation::{self, conclusion};
 use sudolog_engine::{Engine, Found, Refutation};
 use sudolog_language::board::{Board, Contradiction, Label, Mark, Place, Sort, State};
@@ -42,27 +42,27 @@ fn by_absurdity(board: &Board, target: Label, steps: Vec<String>, end: &str) -> 
 }
 
 /// `None` unless the links really force one another, and end by refuting what was supposed.
-pub fn of_thread(
+pub fn of_chain(
     board: &Board,
     state: &State,
-    thread: &Thread,
+    chain: &DrawnChain,
     conclusions: &Conclusions,
 ) -> Option<String> {
-    let target = thread.supposed.filter(|target| conclusions.eliminations.contains(target))?;
+    let target = chain.supposed.filter(|target| conclusions.eliminations.contains(target))?;
     let is_ruled_out = |position, labels: &[Label]| {
-        thread.truths(position).any(|truth| excludes(board, truth, labels))
+        chain.truths(position).any(|truth| excludes(board, truth, labels))
     };
     let is_forced = |(position, Link { slot, right, .. }): (usize, &Link)| {
         let mut others = board.members(*slot).iter().filter(|label| !right.contains(label));
         others.all(|&label| !state.is(Mark::Candidate, label) || is_ruled_out(position, &[label]))
     };
-    let (last, before) = thread.links.split_last()?;
-    if !thread.links.iter().enumerate().all(is_forced)
+    let (last, before) = chain.links.split_last()?;
+    if !chain.links.iter().enumerate().all(is_forced)
         || before.iter().any(|link| link.right.is_empty())
     {
         return None;
     }
-    let end = match thread.truths(before.len()).find(|truth| excludes(board, truth, &last.right)) {
+    let end = match chain.truths(before.len()).find(|truth| excludes(board, truth, &last.right)) {
         Some(rival) => {
             format!("{}, which clashes with {}", truth(board, &last.right), truth(board, rival))
         }
@@ -130,8 +130,9 @@ pub fn of_trial(board: &Board, target: Label, end: Contradiction) -> String {
 
 pub fn of_guess(board: &Board, label: Label, asserts: bool) -> String {
     let guess = conclusion(board, true, label);
-    match asserts {
-        true => format!("{guess} is a guess, and no deduction."),
-        false => format!("A search from the guess {guess} found no solution."),
+    if asserts {
+        format!("{guess} is a guess, and no deduction.")
+    } else {
+        format!("A search from the guess {guess} found no solution.")
     }
 }

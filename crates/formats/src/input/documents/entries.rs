@@ -9,9 +9,9 @@ use std::ops::Range;
 /// Names for a puzzle besides those of a table's column.
 const OTHER_NAMES: [&str; 3] = ["board", "mission", "data"];
 const SOLUTION_NAMES: [&str; 3] = ["solution", "solved", "answer"];
-/// More that stands around a puzzle is no label.
+/// If more than this stands around a puzzle in its entry, it is not taken for a label.
 const MAX_LABEL_BYTES: usize = 4 << 10;
-/// Of the smallest grid.
+/// The cells of the smallest grid.
 const MIN_CELLS: usize = 16;
 /// Shorter text that cannot be read is no damaged puzzle, but a date or the like.
 const MIN_DAMAGED_BYTES: usize = 40;
@@ -37,7 +37,7 @@ struct Finder<'a> {
 }
 
 /// A member of a list or an object, and the entries in it.
-struct Member<'a> {
+struct Child<'a> {
     node: &'a Node,
     entries: Vec<Entry>,
 }
@@ -73,7 +73,8 @@ impl Node {
         }
     }
 
-    /// If its name is one for a puzzle: how likely a one, from 0.
+    /// If its name is one that puzzles go by: the position in the list of those, the likeliest
+    /// first.
     fn rank(&self) -> Option<usize> {
         table::NAMES
             .iter()
@@ -88,7 +89,8 @@ impl Node {
     fn has_unsolved_grid(&self) -> bool {
         match &self.content {
             Content::Text(text) => {
-                text.contains(['.', '0']) && line::read(text).is_some_and(|(_, read)| read.is_ok())
+                text.contains(['.', '0'])
+                    && line::read(text).is_some_and(|read| read.puzzle.is_ok())
             }
             _ => self.members().iter().any(Node::has_unsolved_grid),
         }
@@ -99,8 +101,9 @@ impl Node {
         self.name.trim_end_matches(|c: char| c.is_ascii_digit())
     }
 
-    /// Whether a node outside any other stands where a puzzle should. It may also be a member of
-    /// a value that was entered, or a cell of a broken grid.
+    /// Whether it is a mistake if this top-level node holds no puzzle. It need not be, since the
+    /// members of a broken or very large value come as top-level nodes too: a field such as
+    /// `"author"`, or one cell of a grid.
     fn should_hold_puzzle(&self) -> bool {
         let is_number = matches!(&self.content, Content::Literal(text) if text != "null");
         self.named_field().is_some() || self.name.is_empty() && !is_number
@@ -219,9 +222,11 @@ impl Finder<'_> {
             Some(quoted) if quoted.starts_with(&record.text) && written.starts_with('"') => Some(1),
             _ => written.find(&record.text),
         };
-        let place = match offset.filter(|_| !record.text.is_empty()) {
-            Some(at) => node.place.start + at..node.place.start + at + record.text.len(),
-            None => node.place.clone(),
+        let place = match offset {
+            Some(at) if !record.text.is_empty() => {
+                node.place.start + at..node.place.start + at + record.text.len()
+            }
+            _ => node.place.clone(),
         };
         if record.puzzle.is_err() && text.contains('\n') {
             record.text = "(grid)".to_owned();
@@ -242,17 +247,18 @@ impl Finder<'_> {
     }
 
     fn among(&self, nodes: &[Node], is_expected: bool) -> Vec<Entry> {
-        let member = |node| Member {
+        let member = |node| Child {
             node,
             entries: self.entries(node, is_expected || Node::rank(node).is_some()),
         };
-        let (mut full, empty): (Vec<Member>, Vec<Member>) = nodes
+        let (mut full, empty): (Vec<Child>, Vec<Child>) = nodes
             .iter()
             .filter(|node| !node.is_solution())
             .map(member)
             .partition(|member| !member.entries.is_empty());
         keep_the_puzzle(&mut full);
-        // What is named like an entry is one too; but a list such as `[7, "…", "easy"]` is one entry.
+        // If `game1` holds a puzzle, then `game2` should too, and is reported if it does not. But in
+        // a list such as `[7, "…", "easy"]`, the other items are the label of the one puzzle.
         let single = full.iter().filter(|member| member.entries.len() == 1);
         let stems: BTreeSet<&str> = single.map(|member| member.node.stem()).collect();
         let is_label = |node: &Node| {
@@ -268,7 +274,7 @@ impl Finder<'_> {
 }
 
 /// Where members are parts of one entry, such as a puzzle and its solution, keeps just the puzzle.
-fn keep_the_puzzle(members: &mut Vec<Member>) {
+fn keep_the_puzzle(members: &mut Vec<Child>) {
     if members.len() < 2 || members.iter().any(|member| member.entries.len() > 1) {
         return;
     }

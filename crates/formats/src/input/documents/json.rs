@@ -17,7 +17,7 @@ pub struct Parser {
     open: usize,
     /// Whether one was entered for its size, so that `serde_json` will not see how it ends.
     is_unchecked: bool,
-    /// If such a one holds solutions, how many were open around it.
+    /// While inside such a value that holds solutions: how many values were open around it.
     solutions_depth: Option<usize>,
 }
 
@@ -119,7 +119,7 @@ impl Parser {
 }
 
 impl Parsed {
-    /// A break is met again by each value around it, and one for a line is enough.
+    /// Records a mistake, once for each line. Every value around it fails at the same place.
     fn add_break(&mut self, text: &str, offset: usize, error: &serde_json::Error, is_loss: bool) {
         const NEARBY: usize = 1 << 10;
         if let Some(last) = self.breaks.last_mut() {
@@ -142,7 +142,7 @@ impl Parsed {
     }
 }
 
-/// What is no value, up to where the next may start. It is never empty.
+/// The start of a text that is no value, up to where the next value may start. It is never empty.
 fn junk(text: &str) -> &str {
     let first = text.ceil_char_boundary(1);
     let ends: &[char] = if text.starts_with('"') { &['\n'] } else { &['\n', ',', '{', '['] };
@@ -172,7 +172,8 @@ fn node(name: String, value: &RawValue, document: &str, depth: usize) -> Node {
     Node { name, place: place_in(document, text), content }
 }
 
-/// Those of an object, in their order and with any that repeat a name, which a map would drop.
+/// The members of an object, in their order and with any that repeat a name, which a map would
+/// drop.
 #[derive(Default)]
 pub struct Members<'a>(pub Vec<(String, &'a RawValue)>);
 

@@ -107,9 +107,10 @@ impl Documents {
             self.next_try = 0;
             return false;
         }
-        match line.is_ascii() {
-            true => self.held.extend([line, "\n"]),
-            false => self.held.extend([&line.replace(['\u{FEFF}', '\u{A0}'], " "), "\n"]),
+        if line.is_ascii() {
+            self.held.extend([line, "\n"])
+        } else {
+            self.held.extend([&line.replace(['\u{FEFF}', '\u{A0}'], " "), "\n"])
         }
         // A short value is tried as soon as it seems to end, so that text may follow it.
         let may_end = line.starts_with([']', '}']) && self.held.len() < MAX_SHORT_BYTES;

@@ -1,7 +1,7 @@
 //! Tables with a row for each border, or for each region and its neighbours.
 
 use super::headings::{self, Columns};
-use super::{Flaw, Line, Map};
+use super::{Line, Map, Mistake, Outcome};
 use crate::input::fields::{DELIMITERS, Splitter};
 use std::collections::HashSet;
 
@@ -9,7 +9,12 @@ const MAX_TITLE_LINES: usize = 3;
 /// A row of more lines has a stray quote.
 const MAX_ROW_LINES: usize = 20;
 
-pub struct Table {
+pub fn read(lines: &[Line], map: &mut Map) -> Outcome {
+    let table = Table::find(lines).transpose()?;
+    Some(table.and_then(|table| table.read(map)))
+}
+
+struct Table {
     rows: Vec<Row>,
 }
 
@@ -41,8 +46,8 @@ fn is_weight(field: &str) -> bool {
 }
 
 impl Table {
-    /// `None` if the lines are some other kind of map.
-    pub fn find(lines: &[Line]) -> Result<Option<Table>, Flaw> {
+    /// `None` if the lines are a map in another format.
+    fn find(lines: &[Line]) -> Result<Option<Table>, Mistake> {
         let count = |delimiter: u8| {
             lines.iter().filter(|(_, text)| text.trim().as_bytes().contains(&delimiter)).count()
         };
@@ -67,7 +72,7 @@ impl Table {
         Ok(Some(Table { rows }))
     }
 
-    pub fn read(self, map: &mut Map) -> Result<(), Flaw> {
+    fn read(self, map: &mut Map) -> Result<(), Mistake> {
         let rows = &self.rows[..];
         let heading = (0..rows.len().min(2 * MAX_TITLE_LINES)).find_map(|index| {
             let columns = headings::columns(&rows[index].fields)?;
@@ -86,7 +91,7 @@ impl Table {
     }
 }
 
-fn delimited_rows(lines: &[Line], delimiter: u8) -> Result<Vec<Row>, Flaw> {
+fn delimited_rows(lines: &[Line], delimiter: u8) -> Result<Vec<Row>, Mistake> {
     let mut splitters = DELIMITERS.map(|own| (own, Splitter::new(own)));
     splitters.sort_by_key(|(own, _)| *own != delimiter);
     let (mut rows, mut lines) = (Vec::new(), lines.iter());
@@ -95,7 +100,7 @@ fn delimited_rows(lines: &[Line], delimiter: u8) -> Result<Vec<Row>, Flaw> {
             rows.iter().take(2 * MAX_TITLE_LINES).any(|row: &Row| row.filled().len() > 1);
         if is_of_list(text) && (has_border || rows.len() >= MAX_TITLE_LINES) {
             let message = "expected two neighbours, as in the rows above; start a remark with `#`";
-            return Err((line, message.to_owned()));
+            return Err(Mistake::on(line, message));
         } else if is_of_list(text) {
             rows.push(Row { line, fields: vec![text.to_owned()] });
             continue;
@@ -111,13 +116,14 @@ fn delimited_rows(lines: &[Line], delimiter: u8) -> Result<Vec<Row>, Flaw> {
             if let Some(fields) = splitter.fields(text.trim_start_matches(' ')) {
                 break fields;
             }
-            let (_, next) = more.next().ok_or((line, "a quote is not closed".to_owned()))?;
+            let (_, next) =
+                more.next().ok_or_else(|| Mistake::on(line, "a quote is not closed"))?;
             text.extend(["\n", next]);
         };
         let fields: Vec<String> = fields.iter().map(str::to_owned).collect();
         // A remark may go on over lines, but a name that does has swallowed rows.
         if fields.iter().take(2).any(|field| field.contains('\n') && field.contains(own)) {
-            return Err((line, "a quote is not closed on its line".to_owned()));
+            return Err(Mistake::on(line, "a quote is not closed on its line"));
         }
         rows.push(Row { line, fields });
     }
@@ -150,14 +156,16 @@ fn spaced_rows(lines: &[Line]) -> Option<Vec<Row>> {
     is_table.then_some(rows)
 }
 
-/// Whether no name of a row comes again, as those of a heading do not, unless it is repeated whole.
+/// Whether no name in a row occurs in the first two fields of another row, as one expects of a
+/// heading. Exact copies of the row do not count.
 fn is_apart(row: &Row, others: &[Row]) -> bool {
     let names: HashSet<&str> = row.filled().into_iter().collect();
     let others = others.iter().filter(|other| other.fields != row.fields);
     others.flat_map(|other| other.filled().into_iter().take(2)).all(|name| !names.contains(name))
 }
 
-/// The column by which the neighbours are named. Beside `name`, that may be one of codes.
+/// The column that holds the names which the lists of neighbours use. In a table
+/// `name,code,neighbours` that may be `code`, although the heading points to `name`.
 fn named_column(rows: &[Row], columns: &Columns) -> usize {
     let lists = rows.iter().map(|row| row.field(columns.neighbours[0]));
     let names: HashSet<&str> = lists.flat_map(listed).collect();
@@ -176,7 +184,8 @@ fn listed(field: &str) -> impl Iterator<Item = &str> {
     names.filter(|name| !name.is_empty())
 }
 
-/// A name that has no row of its own, though each of its words has one, is a list of those.
+/// The regions that a field names. If `France Spain` has no row of its own, but `France` and
+/// `Spain` do, it stands for those two.
 fn regions_in<'a>(
     name: &'a str,
     regions: &HashSet<&str>,
@@ -196,7 +205,12 @@ fn regions_in<'a>(
     vec![name]
 }
 
-fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -> Result<(), Flaw> {
+fn read_columns(
+    heading: &Row,
+    rows: &[Row],
+    columns: &Columns,
+    map: &mut Map,
+) -> Result<(), Mistake> {
     let width = heading.fields.len();
     let is_used = |column| column == columns.region || columns.neighbours.contains(&column);
     let is_filled = |column| rows.iter().any(|row| !row.field(column).is_empty());
@@ -218,6 +232,7 @@ fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -
         let mut neighbours = Vec::new();
         for (column, field) in row.fields.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
             if column == columns.region {
+                // The region itself is read below.
             } else if columns.has_lists && (is_used(column) || is_listed(column)) {
                 neighbours.extend(listed(field));
             } else if is_used(column) {
@@ -225,7 +240,7 @@ fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -
             } else if column >= width {
                 let message = "this row has more fields than the heading; put a name with a comma \
                                in quotes, or head a list of them `neighbours`";
-                return Err((row.line, message.to_owned()));
+                return Err(Mistake::on(row.line, message));
             }
         }
         let neighbours: Vec<&str> = neighbours
@@ -233,7 +248,7 @@ fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -
             .flat_map(|name| regions_in(name, &regions, row.line, map))
             .collect();
         match row.field(columns.region) {
-            "" => return Err((row.line, "this row lacks its region".to_owned())),
+            "" => return Err(Mistake::on(row.line, "this row lacks its region")),
             name if neighbours.is_empty() && columns.has_lists => _ = map.spelt(name, row.line)?,
             name => add(name, &neighbours, row.line, map)?,
         }
@@ -242,7 +257,7 @@ fn read_columns(heading: &Row, rows: &[Row], columns: &Columns, map: &mut Map) -
 }
 
 /// Without a known heading, the first two fields of each row are its regions.
-fn read_pairs(mut rows: &[Row], map: &mut Map) -> Result<(), Flaw> {
+fn read_pairs(mut rows: &[Row], map: &mut Map) -> Result<(), Mistake> {
     let is_numbered = |row: &Row| row.filled().iter().take(2).all(|name| is_weight(name));
     if let [first, others @ ..] = rows
         && !others.is_empty()
@@ -290,14 +305,14 @@ fn read_pairs(mut rows: &[Row], map: &mut Map) -> Result<(), Flaw> {
                      or `region` and `neighbours`",
                     names.len()
                 );
-                return Err((row.line, message));
+                return Err(Mistake::on(row.line, message));
             }
         }
     }
     Ok(())
 }
 
-fn add(name: &str, neighbours: &[&str], line: usize, map: &mut Map) -> Result<(), Flaw> {
+fn add(name: &str, neighbours: &[&str], line: usize, map: &mut Map) -> Result<(), Mistake> {
     if neighbours.is_empty() && name.eq_ignore_ascii_case("total") {
         map.warn(line, "this row of totals is passed over");
         return Ok(());

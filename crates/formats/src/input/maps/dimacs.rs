@@ -1,6 +1,6 @@
 //! DIMACS `.col` graphs.
 
-use super::{Flaw, Line, Map};
+use super::{Line, Map, Mistake, Outcome};
 use std::collections::HashSet;
 
 pub fn is_header_or_edge(line: &str) -> bool {
@@ -11,19 +11,23 @@ pub fn is_header_or_edge(line: &str) -> bool {
     }
 }
 
-pub fn read(lines: &[Line], map: &mut Map) -> Result<(), Flaw> {
+pub fn read(lines: &[Line], map: &mut Map) -> Outcome {
+    lines.iter().any(|(_, line)| is_header_or_edge(line)).then(|| read_graph(lines, map))
+}
+
+fn read_graph(lines: &[Line], map: &mut Map) -> Result<(), Mistake> {
     // The count of edges that the header states, and its line.
     let mut stated = None;
     let (mut listed, mut distinct) = (0, HashSet::new());
     let mut passed_over = HashSet::new();
     for &(line, text) in lines {
-        let expected = |what: &str| (line, format!("expected {what}"));
+        let expected = |what: &str| Mistake::on(line, format!("expected {what}"));
         match text.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
             [first, ..] if first.starts_with(['c', '%']) => {}
             // Weights, a solution, and the coordinates and parameters of the generator.
-            [kind @ ("n" | "s" | "d" | "v" | "x"), ..] => {
-                if passed_over.insert(kind.to_owned()) {
-                    map.warn(line, format!("`{kind}` lines hold no border, and are passed over"));
+            [letter @ ("n" | "s" | "d" | "v" | "x"), ..] => {
+                if passed_over.insert(letter.to_owned()) {
+                    map.warn(line, format!("`{letter}` lines hold no border, and are passed over"));
                 }
             }
             ["p", _, vertices, ref rest @ ..] if map.names.is_empty() => {
@@ -36,7 +40,7 @@ pub fn read(lines: &[Line], map: &mut Map) -> Result<(), Flaw> {
             }
             ["e", ..] if map.names.is_empty() => {
                 let message = "the line `p edge VERTICES EDGES` must come before the edges";
-                return Err((line, message.to_owned()));
+                return Err(Mistake::on(line, message));
             }
             ["e", a, b] | ["e", a, b, _] => {
                 let (a, b) = (map.numbered(a, line)?, map.numbered(b, line)?);
@@ -52,12 +56,16 @@ pub fn read(lines: &[Line], map: &mut Map) -> Result<(), Flaw> {
     let distinct = distinct.len() as u64;
     let counts = format!("this line states {stated} edges, but the file lists {listed}");
     if stated == listed || stated == distinct {
+        // The count is right.
     } else if stated == 2 * distinct {
         map.warn(line, format!("{counts}; unless it counts each twice, edges are missing"));
     } else if stated < listed {
         map.warn(line, format!("{counts}, of which {distinct} differ; all of those are used"));
     } else {
-        return Err((line, format!("{counts}, so some are missing; if not, correct the count")));
+        return Err(Mistake::on(
+            line,
+            format!("{counts}, so some are missing; if not, correct the count"),
+        ));
     }
     Ok(())
 }

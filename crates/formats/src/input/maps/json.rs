@@ -1,6 +1,6 @@
 //! Maps in JSON: an object of each region's neighbours, or a list of borders.
 
-use super::{Flaw, Map};
+use super::{Map, Mistake};
 use crate::input::documents::Members;
 use crate::input::place_in;
 use serde_json::Value;
@@ -14,9 +14,10 @@ pub fn opens(lines: &[&str]) -> bool {
     matches!((signs.next(), signs.next()), (Some('{'), _) | (Some('['), Some('[' | '{')))
 }
 
-pub fn read(text: &str, map: &mut Map) -> Result<(), Flaw> {
-    let broken =
-        |error: serde_json::Error| (error.line().max(1), format!("the JSON is broken: {error}"));
+pub fn read(text: &str, map: &mut Map) -> Result<(), Mistake> {
+    let broken = |error: serde_json::Error| {
+        Mistake::on(error.line().max(1), format!("the JSON is broken: {error}"))
+    };
     let members: Vec<(Option<String>, &RawValue)> = if text.trim_start().starts_with('{') {
         let Members(members) = serde_json::from_str(text).map_err(broken)?;
         members.into_iter().map(|(region, list)| (Some(region), list)).collect()
@@ -29,11 +30,11 @@ pub fn read(text: &str, map: &mut Map) -> Result<(), Flaw> {
         let start = place_in(text, list.get()).start;
         line += text[counted..start].matches('\n').count();
         counted = start;
-        let mut names = names(list).ok_or((line, SHAPES.to_owned()))?;
+        let mut names = names(list).ok_or_else(|| Mistake::on(line, SHAPES))?;
         let region = match region {
             Some(region) => region,
             None if names.len() == 2 => names.remove(0),
-            None => return Err((line, SHAPES.to_owned())),
+            None => return Err(Mistake::on(line, SHAPES)),
         };
         let region = map.spelt(&region, line)?;
         for name in names {

@@ -1,14 +1,16 @@
 //! Maps as lists of neighbours, by name.
 
-use super::{Flaw, Map, Standing, key};
+use super::map::key;
+use super::{Line, Map, Mistake, Outcome};
+use crate::input::cells::Standing;
 use crate::input::fields::Splitter;
 use sudolog_language::board::{Element, Geometry};
 
-pub fn count_of_colours(word: &str, line: usize) -> Result<u32, Flaw> {
+pub fn count_of_colours(word: &str, line: usize) -> Result<u32, Mistake> {
     let count =
         word.trim().parse().ok().filter(|count| (1..=Geometry::MAX_NUMBERS).contains(count));
     count.ok_or_else(|| {
-        (
+        Mistake::on(
             line,
             format!(
                 "`{}` is not a number of colours from 1 to {}",
@@ -19,15 +21,15 @@ pub fn count_of_colours(word: &str, line: usize) -> Result<u32, Flaw> {
     })
 }
 
-/// As a bit.
-fn colour(word: &str, line: usize) -> Result<u32, Flaw> {
+/// Reads a colour, by its name or its number, as a bit.
+fn colour(word: &str, line: usize) -> Result<u32, Mistake> {
     let named = ["red", "green", "blue", "yellow"]
         .iter()
         .position(|name| word.eq_ignore_ascii_case(name) || word.eq_ignore_ascii_case(&name[..1]));
     let colour =
         named.map(|colour| colour as u32).or_else(|| Some(count_of_colours(word, line).ok()? - 1));
     colour.map(|colour| 1 << colour).ok_or_else(|| {
-        (
+        Mistake::on(
             line,
             format!(
                 "`{}` is not a colour: write a number from 1, or red, green, blue or yellow",
@@ -38,16 +40,18 @@ fn colour(word: &str, line: usize) -> Result<u32, Flaw> {
 }
 
 impl Map {
-    /// Steps print names as single words, so two spellings may come to one.
-    pub(super) fn spelt(&mut self, name: &str, line: usize) -> Result<Element, Flaw> {
+    /// The region that a name stands for, which is added if it is new. Steps print names as single
+    /// words, so `New York` and `New-York` become one region, with a warning.
+    pub(super) fn spelt(&mut self, name: &str, line: usize) -> Result<Element, Mistake> {
         // Names that differ only in what was lost would become one.
         if name.contains(|c: char| c == '\u{FFFD}' || c.is_control() && !c.is_whitespace()) {
             let message = "a name here has bytes that are no letters; save the file as UTF-8";
-            return Err((line, message.to_owned()));
+            return Err(Mistake::on(line, message));
         }
         let (name, word) = (
             name.trim(),
-            one_word(name).ok_or((line, "a region's name needs a letter or a digit".to_owned()))?,
+            one_word(name)
+                .ok_or_else(|| Mistake::on(line, "a region's name needs a letter or a digit"))?,
         );
         // Single letters of both cases are a usual way to have enough names.
         let caseless = if word.chars().count() > 1 { word.to_lowercase() } else { word.clone() };
@@ -56,9 +60,10 @@ impl Map {
             .insert(key(&caseless), name.to_owned())
             .filter(|other| key(other) != key(name))
         {
-            let taken = match one_word(&other).is_some_and(|other| key(&other) == key(&word)) {
-                true => format!("one region, {word}"),
-                false => "two regions".to_owned(),
+            let taken = if one_word(&other).is_some_and(|other| key(&other) == key(&word)) {
+                format!("one region, {word}")
+            } else {
+                "two regions".to_owned()
             };
             self.warnings.push((line, format!("`{name}` and `{other}` are taken as {taken}")));
         }
@@ -75,8 +80,21 @@ fn one_word(name: &str) -> Option<String> {
     Some(if word.chars().next()?.is_ascii_digit() { format!("v{word}") } else { word })
 }
 
-/// Lines such as `Spain = red: France, Portugal`.
-pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
+/// Reads lines such as `Spain = red: France, Portugal`, perhaps after a title.
+pub fn read(lines: &[Line], map: &mut Map) -> Outcome {
+    if !lines.iter().any(|(_, line)| line.contains([':', '='])) {
+        return None;
+    }
+    let is_title = |(_, line): &&Line| {
+        let line = line.trim_end_matches([',', ';', '\t', ' ']);
+        !line.contains([':', '=', ',']) && line.split_whitespace().count() > 1
+    };
+    let (title, list) = lines.split_at(lines.iter().take_while(is_title).count());
+    map.pass_over_title(title.iter().map(|(line, _)| *line));
+    Some(read_list(list, map))
+}
+
+fn read_list(lines: &[Line], map: &mut Map) -> Result<(), Mistake> {
     let mut entries = Vec::new();
     for &(line, text) in lines {
         let text = text.split(" # ").next().unwrap_or(text);
@@ -90,28 +108,34 @@ pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
         } else if !text.contains([':', '='])
             && (text.split_whitespace().count() > 1 || text.contains(','))
         {
-            return Err((
+            return Err(Mistake::on(
                 line,
-                "expected a region and its neighbours, as in `Spain: France, Portugal`".to_owned(),
+                "expected a region and its neighbours, as in `Spain: France, Portugal`",
             ));
         }
         if neighbours.contains([':', '=']) {
             let message = "a list of neighbours has no `:` or `=`; give each region its own line";
-            return Err((line, message.to_owned()));
+            return Err(Mistake::on(line, message));
         }
         let region = map.spelt(name, line)?;
         let mut words = colours
             .split(|c: char| c.is_whitespace() || ",|+()".contains(c))
             .filter(|word| !word.is_empty());
-        let allowed = words.try_fold(0, |bits, word| Ok::<_, Flaw>(bits | colour(word, line)?))?;
+        let allowed =
+            words.try_fold(0, |bits, word| Ok::<_, Mistake>(bits | colour(word, line)?))?;
         if allowed != 0
             && map.allowed[region as usize]
                 .replace((allowed, line))
                 .is_some_and(|(known, _)| known != allowed)
         {
-            return Err((line, format!("{} was given another colour before", name.trim())));
+            return Err(Mistake::on(
+                line,
+                format!("{} was given another colour before", name.trim()),
+            ));
         }
-        map.standings.extend((allowed != 0).then(|| (region, Standing::of(colours.trim()))));
+        if allowed != 0 {
+            map.standings.insert(region, Standing::of(colours.trim()));
+        }
         entries.push((line, region, neighbours));
     }
     let has_commas = |list: &str| list.contains([',', ';']);
@@ -127,7 +151,8 @@ pub fn named(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
             && (!uses_commas || list.split_whitespace().all(is_known));
         let names: Vec<String> = if list.contains('"') && !is_spaced {
             let list = list.trim().replace(", \"", ",\"");
-            let names = splitter.fields(&list).ok_or((line, "a quote is not closed".to_owned()))?;
+            let names =
+                splitter.fields(&list).ok_or_else(|| Mistake::on(line, "a quote is not closed"))?;
             names.iter().map(str::to_owned).collect()
         } else {
             let is_gap = |c: char| ",;".contains(c) || is_spaced && c.is_whitespace();

@@ -1,12 +1,12 @@
 //! Maps that have a shape: drawn in letters, or a game ID of Simon Tatham's Map.
 
-use super::{Flaw, Map};
+use super::{Line, Map, Mistake, Outcome};
 use crate::input::tatham;
 
 const MAX_SQUARES: usize = 1 << 22;
 
 /// A character for each square; the same one throughout a region, and a dot for none.
-pub fn letters(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
+pub fn letters(lines: &[Line], map: &mut Map) -> Result<(), Mistake> {
     let indent = lines
         .iter()
         .map(|(_, text)| text.len() - text.trim_start_matches([' ', '\t']).len())
@@ -17,10 +17,9 @@ pub fn letters(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
     for &(line, text) in lines {
         let square = |letter: char| match letter {
             '.' | '~' => Ok(None),
-            ' ' => Err((
+            ' ' => Err(Mistake::on(
                 line,
-                "a picture has dots for the sea, and a list has `:` before a region's neighbours"
-                    .to_owned(),
+                "a picture has dots for the sea, and a list has `:` before a region's neighbours",
             )),
             _ if letter.is_alphanumeric() => map
                 .region(
@@ -28,7 +27,7 @@ pub fn letters(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
                     line,
                 )
                 .map(Some),
-            _ => Err((
+            _ => Err(Mistake::on(
                 line,
                 format!(
                     "`{}` is no letter of a picture, and this is no other kind of map",
@@ -48,7 +47,7 @@ pub fn letters(lines: &[(usize, &str)], map: &mut Map) -> Result<(), Flaw> {
     if let Some(index) = map.picture.iter().position(|row| row.len() != map.picture[0].len()) {
         map.warn(lines[index].0, "this is read as a picture, but its rows differ in length");
     }
-    let is_three_digits = |(_, text): &(usize, &str)| {
+    let is_three_digits = |(_, text): &Line| {
         text.split_whitespace().count() == 3
             && !text.contains(|c: char| c.is_alphabetic() || c == '.')
     };
@@ -78,20 +77,42 @@ fn join_touching(map: &mut Map) {
     }
 }
 
-/// The parameters, the borders and the clues of `20x15n30:BORDERS,CLUES`, or of a link to it.
-pub fn game_id(line: &str) -> Option<[String; 3]> {
+/// The parts of `20x15n30:BORDERS,CLUES`.
+pub struct GameId {
+    pub parameters: String,
+    borders: String,
+    clues: String,
+}
+
+/// The game ID with which a line starts, alone or in a link.
+pub fn game_id(line: &str) -> Option<GameId> {
     let id = tatham::without_link(line.split_whitespace().next()?.trim_matches('"'));
     let (parameters, rest) = id.split_once([':', '#'])?;
     let (borders, clues) = rest.split_once(',').unwrap_or((rest, ""));
     let is_size = parameters.starts_with(|c: char| c.is_ascii_digit())
         && parameters.chars().all(|c| c.is_ascii_digit() || "xndehu".contains(c));
-    (is_size
-        && (parameters.contains('x')
-            || borders.starts_with(char::is_lowercase) && !clues.is_empty()))
-    .then(|| [parameters, borders, clues].map(str::to_owned))
+    let is_meant =
+        parameters.contains('x') || borders.starts_with(char::is_lowercase) && !clues.is_empty();
+    if !is_size || !is_meant {
+        return None;
+    }
+    Some(GameId {
+        parameters: parameters.to_owned(),
+        borders: borders.to_owned(),
+        clues: clues.to_owned(),
+    })
 }
 
-pub fn tatham([parameters, borders, clues]: &[String; 3], map: &mut Map) -> Result<(), String> {
+pub fn read_game_id(lines: &[Line], map: &mut Map) -> Outcome {
+    let mut numbered = lines.iter().enumerate();
+    let (index, id) = numbered.find_map(|(index, (_, line))| Some((index, game_id(line)?)))?;
+    map.pass_over_around(lines, index..index + 1);
+    Some(decode(&id, map).map_err(|message| Mistake::on(lines[index].0, message)))
+}
+
+/// The borders say of each side between two squares whether it parts two regions: first the sides
+/// below squares, then those to their right. Each letter is the length of a run of equal answers.
+fn decode(GameId { parameters, borders, clues }: &GameId, map: &mut Map) -> Result<(), String> {
     let number =
         |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok();
     let after = |letter| parameters.split_once(letter).and_then(|(_, rest)| number(rest));
@@ -128,7 +149,7 @@ pub fn tatham([parameters, borders, clues]: &[String; 3], map: &mut Map) -> Resu
     if count != stated {
         return Err(format!("the borders make {count} regions, not {stated}"));
     }
-    map.number_regions(count as u64, 1).map_err(|(_, message)| message)?;
+    map.number_regions(count as u64, 1).map_err(|mistake| mistake.message)?;
     map.colours = Some(4);
     map.picture =
         regions.chunks(width).map(|row| row.iter().copied().map(Some).collect()).collect();

@@ -1,10 +1,16 @@
-//! Tells whether the words between two grids are the title of one or the caption of the other.
+//! Tells whether the words between two grids are the title of the later one or the caption of the
+//! earlier one.
+//!
+//! The ends of the file decide. In `Grid 1`, a grid, `Grid 2`, a grid, the words before the first
+//! grid resemble those between the grids, so they are titles. In a grid, `Rating 3`, a grid,
+//! `Rating 5`, the words after the last grid do, so they are captions.
 
 use super::Record;
 
 /// So many grids are held back to see how the file ends.
 const MAX_UNDECIDED: usize = 64;
-/// As many as may be one puzzle. If no words part more than these, words are titles.
+/// So many grids in a row may be one puzzle: givens, values and pencil marks. If more follow one
+/// another with no words between them, any words are taken for titles.
 const MAX_STACKED: usize = 3;
 
 /// Where the grids of a file have their labels.
@@ -22,7 +28,7 @@ pub struct Gap {
     pub words: Vec<Record>,
     pub starts_with_blank: bool,
     pub ends_with_blank: bool,
-    /// How many of the lines come before the first blank one that follows any.
+    /// If a blank line follows some of the words: how many lines of them come before it.
     pub first_paragraph: Option<usize>,
 }
 
@@ -35,8 +41,8 @@ fn are_alike(a: Option<&Record>, b: Option<&Record>) -> bool {
     a.zip(b).is_some_and(|(a, b)| first_word(a) == first_word(b))
 }
 
-/// From the gap before each grid so far, and the last gap if the grids have ended.
-/// `None` if it is too early to tell.
+/// Decides from the gap before each grid so far, and from the gap at the `end` once the grids have
+/// ended. `None` if it is too early to tell.
 pub fn side(gaps: &[&Gap], end: Option<&Gap>) -> Option<Side> {
     let (top, later) = gaps.split_first()?;
     let between: Vec<_> = later.iter().filter(|gap| !gap.words.is_empty()).collect();
@@ -54,9 +60,10 @@ pub fn side(gaps: &[&Gap], end: Option<&Gap>) -> Option<Side> {
     let may_end_in_words = end.is_none_or(|end| !end.words.is_empty());
     let ends_alike = end.map_or(is_regular, starts_alike);
     let clings_to_last_grid = !first.starts_with_blank && first.ends_with_blank;
-    let has_captions = match top.words.is_empty() {
-        true => ends_alike || clings_to_last_grid || may_end_in_words && !is_regular,
-        false => ends_alike || clings_to_last_grid && may_end_in_words && !has_titles,
+    let has_captions = if top.words.is_empty() {
+        ends_alike || clings_to_last_grid || may_end_in_words && !is_regular
+    } else {
+        ends_alike || clings_to_last_grid && may_end_in_words && !has_titles
     };
     Some(match (has_titles, has_captions) {
         (true, true) if !are_alike(first.words.first(), first.words.last()) => Side::Both,

@@ -1,9 +1,9 @@
 //! Game IDs of Simon Tatham's Solo: `PARAMETERS:GIVENS`, and for a jigsaw `,WALLS`.
 //! Among the givens, a number is a given and a letter a run of blanks.
 
-use super::cells::Cell;
-use super::sizes::SIDES;
-use super::{CELLS, Form, Puzzle, Reading, place_in, tatham};
+use crate::input::cells::Cell;
+use crate::input::sizes::SIDES;
+use crate::input::{CELLS, Form, Puzzle, Reading, place_in, tatham};
 use logos::Logos;
 use sudolog_language::board::{Element, Geometry, Shape};
 
@@ -37,7 +37,7 @@ enum Parameter {
 struct Parameters {
     shape: Shape,
     variants: Vec<Parameter>,
-    /// Whether it is more than a number, as no label or time of day is.
+    /// Whether it has an `x` or a `j`. A bare number before a colon may be a label or a time of day.
     is_evident: bool,
 }
 
@@ -73,7 +73,7 @@ pub fn read(line: &str, form: Form) -> Option<Reading> {
             let cells = cells(word, 9).ok().filter(|cells| cells.len() == CELLS)?;
             let givens = cells.iter().filter(|cell| cell.is_lone()).count();
             let puzzle = Puzzle::of_cells(Geometry::grid(Shape::CLASSIC), cells);
-            return (givens >= MIN_BARE_GIVENS).then_some((place, Ok(puzzle)));
+            return (givens >= MIN_BARE_GIVENS).then(|| Reading::new(place, Ok(puzzle)));
         };
         let is_seed = id[parameters.len()..].starts_with('#');
         let parameters = Parameters::read(parameters)?;
@@ -86,12 +86,13 @@ pub fn read(line: &str, form: Form) -> Option<Reading> {
             walls = after.split(|c| is_gap(c) || c == ',').next().unwrap_or(after);
             place.end = place_in(line, walls).end;
         }
-        let puzzle = match is_seed {
-            true => Err("this is a random seed of Solo; copy the game ID instead".to_owned()),
-            false => puzzle(&parameters, givens, walls, form),
+        let puzzle = if is_seed {
+            Err("this is a random seed of Solo; copy the game ID instead".to_owned())
+        } else {
+            puzzle(&parameters, givens, walls, form)
         };
         let is_meant = puzzle.is_ok() || parameters.is_evident && !givens.is_empty();
-        is_meant.then(|| (place.clone(), puzzle.map_err(|message| (place, message))))
+        is_meant.then(|| Reading::new(place, puzzle))
     })
 }
 
@@ -111,16 +112,16 @@ fn puzzle(
     if cells.len() as u32 != side * side {
         return Err(format!("this game ID has {} cells, not {}", cells.len(), side * side));
     } else if parameters.variants.contains(&Parameter::Diagonal) && !form.has_diagonals {
-        return Err(match parameters.is_jigsaw() {
-            true => "this jigsaw has diagonals too, so it needs a --kind with both".to_owned(),
-            false => {
-                "the `x` of this game ID means diagonals, so it needs --kind diagonal".to_owned()
-            }
+        return Err(if parameters.is_jigsaw() {
+            "this jigsaw has diagonals too, so it needs a --kind with both".to_owned()
+        } else {
+            "the `x` of this game ID means diagonals, so it needs --kind diagonal".to_owned()
         });
     }
-    let geometry = match parameters.is_jigsaw() {
-        true => Geometry { blocks: blocks(walls, side)?, ..Geometry::grid(Shape::of_side(side)) },
-        false => Geometry::grid(parameters.shape),
+    let geometry = if parameters.is_jigsaw() {
+        Geometry { blocks: blocks(walls, side)?, ..Geometry::grid(Shape::of_side(side)) }
+    } else {
+        Geometry::grid(parameters.shape)
     };
     Ok(Puzzle::of_cells(geometry, cells))
 }

@@ -1,15 +1,15 @@
 //! A game as OpenSudoku saves it: `version: N`, then for each cell its value, the player's notes
 //! and whether it may be edited, each ended by `|`. Later versions have more fields of notes.
 
-use super::cells::{Cell, Standing};
-use super::{CELLS, Puzzle};
+use crate::input::cells::{Cell, Standing};
+use crate::input::{CELLS, Form, Puzzle, Reading};
 use sudolog_language::board::{Geometry, Shape};
 
 /// `None` if the text is not of this format.
-pub fn read(text: &str) -> Option<Result<Puzzle, String>> {
+pub fn read(text: &str, _: Form) -> Option<Reading> {
     let rest = text.trim().strip_prefix("version:")?.trim_start();
     let (version, cells) = rest.split_once(char::is_whitespace)?;
-    cells.contains('|').then(|| puzzle(version, cells))
+    cells.contains('|').then(|| Reading::new(0..text.len(), puzzle(version, cells)))
 }
 
 fn puzzle(version: &str, text: &str) -> Result<Puzzle, String> {

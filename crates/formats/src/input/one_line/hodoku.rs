@@ -1,7 +1,7 @@
 //! Lines of HoDoKu's library: `:code:digits:grid:deleted:eliminations:placements:extra`,
 //! and their short form `grid:deleted`.
 
-use super::{CELLS, Flaw, Puzzle, Reading, SIDE, label, place_in, trimmed};
+use crate::input::{CELLS, Flaw, Form, Puzzle, Reading, SIDE, label, place_in, trimmed};
 use logos::Logos;
 use std::ops::Range;
 use sudolog_engine::Setup;
@@ -27,22 +27,28 @@ enum ListToken {
 }
 
 /// `None` if the line is not of this format.
-pub fn read(line: &str) -> Option<Reading> {
+pub fn read(line: &str, _: Form) -> Option<Reading> {
     let text = trimmed(line);
     let fields: Vec<Range<usize>> =
         text.split(':').take(6).map(|field| place_in(line, field)).collect();
-    let (grid, deleted) = match text.starts_with(':') {
-        true => (fields.get(3)?.clone(), fields.get(4).cloned().unwrap_or(0..0)),
-        false => (fields[0].clone(), fields.get(1).cloned().unwrap_or(0..0)),
-    };
-    let (cells, mut list) =
-        (&line[grid.clone()], ListToken::lexer(&line[deleted.clone()]).peekable());
-    let is_short_form = cells.len() > CELLS * 3 / 4
+    let is_long_form = text.starts_with(':');
+    let grid_field = if is_long_form { 3 } else { 0 };
+    let grid = fields.get(grid_field)?.clone();
+    let deleted = fields.get(grid_field + 1).cloned().unwrap_or(0..0);
+    if !is_long_form && !is_short_form(&line[grid.clone()], &line[deleted.clone()]) {
+        return None;
+    }
+    let puzzle = setup(line, grid, deleted).map(Puzzle::classic);
+    Some(Reading { place: place_in(line, text), puzzle })
+}
+
+/// It differs from 81 plain cells with a label by a `+` among the cells, or a list of candidates.
+fn is_short_form(cells: &str, deleted: &str) -> bool {
+    let mut list = ListToken::lexer(deleted).peekable();
+    cells.len() > CELLS * 3 / 4
         && GridToken::lexer(cells).all(|token| token.is_ok())
         && (cells.contains('+')
-            || list.peek().is_some() && list.all(|token| token == Ok(ListToken::Candidate)));
-    (text.starts_with(':') || is_short_form)
-        .then(|| (place_in(line, text), setup(line, grid, deleted).map(Puzzle::classic)))
+            || list.peek().is_some() && list.all(|token| token == Ok(ListToken::Candidate)))
 }
 
 fn setup(line: &str, grid: Range<usize>, deleted: Range<usize>) -> Result<Setup, Flaw> {
@@ -59,25 +65,25 @@ fn setup(line: &str, grid: Range<usize>, deleted: Range<usize>) -> Result<Setup,
             Ok(GridToken::Placed) => setup.placed.push(value()),
             Ok(GridToken::Blank) => {}
             Err(()) => {
-                return Err((
+                return Err(Flaw::new(
                     range,
-                    "a cell of a HoDoKu grid is a digit, `+` and a digit, or `.`".to_owned(),
+                    "a cell of a HoDoKu grid is a digit, `+` and a digit, or `.`",
                 ));
             }
         }
         cells += 1;
     }
     if cells != CELLS {
-        return Err((grid, format!("this HoDoKu grid has {cells} cells, not {CELLS}")));
+        return Err(Flaw::new(grid, format!("this HoDoKu grid has {cells} cells, not {CELLS}")));
     }
     for (token, range) in ListToken::lexer(&line[deleted.clone()]).spanned() {
         let range = within(&deleted, range);
         let (Ok(ListToken::Candidate), &[digit, row, column]) =
             (token, &line.as_bytes()[range.clone()])
         else {
-            return Err((
+            return Err(Flaw::new(
                 range,
-                "a deleted candidate is a digit, a row and a column, as in `315`".to_owned(),
+                "a deleted candidate is a digit, a row and a column, as in `315`",
             ));
         };
         setup

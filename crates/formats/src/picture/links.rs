@@ -14,20 +14,22 @@ pub struct Link {
     pub right: Vec<Label>,
 }
 
+/// A chain as a picture shows it.
 #[derive(Default)]
-pub struct Thread {
+pub struct DrawnChain {
+    /// The candidate that it supposes true.
     pub supposed: Option<Label>,
     pub links: Vec<Link>,
 }
 
-/// Whether all of the one are linked to all of the other.
+/// Whether each of `these` is linked to each of `those`, and neither list is empty.
 pub fn excludes(board: &Board, these: &[Label], those: &[Label]) -> bool {
     let is_linked =
         |&a: &Label| those.iter().all(|b| board.rights(Relation::Linked).row(a).contains(b));
     !these.is_empty() && !those.is_empty() && these.iter().all(is_linked)
 }
 
-impl Thread {
+impl DrawnChain {
     /// What is true before the link at a position, the latest first.
     pub fn truths(&self, position: usize) -> impl Iterator<Item = &[Label]> {
         let rights = self.links[..position].iter().rev().map(|link| &link.right[..]);
@@ -35,9 +37,10 @@ impl Thread {
     }
 }
 
-type Thing = (Sort, Element);
+/// An element with its sort.
+type Sorted = (Sort, Element);
 
-pub struct Reader<'a> {
+pub struct LinkReader<'a> {
     pub program: &'a Program,
     pub board: &'a Board,
     /// As the rule's mirror shows it.
@@ -45,24 +48,23 @@ pub struct Reader<'a> {
     pub state: &'a State,
 }
 
-impl Reader<'_> {
+impl LinkReader<'_> {
     /// One for each chain that the rule called, and one for the links that it prints itself.
-    pub fn threads(&self, rule: &RuleBody, binding: &[Value]) -> Vec<Thread> {
-        let chain = |(variable, value): (&sudolog_language::logic::Variable, &Value)| match (
-            variable.ty,
-            value,
-        ) {
-            (Type::Trail(chain), Value::Trail(history)) => {
-                Some(self.chain(&self.program[chain], history))
+    pub fn chains(&self, rule: &RuleBody, binding: &[Value]) -> Vec<DrawnChain> {
+        let mut chains = Vec::new();
+        for (variable, value) in rule.variables.iter().zip(binding) {
+            if let (Type::Trail(chain), Value::Trail(history)) = (variable.ty, value) {
+                chains.push(self.chain(&self.program[chain], history));
             }
-            _ => None,
-        };
+        }
         let links = self.printed(&rule.shows, &Scope::new(&rule.variables, binding.to_vec(), None));
-        let own = (!links.is_empty()).then_some(Thread { supposed: None, links });
-        rule.variables.iter().zip(binding).filter_map(chain).chain(own).collect()
+        if !links.is_empty() {
+            chains.push(DrawnChain { supposed: None, links });
+        }
+        chains
     }
 
-    fn chain(&self, chain: &Chain, history: &History) -> Thread {
+    fn chain(&self, chain: &Chain, history: &History) -> DrawnChain {
         let supposed = chain.parameters.iter().zip(&history.arguments).find_map(|pair| {
             match (pair.0.ty, pair.1) {
                 (Type::Element(Sort::Label), Value::Element(label)) => Some(*label),
@@ -74,11 +76,11 @@ impl Reader<'_> {
             let scope = Scope::of_step(clause, &earlier, step);
             self.printed(&clause.shows, &scope).pop().or_else(|| self.of_fields(clause, &scope))
         };
-        Thread { supposed, links: history.steps.iter().enumerate().filter_map(link).collect() }
+        DrawnChain { supposed, links: history.steps.iter().enumerate().filter_map(link).collect() }
     }
 
     fn printed(&self, pieces: &[Piece], scope: &Scope) -> Vec<Link> {
-        let thing = |collection: &Collection, sort: &Sort| match collection {
+        let sorted = |collection: &Collection, sort: &Sort| match collection {
             Collection::List(terms) if terms.len() == 1 => {
                 Some((*sort, scope.element(self.mirrored, &terms[0])?))
             }
@@ -86,30 +88,35 @@ impl Reader<'_> {
         };
         let link = |pair: &[Piece]| {
             let [Piece::Elements(head, sort), Piece::Braces(items)] = pair else { return None };
-            let inside: Option<Vec<Thing>> =
-                items.iter().flatten().map(|(item, sort)| thing(item, sort)).collect();
-            self.link(thing(head, sort)?, &inside?).filter(|_| items.len() == 2)
+            if items.len() != 2 {
+                return None;
+            }
+            let inside: Option<Vec<Sorted>> =
+                items.iter().flatten().map(|(item, sort)| sorted(item, sort)).collect();
+            self.link(sorted(head, sort)?, &inside?)
         };
         pieces.windows(2).filter_map(link).collect()
     }
 
     /// For a clause that does not say how it prints: a slot or a cell, and then one or two fields.
     fn of_fields(&self, clause: &Clause, scope: &Scope) -> Option<Link> {
-        let thing = |binder: &sudolog_language::logic::Binder| match (
+        let sorted = |binder: &sudolog_language::logic::Binder| match (
             clause.variables[binder.variable.0].ty,
             &scope.values[binder.variable.0],
         ) {
             (Type::Element(sort), Value::Element(element)) => Some((sort, *element)),
             _ => None,
         };
-        let mut things: Vec<Thing> = clause.pattern.binders.iter().filter_map(thing).collect();
-        let head = things.iter().position(|(sort, _)| matches!(sort, Sort::Slot | Sort::Cell))?;
-        self.link(things.remove(head), &things)
+        let mut values: Vec<Sorted> = clause.pattern.binders.iter().filter_map(sorted).collect();
+        let head = values.iter().position(|(sort, _)| matches!(sort, Sort::Slot | Sort::Cell))?;
+        self.link(values.remove(head), &values)
     }
 
-    fn link(&self, head: Thing, inside: &[Thing]) -> Option<Link> {
+    /// The link that is written `head{inside}`. Its slot is the head, if that is a slot with all
+    /// these labels, and else the one with the fewest candidates that has them.
+    fn link(&self, head: Sorted, inside: &[Sorted]) -> Option<Link> {
         let place = self.mirrored.place(head.0, head.1);
-        let labels = |&(sort, element): &Thing| match sort {
+        let labels = |&(sort, element): &Sorted| match sort {
             Sort::Label => Some(vec![element]),
             Sort::Group => {
                 let members = self.mirrored.lefts(Relation::InGroup).row(element).iter().copied();

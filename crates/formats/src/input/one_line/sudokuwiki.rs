@@ -5,20 +5,20 @@
 //! | after `S9B` | 36 | 1 to 9 is a given, 10 to 18 a placed value, and more is 18 plus the candidates as bits |
 //! | no prefix | 32 | the candidates as bits, then one more bit that is set for a given |
 
-use super::cells::{Cell, Standing};
-use super::{CELLS, Puzzle, Reading, SIDE, place_in};
+use crate::input::cells::{Cell, Standing};
+use crate::input::{CELLS, Form, Puzzle, Reading, SIDE, place_in};
 use sudolog_language::board::{Geometry, Shape};
 
 const ALL_NUMBERS: u32 = (1 << SIDE) - 1;
 
-pub fn read(line: &str) -> Option<Reading> {
+pub fn read(line: &str, _: Form) -> Option<Reading> {
     let long_words = line.split(|c: char| !c.is_ascii_alphanumeric());
     long_words.filter(|word| word.len() > CELLS).find_map(|word| {
         let cells = match word.as_bytes() {
             [b'S', b'9', b'B', ..] => cells(&word[3..], 36, prefixed_cell),
-            [kind @ b'A'..=b'Z', b'9', b'B', ..] => Err(format!(
+            [letter @ b'A'..=b'Z', b'9', b'B', ..] => Err(format!(
                 "`{}9B` marks one of SudokuWiki's variants; only its plain Sudoku, `S9B`, is read",
-                char::from(*kind)
+                char::from(*letter)
             )),
             // Digits alone would be a puzzle and its solution.
             _ if !word.contains(char::is_alphabetic) => return None,
@@ -27,7 +27,7 @@ pub fn read(line: &str) -> Option<Reading> {
         };
         let place = place_in(line, word);
         let puzzle = cells.map(|cells| Puzzle::of_cells(Geometry::grid(Shape::CLASSIC), cells));
-        Some((place.clone(), puzzle.map_err(|message| (place, message))))
+        Some(Reading::new(place, puzzle))
     })
 }
 
@@ -56,9 +56,11 @@ fn prefixed_cell(number: u32) -> Option<Cell> {
 
 fn bare_cell(number: u32) -> Option<Cell> {
     let (numbers, is_given) = (number >> 1, number & 1 == 1);
-    match is_given {
-        true => numbers.is_power_of_two().then(|| Cell::known(numbers, Standing::Given)),
-        false if numbers == ALL_NUMBERS => Some(Cell::default()),
-        false => Some(Cell::known(numbers, Standing::Placed)),
+    if is_given {
+        numbers.is_power_of_two().then(|| Cell::known(numbers, Standing::Given))
+    } else if numbers == ALL_NUMBERS {
+        Some(Cell::default())
+    } else {
+        Some(Cell::known(numbers, Standing::Placed))
     }
 }
