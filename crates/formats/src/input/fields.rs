@@ -17,8 +17,8 @@ impl Splitter {
 
     /// `None` if a quoted field is still open at the end of the text.
     pub fn fields(&mut self, row: &str) -> Option<StringRecord> {
-        // Two line breaks are appended. A complete row ends at the first, so the reader gets past it
-        // only if a quoted field is still open.
+        // Two line breaks are appended. A complete row ends at the first, so the reader gets past
+        // it only if a quoted field is still open.
         let bytes = self.0.get_mut().get_mut();
         bytes.clear();
         bytes.extend_from_slice(row.as_bytes());

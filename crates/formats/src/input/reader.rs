@@ -155,7 +155,8 @@ impl Reader {
     /// The blocks that are drawn in a puzzle's label, or else at the end of the input.
     fn blocks_after(&self, label: &str, side: u32) -> Vec<u32> {
         let is_expected = self.form.draws_blocks || !self.blocks.is_empty();
-        // Otherwise a drawing is sought only to refuse it, and most labels are ratings or solutions.
+        // Otherwise a drawing is sought only to refuse it, and most labels are ratings or
+        // solutions.
         if !is_expected && !jigsaw::may_be_in(label, side) {
             return Vec::new();
         }

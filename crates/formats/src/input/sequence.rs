@@ -9,7 +9,8 @@ const MAX_TITLE_LINES: usize = 100;
 
 #[derive(Default)]
 pub struct Sequence {
-    /// The last grids, to which the next may belong: givens, then perhaps values, then pencil marks.
+    /// The last grids, to which the next may belong: givens, then perhaps values, then pencil
+    /// marks.
     grids: Vec<Record>,
     /// Later grids, which wait until it is known whose label the words between them are.
     waiting: Vec<Waiting>,

@@ -1,4 +1,7 @@
 //! Boolean gates over the SAT solver, with constants folded and equal gates shared.
+//!
+//! Each gate is a new variable, with clauses that tie it to its inputs (Tseitin's encoding): `g = a
+//! and b` becomes `¬g ∨ a`, `¬g ∨ b` and `g ∨ ¬a ∨ ¬b`. An `or` is a negated `and`.
 
 use super::Obstacle;
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, Var, lbool};
@@ -10,6 +13,7 @@ pub const CONFLICT: u64 = 50;
 /// About 400 MiB in the solver.
 pub const MAX_CLAUSES: u64 = 3_000_000;
 
+/// A variable of the solver, or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Bit(u32);
 
@@ -36,7 +40,7 @@ impl std::ops::Not for Bit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum SatResult {
     Satisfiable,
     Unsatisfiable,
     Unknown,
@@ -142,6 +146,7 @@ impl<'f> Circuit<'f> {
         self.or(both)
     }
 
+    /// Whether at least `count` of the bits are true, as a sequential counter.
     pub fn at_least(&mut self, count: usize, bits: &[Bit]) -> Bit {
         if count > bits.len() {
             return Bit::FALSE;
@@ -152,9 +157,11 @@ impl<'f> Circuit<'f> {
         let mut reached = vec![Bit::FALSE; count + 1];
         reached[0] = Bit::TRUE;
         for &bit in bits {
-            for number in (1..=count).rev().filter(|_| self.can_grow()).collect::<Vec<_>>() {
-                reached[number] =
-                    self.any_pair([(reached[number], Bit::TRUE), (reached[number - 1], bit)]);
+            for number in (1..=count).rev() {
+                if self.can_grow() {
+                    reached[number] =
+                        self.any_pair([(reached[number], Bit::TRUE), (reached[number - 1], bit)]);
+                }
             }
         }
         reached[count]
@@ -171,7 +178,9 @@ impl<'f> Circuit<'f> {
         bits
     }
 
-    /// Lays many bits out in a square, of which one row and one column may be used.
+    /// Demands that at most one of the bits be true. For many bits, a clause for each pair would be
+    /// too much. They are laid out in a square instead, of which at most one row and one column may
+    /// hold a true bit.
     fn forbid_two(&mut self, bits: &[Bit]) {
         if bits.len() <= 9 {
             for (index, &a) in bits.iter().enumerate() {
@@ -187,20 +196,20 @@ impl<'f> Circuit<'f> {
         self.forbid_two(&columns);
     }
 
-    pub fn solve(&mut self, assumptions: &[Bit], max_conflicts: u64) -> Answer {
+    pub fn solve(&mut self, assumptions: &[Bit], max_conflicts: u64) -> SatResult {
         if !self.can_grow() {
-            return Answer::Unknown;
+            return SatResult::Unknown;
         }
         self.solver.cb_mut().conflicts_left = max_conflicts;
         let assumptions: Vec<Lit> = assumptions.iter().map(|&bit| self.literal(bit)).collect();
         match self.solver.solve_limited(&assumptions) {
-            answer if answer == lbool::TRUE => Answer::Satisfiable,
-            answer if answer == lbool::FALSE => Answer::Unsatisfiable,
-            _ => Answer::Unknown,
+            answer if answer == lbool::TRUE => SatResult::Satisfiable,
+            answer if answer == lbool::FALSE => SatResult::Unsatisfiable,
+            _ => SatResult::Unknown,
         }
     }
 
-    /// In the model just found.
+    /// The value of a bit in the model just found.
     pub fn value(&self, bit: Bit) -> bool {
         self.solver.value_lit(self.literal(bit)) == lbool::TRUE
     }

@@ -1,5 +1,28 @@
-//! Turns a model into a counter-example that a person can read. The reference evaluator confirms
-//! it at every stage, so a fault in the encoding cannot condemn a sound rule.
+//! Turns a model of the solver into a counter-example that a person can read.
+//!
+//! A model is a state full of values and eliminations that have nothing to do with the mistake.
+//! They are taken back one at a time. A change is kept if the same binding is still an instance,
+//! and still contradicts the same solution; else it is undone. A placed value that must stay
+//! becomes a given if it can. Taking one thing back may free another, so the passes repeat until
+//! one changes nothing. No single value or elimination can then be spared, though a quite different
+//! example might be smaller.
+//!
+//! Every test is made by the reference evaluator, on the real rule. So a fault in the encoding
+//! cannot condemn a sound rule.
+//!
+//! # Example
+//!
+//! An X-wing that forgets `r1 != r2` errs with row 1 as both of its rows, number 1, and columns 1
+//! and 2. The model might have thirty values and two hundred eliminations. All of the values can
+//! go, if need be leaving behind the eliminations that they caused, and so can most of those. But
+//! if a 1 is given back to any of r1c3 to r1c9, the row is no longer confined to the two columns.
+//! What remains is an empty grid with these seven eliminations.
+//!
+//! # Rules that assume one solution
+//!
+//! These are refuted only by a puzzle that has one solution. So [`Draft::pin_solution`] first goes
+//! the other way, and adds every given that the instance can bear. If that leaves one solution, the
+//! simplification follows, and also undoes any change that lets in a second.
 
 use super::circuit::Bit;
 use super::domain::WholeBoard;
@@ -84,11 +107,12 @@ impl<'a> Draft<'a> {
     /// `None` if the instance does not hold in this state.
     fn conclusions(&self, state: &State) -> Option<Conclusions> {
         let (program, board) = (self.engine.program, self.engine.mirrored(self.rule.mirror));
-        Reference { program, board, state, fuel: self.fuel }
-            .conclusions_of(&self.rule.body, &self.binding)
-            .filter(|_| !self.fuel.is_out())
+        let reference = Reference { program, board, state, fuel: self.fuel };
+        let conclusions = reference.conclusions_of(&self.rule.body, &self.binding);
+        if self.fuel.is_out() { None } else { conclusions }
     }
 
+    /// A conclusion of the instance that contradicts the solution.
     fn wrong(&self, state: &State) -> Option<(bool, Label)> {
         self.conclusions(state)?.iter().find(|&(asserts, label)| {
             self.goal == Goal::Fires || self.solution.contains(label) != asserts
@@ -105,7 +129,7 @@ impl<'a> Draft<'a> {
         self.engine.load(if self.rule.body.keeps_one { &self.setup } else { &givens }).0
     }
 
-    /// The work that it counts as to make a state.
+    /// The fuel that is charged for making a state.
     fn state_cost(&self) -> u64 {
         self.engine.board().size(Sort::Label).into()
     }
@@ -124,19 +148,26 @@ impl<'a> Draft<'a> {
         is_kept
     }
 
-    /// Gives as many clues as the instance can bear, and eliminations if those count.
-    /// Returns the labels of the solution that another still lacks; none if it is now the only one.
+    /// Tries to make the solution the only one. Each of its labels becomes a given if the instance
+    /// still errs then. Under `@keeps(one-solution)` the state's solutions count, so false
+    /// candidates are eliminated too.
+    ///
+    /// If a second solution remains, this returns the labels of ours that it lacks; else none.
     pub fn pin_solution(&mut self) -> Vec<Label> {
         for label in self.solution.clone().iter() {
             let give = |setup: &mut Setup| {
                 setup.placed.retain(|&other| other != label);
-                setup.givens.extend((!setup.givens.contains(&label)).then_some(label));
+                if !setup.givens.contains(&label) {
+                    setup.givens.push(label);
+                }
             };
             self.attempt(give, &|_| true);
         }
-        let strays = self.engine.load(&self.setup).0.open().without(&self.solution);
-        for label in strays.iter().filter(|_| self.rule.body.keeps_one) {
-            self.attempt(|setup| setup.eliminated.push(label), &|_| true);
+        if self.rule.body.keeps_one {
+            let false_candidates = self.engine.load(&self.setup).0.open().without(&self.solution);
+            for label in false_candidates.iter() {
+                self.attempt(|setup| setup.eliminated.push(label), &|_| true);
+            }
         }
         let other =
             another_solution(self.engine, &self.assumed(), &self.solution, self.fuel.watch());
@@ -145,12 +176,12 @@ impl<'a> Draft<'a> {
 
     /// Takes back every value and elimination that the mistake can do without.
     pub fn simplified(mut self, stays_unique: bool) -> Option<Counterexample> {
-        let fine = |draft: &Self| {
+        let is_valid = |draft: &Self| {
             !stays_unique
                 || count_watched(draft.engine, &draft.assumed(), draft.fuel.watch())
                     == Solutions::One
         };
-        if !self.errs() || !fine(&self) {
+        if !self.errs() || !is_valid(&self) {
             return None;
         }
         let mut is_changing = true;
@@ -167,12 +198,13 @@ impl<'a> Draft<'a> {
                     setup.givens.extend(setup.placed.iter().filter(|&&other| other == label));
                     without(&mut setup.placed, label);
                 };
-                is_changing |= self.attempt(withdraw, &fine) || self.attempt(give, &fine);
+                is_changing |= self.attempt(withdraw, &is_valid) || self.attempt(give, &is_valid);
             }
             for label in eliminated {
                 // Uniqueness is a matter of the givens alone.
-                let fine = |draft: &Self| !draft.rule.body.keeps_one || fine(draft);
-                is_changing |= self.attempt(|setup| without(&mut setup.eliminated, label), &fine);
+                let is_valid = |draft: &Self| !draft.rule.body.keeps_one || is_valid(draft);
+                is_changing |=
+                    self.attempt(|setup| without(&mut setup.eliminated, label), &is_valid);
             }
         }
         // If the work ran out, the example is as simple as it got.
@@ -192,8 +224,9 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// Those of the header's variables and of the candidates that the instance needs; failing
-    /// these, those that are left of the narrowest slots.
+    /// The cells to mark as the pattern: those that the header's variables name, and those with a
+    /// candidate without which the instance fails. In a state without givens, also those of the
+    /// candidates in any slot that has lost more than half of its labels.
     fn pattern_cells(&self, state: &State) -> Vec<Element> {
         let (board, seen) = (self.engine.board(), self.engine.mirrored(self.rule.mirror));
         let is_needed = |&label: &Label| {

@@ -1,14 +1,47 @@
-//! Finds what holds of every step of a chain, however long, by induction.
+//! Finds facts that hold of every step of a chain, however long it is. `induction` says what they
+//! are for.
 //!
-//! The guesses have the form "if the target, or a field of the first step, is true (or false),
-//! then this field of the step is true (or false)". Each is assumed of the earlier steps and
-//! checked of a new one, and those that fail are dropped, until none does (Flanagan and Leino's
-//! Houdini). For a whip, what is left is that if the target is true, so is every right-linking
-//! candidate, and no left-linking one.
+//! The author of a chain states no invariants, so they are guessed. All guesses of one simple form
+//! are made, and the wrong ones are weeded out (Flanagan and Leino's Houdini algorithm):
+//!
+//! 1. Assume all the remaining guesses of the earlier steps.
+//! 2. Ask the solver for a next step that breaks one. Drop each guess that its model breaks.
+//! 3. Repeat until it finds none, for any clause. A guess that was dropped may have supported
+//!    another, so the clauses that had passed are checked again.
+//!
+//! Each clause is checked as the first step of a chain, which is the base case, and after a gap,
+//! which is the inductive step. So whatever is left holds by induction. It may be nothing, and then
+//! the proof of the rule will probably fail; but no wrong guess can survive.
+//!
+//! # Vocabulary
+//!
+//! - A *fact* says that a label is true in the solution, or that it is false. The label is named by
+//!   the chain's parameters and a step's fields. Where those name a group or a set, the fact says
+//!   that one of the labels is true, or that none is.
+//! - A *guess* has the form "if this fact holds of the first step, then that fact holds of each
+//!   step". A premise that names only parameters, as most useful ones do, is about no step at all.
+//!
+//! # Example
+//!
+//! A whip has three labels: its target `z`, and each step's `l` and `r`. That makes six premises,
+//! four conclusions about `l` or `r`, and 24 guesses. Here are four of them:
+//!
+//! | Guess | First step | After a gap |
+//! |---|---|---|
+//! | if `z` is true, `r` is false | dropped | |
+//! | if the first `l` is true, `l` is true | holds, being about one label | dropped |
+//! | if `z` is true, `r` is true | holds | holds |
+//! | if `z` is true, `l` is false | holds | holds |
+//!
+//! The third holds because the true label of the step's slot cannot be linked to `z`, nor to an
+//! earlier `r`, which is true by assumption. So it is not ruled out, and must be `r`. The fourth
+//! leans on the third: `l` is linked to the previous `r`, and that is true.
 
-use super::circuit::{Answer, Bit};
+use super::circuit::{Bit, SatResult};
 use super::domain::{AnySize, Domain, Symbol};
-use super::encode::{Context, Effort, Encoder, Maybe, Outline, Val, can_have_gap, variants};
+use super::encode::{
+    Context, Effort, Encoder, Maybe, Skeleton, Val, can_have_gap, indexed_clauses,
+};
 use std::collections::HashMap;
 use sudolog_language::board::{Function, Sort};
 use sudolog_language::kinds::Guarantees;
@@ -19,6 +52,7 @@ const MAX_CONFLICTS: u64 = 20_000;
 
 pub type Invariants = HashMap<ChainId, Vec<Invariant>>;
 
+/// Where a fact gets a part of its label.
 #[derive(Clone, Copy)]
 enum Source {
     Parameter(usize),
@@ -35,12 +69,21 @@ struct Fact {
 
 #[derive(Clone)]
 pub struct Invariant {
-    /// Of the first step.
+    /// About the first step.
     premise: Fact,
+    /// About each step.
     conclusion: Fact,
 }
 
+/// A fact about one step, as gates.
+struct Encoded {
+    /// Whether the step has all the fields that the fact names. Another clause may have made it.
+    applies: Bit,
+    holds: Bit,
+}
+
 impl Fact {
+    /// Every fact that the parameters and fields of a chain can express.
     fn all(chain: &Chain) -> Vec<Fact> {
         let parameters = chain.parameters.iter().zip((0..).map(Source::Parameter));
         let variables = parameters.chain(chain.fields.iter().zip((0..).map(Source::Field)));
@@ -53,21 +96,25 @@ impl Fact {
             });
             longer.take(MAX_GUESSES).collect()
         };
-        use Sort::*;
-        let forms: [&[Sort]; 4] = [&[Label], &[Group], &[Number, Cell], &[Number, Row, Column]];
+        let forms: [&[Sort]; 4] = [
+            &[Sort::Label],
+            &[Sort::Group],
+            &[Sort::Number, Sort::Cell],
+            &[Sort::Number, Sort::Row, Sort::Column],
+        ];
         let lists = forms.into_iter().flat_map(|form| form.iter().fold(vec![Vec::new()], extend));
         lists
             .flat_map(|parts| [true, false].map(|sign| Fact { parts: parts.clone(), sign }))
             .collect()
     }
 
-    /// Whether the step has the parts, and whether the fact holds.
-    fn of<'f>(
+    /// The fact about the step with these fields.
+    fn encode<'f>(
         &self,
         domain: &mut impl Domain<'f>,
         arguments: &[Val],
         fields: &[Val],
-    ) -> (Bit, Bit) {
+    ) -> Encoded {
         let mut tuples: Vec<Vec<Maybe>> = vec![Vec::new()];
         for part in &self.parts {
             let members = match *part {
@@ -93,7 +140,8 @@ impl Fact {
             cases.extend(label.map(|label| (present, domain.is_true(label))));
         }
         let circuit = domain.circuit();
-        (circuit.or(cases.iter().map(|case| case.0)), circuit.any_pair(cases).signed(self.sign))
+        let applies = circuit.or(cases.iter().map(|&(present, _)| present));
+        Encoded { applies, holds: circuit.any_pair(cases).signed(self.sign) }
     }
 }
 
@@ -105,9 +153,14 @@ impl Invariant {
         first: &[Val],
         step: &[Val],
     ) -> Bit {
-        let premise = self.premise.of(domain, arguments, first);
-        let conclusion = self.conclusion.of(domain, arguments, step);
-        domain.circuit().or([!premise.0, !premise.1, !conclusion.0, conclusion.1])
+        let premise = self.premise.encode(domain, arguments, first);
+        let conclusion = self.conclusion.encode(domain, arguments, step);
+        domain.circuit().or([
+            !premise.applies,
+            !premise.holds,
+            !conclusion.applies,
+            conclusion.holds,
+        ])
     }
 
     fn guesses(chain: &Chain) -> Vec<Invariant> {
@@ -125,31 +178,35 @@ impl Invariant {
     }
 }
 
-/// `None` if induction cannot be used on this chain, or the budget runs out.
+/// The guesses that hold of every step. `None` if induction cannot be used on this chain, or the
+/// budget runs out.
 pub fn infer(
     context: Context,
     id: ChainId,
     known: Guarantees,
     fuel: &Fuel,
 ) -> Option<Vec<Invariant>> {
-    let chain = Some(&context.program[id]).filter(|chain| can_have_gap(chain))?;
+    let chain = &context.program[id];
+    if !can_have_gap(chain) {
+        return None;
+    }
     let mut alive = Invariant::guesses(chain);
-    let steps = variants(chain).into_iter().filter(|variant| !variant.is_end);
-    let cases: Vec<Outline> = steps
+    let steps = indexed_clauses(chain).into_iter().filter(|indexed| !indexed.is_end);
+    let cases: Vec<Skeleton> = steps
         .flat_map(|step| {
-            [false, true].map(|has_gap| Outline { has_gap, steps: vec![step.clone()] })
+            [false, true].map(|has_gap| Skeleton { has_gap, steps: vec![step.clone()] })
         })
         .collect();
-    // The cases take turns until all in a row have dropped nothing.
-    let mut calm = 0;
-    for outline in cases.iter().cycle() {
-        if calm == cases.len() {
+    // The cases take turns, until a whole round of them has dropped nothing.
+    let mut passed_in_a_row = 0;
+    for skeleton in cases.iter().cycle() {
+        if passed_in_a_row == cases.len() {
             break;
         }
         let invariants = Invariants::from([(id, alive.clone())]);
         let context = Context { invariants: &invariants, ..context };
-        let survives = survivors(Encoder::new(context, AnySize::new(known, fuel)), id, outline)?;
-        calm = if survives.contains(&false) { 0 } else { calm + 1 };
+        let survives = survivors(Encoder::new(context, AnySize::new(known, fuel)), id, skeleton)?;
+        passed_in_a_row = if survives.contains(&false) { 0 } else { passed_in_a_row + 1 };
         alive = alive
             .into_iter()
             .zip(survives)
@@ -159,11 +216,12 @@ pub fn infer(
     Some(alive)
 }
 
-/// For each invariant: whether the outline's step is sure to keep it.
+/// For each guess: whether the last step of the skeleton is sure to keep it. `None` if the solver
+/// gave up.
 fn survivors<'a>(
     mut encoder: Encoder<'a, AnySize<'a>>,
     id: ChainId,
-    outline: &Outline,
+    skeleton: &Skeleton,
 ) -> Option<Vec<bool>> {
     let mut survives = vec![true; encoder.context.invariants[&id].len()];
     let argument = |parameter: &sudolog_language::logic::Variable| match parameter.ty {
@@ -174,7 +232,8 @@ fn survivors<'a>(
         _ => Val::Nothing,
     };
     let arguments = encoder.context.program[id].parameters.iter().map(argument).collect();
-    let Some(trail) = encoder.assume_chain(id, arguments, outline) else {
+    let Some(trail) = encoder.assume_chain(id, arguments, skeleton) else {
+        // There is no such step, so it breaks nothing; unless the encoder merely ran out of room.
         return encoder.domain.circuit.can_grow().then_some(survives);
     };
     let holds = encoder.invariants_at_last(trail);
@@ -184,9 +243,9 @@ fn survivors<'a>(
         let all = circuit
             .and(holds.iter().zip(&survives).filter_map(|(bit, alive)| alive.then_some(*bit)));
         match circuit.solve(&[!all], MAX_CONFLICTS) {
-            Answer::Unsatisfiable => return Some(survives),
-            Answer::Unknown => return None,
-            Answer::Satisfiable => survives
+            SatResult::Unsatisfiable => return Some(survives),
+            SatResult::Unknown => return None,
+            SatResult::Satisfiable => survives
                 .iter_mut()
                 .zip(&holds)
                 .for_each(|(alive, bit)| *alive &= circuit.value(*bit)),

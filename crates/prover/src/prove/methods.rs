@@ -1,11 +1,11 @@
-//! The three ways to settle a question about a rule, from the one that shows most.
+//! Settles one case: on a board of any size, which can only prove, or on the whole board.
 
 use super::Obstacle;
-use super::circuit::Answer;
+use super::circuit::SatResult;
 use super::counterexample::{Counterexample, Draft, REPLAY_FUEL};
 use super::domain::{AnySize, WholeBoard};
 use super::encode::{Context, Effort, Encoder, Val};
-use super::invariants::{Invariants, infer};
+use super::invariants::Invariants;
 use super::question::{self, Case, Goal};
 use sudolog_engine::Engine;
 use sudolog_language::kinds::Guarantees;
@@ -16,18 +16,20 @@ const MAX_CONFLICTS_ANY_SIZE: u64 = 60_000;
 /// How many models may turn out to have several solutions.
 const MAX_DRAFTS: usize = 200;
 
+/// The question whether a rule ever meets a goal, and the means to answer it.
 #[derive(Clone, Copy)]
 pub struct Inquiry<'a> {
     pub engine: &'a Engine<'a>,
     pub guarantees: Guarantees,
     pub rule: &'a Rule,
     pub goal: Goal,
+    /// Conjuncts to read as true.
     pub omitted: &'a [&'a Formula],
     /// Whether the rule's `@assumes` or `@keeps` counts.
     pub grants_assumption: bool,
     pub wants_example: bool,
     /// How many conflicts one case may take on the whole board.
-    pub patience: u64,
+    pub max_conflicts: u64,
     pub fuel: &'a Fuel,
 }
 
@@ -50,6 +52,7 @@ impl Reach {
     }
 }
 
+/// Whether some instance in a case meets the goal.
 pub enum Finding {
     Never(Reach),
     /// With an example, if one is wanted.
@@ -59,12 +62,25 @@ pub enum Finding {
     Unknown(Obstacle),
 }
 
+/// A proof that a case cannot occur on a board of any size.
+pub struct Proof {
+    /// If not, the same proof holds for every value of the rule's indices.
+    pub reads_index: bool,
+}
+
+/// An instance that meets the goal.
+pub struct Hit {
+    /// Set if the inquiry wants one.
+    pub example: Option<Box<Counterexample>>,
+}
+
 impl Inquiry<'_> {
-    fn context<'c>(&'c self, invariants: &'c Invariants) -> Context<'c> {
+    pub(super) fn context<'c>(&'c self, invariants: &'c Invariants) -> Context<'c> {
         Context { program: self.engine.program, omitted: self.omitted, invariants }
     }
 
-    fn known(&self) -> Guarantees {
+    /// What may be assumed of every board, as the rule's mirror shows it.
+    pub(super) fn known(&self) -> Guarantees {
         if self.rule.mirror.blocks { self.guarantees } else { self.guarantees.without_blocks() }
     }
 
@@ -72,31 +88,6 @@ impl Inquiry<'_> {
         self.goal == Goal::Errs
             && self.grants_assumption
             && (self.rule.body.assumes_unique || self.rule.body.keeps_one)
-    }
-
-    /// Those of every chain that the rule calls, if it calls any.
-    pub fn invariants(&self) -> Option<Invariants> {
-        let mut invariants = Invariants::new();
-        for call in self.rule.body.chain_calls() {
-            if !invariants.contains_key(&call.chain) {
-                let found = infer(self.context(&invariants), call.chain, self.known(), self.fuel)?;
-                invariants.insert(call.chain, found);
-            }
-        }
-        Some(invariants).filter(|invariants| !invariants.is_empty())
-    }
-
-    /// If induction shows that the member never meets the goal: whether that goes for all members.
-    pub fn by_induction(
-        &self,
-        member: &Member,
-        members: &[Member],
-        invariants: &Invariants,
-    ) -> Option<bool> {
-        let cases = question::inductive(self.engine.program, member, members)?;
-        cases.iter().try_fold(true, |for_all, case| {
-            Some(!self.on_any_size(case, invariants, false)? && for_all)
-        })
     }
 
     /// How far a proof reaches, if one shows that the case cannot be on any board of the kind.
@@ -111,38 +102,52 @@ impl Inquiry<'_> {
         }
     }
 
-    /// The first case of a member that meets the goal on the whole board, if a look of so many
-    /// conflicts at each finds one.
-    pub fn look(&self, member: &Member, patience: u64) -> Option<Option<Box<Counterexample>>> {
+    /// Searches the whole board for an instance of the member that meets the goal, and gives up on
+    /// each case after so many conflicts. `None` therefore proves nothing.
+    pub fn quick_search(&self, member: &Member, max_conflicts: u64) -> Option<Hit> {
         let cases = question::unrolled(self.engine.program, member)?;
         cases.iter().take_while(|_| !self.fuel.is_out()).find_map(|case| {
-            match (Inquiry { patience, ..*self }).on_whole_board(member, case) {
-                Finding::Sometimes(example) => Some(example),
+            match (Inquiry { max_conflicts, ..*self }).on_whole_board(member, case) {
+                Finding::Sometimes(example) => Some(Hit { example }),
                 _ => None,
             }
         })
     }
 
-    /// If the case cannot be on a board of any size: whether the proof read the rule's indices.
-    fn on_any_size(&self, case: &Case, invariants: &Invariants, by_witness: bool) -> Option<bool> {
+    /// Tries to prove that the case cannot occur, with ever more instances of its quantifiers.
+    /// `by_witness` adds that the rule's witness fails.
+    pub(super) fn on_any_size(
+        &self,
+        case: &Case,
+        invariants: &Invariants,
+        by_witness: bool,
+    ) -> Option<Proof> {
         for effort in [Effort::TrueLabels, Effort::Variables, Effort::Named, Effort::Deeper] {
             let mut encoder =
                 Encoder::new(self.context(invariants), AnySize::new(self.known(), self.fuel));
-            if let Some(posed) = case.pose(self.goal, &mut encoder).filter(|_| by_witness) {
+            let posed = case.pose(self.goal, &mut encoder);
+            if by_witness && let Some(posed) = posed {
                 let fails = encoder.witness_may_fail(&self.rule.body, &posed)?;
                 encoder.require(fails);
             }
             encoder.finish(effort);
             let answer = encoder.domain.circuit.solve(&[], MAX_CONFLICTS_ANY_SIZE);
             match answer {
-                Answer::Unsatisfiable => return Some(encoder.reads_index),
-                Answer::Satisfiable => {}
-                Answer::Unknown => break,
+                SatResult::Unsatisfiable => {
+                    return Some(Proof { reads_index: encoder.reads_index });
+                }
+                SatResult::Satisfiable => {}
+                SatResult::Unknown => break,
             }
         }
         None
     }
 
+    /// Decides a case on the engine's board.
+    ///
+    /// If the rule assumes that there is one solution, a model refutes it only if it can be made
+    /// into a puzzle with one solution. Where that fails, the solver is asked for a model whose
+    /// solution differs in the part that stayed ambiguous, up to [`MAX_DRAFTS`] times.
     pub fn on_whole_board(&self, member: &Member, case: &Case) -> Finding {
         let (engine, invariants, body) = (self.engine, Invariants::new(), &*self.rule.body);
         let board = WholeBoard::new(engine.board(), engine.mirrored(self.rule.mirror), self.fuel);
@@ -150,21 +155,21 @@ impl Inquiry<'_> {
         let posed = case.pose(self.goal, &mut encoder);
 
         let assumes = self.assumes();
-        if let Some(posed) = posed.as_ref().filter(|_| assumes) {
+        if assumes && let Some(posed) = &posed {
             let fails = encoder.witness_fails(body, posed);
             encoder.require(fails);
         }
         let chosen = encoder.chosen.iter().flat_map(Val::members).map(|member| member.symbol);
         encoder.domain.break_symmetry(&chosen.collect::<Vec<_>>());
         for drafts in 0..MAX_DRAFTS {
-            let answer = encoder.domain.circuit.solve(&[], self.patience);
+            let answer = encoder.domain.circuit.solve(&[], self.max_conflicts);
             let posed = match (answer, &posed) {
-                (Answer::Satisfiable, _) if !self.wants_example => {
+                (SatResult::Satisfiable, _) if !self.wants_example => {
                     return Finding::Sometimes(None);
                 }
-                (Answer::Satisfiable, Some(posed)) => posed,
-                (Answer::Unsatisfiable, _) if drafts > 0 => break,
-                (Answer::Unsatisfiable, _) => {
+                (SatResult::Satisfiable, Some(posed)) => posed,
+                (SatResult::Unsatisfiable, _) if drafts > 0 => break,
+                (SatResult::Unsatisfiable, _) => {
                     return Finding::Never(Reach {
                         is_general: false,
                         uses_witness: assumes && body.witness.is_some(),
@@ -174,8 +179,8 @@ impl Inquiry<'_> {
             };
             let fuel = self.fuel.sibling(REPLAY_FUEL);
             let mut draft = Draft::from_model(engine, member, self.goal, &encoder, posed, &fuel);
-            let loose = if assumes && draft.errs() { draft.pin_solution() } else { Vec::new() };
-            if loose.is_empty() {
+            let ambiguous = if assumes && draft.errs() { draft.pin_solution() } else { Vec::new() };
+            if ambiguous.is_empty() {
                 return match draft.simplified(assumes) {
                     Some(example) => Finding::Sometimes(Some(Box::new(example))),
                     None => {
@@ -184,7 +189,9 @@ impl Inquiry<'_> {
                 };
             }
             let domain = &mut encoder.domain;
-            domain.circuit.require(loose.into_iter().map(|label| !domain.solution[label as usize]));
+            domain
+                .circuit
+                .require(ambiguous.into_iter().map(|label| !domain.solution[label as usize]));
         }
         Finding::NeedsWitness
     }

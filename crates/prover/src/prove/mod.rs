@@ -1,14 +1,38 @@
-//! Decides whether a rule follows from the axioms, with a SAT solver.
+//! Decides whether a rule is sound, with a SAT solver.
 //!
-//! A rule is unsound exactly if there is a solution, a propagated state that agrees with it, and an
-//! instance whose action does not. `encode` puts that question into gates, over one of two
-//! domains. On a board of any size it can only prove, and it does so for chains of any length by
-//! induction. On the whole board, with chains written out, it proves or refutes.
+//! A rule is unsound exactly if three things exist together: a solution, a propagated state that
+//! agrees with it, and an instance of the rule in that state whose action contradicts the solution.
+//! The prover writes this down as a Boolean formula. If that cannot be satisfied, the rule is
+//! proved.
+//!
+//! There are three methods. `survey` tries them in turn, since each shows less than the one before.
+//!
+//! | Method | Covers | Can refute | Explained in |
+//! |---|---|---|---|
+//! | induction | every size of board, and chains of every length | no | `induction`, `invariants` |
+//! | instantiation | every size of board, one length at a time | no | `encode/instantiate` |
+//! | the whole board | one board, one length at a time | yes | `domain`, `counterexample` |
+//!
+//! The first two give the solver only some of the facts about boards. If it finds a model there,
+//! that may be no real board, so nothing follows and the next method gets its turn.
+//!
+//! # Vocabulary
+//!
+//! - A *member* of a rule is the rule with values for its indices, such as `whip[3]`.
+//! - The *goal* is what an instance is asked to do: contradict a solution or, to show that a rule
+//!   is not vacuous, just change the state.
+//! - A *case* is one formula for the solver. It fixes a member, one of its targets, and a skeleton
+//!   for each chain that is called (`question`).
+//! - A *skeleton* says which clause makes each step of a chain, and leaves the fields unknown.
+//! - A *symbol* is an element, such as a row, that the solver has yet to choose.
+//! - A *conflict* is a dead end of the solver. Budgets count those, so a verdict is the same on
+//!   every machine.
 
 mod circuit;
 mod counterexample;
 mod domain;
 mod encode;
+mod induction;
 mod invariants;
 mod methods;
 mod question;
@@ -36,8 +60,9 @@ use survey::{Subject, Survey};
 /// neither delays a proof nor changes it into another verdict.
 const SIDE_BUDGET: u64 = 20_000;
 /// In conflicts, for one case of such a question.
-const SHORT_LOOK: u64 = 5_000;
-const GLANCE: u64 = 300;
+const QUICK_SEARCH: u64 = 5_000;
+/// In conflicts, for the first try at making a rule fire.
+const FIRST_TRY: u64 = 300;
 /// To show that a rule never fires can be far harder than its proof. A conflict takes longer on a
 /// larger board, so one case gets this many, divided by the number of labels.
 const VACUITY_EFFORT: u64 = 1_500_000;
@@ -55,7 +80,7 @@ pub struct Prover<'a> {
     /// Whether the user asks about the engine's board. A proof for it then stands, although
     /// another board refutes the rule.
     pub is_board_chosen: bool,
-    /// For each rule; building a formula counts too.
+    /// The budget for each rule. Building a formula is charged to it too.
     pub conflicts: u64,
     /// Where to stop with a rule that has no last member, if induction fails.
     pub max_level: u32,
@@ -63,10 +88,11 @@ pub struct Prover<'a> {
     pub watch: Option<Arc<dyn Watch>>,
 }
 
+/// What a proof covers.
 #[derive(Clone, Debug)]
 pub struct Scope {
     pub reach: Reach,
-    /// Set unless it covers all the rule's indices.
+    /// Where the proof stops, if it does not cover all the indices that were asked about.
     pub shortfall: Option<Shortfall>,
     /// If it is for one board only: the level up to which it holds on every board all the same.
     pub general_to: Option<u32>,
@@ -76,7 +102,7 @@ pub struct Scope {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shortfall {
-    /// The highest whose members are all covered.
+    /// The highest level whose members are all covered.
     pub level: u32,
     pub obstacle: Obstacle,
 }
@@ -105,9 +131,11 @@ pub enum Verdict {
     Unknown(Doubt),
 }
 
+/// Why a verdict is unknown.
 #[derive(Clone, Copy, Debug)]
 pub enum Doubt {
     Obstacle(Obstacle),
+    /// The rule makes an assumption, and its witness is missing or does not work.
     Witness,
     /// A rule of a zt-whip's or zt-braid's theory is not proved in full.
     Step(RuleId),
@@ -139,7 +167,9 @@ impl Verdict {
     }
 }
 
-/// An exchange of numbers may break a variant's own axioms, so there a uniqueness rule must be proved.
+/// Whether a rule may be used on the engine's board. A uniqueness rule relies on exchanging numbers
+/// to get a second solution, which may break the further constraints of a variant such as diagonal
+/// Sudoku. So on any board but plain Sudoku, such a rule must first be proved.
 pub fn carries_over(engine: &Engine, rule: RuleId, watch: Option<&Arc<dyn Watch>>) -> bool {
     !engine.program[rule].body.assumes_unique
         || engine.board().layout.is_plain_sudoku()
@@ -161,7 +191,8 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// The intervals bound its first indices.
+    /// Proves or refutes a rule. The intervals bound its first indices, as `..4` does in
+    /// `whip[..4]`.
     pub fn prove(&self, id: RuleId, intervals: &[Interval]) -> Result<Verdict, Fault> {
         if let Some(zt) = self.engine.program[id].body.zt {
             return self.prove_zt(zt);
@@ -179,12 +210,12 @@ impl<'a> Prover<'a> {
     /// The verdict on a rule that is sound within the scope.
     fn unless_vacuous(&self, subject: &Subject, scope: Scope) -> Verdict {
         // Most rules fire in the first state that the solver tries.
-        let fires_readily = |engine: &Engine, patience| {
+        let fires_readily = |engine: &Engine, max_conflicts| {
             let fuel = self.fuel(SIDE_BUDGET);
             let inquiry = Inquiry { engine, ..self.inquiry(subject.rule, Goal::Fires, &fuel) };
-            inquiry.look(&subject.members[0], patience).is_some()
+            inquiry.quick_search(&subject.members[0], max_conflicts).is_some()
         };
-        if self.engine.is_propagation(subject.rule) || fires_readily(self.engine, GLANCE) {
+        if self.engine.is_propagation(subject.rule) || fires_readily(self.engine, FIRST_TRY) {
             return Verdict::Proved(scope, true);
         }
         match (Prover { conflicts: SIDE_BUDGET, ..self.clone() }).survey(subject, Goal::Fires, &[])
@@ -193,7 +224,7 @@ impl<'a> Prover<'a> {
             Survey::Sometimes(_) => Verdict::Proved(scope, true),
             _ => Verdict::Proved(
                 scope,
-                self.small_boards.iter().any(|small| fires_readily(small, SHORT_LOOK)),
+                self.small_boards.iter().any(|small| fires_readily(small, QUICK_SEARCH)),
             ),
         }
     }
@@ -203,13 +234,14 @@ impl<'a> Prover<'a> {
         let fuel = self.fuel(self.conflicts);
         let inquiry =
             Inquiry { wants_example: true, ..self.inquiry(member.rule, Goal::Fires, &fuel) };
-        Some(inquiry.look(member, SHORT_LOOK)??.state)
+        Some(inquiry.quick_search(member, QUICK_SEARCH)?.example?.state)
     }
 
-    /// Lets the tests hold the proofs for every size against the plain encoding of one board.
+    /// Searches the whole board alone. The tests use it to check that what is proved for every size
+    /// has no counter-example here.
     pub fn refutes_on_whole_board(&self, member: &Member) -> bool {
         let fuel = self.fuel(self.conflicts);
-        self.inquiry(member.rule, Goal::Errs, &fuel).look(member, u64::MAX).is_some()
+        self.inquiry(member.rule, Goal::Errs, &fuel).quick_search(member, u64::MAX).is_some()
     }
 
     fn fuel(&self, conflicts: u64) -> Fuel {
@@ -225,7 +257,7 @@ impl<'a> Prover<'a> {
             omitted: &[],
             grants_assumption: self.grants_assumptions,
             wants_example: goal == Goal::Errs,
-            patience: match goal {
+            max_conflicts: match goal {
                 Goal::Errs => u64::MAX,
                 Goal::Fires => VACUITY_EFFORT / u64::from(self.engine.board().size(Sort::Label)),
             },
@@ -253,11 +285,13 @@ impl<'a> Prover<'a> {
             .flat_map(|pattern| &pattern.conjuncts)
             .flat_map(Formula::conjuncts)
             .collect();
-        // No counter-example to a rule with omissions could be confirmed.
+        // The reference evaluator runs the whole rule, so it could confirm no counter-example to
+        // a shortened one. Hence the small boards are of no use.
         let prover = Prover { small_boards: &[], ..self.clone() };
         let (mut omitted, mut unneeded) = (Vec::new(), Vec::new());
         for (index, conjunct) in conjuncts.iter().enumerate() {
-            // Clauses that share a text, as a step and an end made from it do, lose it together.
+            // One conjunct of the source may stand in two clauses, such as a step and an end made
+            // from it. Its copies are left out together.
             let same = |other: &&&Formula| other.span == conjunct.span;
             let without =
                 [omitted.clone(), conjuncts.iter().filter(same).copied().collect()].concat();
@@ -285,7 +319,9 @@ impl<'a> Prover<'a> {
         })
     }
 
-    /// If the target were true, sound steps would keep that solution and meet no contradiction.
+    /// A zt-whip or zt-braid supposes its target, and applies the rules of a theory until they meet
+    /// a contradiction. If the target were true in a solution, sound rules would keep that solution
+    /// and meet none. So it is sound if every rule of the theory keeps every solution.
     fn prove_zt(&self, zt: ZtId) -> Result<Verdict, Fault> {
         let (program, mut reach) = (self.engine.program, Reach::FULL);
         let mut finder = NeedsFinder::new(program);

@@ -1,12 +1,20 @@
-//! Splits "is there an instance of this rule that…" into cases, and puts one case into gates.
+//! Splits "is there an instance of this rule that meets the goal?" into cases, and puts one case
+//! into gates.
+//!
+//! Within a case, the form of the instance is fixed and only its elements are unknown. For
+//! `whip[3]` there is one case, with the skeleton `step, step, end`. If a chain has two step
+//! clauses `a` and `b` of cost 1, length 3 has four: `a, a, end`, `a, b, end`, `b, a, end` and `b,
+//! b, end`.
 
 use super::circuit::Bit;
 use super::domain::Domain;
-use super::encode::{Encoder, Env, MAX_VARIANTS, Maybe, Outline, Val, Variant, variants};
+use super::encode::{
+    Encoder, Env, IndexedClause, MAX_INDEXED_CLAUSES, Maybe, Skeleton, Val, indexed_clauses,
+};
 use sudolog_language::board::Mark;
 use sudolog_language::logic::{ChainCall, Member, Program, RuleBody, Target};
 
-/// For one rule with one value of its indices.
+/// The most cases that one member may have.
 pub const MAX_CASES: usize = 5_000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,12 +25,12 @@ pub enum Goal {
     Fires,
 }
 
-/// One of a rule's targets, and an outline for each chain that it and the header call.
+/// One of a rule's targets, and a skeleton for each chain that it and the header call.
 pub struct Case<'a> {
     pub rule: &'a RuleBody,
     pub indices: &'a [i64],
     pub target: &'a Target,
-    outlines: Vec<Outline>,
+    skeletons: Vec<Skeleton>,
 }
 
 /// What a case leaves to be read from a model.
@@ -35,110 +43,95 @@ pub struct Posed {
 /// The cases of one member, with every chain written out; `None` if they are too many.
 pub fn unrolled<'a>(program: &'a Program, member: &'a Member) -> Option<Vec<Case<'a>>> {
     cases(program, member, |call| {
-        let mut outlines = Vec::new();
+        let mut skeletons = Vec::new();
         unroll(
-            &variants(&program[call.chain]),
+            &indexed_clauses(&program[call.chain]),
             call.partial,
             length(call, member),
             &mut Vec::new(),
-            &mut outlines,
+            &mut skeletons,
         );
-        outlines
+        skeletons
     })
 }
 
-/// Cases that cover the chains of this member at all the lengths that `members` have.
-pub fn inductive<'a>(
-    program: &'a Program,
-    member: &'a Member,
-    members: &[Member],
-) -> Option<Vec<Case<'a>>> {
-    cases(program, member, |call| {
-        let ends = variants(&program[call.chain]).into_iter().filter(|variant| variant.is_end);
-        let endings: Vec<Vec<Variant>> =
-            if call.partial { vec![Vec::new()] } else { ends.map(|end| vec![end]).collect() };
-        let mut outlines = Vec::new();
-        for steps in endings {
-            let cost = steps.first().map_or(0, |end| end.cost);
-            if members.iter().any(|member| length(call, member) == cost) {
-                outlines.push(Outline { has_gap: false, steps: steps.clone() });
-            }
-            outlines.push(Outline { has_gap: true, steps });
-        }
-        outlines
-    })
-}
-
-fn length(call: &ChainCall, member: &Member) -> i64 {
+pub fn length(call: &ChainCall, member: &Member) -> i64 {
     call.length.evaluate(&|index| member.indices[index.0])
 }
 
-fn cases<'a>(
+/// A case for each target and each choice of skeletons; `None` if they are too many.
+pub fn cases<'a>(
     program: &'a Program,
     member: &'a Member,
-    outlines: impl Fn(&ChainCall) -> Vec<Outline>,
+    skeletons: impl Fn(&ChainCall) -> Vec<Skeleton>,
 ) -> Option<Vec<Case<'a>>> {
     let (rule, mut cases) = (&*program[member.rule].body, Vec::new());
     for target in &rule.targets {
         let mut choices = vec![Vec::new()];
         for call in rule.pattern.chains.iter().chain(&target.pattern.chains) {
-            let outlines = outlines(call);
-            if outlines.len() * choices.len() > MAX_CASES
-                || variants(&program[call.chain]).len() > MAX_VARIANTS
+            let skeletons = skeletons(call);
+            if skeletons.len() * choices.len() > MAX_CASES
+                || indexed_clauses(&program[call.chain]).len() > MAX_INDEXED_CLAUSES
             {
                 return None;
             }
-            let longer = |outline: &Outline| {
+            let longer = |skeleton: &Skeleton| {
                 choices
                     .iter()
-                    .map(|chosen| [chosen, std::slice::from_ref(outline)].concat())
+                    .map(|chosen| [chosen, std::slice::from_ref(skeleton)].concat())
                     .collect::<Vec<_>>()
             };
-            choices = outlines.iter().flat_map(longer).collect();
+            choices = skeletons.iter().flat_map(longer).collect();
         }
-        cases.extend(choices.into_iter().map(|outlines| Case {
+        cases.extend(choices.into_iter().map(|skeletons| Case {
             rule,
             indices: &member.indices,
             target,
-            outlines,
+            skeletons,
         }));
     }
     Some(cases)
 }
 
-/// Adds the outlines that continue `steps` at a cost of exactly `left`, until they are too many.
+/// Adds the skeletons that continue `steps` at a cost of exactly `left`, until they are too many.
 fn unroll(
-    variants: &[Variant],
+    indexed_clauses: &[IndexedClause],
     partial: bool,
     left: i64,
-    steps: &mut Vec<Variant>,
-    outlines: &mut Vec<Outline>,
+    steps: &mut Vec<IndexedClause>,
+    skeletons: &mut Vec<Skeleton>,
 ) {
     if steps.last().is_some_and(|step| step.is_end) || partial && left == 0 {
-        return outlines.push(Outline { has_gap: false, steps: steps.clone() });
+        return skeletons.push(Skeleton { has_gap: false, steps: steps.clone() });
     }
-    let fits = |step: &&Variant| match step.is_end {
-        true => !partial && step.cost == left,
-        false => can_finish(variants, partial, left - step.cost),
+    let fits = |step: &&IndexedClause| {
+        if step.is_end {
+            !partial && step.cost == left
+        } else {
+            can_finish(indexed_clauses, partial, left - step.cost)
+        }
     };
-    for step in variants.iter().filter(fits) {
-        if outlines.len() <= MAX_CASES {
+    for step in indexed_clauses.iter().filter(fits) {
+        if skeletons.len() <= MAX_CASES {
             steps.push(step.clone());
-            unroll(variants, partial, left - step.cost, steps, outlines);
+            unroll(indexed_clauses, partial, left - step.cost, steps, skeletons);
             steps.pop();
         }
     }
 }
 
 /// Whether some steps, and an end unless `partial`, cost exactly so much.
-fn can_finish(variants: &[Variant], partial: bool, cost: i64) -> bool {
+fn can_finish(indexed_clauses: &[IndexedClause], partial: bool, cost: i64) -> bool {
     let mut possible = vec![partial];
     for total in 1..=cost.min(MAX_CASES as i64) {
-        let begins = |step: &Variant| match step.is_end {
-            true => !partial && step.cost == total,
-            false => step.cost <= total && possible[(total - step.cost) as usize],
+        let begins = |step: &IndexedClause| {
+            if step.is_end {
+                !partial && step.cost == total
+            } else {
+                step.cost <= total && possible[(total - step.cost) as usize]
+            }
         };
-        possible.push(variants.iter().any(begins));
+        possible.push(indexed_clauses.iter().any(begins));
     }
     usize::try_from(cost).is_ok_and(|cost| possible.get(cost).is_none_or(|&possible| possible))
 }
@@ -157,9 +150,9 @@ impl<'a> Case<'a> {
             rule_indices: self.indices.len(),
             ..Env::new(&self.rule.variables, indices, None)
         };
-        let outlines = &mut self.outlines.iter();
-        encoder.assume(&self.rule.pattern, &mut env, outlines)?;
-        encoder.assume(&self.target.pattern, &mut env, outlines)?;
+        let skeletons = &mut self.skeletons.iter();
+        encoder.assume(&self.rule.pattern, &mut env, skeletons)?;
+        encoder.assume(&self.target.pattern, &mut env, skeletons)?;
         let actions = self
             .target
             .actions
@@ -167,6 +160,8 @@ impl<'a> Case<'a> {
             .filter_map(|action| Some((action.asserts, encoder.term(&action.label, &env)?)));
         let actions: Vec<(bool, Maybe)> = actions.collect();
         let domain = &mut encoder.domain;
+        // To assert a label errs if it is false, and fires if it is no value. To eliminate one errs
+        // if it is true, and fires if it is a candidate.
         let meets_goal = |&(asserts, Maybe { symbol, present }): &(bool, Maybe)| {
             let holds_now = match (goal, asserts) {
                 (Goal::Errs, _) => domain.is_true(symbol),

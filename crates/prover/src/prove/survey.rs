@@ -4,9 +4,10 @@
 //! split into cases. A case that cannot be proved for every board is tried on the whole board,
 //! which can take all the budget. So before that, small boards are searched for a counter-example.
 
+use super::induction::Covered;
 use super::methods::{Finding, Inquiry, Reach};
 use super::question::{self, Goal};
-use super::{Counterexample, Doubt, Obstacle, Prover, SHORT_LOOK, SIDE_BUDGET, Scope, Shortfall};
+use super::{Counterexample, Doubt, Obstacle, Prover, QUICK_SEARCH, SIDE_BUDGET, Scope, Shortfall};
 use std::cell::OnceCell;
 use sudolog_language::logic::{Formula, Member, RuleId};
 
@@ -21,6 +22,7 @@ pub struct Subject {
     pub has_more: bool,
 }
 
+/// Whether any member of a rule meets the goal.
 pub enum Survey {
     Never(Scope),
     /// With an example, if the goal is a mistake.
@@ -43,14 +45,14 @@ impl Prover<'_> {
     pub(super) fn survey(&self, subject: &Subject, goal: Goal, omitted: &[&Formula]) -> Survey {
         let fuel = self.fuel(self.conflicts);
         let inquiry = Inquiry { omitted, ..self.inquiry(subject.rule, goal, &fuel) };
-        let elsewhere = OnceCell::new();
+        let on_small_board = OnceCell::new();
         let mut is_refuted = |unproved: &[Member]| {
             let example =
-                elsewhere.get_or_init(|| self.on_small_boards(inquiry, subject, unproved));
+                on_small_board.get_or_init(|| self.on_small_boards(inquiry, subject, unproved));
             example.is_some() && !self.is_board_chosen
         };
         let survey = self.on_own_board(inquiry, subject, &mut is_refuted);
-        match (survey, elsewhere.into_inner().flatten()) {
+        match (survey, on_small_board.into_inner().flatten()) {
             (Survey::Never(scope), Some(example))
                 if self.is_board_chosen && scope.shortfall.is_none() =>
             {
@@ -60,14 +62,17 @@ impl Prover<'_> {
             (_, Some(example)) => {
                 // Users know their own board best, so show the mistake there if that is easy.
                 let fuel = &self.fuel(SIDE_BUDGET);
-                let own = Inquiry { fuel, ..inquiry }.look(&example.member, SHORT_LOOK).flatten();
+                let own = Inquiry { fuel, ..inquiry }
+                    .quick_search(&example.member, QUICK_SEARCH)
+                    .and_then(|hit| hit.example);
                 Survey::Sometimes(Some(own.unwrap_or(example)))
             }
         }
     }
 
-    /// `is_refuted` gets the members that are still unproved, before the whole board is tried.
-    /// If it says yes, this stops without an answer.
+    /// Goes through the members on every board, or else on the engine's own. Before it tries the
+    /// whole board, it calls `is_refuted` with the members that are still unproved. If that says
+    /// yes, it stops without an answer.
     fn on_own_board(
         &self,
         inquiry: Inquiry,
@@ -75,8 +80,8 @@ impl Prover<'_> {
         is_refuted: &mut dyn FnMut(&[Member]) -> bool,
     ) -> Survey {
         let (members, mut invariants) = (&subject.members, inquiry.invariants());
-        let (mut scope, mut covered) = (Scope::whole(Reach::FULL), None);
-        let stop = |scope, covered: Option<u32>, obstacle| match covered {
+        let (mut scope, mut proved_to) = (Scope::whole(Reach::FULL), None);
+        let stop = |scope, proved_to: Option<u32>, obstacle| match proved_to {
             Some(level) => {
                 Survey::Never(Scope { shortfall: Some(Shortfall { level, obstacle }), ..scope })
             }
@@ -84,19 +89,20 @@ impl Prover<'_> {
         };
         for (position, member) in members.iter().enumerate() {
             if position > 0 && members[position - 1].level < member.level {
-                covered = Some(members[position - 1].level);
+                proved_to = Some(members[position - 1].level);
             }
-            match invariants.as_ref().and_then(|known| inquiry.by_induction(member, members, known))
-            {
-                Some(true) => return Survey::Never(scope),
-                Some(false) => continue,
-                None => invariants = None,
+            if let Some(known) = &invariants {
+                match inquiry.by_induction(member, members, known) {
+                    Covered::AllMembers => return Survey::Never(scope),
+                    Covered::ThisMember => continue,
+                    Covered::Nothing => invariants = None,
+                }
             }
-            if covered.is_some() && self.is_too_high(subject, member) {
-                return stop(scope, covered, Obstacle::MaxLevel);
+            if proved_to.is_some() && self.is_too_high(subject, member) {
+                return stop(scope, proved_to, Obstacle::MaxLevel);
             }
             let Some(cases) = question::unrolled(self.engine.program, member) else {
-                return stop(scope, covered, Obstacle::Cases);
+                return stop(scope, proved_to, Obstacle::Cases);
             };
             for case in &cases {
                 let finding = match inquiry.on_every_board(case) {
@@ -109,13 +115,13 @@ impl Prover<'_> {
                 match finding {
                     Finding::Never(own) => {
                         if scope.reach.is_general && !own.is_general {
-                            scope.general_to = covered;
+                            scope.general_to = proved_to;
                         }
                         scope.reach = scope.reach.and(own);
                     }
                     Finding::Sometimes(example) => return Survey::Sometimes(example),
                     Finding::NeedsWitness => return Survey::Unknown(Doubt::Witness),
-                    Finding::Unknown(obstacle) => return stop(scope, covered, obstacle),
+                    Finding::Unknown(obstacle) => return stop(scope, proved_to, obstacle),
                 }
             }
         }
@@ -143,7 +149,7 @@ impl Prover<'_> {
         members.iter().take_while(|member| !self.is_too_high(subject, member)).find_map(|member| {
             let mut boards = self.small_boards.iter().zip(&fuels);
             boards.find_map(|(engine, fuel)| {
-                Inquiry { engine, fuel, ..inquiry }.look(member, SHORT_LOOK)?
+                Inquiry { engine, fuel, ..inquiry }.quick_search(member, QUICK_SEARCH)?.example
             })
         })
     }

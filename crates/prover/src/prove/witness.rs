@@ -1,9 +1,17 @@
 //! Rules that may contradict a solution, as long as there is another.
 //!
-//! The author's `witness` names labels. Those that the solution lacks are put in, and push out
-//! whatever they exclude. Under `@assumes(unique-solution)` the result must be a second solution of
-//! the givens, which cannot be. Under `@keeps(one-solution)` it must be a solution of the state
-//! after the step.
+//! The author's `witness` names labels. Those that the solution lacks *enter* it, and push out the
+//! true labels that they are linked to. Under `@assumes(unique-solution)` the result must be a
+//! second solution of the givens, which cannot be. Under `@keeps(one-solution)` it must be a
+//! solution of the state after the step.
+//!
+//! Take a unique rectangle that is wrong, so that the solution has 1, 2, 2, 1 in its four corners.
+//! The witness names both numbers in all four cells. The four labels that the solution lacks enter
+//! and push out the new_solution four, which gives 2, 1, 1, 2.
+//!
+//! The solver is asked for an instance that errs and whose witness *fails*: nothing enters, two
+//! entering labels are linked, a given is pushed out, or a slot is left empty. Under `@keeps` it
+//! also fails if it pushes out a value, uses an eliminated label, or disagrees with the action.
 
 use super::circuit::Bit;
 use super::domain::{AnySize, Domain, WholeBoard};
@@ -33,7 +41,7 @@ impl<'a> Encoder<'a, WholeBoard<'a>> {
         // A symbol for the place of the fault lets symmetry cut down the places to look at.
         let Some(place) = self.domain.fresh(Sort::Label) else { return Bit::TRUE };
         self.chosen.push(Val::Element(Maybe::surely(place)));
-        let (domain, mut other, mut local) = (&mut self.domain, Vec::new(), Vec::new());
+        let (domain, mut new_solution, mut is_faulty) = (&mut self.domain, Vec::new(), Vec::new());
         let kept = if rule.keeps_one { Mark::Value } else { Mark::Given };
         for label in labels.clone() {
             let (enters, was_true) = (entering[label as usize], domain.solution[label as usize]);
@@ -43,26 +51,29 @@ impl<'a> Encoder<'a, WholeBoard<'a>> {
             let circuit = &mut domain.circuit;
             let rivals = board.rights(Relation::Linked).row(label).iter();
             let is_excluded = circuit.or(rivals.map(|&rival| entering[rival as usize]));
-            local.push(circuit.any_pair([
+            is_faulty.push(circuit.any_pair([
                 (enters, is_excluded),
                 (must_stay, is_excluded),
                 (enters, is_barred),
             ]));
-            other.push(circuit.any_pair([(enters, Bit::TRUE), (was_true, !is_excluded)]));
+            new_solution.push(circuit.any_pair([(enters, Bit::TRUE), (was_true, !is_excluded)]));
         }
         let mut faults = Vec::new();
         for label in labels {
             let is_here = domain.selector(place, label);
-            faults.push((is_here, local[label as usize]));
+            faults.push((is_here, is_faulty[label as usize]));
             for &slot in board.slots_of(label) {
-                let members = board.members(slot).iter().map(|&member| other[member as usize]);
+                let members =
+                    board.members(slot).iter().map(|&member| new_solution[member as usize]);
                 faults.push((is_here, !domain.circuit.or(members)));
             }
         }
         faults.push((!domain.circuit.or(entering), Bit::TRUE));
-        for &(asserts, label) in posed.actions.iter().filter(|_| rule.keeps_one) {
+        // Under `@keeps`, the new solution must also agree with the rule's actions.
+        let actions = if rule.keeps_one { &posed.actions[..] } else { &[] };
+        for &(asserts, label) in actions {
             let pairs: Vec<_> = (0..)
-                .zip(&other)
+                .zip(&new_solution)
                 .map(|(own, &bit)| (domain.selector(label.symbol, own), bit))
                 .collect();
             faults.push((label.present, domain.circuit.any_pair(pairs).signed(!asserts)));
@@ -75,9 +86,10 @@ impl<'a> Encoder<'a, AnySize<'a>> {
     /// The same on a board of any size, for a rule that keeps one solution and asserts one label.
     /// It may be set although the witness works.
     pub fn witness_may_fail(&mut self, rule: &'a RuleBody, posed: &Posed) -> Option<Bit> {
-        let (Some(witness), true, &[(true, asserted)]) =
-            (&rule.witness, rule.keeps_one, &posed.actions[..])
-        else {
+        if !rule.keeps_one {
+            return None;
+        }
+        let (Some(witness), &[(true, asserted)]) = (&rule.witness, &posed.actions[..]) else {
             return None;
         };
         let [a, b, slot] =

@@ -1,5 +1,15 @@
-//! Berthier's properties of chain types. Chains are taken from sample states, turned round or put
-//! together, written out, and handed to the verifier.
+//! Tries Berthier's properties of a chain type. Chains are taken from sample states, turned round
+//! or put together, written out, and handed to the verifier.
+//!
+//! | Property | What must be a chain of the same type, for the same target |
+//! |---|---|
+//! | reversible | a whole chain read backwards, with left and right exchanged in each link |
+//! | left-extendable | a partial chain, with a link in front whose slot has two candidates |
+//! | composable | two partial chains with nothing in common, of which the second can follow the first |
+//!
+//! A failure is *weak* if the target has a whole chain anyway: a shorter one than was reversed, or
+//! one no longer than the two that were joined. The fourth property, non-anticipative, holds by the
+//! way chains are defined.
 
 use super::samples::rich_in_chains;
 use super::{Answer, Example, Property, jobs};
@@ -13,10 +23,10 @@ use sudolog_formats::notation::conclusion;
 use sudolog_language::board::{Board, Label, Mark, Place, Relation, Sort, State};
 use sudolog_language::logic::Watch;
 
-/// For each property, in one state.
+/// How often each property is tried in one state.
 const TRIES: usize = 30;
-/// How many joints are looked at in one state.
-const MAX_JOINTS: usize = 20_000;
+/// How many chains and links of one state are considered for going in front of another.
+const MAX_FRONTS: usize = 20_000;
 
 #[derive(Clone, PartialEq)]
 pub enum Link {
@@ -77,20 +87,25 @@ impl Sample {
     }
 }
 
-/// How one property fared. Of the failures, the shortest of each kind is kept.
+/// How one property fared.
 #[derive(Default)]
 struct Evidence {
     tries: usize,
     failures: usize,
-    outright: Option<(i64, Example)>,
-    /// A shorter chain has the same target.
-    weak: Option<(i64, Example)>,
+    /// The shortest failure that is not weak, and the shortest that is.
+    outright: Option<Failure>,
+    weak: Option<Failure>,
+}
+
+struct Failure {
+    length: i64,
+    example: Example,
 }
 
 impl Evidence {
     fn and(self, other: Evidence) -> Evidence {
         let shorter =
-            |a: Option<(i64, Example)>, b| a.into_iter().chain(b).min_by_key(|(length, _)| *length);
+            |a: Option<Failure>, b| a.into_iter().chain(b).min_by_key(|failure| failure.length);
         Evidence {
             tries: self.tries + other.tries,
             failures: self.failures + other.failures,
@@ -102,8 +117,8 @@ impl Evidence {
     fn answer(self) -> Answer {
         let Evidence { tries, failures, .. } = self;
         match (self.outright, self.weak) {
-            (Some((_, example)), _) => Answer::Counterexample(example),
-            (None, Some((_, example))) => Answer::Weakly { tries, failures, example },
+            (Some(Failure { example, .. }), _) => Answer::Counterexample(example),
+            (None, Some(Failure { example, .. })) => Answer::Weakly { tries, failures, example },
             (None, None) => Answer::NoCounterexample { tries },
         }
     }
@@ -184,7 +199,7 @@ impl Experiment<'_> {
             partial.iter().flat_map(|chain| chain.links.iter().map(|link| (chain.target, link)));
         let mut firsts: Vec<Sample> = Vec::new();
         for (target, link) in
-            steps.filter(|(target, link)| self.can_go_in_front(*target, link)).take(MAX_JOINTS)
+            steps.filter(|(target, link)| self.can_go_in_front(*target, link)).take(MAX_FRONTS)
         {
             if !firsts.iter().any(|known| known.target == target && known.links[0] == *link) {
                 firsts.push(Sample { target, length: 1, links: vec![link.clone()] });
@@ -276,8 +291,8 @@ impl Experiment<'_> {
                     .push((self.labels(Sort::Group, *left), back));
             }
         }
-        let mut joints = Vec::new();
-        for front in fronts.iter().take(MAX_JOINTS) {
+        let mut pairs = Vec::new();
+        for front in fronts.iter().take(MAX_FRONTS) {
             let follows = |left: &[Label]| match front.links.last() {
                 Some(Link::Slot(_, _, Some(right))) => {
                     self.are_linked(left, self.labels(Sort::Group, *right))
@@ -293,12 +308,12 @@ impl Experiment<'_> {
                 .flatten()
                 .take(TRIES * 8)
                 .filter(|(left, back)| follows(left) && !front.meets(back));
-            joints.extend(fitting.take(2).map(|(_, back)| (front, *back)));
-            if joints.len() >= TRIES {
+            pairs.extend(fitting.take(2).map(|(_, back)| (front, *back)));
+            if pairs.len() >= TRIES {
                 break;
             }
         }
-        joints
+        pairs
             .into_iter()
             .map(|(front, back)| self.join(front, back))
             .fold(Evidence::default(), Evidence::and)
@@ -328,16 +343,14 @@ impl Experiment<'_> {
         conclusion(self.chains.engine().board(), false, chain.target)
     }
 
-    /// A whole chain of the length `weak_up_to` makes the failure a weak one.
+    /// The failure is weak if the target has a whole chain of at most the length `weak_up_to`.
     fn failed(&self, chain: &Sample, weak_up_to: i64, explanation: Vec<String>) -> Evidence {
-        let example = Some((
-            chain.length,
-            Example { explanation, state: self.state.clone(), paths: Vec::new() },
-        ));
+        let example = Example { explanation, state: self.state.clone(), paths: Vec::new() };
+        let failure = Some(Failure { length: chain.length, example });
         let (outright, weak) = if self.chains.has_chain(self.state, chain.target, weak_up_to) {
-            (None, example)
+            (None, failure)
         } else {
-            (example, None)
+            (failure, None)
         };
         Evidence { tries: 1, failures: 1, outright, weak }
     }

@@ -10,11 +10,14 @@ use sudolog_language::logic::Limit;
 
 type Conclusion = (bool, Label);
 
+/// The engines that compare two lists of rules, the *sides*, over a common *base* such as singles.
 /// Each array holds the first side, then the second.
 pub struct Contest<'a> {
-    /// The base alone, the base with both sides, and each side alone; all up to one level.
+    /// The base alone. Only states in which it is stuck are compared.
     pub base: Engine<'a>,
+    /// The base with both sides, whose path supplies the states.
     pub guide: Engine<'a>,
+    /// Each side alone. These and the two above go up to the same level.
     pub sides: [Engine<'a>; 2],
     /// The base with each side.
     pub raters: [Engine<'a>; 2],
@@ -41,12 +44,12 @@ pub struct Coverage {
     pub as_simply: usize,
     /// They contradict the puzzle's one solution, and count as nothing else.
     pub wrong: usize,
-    pub witness: Option<Witness>,
+    pub witness: Option<MissedConclusion>,
 }
 
 /// A conclusion that the other side does not reach.
-pub struct Witness {
-    /// The step's level, then the number of open candidates.
+pub struct MissedConclusion {
+    /// The step's level, then the number of open candidates. The smallest example is kept.
     size: (u32, u32),
     pub step: String,
     pub conclusion: Conclusion,
@@ -81,9 +84,11 @@ impl Contest<'_> {
         let mut comparison = Comparison { puzzles: 1, ..Comparison::default() };
         let mut counted: [HashSet<Conclusion>; 2] = Default::default();
         let start = self.base.load(setup).0;
-        let solution =
-            another_solution(&self.base, &start, &BitSet::default(), options.watch.as_ref())
-                .filter(|_| count_solutions(&self.base, &start) == Solutions::One);
+        let mut solution =
+            another_solution(&self.base, &start, &BitSet::default(), options.watch.as_ref());
+        if solution.is_some() && count_solutions(&self.base, &start) != Solutions::One {
+            solution = None;
+        }
         for state in hard_states(&self.guide, for_guide, setup, options)? {
             if !reached(&self.base, for_base, &state, options)?.is_ok_and(|easy| easy.is_empty()) {
                 continue;
@@ -114,7 +119,7 @@ impl Contest<'_> {
                     let rival = other
                         .get(&conclusion)
                         .map(|rival| self.sides[1 - side].member(rival.member).level);
-                    let witness = || Witness {
+                    let witness = || MissedConclusion {
                         size: (level, state.open().len()),
                         step: step_text(engine, step),
                         conclusion,

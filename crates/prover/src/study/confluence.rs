@@ -81,6 +81,7 @@ pub fn confluence(
 }
 
 impl Walker<'_> {
+    /// Two paths from the start that end differently, if so many random orders find them.
     fn fork(&mut self, start: &State, orders: usize) -> Result<Option<Example>, Fault> {
         let mut first: Option<Path> = None;
         for _ in 0..orders {
@@ -101,12 +102,11 @@ impl Walker<'_> {
     fn run(&mut self, mut path: Path) -> Result<Path, Fault> {
         let engine = self.engine;
         loop {
-            path.end = path.end.and_then(|mut state| {
-                engine
-                    .close_singles(&mut state, engine.leading_singles().1)
-                    .is_ok()
-                    .then_some(state)
-            });
+            if let Some(state) = &mut path.end
+                && engine.close_singles(state, engine.leading_singles().1).is_err()
+            {
+                path.end = None;
+            }
             let Some(state) = path.end.clone().filter(|state| !state.is_solved()) else {
                 return Ok(path);
             };
@@ -121,7 +121,8 @@ impl Walker<'_> {
         path.moves.push((state, next));
     }
 
-    /// A random move in one state that would change another.
+    /// A random move that is possible in `state`, and whose conclusions do not all hold in
+    /// `changed`.
     fn any_move(&mut self, state: &State, changed: &State) -> Result<Option<Move>, Fault> {
         let (engine, fuel) = (self.engine, &self.fuel);
         let mut members: Vec<usize> =
@@ -163,6 +164,7 @@ impl Walker<'_> {
         Ok(None)
     }
 
+    /// A path that leaves this one by a move whose conclusion is still missing at its end.
     fn look_back(&mut self, path: &Path) -> Result<Option<Path>, Fault> {
         let Some(end) = path.end.as_ref().filter(|end| !end.is_solved()) else { return Ok(None) };
         for (position, (state, _)) in path.moves.iter().enumerate() {
@@ -210,9 +212,9 @@ impl Walker<'_> {
                 values: state.marked(Mark::Value).without(&known).iter().collect(),
                 eliminations: Vec::new(),
             };
-            lines.extend(
-                (!singles.is_empty()).then(|| compose(engine.board(), "singles", "", &singles)),
-            );
+            if !singles.is_empty() {
+                lines.push(compose(engine.board(), "singles", "", &singles));
+            }
             known = state.marked(Mark::Value).clone();
             if let Some((member, conclusions)) = next {
                 let steps = engine.all(*member, state, &self.fuel, self.workspace)?;

@@ -9,7 +9,7 @@ use sudolog_language::reference::Scope;
 
 /// The longest whole chains and partial chains that are listed.
 const LISTED: [i64; 2] = [4, 3];
-/// For one length in one state.
+/// The most chains of one length that are listed in one state.
 const MAX_LISTED: usize = 1_500;
 const SEARCH_FUEL: u64 = 20_000_000;
 
@@ -19,7 +19,9 @@ const LENGTH: VarId = VarId(0);
 const TARGET: VarId = VarId(1);
 const TRAIL: VarId = VarId(2);
 
-/// Rules made to order around one chain type; each pair is for whole chains, then partial ones.
+/// The engine runs only rules, so these are added to the program to get at a chain: queries that
+/// list its instances, and rules that eliminate its target. Each pair is for whole chains, then for
+/// partial ones.
 pub struct Probes {
     chain: ChainId,
     mirror: Mirror,
@@ -27,6 +29,7 @@ pub struct Probes {
     rules: [RuleId; 2],
 }
 
+/// A chain type that a rule file defines.
 pub struct DefinedChain<'a> {
     /// Made for [`Probes::selection`].
     pub engine: &'a Engine<'a>,

@@ -20,10 +20,14 @@ pub fn hard_states(
         .into_iter()
         .filter_map(solve::Step::into_found)
     {
-        states.extend((engine.member(step.member).level > 0).then(|| state.clone()));
+        if engine.member(step.member).level > 0 {
+            states.push(state.clone());
+        }
         outcome = engine.apply(&mut state, &step.instance.conclusions);
     }
-    states.extend((outcome.is_ok() && !state.is_solved()).then_some(state));
+    if outcome.is_ok() && !state.is_solved() {
+        states.push(state);
+    }
     Ok(states)
 }
 

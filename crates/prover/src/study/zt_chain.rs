@@ -10,7 +10,7 @@ use sudolog_formats::notation::step_text;
 use sudolog_language::board::{Board, Contradiction, Label, Mark, Place, Slot, Sort, State};
 use sudolog_language::logic::{Conclusions, Fuel};
 
-/// Of the whole chains that are listed, and of partial ones.
+/// The greatest length of the chains that are listed, whole or partial.
 const LONGEST: i64 = 3;
 pub const LONGEST_JOINED: u32 = 2 * LONGEST as u32;
 const TARGETS: usize = 4;
@@ -20,6 +20,7 @@ const FUEL: u64 = 20_000_000;
 pub struct ZtChain<'a> {
     /// Its members are the rule's lengths, from 1.
     pub engine: &'a Engine<'a>,
+    /// Runs the rule's theory.
     pub inner: &'a Engine<'a>,
     pub names: &'a Names,
 }

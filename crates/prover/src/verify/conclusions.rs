@@ -1,6 +1,6 @@
 //! Reads the arrow of a step and the conclusions after it, as in `==> r4c5≠6, r4c7=2`.
 
-use super::suspect;
+use super::detect;
 use logos::Logos;
 use std::ops::Range;
 use sudolog_language::board::{Board, Place, ones};
@@ -23,15 +23,18 @@ pub fn arrow(text: &str) -> Option<Range<usize>> {
     let mut depth = 0;
     text.char_indices().find_map(|(at, character)| {
         depth += i64::from(character == '(') - i64::from(character == ')');
+        if depth > 0 {
+            return None;
+        }
         let found = ARROWS.into_iter().find(|arrow| text[at..].starts_with(arrow));
-        found.filter(|_| depth <= 0).map(|arrow| at..at + arrow.len())
+        found.map(|arrow| at..at + arrow.len())
     })
 }
 
 /// The conclusions with which a text begins, and the rest of it, which may only be a remark.
 pub fn conclusions<'t>(board: &Board, text: &'t str) -> Result<(Vec<Claim>, &'t str), String> {
     let (claims, rest) = leading_conclusions(board, text);
-    if rest.starts_with(char::is_alphanumeric) || suspect::may_conclude_more(board, rest) {
+    if rest.starts_with(char::is_alphanumeric) || detect::may_conclude_more(board, rest) {
         let text = text.trim();
         return Err(format!("cannot read `{text}` as conclusions such as `r4c5≠6` or `r4c5=6`"));
     }

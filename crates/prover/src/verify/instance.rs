@@ -1,8 +1,19 @@
-//! Checks that a written pattern is an instance of a rule, with the reference evaluator. Only
-//! variables that the rule does not show are looked for.
+//! Checks that a written pattern is an instance of a rule, with the reference evaluator.
+//!
+//! It is a backtracking search over the rule's variables, in which `alignment` rejects each value
+//! that would print otherwise than the step does. A chain is checked link by link in the same way,
+//! each link against every clause that could have made it.
+//!
+//! The search also explains a failure. It counts the checks that each branch has passed, and
+//! reports the branch that got furthest. If the third link of a whip is wrong, some readings fail
+//! at the first link, for having tried the wrong clause; but one passes two links, and its message
+//! is the one that is kept.
+//!
+//! Functions that take a `visit` call it for each way that they find, and return false if it has
+//! asked to stop.
 
 use super::Rejection;
-use super::fit::Fit;
+use super::alignment::Alignment;
 use super::written::{Link, Written};
 use std::cell::RefCell;
 use sudolog_language::board::{Label, Place};
@@ -39,19 +50,21 @@ pub struct Check<'a> {
     /// The conclusion to justify, and its text.
     pub wanted: (bool, Label),
     pub wanted_text: &'a str,
-    /// All that the step claims, which for a rule that only keeps one solution must come from one target.
+    /// All that the step claims, which for a rule that only keeps one solution must come from one
+    /// target.
     pub claims: &'a [(bool, Label)],
 }
 
 /// The links of each chain that a rule shows.
 type Trails<'w> = Vec<(VarId, &'w [Link])>;
 
-/// A pattern's variables with their conjuncts, and where in the step they stand.
-struct Part<'p> {
+/// Variables to bind and conjuncts to test: those of a header, a target or a clause.
+struct Stage<'p> {
     binders: &'p [Binder],
     conjuncts: Vec<&'p Formula>,
     variables: &'p [Variable],
-    fit: &'p Fit<'p>,
+    alignment: &'p Alignment<'p>,
+    /// Begins a message, as `at link 2 …` does.
     place: &'p str,
 }
 
@@ -59,13 +72,19 @@ impl Check<'_> {
     /// The header's values, if the written pattern is an instance that reaches the conclusion.
     pub fn binding(&self, indices: &[i64], written: &Written) -> Option<Vec<Value>> {
         let rule = self.rule;
-        let chained = rule.targets.iter().filter(|target| !target.pattern.chains.is_empty());
-        // Release 0.1 printed a place for the chains of every target.
-        self.binding_as(&rule.shows, indices, written).or_else(|| {
-            chained.clone().next()?;
-            let mut forms = chained.map(Some).chain([None]).map(|target| rule.shows_for(target));
-            forms.find_map(|shows| self.binding_as(&shows, indices, written))
-        })
+        let chained: Vec<&Target> =
+            rule.targets.iter().filter(|target| !target.pattern.chains.is_empty()).collect();
+        // Release 0.1 printed a place for the chains of every target. A step now shows only those
+        // of the target that acts. Both forms are read.
+        if let Some(binding) = self.binding_as(&rule.shows, indices, written) {
+            return Some(binding);
+        }
+        if chained.is_empty() {
+            return None;
+        }
+        let mut forms =
+            chained.into_iter().map(Some).chain([None]).map(|target| rule.shows_for(target));
+        forms.find_map(|shows| self.binding_as(&shows, indices, written))
     }
 
     fn binding_as(
@@ -74,7 +93,7 @@ impl Check<'_> {
         indices: &[i64],
         written: &Written,
     ) -> Option<Vec<Value>> {
-        let Some((fit, trails)) = self.align(shows, written) else {
+        let Some((alignment, trails)) = self.align(shows, written) else {
             let is_bare = written.segments.iter().all(Vec::is_empty);
             let message = if is_bare {
                 "this step gives no pattern"
@@ -88,51 +107,65 @@ impl Check<'_> {
         let mut scope =
             Scope::new(&rule.variables, indices.iter().copied().map(Value::Index).collect(), None);
         let mut found = None;
-        self.for_each_given(&rule.pattern, &fit, &trails, 1, &mut scope, &mut |scope, passed| {
-            let concludes = |target: &Target| {
-                !self.for_each_given(
-                    &target.pattern,
-                    &Fit::anything(),
-                    &trails,
-                    passed,
-                    scope,
-                    &mut |scope, _| !self.acts(target, scope),
-                )
-            };
-            if rule.targets.iter().any(concludes) {
-                found = Some(scope.values.clone());
-            }
-            self.miss.note(usize::MAX, || {
-                format!("the pattern holds, but it does not lead to {}", self.wanted_text)
-            });
-            found.is_none()
-        });
+        self.for_each_given(
+            &rule.pattern,
+            &alignment,
+            &trails,
+            1,
+            &mut scope,
+            &mut |scope, passed| {
+                let concludes = |target: &Target| {
+                    !self.for_each_given(
+                        &target.pattern,
+                        &Alignment::anything(),
+                        &trails,
+                        passed,
+                        scope,
+                        &mut |scope, _| !self.acts(target, scope),
+                    )
+                };
+                if rule.targets.iter().any(concludes) {
+                    found = Some(scope.values.clone());
+                }
+                self.miss.note(usize::MAX, || {
+                    format!("the pattern holds, but it does not lead to {}", self.wanted_text)
+                });
+                found.is_none()
+            },
+        );
         self.miss.note(1, || {
             format!(
                 "these coordinates make no pattern of this rule that leads to {}",
                 self.wanted_text
             )
         });
-        found.filter(|_| !self.reference.fuel.is_out())
+        if self.reference.fuel.is_out() { None } else { found }
     }
 
     fn align<'w>(
         &'w self,
         shows: &'w [Piece],
         written: &'w Written,
-    ) -> Option<(Fit<'w>, Trails<'w>)> {
+    ) -> Option<(Alignment<'w>, Trails<'w>)> {
         if !written.mentions.is_empty() {
-            return Some((Fit::mentioning(&written.mentions, &self.rule.variables), Vec::new()));
+            return Some((
+                Alignment::mentioning(&written.mentions, &self.rule.variables),
+                Vec::new(),
+            ));
         } else if !self.rule.calls_chains() {
-            return Some((Fit::new(shows, written.segments.iter().flatten(), false)?, Vec::new()));
+            return Some((
+                Alignment::new(shows, written.segments.iter().flatten(), false)?,
+                Vec::new(),
+            ));
         }
         let parts: Vec<&[Piece]> = shows
             .split(|piece| matches!(piece, Piece::Text(text) if text == "|" || text == "/"))
             .collect();
         let (mut pieces, mut links, mut trails) = (Vec::new(), Vec::new(), Vec::new());
-        for (part, segment) in
-            parts.iter().zip((parts.len() == written.segments.len()).then_some(&written.segments)?)
-        {
+        if parts.len() != written.segments.len() {
+            return None;
+        }
+        for (part, segment) in parts.iter().zip(&written.segments) {
             match part.iter().filter(|piece| !matches!(piece, Piece::Text(_))).collect::<Vec<_>>()[..]
             {
                 [Piece::Trail(trail)] => trails.push((*trail, &segment[..])),
@@ -142,9 +175,10 @@ impl Check<'_> {
                 }
             }
         }
-        Some((Fit::new(pieces, links, false)?, trails))
+        Some((Alignment::new(pieces, links, false)?, trails))
     }
 
+    /// Whether the actions of a target include the wanted conclusion.
     fn acts(&self, target: &Target, scope: &Scope) -> bool {
         let made = |action: &Action| {
             Some((action.asserts, scope.element(self.reference.board, &action.label)?))
@@ -158,7 +192,7 @@ impl Check<'_> {
     fn for_each_given(
         &self,
         pattern: &Pattern,
-        fit: &Fit,
+        alignment: &Alignment,
         trails: &Trails,
         passed: usize,
         scope: &mut Scope,
@@ -168,70 +202,69 @@ impl Check<'_> {
             |conjunct: &&Formula| pattern.chains.iter().any(|call| conjunct.mentions(call.trail));
         let (late, early): (Vec<_>, Vec<_>) = pattern.conjuncts.iter().partition(reads_chain);
         let is_header = std::ptr::eq(pattern, &self.rule.pattern);
-        // If the header alone settles the conclusions, the wanted one pins its variables too.
+        // If the actions read only the header's variables, the wanted conclusion narrows those down
+        // too, as it does a whip's target. The conjuncts then wait until it has been compared.
         let is_direct = is_header
             && self.rule.targets.iter().all(|target| {
                 target.pattern.binders.is_empty() && target.pattern.chains.is_empty()
             })
             && !pattern.chains.iter().any(|call| call.named);
-        let part = |binders, conjuncts, fit| Part {
+        let stage = |binders, conjuncts, alignment| Stage {
             binders,
             conjuncts,
             variables: &self.rule.variables,
-            fit,
+            alignment,
             place: "",
         };
-        let nothing = Fit::anything();
+        let nothing = Alignment::anything();
         let (early, direct) = if is_direct { (Vec::new(), early) } else { (early, Vec::new()) };
         let stages = [
-            part(&pattern.binders, early, fit),
-            part(&[], direct, &nothing),
-            part(&[], late, &nothing),
+            stage(&pattern.binders, early, alignment),
+            stage(&[], direct, &nothing),
+            stage(&[], late, &nothing),
         ];
         self.bind(&stages[0], 0, passed, scope, &mut |scope, passed| {
-            is_direct && !self.rule.targets.iter().any(|target| self.acts(target, scope))
-                || self.bind(&stages[1], 0, passed, scope, &mut |scope, passed| {
-                    self.for_each_trail(
-                        &pattern.chains,
-                        trails,
-                        passed,
-                        scope,
-                        &mut |scope, passed| self.bind(&stages[2], 0, passed, scope, visit),
-                    )
+            if is_direct && !self.rule.targets.iter().any(|target| self.acts(target, scope)) {
+                return true;
+            }
+            self.bind(&stages[1], 0, passed, scope, &mut |scope, passed| {
+                self.for_each_trail(&pattern.chains, trails, passed, scope, &mut |scope, passed| {
+                    self.bind(&stages[2], 0, passed, scope, visit)
                 })
+            })
         })
     }
 
-    /// No conjunct is tested before the written pattern has pinned what it can, so that a failure
-    /// is one of that pattern.
+    /// Binds the stage's variables from position `bound` on. No conjunct is tested before all that
+    /// the step shows has been matched, so that a failure is one of the pattern as it is written.
     fn bind(
         &self,
-        part: &Part,
+        stage: &Stage,
         bound: usize,
         mut passed: usize,
         scope: &mut Scope,
         visit: Visit,
     ) -> bool {
-        let Part { binders, fit, .. } = *part;
-        if !fit.holds(self.reference.board, binders, bound, scope) {
+        let Stage { binders, alignment, .. } = *stage;
+        if !alignment.holds(self.reference.board, binders, bound, scope) {
             return true;
         }
-        let stage = |conjunct: &Formula| {
+        let due_after = |conjunct: &Formula| {
             let last = binders.iter().rposition(|binder| conjunct.mentions(binder.variable));
-            last.map_or(0, |last| last + 1).max(fit.pinned_after(binders))
+            last.map_or(0, |last| last + 1).max(alignment.pinned_after(binders))
         };
-        for conjunct in part.conjuncts.iter().filter(|conjunct| stage(conjunct) == bound) {
+        for conjunct in stage.conjuncts.iter().filter(|conjunct| due_after(conjunct) == bound) {
             passed += 1;
             if !self.reference.holds(conjunct, scope) {
                 self.miss.note(passed, || {
-                    format!("{}{}", part.place, self.explain(conjunct, part.variables, scope))
+                    format!("{}{}", stage.place, self.explain(conjunct, stage.variables, scope))
                 });
                 return true;
             }
         }
         let Some(next) = binders.get(bound..=bound) else { return visit(scope, passed) };
         self.reference.for_each_binding(next, &[], scope, &mut |scope| {
-            self.bind(part, bound + 1, passed, scope, visit)
+            self.bind(stage, bound + 1, passed, scope, visit)
         })
     }
 
@@ -295,7 +328,7 @@ impl Check<'_> {
 
     /// A chain without steps is written as its arguments.
     fn are_arguments(&self, links: &[Link], call: &ChainCall, start: &History) -> bool {
-        let [Link { groups, inner: None, .. }] = links else { return false };
+        let [Link { lists, inner: None, .. }] = links else { return false };
         let parameters = &self.reference.program[call.chain].parameters;
         let place = |(parameter, value): (&Variable, &Value)| match (parameter.ty, value) {
             (Type::Element(sort), &Value::Element(element)) => {
@@ -305,7 +338,7 @@ impl Check<'_> {
         };
         let arguments: Vec<Place> =
             parameters.iter().zip(&start.arguments).filter_map(place).collect();
-        groups.iter().flat_map(|group| &group.items).flatten().eq(&arguments)
+        lists.iter().flat_map(|list| &list.items).flatten().eq(&arguments)
     }
 
     /// Visits each reading of the links as steps, with its length.
@@ -328,14 +361,16 @@ impl Check<'_> {
         });
         chain.clauses.iter().enumerate().filter(|(_, clause)| clause.is_end == is_end).all(
             |(index, clause)| {
-                let Some(fit) = Fit::new(&clause.shows, [link], is_end) else { return true };
+                let Some(alignment) = Alignment::new(&clause.shows, [link], is_end) else {
+                    return true;
+                };
                 let conjuncts =
                     clause.pattern.conjuncts.iter().flat_map(Formula::conjuncts).collect();
-                let part = Part {
+                let stage = Stage {
                     binders: &clause.pattern.binders,
                     conjuncts,
                     variables: &clause.variables,
-                    fit: &fit,
+                    alignment: &alignment,
                     place: &place,
                 };
                 let mut scope =
@@ -343,7 +378,7 @@ impl Check<'_> {
                 self.reference.for_each_binding(&clause.indices, &[], &mut scope, &mut |scope| {
                     let cost = scope.count(&clause.cost);
                     cost < 1
-                        || self.bind(&part, 0, passed + 1, scope, &mut |scope, passed| {
+                        || self.bind(&stage, 0, passed + 1, scope, &mut |scope, passed| {
                             self.extend(
                                 call,
                                 &history.with_step(chain, index, &scope.values),

@@ -2,8 +2,8 @@
 //! if that cannot be a step.
 
 use super::conclusions::{arrow, leading_conclusions};
+use super::detect;
 use super::names::Names;
-use super::suspect;
 use sudolog_language::board::Board;
 
 /// Each line that is joined reads the step again.
@@ -17,7 +17,7 @@ pub struct Statement {
 }
 
 /// A line, or a part of one between semicolons.
-struct Piece {
+struct Fragment {
     line: usize,
     indent: usize,
     text: String,
@@ -38,65 +38,65 @@ pub fn opens_a_trial(text: &str) -> bool {
 }
 
 pub fn statements(board: &Board, names: &Names, path: &str) -> Vec<Statement> {
-    let mut steps: Vec<Piece> = Vec::new();
-    // Whether the last piece belonged to the last step.
+    let mut steps: Vec<Fragment> = Vec::new();
+    // Whether the last fragment belonged to the last step.
     let mut is_adjacent = false;
-    // The last piece that was passed over, which may turn out to name the next step.
-    let mut heading: Option<Piece> = None;
-    // Whether the last piece was a remark that announces a list.
+    // The last fragment that was passed over, which may turn out to name the next step.
+    let mut heading: Option<Fragment> = None;
+    // Whether the last fragment was a remark that announces a list.
     let mut awaits_list = false;
-    for piece in pieces(path) {
-        if std::mem::take(&mut awaits_list) && suspect::lists_labels(board, &piece.text) {
+    for fragment in fragments(path) {
+        if std::mem::take(&mut awaits_list) && detect::lists_labels(board, &fragment.text) {
             continue;
         }
         if is_adjacent
             && let Some(step) = steps.last_mut()
-            && continues(board, names, step, &piece)
+            && continues(board, names, step, &fragment)
         {
-            step.append(&piece);
-        } else if stands_alone(&piece.text) {
-            steps.push(piece);
+            step.append(&fragment);
+        } else if stands_alone(&fragment.text) {
+            steps.push(fragment);
             (is_adjacent, heading) = (false, None);
-        } else if may_be_step(board, names, &piece.text) {
+        } else if may_be_step(board, names, &fragment.text) {
             match heading.take() {
-                Some(mut heading) if is_heading_of(names, &heading.text, &piece.text) => {
-                    heading.append(&piece);
+                Some(mut heading) if is_heading_of(names, &heading.text, &fragment.text) => {
+                    heading.append(&fragment);
                     steps.push(heading);
                 }
-                _ => steps.push(piece),
+                _ => steps.push(fragment),
             }
             is_adjacent = true;
         } else {
             is_adjacent = false;
-            if suspect::is_remark(&piece.text) {
-                awaits_list = piece.text.ends_with("guardians:");
+            if detect::is_remark(&fragment.text) {
+                awaits_list = fragment.text.ends_with("guardians:");
             } else {
-                heading = Some(piece);
+                heading = Some(fragment);
             }
         }
     }
-    steps.into_iter().map(|Piece { line, text, .. }| Statement { line, text }).collect()
+    steps.into_iter().map(|Fragment { line, text, .. }| Statement { line, text }).collect()
 }
 
-impl Piece {
-    fn append(&mut self, next: &Piece) {
+impl Fragment {
+    fn append(&mut self, next: &Fragment) {
         self.text.push(' ');
         self.text.push_str(&next.text);
     }
 }
 
-fn pieces(path: &str) -> Vec<Piece> {
-    let mut pieces = Vec::new();
+fn fragments(path: &str) -> Vec<Fragment> {
+    let mut fragments = Vec::new();
     for (line, written) in (1..).zip(sudolog_formats::input::lines(path)) {
         let indent = written.chars().take_while(|&c| c.is_whitespace() || c == '>').count();
         let text = unmarked(written);
         let parts: Vec<&str> =
-            if suspect::is_comment(&text) { vec![&text] } else { text.split(';').collect() };
+            if detect::is_comment(&text) { vec![&text] } else { text.split(';').collect() };
         for part in parts.into_iter().map(str::trim).filter(|part| !part.is_empty()) {
-            pieces.push(Piece { line, indent, text: part.to_owned() });
+            fragments.push(Fragment { line, indent, text: part.to_owned() });
         }
     }
-    pieces
+    fragments
 }
 
 /// Without a list's number or bullet, a quotation's `>`, or a forum's tags.
@@ -133,9 +133,9 @@ pub fn may_be_step(board: &Board, names: &Names, text: &str) -> bool {
     // As in `X-wing on 4`. Theories such as `W` and `all` begin too many other lines.
     let cites_rule = names.heading(text).is_ok_and(|heading| {
         let is_technique = heading.name.len() > 3 && heading.name != "default";
-        is_technique && suspect::has_particulars(board, heading.rest) || arrow(text).is_some()
+        is_technique && detect::has_particulars(board, heading.rest) || arrow(text).is_some()
     });
-    cites_rule || suspect::may_be_step(board, text)
+    cites_rule || detect::may_be_step(board, text)
 }
 
 fn is_heading_of(names: &Names, heading: &str, text: &str) -> bool {
@@ -148,8 +148,8 @@ fn is_heading_of(names: &Names, heading: &str, text: &str) -> bool {
     }
 }
 
-/// Whether a piece is more of the step before it.
-fn continues(board: &Board, names: &Names, step: &Piece, next: &Piece) -> bool {
+/// Whether a fragment is more of the step before it.
+fn continues(board: &Board, names: &Names, step: &Fragment, next: &Fragment) -> bool {
     if next.line > step.line + MAX_WRAPPED_LINES || stands_alone(&next.text) {
         return false;
     }

@@ -1,13 +1,26 @@
-//! Checks a resolution path as people write it: each step must be an instance of the rule that it
-//! names, in the state reached, by the reference evaluator.
+//! Checks a resolution path as people write it. Each step must be an instance of the rule that it
+//! names, in the state that the steps before it have reached. The reference evaluator decides that,
+//! so the engine's searches are not trusted.
+//!
+//! A path goes through these stages:
+//!
+//! 1. `lines` picks the steps out of the pasted text and joins wrapped lines. `detect` tells it
+//!    which lines may be steps.
+//! 2. `written` reads one step into its name, its coordinates and its `conclusions`. `phrases` does
+//!    so for steps in words.
+//! 3. `names` finds the rules that the name may stand for.
+//! 4. `instance` looks for a binding of such a rule that prints as the step is written, and that
+//!    draws the conclusion. `alignment` compares the two, and explains the matching. A zt-whip or
+//!    zt-braid is replayed link by link instead (`zt`).
+//! 5. The conclusions are applied, and the next step is checked in the new state.
 
+mod alignment;
 mod conclusions;
-mod fit;
+mod detect;
 mod instance;
 mod lines;
 mod names;
 mod phrases;
-mod suspect;
 mod written;
 mod zt;
 
@@ -25,9 +38,9 @@ use sudolog_language::reference::Reference;
 use written::Written;
 use zt::Supposition;
 
-/// Of steps within the links of zt-chains.
+/// How deeply steps may nest within the links of zt-chains.
 const MAX_NESTING: usize = 8;
-/// Each link is a level of recursion.
+/// The most links that a step may have, since each is a level of recursion.
 const MAX_LINKS: usize = 1_000;
 
 pub struct Verifier<'a> {
@@ -57,6 +70,13 @@ impl From<String> for Rejection {
     fn from(message: String) -> Rejection {
         Rejection::Invalid(message)
     }
+}
+
+/// A step that was accepted.
+struct Accepted {
+    conclusions: Conclusions,
+    /// What it is an instance of; `None` for a braid made from a trial.
+    member: Option<Member>,
 }
 
 /// How far a path has come.
@@ -97,12 +117,12 @@ impl<'a> Verifier<'a> {
     ) -> Result<(), String> {
         let segments = written::segments(self.engine.board(), links)?;
         let written = Written { segments, ..Written::default() };
-        match self.engine.program[member.rule].body.zt.filter(|_| partial) {
-            Some(zt) => {
+        match self.engine.program[member.rule].body.zt {
+            Some(zt) if partial => {
                 let links: Vec<_> = written.segments.iter().flatten().collect();
                 self.supposition(zt, state, 0)?.follow(&links, None, target).map(|_| ())
             }
-            None => self
+            _ => self
                 .justify(std::slice::from_ref(member), &written, (false, target), state, 0)
                 .map(|_| ())
                 .map_err(Rejection::message),
@@ -142,7 +162,8 @@ impl<'a> Verifier<'a> {
             return Ok(self.finish_with_singles(progress)?);
         }
         let mut written = written::read(board, self.names, text).map_err(Rejection::Unread)?;
-        // A list of singles, unlike a pattern's targets, is a run of steps.
+        // `singles ==> r2c4=2, r4c6=4` is several steps, in any order that works. The conclusions
+        // of a pattern are one step.
         let is_run = written.segments.iter().all(Vec::is_empty)
             && written.conclusions.iter().all(|(asserts, _)| *asserts);
         let mut waiting: Vec<Vec<_>> = match std::mem::take(&mut written.conclusions) {
@@ -158,7 +179,8 @@ impl<'a> Verifier<'a> {
                 self.step(&written, &progress.state, 0).map(|step| (position, step))
             });
             let first = outcomes.next().expect("some are waiting");
-            let (position, (conclusions, member)) =
+            // Take the first that holds now. If none does, report why the first does not.
+            let (position, Accepted { conclusions, member }) =
                 first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))?;
             let index = written.indices.first().copied().unwrap_or(0);
             let level = member.map_or(index, |member| {
@@ -196,19 +218,15 @@ impl<'a> Verifier<'a> {
         }
     }
 
-    /// What a step changes, and the member that it is an instance of; none for a braid made from
-    /// a trial. Each conclusion is checked on its own, in the state before the step.
-    fn step(
-        &self,
-        written: &Written,
-        state: &State,
-        depth: usize,
-    ) -> Result<(Conclusions, Option<Member>), Rejection> {
+    /// Checks a step. Each conclusion is checked on its own, in the state before the step.
+    fn step(&self, written: &Written, state: &State, depth: usize) -> Result<Accepted, Rejection> {
         let (program, board) = (self.engine.program, self.engine.board());
         let is_trial = self.names.is_trial_braid(&written.name);
-        let named = (!is_trial)
-            .then(|| self.names.resolve(program, &written.name, &written.indices))
-            .transpose()?;
+        let named = if is_trial {
+            None
+        } else {
+            Some(self.names.resolve(program, &written.name, &written.indices)?)
+        };
         let links = || written.segments.iter().flatten();
         if links().count() > MAX_LINKS {
             return Err(format!("a step may have at most {MAX_LINKS} links").into());
@@ -217,10 +235,10 @@ impl<'a> Verifier<'a> {
             let is_typed = |head: Place| {
                 board
                     .family(space)
-                    .any(|slot| fit::names(head, board.place(Sort::Slot, slot), None))
+                    .any(|slot| alignment::names(head, board.place(Sort::Slot, slot), None))
             };
-            if let Some(link) = links()
-                .find(|link| !link.groups.iter().filter_map(|group| group.head).all(is_typed))
+            if let Some(link) =
+                links().find(|link| !link.lists.iter().filter_map(|group| group.head).all(is_typed))
             {
                 return Err(
                     format!("`{}` does not lie in the {} space", link.text, space.name()).into()
@@ -254,7 +272,7 @@ impl<'a> Verifier<'a> {
                 }
             }
         }
-        Ok((conclusions, used))
+        Ok(Accepted { conclusions, member: used })
     }
 
     /// The first of the members of which the pattern is an instance with this conclusion.
@@ -340,8 +358,10 @@ impl<'a> Verifier<'a> {
                     .instances(&program[member.rule].body, &member.indices)
                     .pop()
             };
-            let Some(single) = singles.iter().find_map(instances).filter(|_| !self.fuel.is_out())
-            else {
+            let single = singles.iter().find_map(instances);
+            // A search that ran out of fuel may have returned anything.
+            let single = if self.fuel.is_out() { None } else { single };
+            let Some(single) = single else {
                 return Err(format!(
                     "singles do not finish the puzzle: they leave {} open candidates",
                     progress.state.open().len()

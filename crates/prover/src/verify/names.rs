@@ -44,7 +44,7 @@ const SPELLINGS: [(&str, &str); 27] = [
 
 pub struct Names {
     listed: HashMap<String, Listed>,
-    /// The library's, whatever the loaded files define.
+    /// The library's theory `singles`, even if a loaded file defines another of that name.
     pub(super) singles: Listed,
 }
 
@@ -62,8 +62,21 @@ pub struct Heading<'t> {
     pub rest: &'t str,
 }
 
-/// A name as the library spells it, and the length that it holds, as `hxyt-rn4-chain` does.
-fn respelt(name: &str) -> (String, Option<i64>) {
+/// What a written name says.
+struct Lookup {
+    listed: Listed,
+    /// A length that is part of the name, as in `hxyt-rn4-chain`.
+    length: Option<i64>,
+    space: Option<Family>,
+}
+
+struct Respelt {
+    name: String,
+    length: Option<i64>,
+}
+
+/// A name as the library spells it, with any length taken out of it.
+fn respelt(name: &str) -> Respelt {
     let name = name.to_lowercase().replace('_', "-");
     let mut words: Vec<&str> = name.split('-').collect();
     let mut length = None;
@@ -86,7 +99,7 @@ fn respelt(name: &str) -> (String, Option<i64>) {
     for (other, own) in SPELLINGS {
         name = name.replace(&format!("-{other}-"), &format!("-{own}-")).replace("--", "-");
     }
-    (name.trim_matches('-').to_owned(), length)
+    Respelt { name: name.trim_matches('-').to_owned(), length }
 }
 
 /// Reads the `[3]` or `[1,2]` with which a text may begin.
@@ -105,15 +118,20 @@ impl Names {
         }
     }
 
-    fn find(&self, name: &str) -> Option<(Listed, Option<i64>, Option<Family>)> {
-        let (usual, length) = respelt(name);
-        let typed = |space: Family| {
-            let untyped = usual.strip_suffix(space.name())?.strip_suffix('-')?;
-            Some((*self.listed.get(untyped)?, length, Some(space)))
-        };
-        let own = self.listed.get(name).map(|&listed| (listed, None, None));
-        own.or_else(|| Some((*self.listed.get(&usual)?, length, None)))
-            .or_else(|| SPACES.into_iter().find_map(typed))
+    /// Tries the name as written, then as the library spells it, then without a suffix such as
+    /// `-rn`.
+    fn find(&self, name: &str) -> Option<Lookup> {
+        if let Some(&listed) = self.listed.get(name) {
+            return Some(Lookup { listed, length: None, space: None });
+        }
+        let Respelt { name, length } = respelt(name);
+        if let Some(&listed) = self.listed.get(&name) {
+            return Some(Lookup { listed, length, space: None });
+        }
+        SPACES.into_iter().find_map(|space| {
+            let untyped = name.strip_suffix(space.name())?.strip_suffix('-')?;
+            Some(Lookup { listed: *self.listed.get(untyped)?, length, space: Some(space) })
+        })
     }
 
     /// Whether a step of this name is a braid made from a trial.
@@ -168,7 +186,7 @@ impl Names {
     }
 
     pub fn resolve(&self, program: &Program, name: &str, indices: &[i64]) -> Result<Named, String> {
-        let (listed, length, space) = self.find(name).ok_or_else(|| self.unknown(name))?;
+        let Lookup { listed, length, space } = self.find(name).ok_or_else(|| self.unknown(name))?;
         let indices: Vec<i64> = indices.iter().copied().chain(length).collect();
         // A braid made from a trial may be longer than any that the solver looks for.
         let interval =

@@ -44,7 +44,7 @@ pub fn read(board: &Board, text: &str) -> Result<Option<Phrase>, String> {
 struct Branch<'t> {
     start: &'t str,
     length: u32,
-    /// Without any, the start.
+    /// Its links; or, if it has none, its start again.
     links: &'t str,
 }
 

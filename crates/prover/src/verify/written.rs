@@ -22,14 +22,14 @@ pub struct Written {
 #[derive(Clone, Default)]
 pub struct Link {
     pub text: String,
-    pub groups: Vec<Group>,
+    pub lists: Vec<PlaceList>,
     /// What stands in parentheses: a whole step, or a contradiction in words.
     pub inner: Option<String>,
 }
 
 /// What one pair of braces holds, or a run of coordinates outside any.
 #[derive(Clone)]
-pub struct Group {
+pub struct PlaceList {
     /// `None` is a dot.
     pub items: Vec<Option<Place>>,
     /// For braces: the coordinates attached to them.
@@ -98,11 +98,11 @@ impl Written {
     pub fn with_braces_swapped(&self) -> Option<Written> {
         let (mut swapped, mut is_changed) = (self.clone(), false);
         for link in swapped.segments.iter_mut().flatten() {
-            let can_swap = |pair: &[Group]| {
-                pair.iter().all(|group| group.head.is_some()) && pair[0].axes() != pair[1].axes()
+            let can_swap = |pair: &[PlaceList]| {
+                pair.iter().all(|list| list.head.is_some()) && pair[0].axes() != pair[1].axes()
             };
-            if let Some(first) = link.groups.windows(2).position(can_swap) {
-                link.groups.swap(first, first + 1);
+            if let Some(first) = link.lists.windows(2).position(can_swap) {
+                link.lists.swap(first, first + 1);
                 is_changed = true;
             }
         }
@@ -110,7 +110,7 @@ impl Written {
     }
 }
 
-impl Group {
+impl PlaceList {
     /// Whether its items give numbers, rows and columns.
     fn axes(&self) -> [bool; 3] {
         let all = self.items.iter().flatten().fold(Place::default(), |all, &item| all.and(item));
@@ -151,7 +151,9 @@ pub fn segments(board: &Board, pattern: &str) -> Result<Vec<Vec<Link>>, String> 
             (Ok(separator @ (Token::Dash | Token::Bar)), None) => {
                 links.extend(std::mem::take(&mut reader).into_link(&pattern[start..span.start]));
                 start = span.end;
-                segments.extend((separator == Token::Bar).then(|| std::mem::take(&mut links)));
+                if separator == Token::Bar {
+                    segments.push(std::mem::take(&mut links));
+                }
             }
             _ => {
                 return Err(format!(
@@ -193,16 +195,16 @@ impl Reader {
     fn close_cluster(&mut self) {
         let head = std::mem::take(&mut self.head);
         if head != Place::default() {
-            self.link.groups.push(Group { items: vec![Some(head)], head: None });
+            self.link.lists.push(PlaceList { items: vec![Some(head)], head: None });
         }
         self.link
-            .groups
-            .extend(self.attached.drain(..).map(|items| Group { items, head: Some(head) }));
+            .lists
+            .extend(self.attached.drain(..).map(|items| PlaceList { items, head: Some(head) }));
     }
 
     fn into_link(mut self, text: &str) -> Option<Link> {
         self.close_cluster();
         let link = Link { text: text.trim_matches([' ', ':']).to_owned(), ..self.link };
-        (link.inner.is_some() || !link.groups.is_empty()).then_some(link)
+        (link.inner.is_some() || !link.lists.is_empty()).then_some(link)
     }
 }

@@ -1,10 +1,10 @@
 //! Checks a written zt-whip or zt-braid: supposes the target, and checks each link in the state
 //! that the links before it leave.
 
+use super::alignment::names;
 use super::conclusions::arrow;
-use super::fit::names;
 use super::written::{self, Link, Written};
-use super::{MAX_NESTING, Rejection, Verifier};
+use super::{Accepted, MAX_NESTING, Rejection, Verifier};
 use sudolog_engine::chain::distinct_representatives;
 use sudolog_language::board::{Label, Mark, Place, Slot, Sort, State};
 use sudolog_language::logic::{Conclusions, Member};
@@ -13,12 +13,21 @@ use sudolog_language::logic::{Conclusions, Member};
 struct Move {
     conclusions: Conclusions,
     size: i64,
-    /// Those of the candidates just ruled out on which it depends.
+    /// The candidates that could be its left one: the link before ruled them out, and it needs
+    /// that.
     lefts: Vec<Label>,
 }
 
+/// A link `v{l r}`, or `v{l .}` without a right candidate.
+struct SlotLink {
+    left: Label,
+    right: Vec<Label>,
+}
+
+/// The setting in which a zt-chain supposes its target.
 pub struct Supposition<'a> {
     pub verifier: &'a Verifier<'a>,
+    /// The state before the target is supposed.
     pub real: &'a State,
     /// The rules that its steps may use; any, for a braid made from a trial.
     pub theory: Option<Vec<Member>>,
@@ -27,7 +36,7 @@ pub struct Supposition<'a> {
 }
 
 impl Supposition<'_> {
-    /// The chain's length.
+    /// Checks a whole chain against the target, and returns its length.
     pub fn refutes(&self, written: &Written, target: Label) -> Result<i64, String> {
         let links: Vec<&Link> = written.segments.iter().flatten().collect();
         let (end, steps) = links.split_last().ok_or("this step gives no pattern")?;
@@ -45,7 +54,7 @@ impl Supposition<'_> {
         if self.depth >= MAX_NESTING {
             return Err(format!("steps nest more than {MAX_NESTING} deep"));
         }
-        let is_mixed = |link: &&&Link| link.inner.is_some() && !link.groups.is_empty();
+        let is_mixed = |link: &&&Link| link.inner.is_some() && !link.lists.is_empty();
         if let Some(link) = steps.iter().chain(&end).find(is_mixed) {
             return Err(format!("`{}` is two links without a dash between them", link.text));
         } else if end.and_then(|end| arrow(end.inner.as_ref()?)).is_some() {
@@ -65,7 +74,7 @@ impl Supposition<'_> {
             lefts.push(step.lefts);
         }
         if let Some(end) = end.filter(|end| end.inner.is_none()) {
-            let (left, _) = self.slot_link(end, &state, 0).map_err(at(steps.len()))?;
+            let SlotLink { left, .. } = self.slot_link(end, &state, 0).map_err(at(steps.len()))?;
             lefts.push(
                 engine
                     .ruled_out(&conclusions, self.real)
@@ -94,7 +103,7 @@ impl Supposition<'_> {
             })
         };
         let Some(inner) = &link.inner else {
-            let (left, right) = self.slot_link(link, state, 1)?;
+            let SlotLink { left, right } = self.slot_link(link, state, 1)?;
             let single = Written::default();
             let value = (true, right[0]);
             let singles = self.theory.as_ref().map(|theory| {
@@ -113,7 +122,7 @@ impl Supposition<'_> {
             });
         };
         let written = written::read(verifier.engine.board(), verifier.names, inner)?;
-        let (conclusions, member) =
+        let Accepted { conclusions, member } =
             verifier.step(&written, state, self.depth + 1).map_err(Rejection::message)?;
         if member.as_ref().is_some_and(|member| !is_allowed(member))
             || member.is_none() && self.theory.is_some()
@@ -134,15 +143,10 @@ impl Supposition<'_> {
     }
 
     /// Reads `v{l r}` or `v{l .}`, and checks that the slot has just its right candidate left.
-    fn slot_link(
-        &self,
-        link: &Link,
-        state: &State,
-        survivors: usize,
-    ) -> Result<(Label, Vec<Label>), String> {
+    fn slot_link(&self, link: &Link, state: &State, survivors: usize) -> Result<SlotLink, String> {
         let board = self.verifier.engine.board();
         let read = |slot: Slot| {
-            let [head, braces] = &link.groups[..] else { return None };
+            let [head, braces] = &link.lists[..] else { return None };
             let ([Some(name)], [Some(left), right]) = (&head.items[..], &braces.items[..]) else {
                 return None;
             };
@@ -153,7 +157,9 @@ impl Supposition<'_> {
                     .copied()
                     .find(|&label| names(written, board.place(Sort::Label, label), braces.head))
             };
-            names(*name, board.place(Sort::Slot, slot), None).then_some(())?;
+            if !names(*name, board.place(Sort::Slot, slot), None) {
+                return None;
+            }
             let right = if survivors == 0 { Vec::new() } else { vec![member((*right)?)?] };
             Some((slot, member(*left)?, right))
         };
@@ -170,7 +176,7 @@ impl Supposition<'_> {
             None if !self.real.is(Mark::Candidate, left) => {
                 Err(format!("{} is no candidate", name(left)))
             }
-            None => Ok((left, right)),
+            None => Ok(SlotLink { left, right }),
         }
     }
 }

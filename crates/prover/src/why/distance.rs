@@ -1,4 +1,15 @@
-//! How far a formula is from holding: roughly, how much of the state would have to change.
+//! How far a formula is from holding: roughly, how much would have to change.
+//!
+//! An atom that is as wanted costs nothing, and a wrong one costs by how likely an oversight it is;
+//! see the constants below. Where all parts are needed, as in `and` and `forall`, their costs add
+//! up. Where one will do, as in `or` and `exists`, the best is taken: the cheapest of those that
+//! blame a candidate, if any does. A counting quantifier flips its cheapest bindings until the
+//! count is right.
+//!
+//! Take `forall n: Number { candidate(n, cell) -> n in {x, y} }` with `x` = 5 and `y` = 9, in a
+//! cell that has 5, 6 and 9. Only `n` = 6 fails. It would hold if the 6 were no candidate, at a
+//! cost of 2, or if it were among `x` and `y`, at a cost of 3. So the distance is 2, and the
+//! [`Lack`] is that this 6 should not be a candidate.
 
 use super::Question;
 use smallvec::SmallVec;
@@ -8,7 +19,9 @@ use sudolog_language::reference::{Reference, Scope};
 
 /// A candidate too many or too few is the likeliest oversight.
 const CANDIDATE: u32 = 2;
+/// Two things do not lie as they should, such as cells that do not see each other.
 pub const GEOMETRY: u32 = 3;
+/// A value or a given would have to change, or a candidate in a slot that has its value.
 const VALUE: u32 = 5;
 /// A pattern whose parts coincide is seldom the one meant.
 const DEGENERATE: u32 = 7;
@@ -47,15 +60,16 @@ impl Distance {
     }
 }
 
-pub struct Gauge<'a> {
+/// Measures distances in one state.
+pub struct Metric<'a> {
     pub reference: &'a Reference<'a>,
     pub question: &'a Question<'a>,
     /// Distances beyond this need not be exact.
     pub bound: u32,
 }
 
-impl Gauge<'_> {
-    /// To the truth value wanted; 0 exactly if the formula has it.
+impl Metric<'_> {
+    /// The distance to the truth value that is `wanted`; 0 exactly if the formula has it.
     pub fn distance(&self, formula: &Formula, wanted: bool, scope: &mut Scope) -> Distance {
         let Reference { program, board, fuel, .. } = self.reference;
         match &formula.kind {
@@ -77,13 +91,10 @@ impl Gauge<'_> {
                 let Predicate { variables, body, .. } = &program[*predicate];
                 let values =
                     arguments.iter().map(|argument| scope.argument(board, argument)).collect();
-                match fuel.burn(1) {
-                    true => self.distance(
-                        body,
-                        wanted,
-                        &mut Scope::new(variables, values, scope.earlier),
-                    ),
-                    false => Distance::of(TOO_FAR),
+                if fuel.burn(1) {
+                    self.distance(body, wanted, &mut Scope::new(variables, values, scope.earlier))
+                } else {
+                    Distance::of(TOO_FAR)
                 }
             }
             FormulaKind::Quantified(quantifier, binders, body) => {
@@ -96,7 +107,7 @@ impl Gauge<'_> {
                         Lack { mark: Some(*mark), is_wanted: wanted, label },
                         1,
                     );
-                    Distance { cost: self.cost_of_turning(*mark, label), lacks }
+                    Distance { cost: self.cost_of_flipping(*mark, label), lacks }
                 }
                 None => Distance::of(TOO_FAR),
             },
@@ -106,7 +117,7 @@ impl Gauge<'_> {
         }
     }
 
-    fn cost_of_turning(&self, mark: Mark, label: Label) -> u32 {
+    fn cost_of_flipping(&self, mark: Mark, label: Label) -> u32 {
         let Reference { board, state, .. } = self.reference;
         let is_settled =
             board.slots_of(label).iter().any(|&slot| state.mask(Mark::Value, slot) != 0);
@@ -134,7 +145,7 @@ impl Gauge<'_> {
         total
     }
 
-    /// Returns whether more parts could matter.
+    /// Adds a part to the total, and returns whether further parts could matter.
     fn add(&self, total: &mut Distance, part: Distance, needs_all: bool) -> bool {
         let so_far = std::mem::take(total);
         *total = if needs_all { so_far.plus(part) } else { so_far.or(part) };
@@ -158,15 +169,12 @@ impl Gauge<'_> {
                 let mut total = Distance::of(if needs_all { 0 } else { TOO_FAR });
                 self.reference.for_each_binding(binders, &[], scope, &mut |scope| {
                     let mut part = self.distance(body, wanted, scope);
-                    if let (
-                        [
-                            Binder {
-                                variable,
-                                range: Range::Elements(Collection::Members(Relation::InSlot, _)),
-                            },
-                        ],
-                        true,
-                    ) = (binders, needs_all && part.cost > 0 && part.lacks.is_empty())
+                    // If no mark is to blame, at least name the label for which a `forall` fails.
+                    if needs_all
+                        && part.cost > 0
+                        && part.lacks.is_empty()
+                        && let [Binder { variable, range }] = binders
+                        && let Range::Elements(Collection::Members(Relation::InSlot, _)) = range
                         && let Value::Element(label) = scope.values[variable.0]
                     {
                         part.lacks.push(Lack { mark: None, is_wanted: false, label });
@@ -177,28 +185,32 @@ impl Gauge<'_> {
             }
         };
         // For the bindings that fail and for those that hold: how far each is from the opposite.
-        let mut turns: [Vec<Distance>; 2] = Default::default();
+        let mut flips: [Vec<Distance>; 2] = Default::default();
         self.reference.for_each_binding(binders, &[], scope, &mut |scope| {
             let holds = self.reference.holds(body, scope);
-            turns[usize::from(holds)].push(self.distance(body, !holds, scope));
+            flips[usize::from(holds)].push(self.distance(body, !holds, scope));
             true
         });
-        let count = turns[1].len() as i64;
+        let count = flips[1].len() as i64;
         if (least..=most).contains(&count) == wanted {
             return Distance::default();
         }
-        let mut reach = |goal: i64| {
-            let (turns, needed) =
-                (&mut turns[usize::from(goal < count)], goal.abs_diff(count) as usize);
-            turns.sort_by_key(|turn| turn.cost);
-            match turns.len() >= needed && needed > 0 {
-                true => turns.drain(..needed).fold(Distance::default(), Distance::plus),
-                false => Distance::of(TOO_FAR),
+        let mut reach = |wanted_count: i64| {
+            let (flips, needed) = (
+                &mut flips[usize::from(wanted_count < count)],
+                wanted_count.abs_diff(count) as usize,
+            );
+            flips.sort_by_key(|flip| flip.cost);
+            if flips.len() >= needed && needed > 0 {
+                flips.drain(..needed).fold(Distance::default(), Distance::plus)
+            } else {
+                Distance::of(TOO_FAR)
             }
         };
-        match wanted {
-            true => reach(count.max(least).min(most)),
-            false => reach(least.saturating_sub(1)).or(reach(most.saturating_add(1))),
+        if wanted {
+            reach(count.max(least).min(most))
+        } else {
+            reach(least.saturating_sub(1)).or(reach(most.saturating_add(1)))
         }
     }
 }

@@ -1,35 +1,36 @@
 //! Splits conditions into their smallest conjuncts, through the predicates that they call, so
 //! that each can be tested as soon as the variables that it really reads have values.
 
-use super::distance::{Distance, Gauge};
+use super::distance::{Distance, Metric};
 use sudolog_language::logic::*;
 use sudolog_language::reference::Scope;
 use sudolog_language::syntax::Span;
 
+/// A conjunct that cannot be split further.
 pub struct Leaf<'p> {
     pub formula: &'p Formula,
     /// The conjunct of the condition itself to which it belongs.
     pub conjunct: Span,
     /// The innermost conjunct on the way down to it that is in the same file.
     pub part: Span,
-    /// The condition's variables.
+    /// The variables of the condition that must have values before it can be measured.
     pub needs: Vec<VarId>,
-    /// The way down to it, the outermost first.
+    /// The calls of predicates that lead to it, the outermost first.
     calls: Vec<(&'p Predicate, &'p [Argument])>,
 }
 
 impl Leaf<'_> {
-    pub fn distance(&self, gauge: &Gauge, scope: &mut Scope) -> Distance {
+    pub fn distance(&self, metric: &Metric, scope: &mut Scope) -> Distance {
         let mut inner: Option<Scope> = None;
         for (predicate, arguments) in &self.calls {
             let outer = inner.as_ref().unwrap_or(scope);
             let values =
-                arguments.iter().map(|argument| outer.argument(gauge.reference.board, argument));
+                arguments.iter().map(|argument| outer.argument(metric.reference.board, argument));
             inner = Some(Scope::new(&predicate.variables, values.collect(), scope.earlier));
         }
         match &mut inner {
-            Some(inner) => gauge.distance(self.formula, true, inner),
-            None => gauge.distance(self.formula, true, scope),
+            Some(inner) => metric.distance(self.formula, true, inner),
+            None => metric.distance(self.formula, true, scope),
         }
     }
 }

@@ -1,7 +1,20 @@
-//! Why a rule draws a conclusion, or why it does not.
+//! Why a rule does not draw a conclusion.
 //!
-//! The engine settles whether it does. If not, the reference evaluator looks for the binding that
-//! is the least [`distance`] from holding, and for a chain, the longest partial one.
+//! The engine has settled that it does not. What the user needs is the instance that they had in
+//! mind, and what is wrong with it. That is taken to be the *nearest miss*: the binding with the
+//! least [`distance`] from holding, which `search` finds. For a rule with a chain it may instead be
+//! a *stall*: the longest partial chain, with the nearest miss of a step or an end that would
+//! continue it.
+//!
+//! These are tried in turn, until one gives an answer:
+//!
+//! 1. A nearest miss of a rule without chains.
+//! 2. One of a rule whose chain exists, but whose other conjuncts fail.
+//! 3. A stall.
+//! 4. A nearest miss of a rule with its chains left out.
+//!
+//! If the answer blames a candidate, the mistake may as well be in the rule. So a second answer is
+//! sought that takes the state as it is, and lets one conjunct about positions fail.
 
 mod distance;
 mod leaves;
@@ -12,16 +25,17 @@ pub use distance::Lack;
 pub use search::{Failing, Miss};
 pub use stall::Stall;
 
-use search::{Goal, Seeker};
+use search::{Problem, Search};
 use sudolog_engine::Engine;
 use sudolog_language::board::{Label, State};
 use sudolog_language::logic::*;
 use sudolog_language::reference::{Reference, Scope};
 
-/// The search is repeated with each, since a low bound prunes most.
+/// The greatest distances that are tried, in turn. A low bound prunes far more, so it pays to
+/// repeat the search.
 const BOUNDS: [u32; 5] = [2, 4, 6, 9, 14];
 /// One conjunct about positions may fail.
-const ONE_SLIP: [u32; 1] = [distance::GEOMETRY];
+const ONE_WRONG_POSITION: [u32; 1] = [distance::GEOMETRY];
 
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
@@ -35,13 +49,25 @@ pub struct Question<'a> {
 }
 
 pub enum Nearest {
-    /// Of a member's own condition.
+    /// A member, and the nearest miss of its condition.
     Miss(usize, Miss),
     Stall(Stall),
 }
 
-/// A goal, the choices of values for its first variables, and the earlier steps if it is a clause.
-type Attempt<'a> = (&'a Goal<'a>, Vec<Vec<Value>>, Option<&'a History>);
+struct Attempt<'a> {
+    problem: &'a Problem<'a>,
+    /// Each is a choice of values for the problem's first variables, such as its indices.
+    starts: Vec<Vec<Value>>,
+    /// For a clause of a chain: the steps before it.
+    earlier: Option<&'a History>,
+}
+
+/// The nearest miss among several attempts.
+struct Best {
+    /// The position of its attempt.
+    index: usize,
+    miss: Miss,
+}
 
 impl<'a> Question<'a> {
     pub fn new(
@@ -69,18 +95,23 @@ impl<'a> Question<'a> {
             Some(Nearest::Miss(_, miss)) if miss.failing.iter().any(|own| !own.lacks.is_empty())
         );
         let trusting = Question { trusts_state: true, ..*self };
-        nearest
-            .into_iter()
-            .chain(blames_state.then(|| trusting.miss(&flat, true, &ONE_SLIP)).flatten())
-            .collect()
+        let mut answers = Vec::from_iter(nearest);
+        if blames_state {
+            answers.extend(trusting.miss(&flat, true, &ONE_WRONG_POSITION));
+        }
+        answers
     }
 
     fn miss(&self, members: &[usize], follows_chains: bool, bounds: &[u32]) -> Option<Nearest> {
-        let goals: Vec<Goal> =
-            members.iter().flat_map(|&member| self.goals(member, follows_chains)).collect();
-        let attempts = goals.iter().map(|goal| (goal, vec![self.indices(goal.member)], None));
+        let problems: Vec<Problem> =
+            members.iter().flat_map(|&member| self.problems(member, follows_chains)).collect();
+        let attempts = problems.iter().map(|problem| Attempt {
+            problem,
+            starts: vec![self.indices(problem.member)],
+            earlier: None,
+        });
         self.least(attempts.collect(), bounds)
-            .map(|(index, miss)| Nearest::Miss(goals[index].member, miss))
+            .map(|Best { index, miss }| Nearest::Miss(problems[index].member, miss))
     }
 
     fn rule(&self, member: usize) -> &'a RuleBody {
@@ -101,8 +132,8 @@ impl<'a> Question<'a> {
         }
     }
 
-    /// One for each action that could be the one.
-    fn goals(&self, member: usize, follows_chains: bool) -> Vec<Goal<'a>> {
+    /// A problem for each action of the member that could draw the conclusion.
+    fn problems(&self, member: usize, follows_chains: bool) -> Vec<Problem<'a>> {
         let rule = self.rule(member);
         let actions = rule
             .targets
@@ -110,57 +141,57 @@ impl<'a> Question<'a> {
             .flat_map(|target| target.actions.iter().map(move |action| (target, action)));
         let fitting = actions
             .filter(|(_, action)| self.wanted.is_none_or(|(asserts, _)| asserts == action.asserts));
-        let goal = |(target, action): (&'a Target, &'a Action)| Goal {
+        let problem = |(target, action): (&'a Target, &'a Action)| Problem {
             member,
             variables: &rule.variables,
             patterns: vec![&rule.pattern, &target.pattern],
             action: Some(action),
             follows_chains,
         };
-        fitting.map(goal).collect()
+        fitting.map(problem).collect()
     }
 
-    /// The nearest miss of any goal, with that goal's position.
-    fn least(&self, goals: Vec<Attempt>, bounds: &[u32]) -> Option<(usize, Miss)> {
-        // One goal must not starve the others, nor is it worth trying its rule's larger members then.
+    /// The nearest miss of any attempt, within the first of the bounds that has one.
+    fn least(&self, attempts: Vec<Attempt>, bounds: &[u32]) -> Option<Best> {
+        // Each attempt gets a quarter of the fuel that is left, so that it cannot starve the
+        // others.
         let share = Question { fuel: &self.fuel.sibling(0), ..*self };
-        let mut seekers: Vec<Seeker> =
-            goals.iter().map(|(goal, ..)| Seeker::new(&share, goal)).collect();
+        let mut searches: Vec<Search> =
+            attempts.iter().map(|attempt| Search::new(&share, attempt.problem)).collect();
+        // Members that ran out of their share. The larger members of their rules would too.
         let mut too_large: Vec<usize> = Vec::new();
-        bounds.iter().find_map(|&bound| {
-            let mut best: Option<(usize, Miss)> = None;
-            for (index, ((goal, starts, earlier), seeker)) in
-                goals.iter().zip(&mut seekers).enumerate()
-            {
-                let rule = |member: usize| self.engine.member(member).rule;
-                if too_large
-                    .iter()
-                    .any(|&member| member <= goal.member && rule(member) == rule(goal.member))
-                {
+        let rule = |member: usize| self.engine.member(member).rule;
+        for &bound in bounds {
+            let mut best: Option<Best> = None;
+            for (index, (attempt, search)) in attempts.iter().zip(&mut searches).enumerate() {
+                let Problem { member, variables, .. } = *attempt.problem;
+                if too_large.iter().any(|&other| other <= member && rule(other) == rule(member)) {
                     continue;
                 }
                 let amount = self.fuel.left() / 4;
                 share.fuel.refill(amount);
-                for start in starts {
-                    let Some(bound) =
-                        best.as_ref().map_or(Some(bound), |(_, miss)| miss.cost.checked_sub(1))
-                    else {
-                        continue;
+                for start in &attempt.starts {
+                    let bound = match &best {
+                        None => bound,
+                        Some(best) if best.miss.cost == 0 => break,
+                        Some(best) => best.miss.cost - 1,
                     };
-                    seeker.run(
-                        &mut Scope::new(goal.variables, start.clone(), *earlier),
-                        bound,
-                        &mut |miss| {
-                            let lower = miss.cost.checked_sub(1);
-                            best = Some((index, miss));
-                            lower
-                        },
-                    );
+                    let mut scope = Scope::new(variables, start.clone(), attempt.earlier);
+                    search.run(&mut scope, bound, &mut |miss| {
+                        let lower = miss.cost.checked_sub(1);
+                        best = Some(Best { index, miss });
+                        lower
+                    });
                 }
                 self.fuel.burn(amount - share.fuel.left());
-                too_large.extend(share.fuel.is_out().then_some(goal.member));
+                if share.fuel.is_out() {
+                    too_large.push(member);
+                }
             }
-            best
-        })
+            if best.is_some() {
+                return best;
+            }
+        }
+        None
     }
 }

@@ -1,8 +1,26 @@
-//! Finds the values of a pattern's variables with which it comes nearest to holding, by branch
-//! and bound.
+//! Finds the values of a pattern's variables with which it comes nearest to holding, by branch and
+//! bound.
+//!
+//! The condition is split into its smallest conjuncts (`leaves`), and the variables are bound one
+//! at a time. A conjunct is measured as soon as its variables have values, and its distance is
+//! added to the cost so far. Once that exceeds the bound, the branch is dropped. Each miss that is
+//! found lowers the bound for the rest.
+//!
+//! So the order of the variables matters. Those of the conclusion come first, since it allows them
+//! few values. After them, the next is always the one that brings the most conjuncts nearest to
+//! being measured. Chains come last, and are found by the engine.
+//!
+//! # Example
+//!
+//! An XY-wing has a pivot with the numbers `x` and `y`, and two wings. It removes `z` from a cell
+//! `t` that sees both wings. Asked why it does not conclude `r1c4≠3`, the search first binds `z`
+//! and `t`, and only 3 and r1c4 pass. Under the first bound, 2, a wing that does not see `t` is
+//! dropped at once, since that costs 3. A pivot with one candidate too many costs 2, so it stays,
+//! but all else must then hold exactly. If it does, that binding is the nearest miss, and the extra
+//! candidate is the answer.
 
 use super::Question;
-use super::distance::{Gauge, Lack};
+use super::distance::{Lack, Metric};
 use super::leaves::{Leaf, leaves};
 use std::collections::BTreeMap;
 use sudolog_engine::ChainQuestion;
@@ -23,13 +41,13 @@ pub struct Failing {
 
 pub struct Miss {
     pub cost: u32,
-    /// By variable.
+    /// The value of each variable.
     pub values: Vec<Value>,
     pub failing: Vec<Failing>,
 }
 
 /// Patterns to satisfy together.
-pub struct Goal<'p> {
+pub struct Problem<'p> {
     pub member: usize,
     pub variables: &'p [Variable],
     pub patterns: Vec<&'p Pattern>,
@@ -39,6 +57,7 @@ pub struct Goal<'p> {
     pub follows_chains: bool,
 }
 
+/// One level of the search: it tries each value of a variable, or each chain of a call.
 enum Move<'p> {
     Bind(Binder),
     Follow(&'p ChainCall),
@@ -46,24 +65,28 @@ enum Move<'p> {
 
 enum Test<'p> {
     Holds(Leaf<'p>),
-    /// The variable was given any value of its sort.
+    /// The variable was bound early, to any element of its sort. This checks its real range.
     InRange(VarId, &'p Collection),
     Concludes(&'p Action),
 }
 
-pub struct Seeker<'p> {
+pub struct Search<'p> {
     question: &'p Question<'p>,
     reference: Reference<'p>,
     member: usize,
     moves: Vec<Move<'p>>,
-    /// Those due before the first move, and after each.
+    /// The tests that are due before the first move, and after each.
     tests: Vec<Vec<Test<'p>>>,
-    chains: BTreeMap<(VarId, Vec<Value>), Vec<History>>,
+    chains: KnownChains,
 }
 
-impl<'p> Seeker<'p> {
-    pub fn new(question: &'p Question<'p>, goal: &Goal<'p>) -> Self {
-        let (engine, Goal { member, variables, patterns, action, .. }) = (question.engine, goal);
+/// The chains that the engine has found, by the variable of their call and its arguments.
+type KnownChains = BTreeMap<(VarId, Vec<Value>), Vec<History>>;
+
+impl<'p> Search<'p> {
+    pub fn new(question: &'p Question<'p>, problem: &Problem<'p>) -> Self {
+        let (engine, Problem { member, variables, patterns, action, .. }) =
+            (question.engine, problem);
         let mut binders: Vec<Binder> =
             patterns.iter().flat_map(|pattern| pattern.binders.clone()).collect();
         let mut calls: Vec<&ChainCall> =
@@ -73,7 +96,9 @@ impl<'p> Seeker<'p> {
             .map(|binder| binder.variable)
             .chain(calls.iter().map(|call| call.trail))
             .collect();
-        calls.retain(|_| goal.follows_chains);
+        if !problem.follows_chains {
+            calls.clear();
+        }
 
         let concluded = action.map(|action| action.label.variables()).unwrap_or_default();
         let mut waiting =
@@ -82,11 +107,10 @@ impl<'p> Seeker<'p> {
         for (original, binder) in
             patterns.iter().flat_map(|pattern| &pattern.binders).zip(&mut binders)
         {
-            if let (true, Range::Elements(within), Type::Element(sort)) = (
-                concluded.contains(&binder.variable),
-                &original.range,
-                variables[binder.variable.0].ty,
-            ) {
+            if concluded.contains(&binder.variable)
+                && let Range::Elements(within) = &original.range
+                && let Type::Element(sort) = variables[binder.variable.0].ty
+            {
                 waiting.push((
                     [original.needs(), vec![binder.variable]].concat(),
                     Test::InRange(binder.variable, within),
@@ -107,6 +131,7 @@ impl<'p> Seeker<'p> {
                 .collect();
             due.sort_by_key(Test::effort);
             tests.push(due);
+            // A waiting test counts for a variable four times less with each that it still lacks.
             let promise = |binder: &Binder| {
                 let missing = |needs: &[VarId]| {
                     unbound.iter().filter(|variable| needs.contains(variable)).count()
@@ -127,7 +152,7 @@ impl<'p> Seeker<'p> {
             moves.push(next);
         }
         let reference = question.reference(*member);
-        Seeker { question, reference, member: *member, moves, tests, chains: BTreeMap::new() }
+        Search { question, reference, member: *member, moves, tests, chains: BTreeMap::new() }
     }
 
     /// Visits misses that cost `bound` at most. `visit` returns the bound from then on, if any.
@@ -148,14 +173,14 @@ impl<'p> Seeker<'p> {
         mut cost: u32,
         scope: &mut Scope,
         bound: &mut Option<u32>,
-        chains: &mut BTreeMap<(VarId, Vec<Value>), Vec<History>>,
+        chains: &mut KnownChains,
         visit: &mut dyn FnMut(Miss) -> Option<u32>,
     ) {
         let Reference { board, state, fuel, .. } = self.reference;
         for test in &self.tests[depth] {
             let Some(room) = bound.and_then(|bound| bound.checked_sub(cost)) else { return };
             match test {
-                Test::Holds(leaf) => cost += leaf.distance(&self.gauge(room), scope).cost,
+                Test::Holds(leaf) => cost += leaf.distance(&self.metric(room), scope).cost,
                 Test::InRange(variable, within) => {
                     let value = scope.element(board, &Term::Variable(*variable));
                     if !value.is_some_and(|value| scope.members(board, within).contains(&value)) {
@@ -222,8 +247,8 @@ impl<'p> Seeker<'p> {
         }
     }
 
-    fn gauge(&self, bound: u32) -> Gauge<'_> {
-        Gauge { reference: &self.reference, question: self.question, bound }
+    fn metric(&self, bound: u32) -> Metric<'_> {
+        Metric { reference: &self.reference, question: self.question, bound }
     }
 
     /// Without those that quantifiers left behind.
@@ -238,10 +263,10 @@ impl<'p> Seeker<'p> {
     }
 
     fn failing(&self, scope: &mut Scope) -> Vec<Failing> {
-        let gauge = self.gauge(u32::MAX);
+        let metric = self.metric(u32::MAX);
         let failing = |test: &Test| {
             let Test::Holds(leaf) = test else { return None };
-            let distance = leaf.distance(&gauge, scope);
+            let distance = leaf.distance(&metric, scope);
             (distance.cost > 0).then(|| Failing {
                 conjunct: leaf.conjunct,
                 part: leaf.part,

@@ -1,7 +1,7 @@
 //! How far a chain gets, and what stops it.
 
-use super::search::{Goal, Miss, Seeker};
-use super::{BOUNDS, Question};
+use super::search::{Miss, Problem, Search};
+use super::{Attempt, BOUNDS, Best, Question};
 use sudolog_engine::ChainQuestion;
 use sudolog_language::logic::*;
 use sudolog_language::reference::Scope;
@@ -22,16 +22,30 @@ pub struct Stall {
     pub next: Vec<(usize, Miss)>,
 }
 
+/// The longest partial chains for one choice of arguments.
+struct Longest {
+    length: i64,
+    histories: Vec<History>,
+}
+
+/// The clause that comes nearest to continuing one of several stalls.
+struct Continuation {
+    /// The position of that stall.
+    stall: usize,
+    clause: usize,
+    miss: Miss,
+}
+
 impl Question<'_> {
     /// The longest partial chain of a call whose other conditions hold.
     pub(super) fn stall(&self, members: &[usize]) -> Option<Stall> {
         let (mut longest, mut stalls, mut asked) = (0, Vec::new(), Vec::new());
-        for goal in members.iter().rev().flat_map(|&member| self.goals(member, false)) {
+        for problem in members.iter().rev().flat_map(|&member| self.problems(member, false)) {
             let (member, calls) =
-                (goal.member, goal.patterns.iter().flat_map(|pattern| &pattern.chains));
+                (problem.member, problem.patterns.iter().flat_map(|pattern| &pattern.chains));
             let mut bindings = Vec::new();
-            Seeker::new(self, &goal).run(
-                &mut Scope::new(goal.variables, self.indices(member), None),
+            Search::new(self, &problem).run(
+                &mut Scope::new(problem.variables, self.indices(member), None),
                 0,
                 &mut |miss| {
                     bindings.push(miss.values);
@@ -42,7 +56,7 @@ impl Question<'_> {
             for (call, values) in
                 calls.take(1).flat_map(|call| bindings.iter().map(move |values| (call, values)))
             {
-                let scope = Scope::new(goal.variables, values.clone(), None);
+                let scope = Scope::new(problem.variables, values.clone(), None);
                 let Some(start) = self.reference(member).start(call, &scope) else { continue };
                 let key = (self.engine.member(member).rule, start.arguments.clone());
                 if asked.contains(&key) {
@@ -50,7 +64,8 @@ impl Question<'_> {
                 }
                 asked.push(key);
                 let room = scope.count(&call.length) - 1;
-                let (length, histories) = self.longest_partial(member, call.chain, start, room);
+                let Longest { length, histories } =
+                    self.longest_partial(member, call.chain, start, room);
                 if length > longest {
                     (longest, stalls) = (length, Vec::new());
                 }
@@ -62,31 +77,27 @@ impl Question<'_> {
                     is_full: length >= room,
                     next: Vec::new(),
                 };
-                stalls.extend(histories.into_iter().map(stall).filter(|_| length == longest));
+                if length == longest {
+                    stalls.extend(histories.into_iter().map(stall));
+                }
                 stalls.truncate(STALLS_EXAMINED);
             }
         }
         let step = self.nearest_clause(&stalls, false);
-        let end = step.is_none().then(|| self.nearest_clause(&stalls, true)).flatten();
-        let chosen = stalls
-            .into_iter()
-            .nth(step.as_ref().or(end.as_ref()).map_or(0, |(stall, ..)| *stall))?;
+        let end = if step.is_none() { self.nearest_clause(&stalls, true) } else { None };
+        let chosen =
+            stalls.into_iter().nth(step.as_ref().or(end.as_ref()).map_or(0, |next| next.stall))?;
         let end = end.or_else(|| self.nearest_clause(std::slice::from_ref(&chosen), true));
-        let next = step.into_iter().chain(end).map(|(_, clause, miss)| (clause, miss)).collect();
+        let next = step.into_iter().chain(end).map(|next| (next.clause, next.miss)).collect();
         Some(Stall { next, ..chosen })
     }
 
-    fn longest_partial(
-        &self,
-        member: usize,
-        chain: ChainId,
-        start: History,
-        room: i64,
-    ) -> (i64, Vec<History>) {
+    fn longest_partial(&self, member: usize, chain: ChainId, start: History, room: i64) -> Longest {
         // It must leave some fuel for what follows.
         let fuel = self.fuel.sibling(self.fuel.left() / 4);
         let before = fuel.left();
-        let of_length = |length| {
+        let mut longest = Longest { length: 0, histories: vec![start.clone()] };
+        for length in 1..=room {
             let question = ChainQuestion {
                 chain,
                 arguments: &start.arguments,
@@ -94,16 +105,17 @@ impl Question<'_> {
                 partial: true,
                 most: STALLS_EXAMINED,
             };
-            Some((length, self.engine.chains(member, question, self.state, &fuel)))
-                .filter(|(_, found)| !found.is_empty())
-        };
-        let longest = (1..=room).filter_map(of_length).reduce(|_, longer| longer);
+            let histories = self.engine.chains(member, question, self.state, &fuel);
+            if !histories.is_empty() {
+                longest = Longest { length, histories };
+            }
+        }
         self.fuel.burn(before - fuel.left());
-        longest.unwrap_or((0, vec![start]))
+        longest
     }
 
-    /// The positions of a stall and of a clause, among the ends or among the steps.
-    fn nearest_clause(&self, stalls: &[Stall], is_end: bool) -> Option<(usize, usize, Miss)> {
+    /// Searches the end clauses, or else the step clauses.
+    fn nearest_clause(&self, stalls: &[Stall], is_end: bool) -> Option<Continuation> {
         let mut tries = Vec::new();
         for (position, stall) in stalls.iter().enumerate() {
             let clauses = self.engine.program[stall.chain].clauses.iter().enumerate();
@@ -111,7 +123,7 @@ impl Question<'_> {
                 clauses.filter(|(_, clause)| clause.is_end == is_end && (is_end || !stall.is_full))
             {
                 let patterns = vec![&clause.pattern];
-                let goal = Goal {
+                let problem = Problem {
                     member: stall.member,
                     variables: &clause.variables,
                     patterns,
@@ -131,13 +143,16 @@ impl Question<'_> {
                     );
                     starts.len() < STALLS_EXAMINED
                 });
-                tries.push((position, index, goal, starts));
+                tries.push((position, index, problem, starts));
             }
         }
-        let goals = tries
-            .iter()
-            .map(|(stall, _, goal, starts)| (goal, starts.clone(), Some(&stalls[*stall].history)));
-        let (chosen, miss) = self.least(goals.collect(), &BOUNDS)?;
-        Some((tries[chosen].0, tries[chosen].1, miss))
+        let attempts = tries.iter().map(|(stall, _, problem, starts)| Attempt {
+            problem,
+            starts: starts.clone(),
+            earlier: Some(&stalls[*stall].history),
+        });
+        let Best { index, miss } = self.least(attempts.collect(), &BOUNDS)?;
+        let (stall, clause, ..) = tries[index];
+        Some(Continuation { stall, clause, miss })
     }
 }

@@ -257,8 +257,8 @@ impl Finder<'_> {
             .map(member)
             .partition(|member| !member.entries.is_empty());
         keep_the_puzzle(&mut full);
-        // If `game1` holds a puzzle, then `game2` should too, and is reported if it does not. But in
-        // a list such as `[7, "…", "easy"]`, the other items are the label of the one puzzle.
+        // If `game1` holds a puzzle, then `game2` should too, and is reported if it does not. But
+        // in a list such as `[7, "…", "easy"]`, the other items are the label of the one puzzle.
         let single = full.iter().filter(|member| member.entries.len() == 1);
         let stems: BTreeSet<&str> = single.map(|member| member.node.stem()).collect();
         let is_label = |node: &Node| {

@@ -175,7 +175,8 @@ impl Map {
                     ),
                 ));
             }
-            // As among pencil marks, a colour that a neighbour still lists is left as a naked single.
+            // As among pencil marks, a colour that a neighbour still lists is left as a naked
+            // single.
             let lists_it = |&other: &Element| {
                 self.allowed[other as usize]
                     .is_some_and(|(own, _)| own & allowed != 0 && own != allowed)

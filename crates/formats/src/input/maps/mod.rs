@@ -99,7 +99,8 @@ pub fn read(text: &str) -> Result<Map, Mistake> {
     Ok(map)
 }
 
-/// Whether a line is a comment, a rule or fence of Markdown, or a spreadsheet's note of its delimiter.
+/// Whether a line is a comment, a rule or fence of Markdown, or a spreadsheet's note of its
+/// delimiter.
 fn is_wrapping(line: &str) -> bool {
     let starts = ["#", "//", "```", "sep=", "\"sep="];
     // `#1` is a name.

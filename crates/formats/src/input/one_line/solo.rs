@@ -37,7 +37,8 @@ enum Parameter {
 struct Parameters {
     shape: Shape,
     variants: Vec<Parameter>,
-    /// Whether it has an `x` or a `j`. A bare number before a colon may be a label or a time of day.
+    /// Whether it has an `x` or a `j`. A bare number before a colon may be a label or a time of
+    /// day.
     is_evident: bool,
 }
 

@@ -1,8 +1,32 @@
 //! Chooses instances of the universal quantifiers on a board of any size.
 //!
-//! Nearly every technique says "each candidate of this slot is one of those". The instance that
-//! matters is the slot's true label, so that comes first; with more effort, so do all the elements
-//! that the formula names.
+//! "For all columns" cannot be written out if the number of columns is unknown. But a proof needs
+//! the statement for only a few columns. So each quantifier is applied to a few symbols, and the
+//! other instances are left out. That can lose a proof, but never make a wrong one.
+//!
+//! Which instances? Nearly every technique says "each candidate of this slot is one of those". It
+//! matters because the slot has a true label, which is a candidate. So the instance to make is the
+//! slot's true label, a symbol that the rule itself never names. If that gives no proof, the caller
+//! tries again with more [`Effort`].
+//!
+//! A quantifier over the labels of a slot names that slot. One over numbers, rows, columns or cells
+//! does not, so its body is *probed*: it is walked with a placeholder for the variable, to see
+//! which labels it asks to be candidates. The coordinate in which the placeholder turns up tells
+//! along which slot the variable runs.
+//!
+//! # Example
+//!
+//! An X-wing says of the row `r1`, and again of `r2`:
+//!
+//! ```text
+//! forall c: Column { candidate(n, r1, c) <-> c in {c1, c2} }
+//! ```
+//!
+//! Probing finds `candidate(n, r1, ?)`, so `c` runs through the places of `n` in row `r1`. Let `t1`
+//! be the column in which the solution has `n` in that row. The instance `c = t1` says that `t1` is
+//! `c1` or `c2`. The same goes for `t2` in row `r2`. The rows differ, so `t1` and `t2` do, and they
+//! take up both columns. A target in a third row is then linked to a true label, and is false. Two
+//! instances have proved the rule for every size.
 
 use super::quantifiers::Universal;
 use super::{Encoder, Env, Maybe, Set, Val};
@@ -11,8 +35,10 @@ use crate::prove::domain::{AnySize, Domain, Point, Symbol};
 use sudolog_language::board::{Function, Mark, Relation, Sort};
 use sudolog_language::logic::{Binder, Formula, FormulaKind, Range};
 
+/// Which elements the quantifiers are applied to. Each level adds to those before it.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Effort {
+    /// The true label of each slot that a quantifier runs through.
     TrueLabels,
     /// The patterns' own variables, other than sets.
     Variables,
@@ -22,12 +48,13 @@ pub enum Effort {
     Deeper,
 }
 
-/// The axioms grow as the cube of this, so no instance is made beyond it.
+/// No instance is made once there are so many unknown numbers, rows and columns, since the axioms
+/// grow as the cube of their count.
 const MAX_UNKNOWNS: u32 = 240;
 const MAX_UNKNOWNS_DEEPER: u32 = 90;
 const MAX_INSTANCES: usize = 1_500;
 
-/// Unknowns that stand, while probing, for the quantified variable and for those bound inside it.
+/// The placeholders of probing: for the quantified variable, and for any that is bound inside it.
 const SOUGHT: u32 = u32::MAX;
 const INNER: u32 = u32::MAX - 1;
 
@@ -51,9 +78,10 @@ impl<'a> Encoder<'a, AnySize<'a>> {
         self.domain.add_axioms(effort >= Effort::Named);
     }
 
-    /// That k + 1 cells do not fit into k numbers is hard for a SAT solver, unless it need not try
-    /// the numbers in every order. So a set lists its members as they first occur among the chosen
-    /// numbers, and then among the true numbers of the chosen cells.
+    /// Breaks a symmetry. That k + 1 cells do not fit into k numbers is hard for a SAT solver,
+    /// which tries the numbers in every order. But a set is the same in any order, so one order may
+    /// be demanded: that in which its members first occur among the chosen numbers, and then among
+    /// the true numbers of the chosen cells.
     fn order_sets_of_numbers(&mut self) {
         let (mut sets, mut sequence, mut cells) = (Vec::new(), Vec::new(), Vec::new());
         for value in &self.chosen {
@@ -65,7 +93,10 @@ impl<'a> Encoder<'a, AnySize<'a>> {
                 _ => {}
             }
         }
-        for cell in cells.into_iter().filter(|_| !sets.is_empty()) {
+        if sets.is_empty() {
+            return;
+        }
+        for cell in cells {
             let label = self.domain.true_along(0, self.domain.point(cell));
             sequence.push(self.domain.at(Sort::Number, label));
         }
@@ -80,12 +111,14 @@ impl<'a> Encoder<'a, AnySize<'a>> {
         }
     }
 
+    /// Applies each waiting quantifier to its true labels and to the `named` symbols. An instance
+    /// may hold further quantifiers, which join the queue.
     fn instantiate(&mut self, named: &[Symbol], max_unknowns: u32) {
         let named: Vec<Symbol> =
-            named.iter().copied().filter(|&symbol| self.is_real(symbol)).collect();
+            named.iter().copied().filter(|&symbol| self.has_no_placeholder(symbol)).collect();
         let (mut next, mut made) = (0, 0);
         while let Some(mut universal) = self.universals.get(next).cloned() {
-            for symbol in self.candidates(&universal, &named) {
+            for symbol in self.values_to_try(&universal, &named) {
                 if self.domain.unknowns() > max_unknowns || made > MAX_INSTANCES {
                     return;
                 } else if universal.instances.iter().all(|(known, _)| *known != symbol) {
@@ -112,11 +145,11 @@ impl<'a> Encoder<'a, AnySize<'a>> {
         }
     }
 
-    fn is_real(&self, symbol: Symbol) -> bool {
+    fn has_no_placeholder(&self, symbol: Symbol) -> bool {
         self.domain.point(symbol).iter().all(|&unknown| unknown < INNER)
     }
 
-    fn candidates(&mut self, universal: &Universal<'a>, named: &[Symbol]) -> Vec<Symbol> {
+    fn values_to_try(&mut self, universal: &Universal<'a>, named: &[Symbol]) -> Vec<Symbol> {
         let (sort, owner) = match universal.set {
             Set::All(sort) => (sort, None),
             Set::Members(relation, owner) => (relation.sorts().0, Some((relation, owner.symbol))),
@@ -151,7 +184,7 @@ impl<'a> Encoder<'a, AnySize<'a>> {
         symbols
     }
 
-    /// Those of the slots whose candidates the quantifier runs through.
+    /// The true labels of the slots that the quantifier runs through, as probing finds them.
     fn true_labels(
         &mut self,
         Universal { matrix, env, .. }: &Universal<'a>,
@@ -167,6 +200,7 @@ impl<'a> Encoder<'a, AnySize<'a>> {
             &env.with(matrix.binders[0].variable, sought),
             &mut read,
         );
+        // A coordinate that an inner quantifier binds may be any that the formula names.
         for axis in 0..3 {
             let known = named
                 .iter()
@@ -220,7 +254,7 @@ impl<'a> Encoder<'a, AnySize<'a>> {
             return;
         }
         if let Some((binder, rest)) = binders.split_first() {
-            for value in self.stand_ins(binder, env) {
+            for value in self.probing_values(binder, env) {
                 self.probe(rest, formula, &env.with(binder.variable, value), read);
             }
             return;
@@ -238,7 +272,7 @@ impl<'a> Encoder<'a, AnySize<'a>> {
         }
     }
 
-    fn stand_ins(&mut self, binder: &Binder, env: &Env) -> Vec<Val> {
+    fn probing_values(&mut self, binder: &Binder, env: &Env) -> Vec<Val> {
         let Range::Elements(within) = &binder.range else { return Vec::new() };
         let sort = match self.set(within, env) {
             Set::Listed(members) => return members.iter().copied().map(Val::Element).collect(),
@@ -246,9 +280,9 @@ impl<'a> Encoder<'a, AnySize<'a>> {
             Set::Members(relation, _) => relation.sorts().0,
         };
         let is_plain = matches!(sort, Sort::Number | Sort::Row | Sort::Column | Sort::Cell);
-        is_plain
-            .then(|| Val::Element(Maybe::surely(self.domain.at(sort, [INNER; 3]))))
-            .into_iter()
-            .collect()
+        if !is_plain {
+            return Vec::new();
+        }
+        vec![Val::Element(Maybe::surely(self.domain.at(sort, [INNER; 3])))]
     }
 }

@@ -1,8 +1,14 @@
 //! Turns core formulas into gates, over either domain.
 //!
-//! A formula and a sign give a bit that the solver *may* set whenever the formula has that sign.
-//! On the whole board it may set it only then. Elsewhere the encoding can be looser, which can
-//! lose a proof but never make a wrong one.
+//! A formula is always encoded with a *sign*: true to claim that it holds, false to claim that it
+//! fails. `not` flips the sign, so negations travel down to the atoms. The result is a bit that
+//! stands for the claim, with one guarantee: whenever the claim is right, the solver *may* set the
+//! bit. On the whole board it may set it only then. On a board of any size the encoding can be
+//! *looser*, and let it set the bit for a wrong claim too; at worst the bit is just `TRUE`. That
+//! gives the solver more models, so it can lose a proof, but never make a wrong one.
+//!
+//! This is why the bit for "fails" is encoded on its own, and is not the negation of the bit for
+//! "holds": negating a loose bit would forbid models that are real.
 
 mod instantiate;
 mod quantifiers;
@@ -11,12 +17,14 @@ mod trails;
 
 pub use instantiate::Effort;
 pub use terms::{Env, Maybe, Set, Val};
-pub use trails::{MAX_VARIANTS, Outline, StepId, TrailId, Variant, can_have_gap, variants};
+pub use trails::{
+    IndexedClause, MAX_INDEXED_CLAUSES, Skeleton, StepId, TrailId, can_have_gap, indexed_clauses,
+};
 
 use super::circuit::Bit;
 use super::domain::Domain;
 use super::invariants::Invariants;
-use quantifiers::Universal;
+use quantifiers::{Choice, Universal};
 use std::collections::HashMap;
 use sudolog_language::logic::{Formula, FormulaKind, Pattern, PredicateId, Program, Trail};
 use trails::{StepData, TrailData};
@@ -55,25 +63,24 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
     }
 
     /// Gives a pattern's variables new symbols and demands its condition, with its chains as
-    /// outlined. `None` if it plainly cannot hold.
+    /// in the skeletons. `None` if it plainly cannot hold.
     pub fn assume<'o>(
         &mut self,
         pattern: &'a Pattern,
-
         env: &mut Env,
-        outlines: &mut dyn Iterator<Item = &'o Outline>,
+        skeletons: &mut dyn Iterator<Item = &'o Skeleton>,
     ) -> Option<()> {
         for binder in &pattern.binders {
-            let (value, fits) = self.pick(binder, env)?;
+            let Choice { value, fits } = self.pick(binder, env)?;
             self.require(fits);
             self.chosen.push(value.clone());
             env.values[binder.variable.0] = value;
         }
-        for (call, outline) in pattern.chains.iter().zip(outlines) {
+        for (call, skeleton) in pattern.chains.iter().zip(skeletons) {
             let arguments = call.arguments.iter().map(|argument| self.argument(argument, env));
             let arguments = arguments.collect();
             env.values[call.trail.0] =
-                Val::Trail(self.assume_chain(call.chain, arguments, outline)?);
+                Val::Trail(self.assume_chain(call.chain, arguments, skeleton)?);
         }
         for conjunct in pattern.conjuncts.iter().flat_map(Formula::conjuncts) {
             if !self.context.omitted.iter().any(|omitted| std::ptr::eq(*omitted, conjunct)) {
@@ -84,6 +91,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         Some(())
     }
 
+    /// A bit that may be set whenever the formula has the sign.
     pub fn formula(&mut self, formula: &'a Formula, sign: bool, env: &Env) -> Bit {
         if !self.domain.circuit().can_grow() {
             return Bit::TRUE;
@@ -123,7 +131,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         }
     }
 
-    /// All of the signed parts, or else any.
+    /// If `all`, whether all the parts have their signs; else whether any has.
     fn junction(
         &mut self,
         all: bool,

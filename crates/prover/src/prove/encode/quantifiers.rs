@@ -1,5 +1,31 @@
-//! Every quantifier, with either sign, says "at least k" or "all but k". A range that can be
-//! listed is written out. Otherwise the first gets new symbols, and the second waits for instances.
+//! Encodes quantifiers, by reducing each to two forms: "at least k values satisfy the body", and
+//! "all but at most k do".
+//!
+//! | Quantifier | To hold | To fail |
+//! |---|---|---|
+//! | `exists x { F }` | at least 1 with `F` | all but 0 with `not F` |
+//! | `forall x { F }` | all but 0 with `F` | at least 1 with `not F` |
+//! | `at-least k x { F }` | at least k with `F` | all but k − 1 with `not F` |
+//! | `at-most k x { F }` | all but k with `not F` | at least k + 1 with `F` |
+//! | `exactly k x { F }` | both of the two rows above | either of them |
+//!
+//! If the range can be listed, as `{c1, c2}` always can and a sort can on the whole board, the body
+//! is encoded for each value and the bits are counted. On a board of any size most ranges cannot be
+//! listed. Then:
+//!
+//! - "At least k" gets k new symbols, which must differ, and the solver chooses them
+//!   (Skolemisation).
+//! - "All but k" gets a new bit, its *guard*, and is put aside as a [`Universal`]. When the rest of
+//!   the formula is known, `instantiate` picks some values and adds: if the guard is set, the body
+//!   fails for at most k of these.
+//!
+//! # Example
+//!
+//! `exactly 2 y in v { candidate(y) }` is to hold. That is "at least 2 labels of `v` are
+//! candidates" and "all but 2 are not". On the whole board, these are two counters over the labels
+//! that may be in `v`. On a board of any size, the first gives symbols `y1 ≠ y2` that are in `v`
+//! and are candidates. The second waits. Once it is instantiated with `y1`, `y2` and the true label
+//! of `v`, which is a candidate too, it says that the true label is `y1` or `y2`.
 
 use super::{Encoder, Env, Maybe, Set, Val};
 use crate::prove::circuit::Bit;
@@ -10,10 +36,10 @@ use sudolog_language::reference::subsets;
 /// Above this many choices, a new symbol is smaller than a disjunction.
 const MAX_DISJUNCTS: usize = 32;
 const MAX_CHOICES: usize = 200_000;
-/// A count that is met by new symbols is lowered to this.
-const MAX_WITNESSES: usize = 64;
+/// "At least k" gets no more new symbols than this. A lower count only makes the encoding looser.
+const MAX_NEW_SYMBOLS: usize = 64;
 
-/// A formula with a sign, about the variables that some binders are still to give values.
+/// The body of a quantifier with its sign, and the binders that have no values yet.
 #[derive(Clone, Copy)]
 pub(super) struct Matrix<'a> {
     pub binders: &'a [Binder],
@@ -21,7 +47,8 @@ pub(super) struct Matrix<'a> {
     pub sign: bool,
 }
 
-/// If `guard` is set, the matrix holds for all of the set but `exceptions`.
+/// A claim that waits for its instances: if `guard` is set, the matrix holds for all members of the
+/// set, with at most so many `exceptions`.
 #[derive(Clone)]
 pub(super) struct Universal<'a> {
     pub guard: Bit,
@@ -29,8 +56,21 @@ pub(super) struct Universal<'a> {
     pub matrix: Matrix<'a>,
     pub exceptions: usize,
     pub env: Env,
-    /// Each with whether it is an exception.
+    /// The values tried so far, each with whether it is an exception.
     pub instances: Vec<(Symbol, Bit)>,
+}
+
+/// A value that a binder may take.
+pub(super) struct Choice {
+    pub value: Val,
+    /// Whether it lies in the binder's range.
+    pub fits: Bit,
+}
+
+impl Choice {
+    pub fn surely(value: Val) -> Choice {
+        Choice { value, fits: Bit::TRUE }
+    }
 }
 
 impl<'a> Matrix<'a> {
@@ -59,6 +99,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
             }
         };
         let matrix = |sign| Matrix { binders, body, sign };
+        // The claim that at least `count` values are counted; or, without `sign`, that fewer are.
         let mut reaches = |count: i64, sign| match usize::try_from(count) {
             Err(_) | Ok(0) => Bit::of(sign),
             Ok(count) if sign => self.at_least(count, matrix(counted), env),
@@ -69,6 +110,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         self.domain.circuit().and(bounds.map(|bound| bound.signed(sign))).signed(sign)
     }
 
+    /// The claim that the matrix holds for at least `count` values of its binders.
     fn at_least(&mut self, count: usize, matrix: Matrix<'a>, env: &Env) -> Bit {
         let Some(binder) = matrix.binders.first() else {
             return self.formula(matrix.body, matrix.sign, env);
@@ -82,7 +124,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                     let both: Vec<Bit> = both.collect();
                     self.domain.circuit().at_least(count, &both)
                 }
-                None => self.witnesses(count.min(MAX_WITNESSES), matrix, env),
+                None => self.distinct_symbols(count.min(MAX_NEW_SYMBOLS), matrix, env),
             };
         }
         let is_small = |choices: &Vec<_>| {
@@ -93,21 +135,22 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
             _ => self.choices(binder, false, env).filter(is_small),
         };
         let choices = choices.unwrap_or_else(|| self.pick(binder, env).into_iter().collect());
-        let case = |(value, fits)| {
+        let case = |Choice { value, fits }| {
             (fits, self.at_least(1, matrix.inner(), &env.with(binder.variable, value)))
         };
         let cases: Vec<_> = choices.into_iter().map(case).collect();
         self.domain.circuit().any_pair(cases)
     }
 
-    /// Only single elements are told apart, so other counts come out looser.
-    fn witnesses(&mut self, count: usize, matrix: Matrix<'a>, env: &Env) -> Bit {
+    /// "At least `count`", by so many new symbols that differ. That is done only for one variable
+    /// that is an element; any other count is loosened to "at least 1".
+    fn distinct_symbols(&mut self, count: usize, matrix: Matrix<'a>, env: &Env) -> Bit {
         let [binder @ Binder { range: Range::Elements(_), .. }] = matrix.binders else {
             return self.at_least(1, matrix, env);
         };
         let (mut bits, mut picked) = (Vec::new(), Vec::new());
         for _ in 0..count {
-            let Some((value, fits)) = self.pick(binder, env) else { return Bit::FALSE };
+            let Some(Choice { value, fits }) = self.pick(binder, env) else { return Bit::FALSE };
             picked.extend_from_slice(value.members());
             bits.extend([
                 fits,
@@ -118,6 +161,8 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         self.domain.circuit().and(bits)
     }
 
+    /// The claim that the matrix holds for all values of its binders, with at most so many
+    /// exceptions.
     pub(super) fn all_but(&mut self, exceptions: usize, matrix: Matrix<'a>, env: &Env) -> Bit {
         let Some(binder) = matrix.binders.first() else {
             return self.formula(matrix.body, matrix.sign, env);
@@ -129,7 +174,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                     Range::Steps(trail) => Some(self.known_steps(env.trail(*trail))),
                     _ => self.choices(binder, false, env),
                 };
-                let case = |(value, fits)| {
+                let case = |Choice { value, fits }| {
                     (fits, self.all_but(0, matrix.inner(), &env.with(binder.variable, value)))
                 };
                 choices.map(|choices| choices.into_iter().map(case).collect())
@@ -154,13 +199,14 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         guard
     }
 
-    /// For each way to fill all the binders: whether it counts, and the matrix.
+    /// For each way to give all the binders values: whether those lie in their ranges, and whether
+    /// the matrix holds. `None` if they cannot be listed.
     fn tuples(&mut self, matrix: Matrix<'a>, env: &Env) -> Option<Vec<(Bit, Bit)>> {
         let Some(binder) = matrix.binders.first() else {
             return Some(vec![(Bit::TRUE, self.formula(matrix.body, matrix.sign, env))]);
         };
         let mut tuples = Vec::new();
-        for (value, fits) in self.choices(binder, true, env)? {
+        for Choice { value, fits } in self.choices(binder, true, env)? {
             for (inner, holds) in self.tuples(matrix.inner(), &env.with(binder.variable, value))? {
                 tuples.push((self.domain.circuit().and([fits, inner]), holds));
             }
@@ -170,21 +216,23 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
 
     /// Each value that a binder may take, with whether it does; each only once if `counted`.
     /// `None` if they cannot be listed.
-    fn choices(&mut self, binder: &Binder, counted: bool, env: &Env) -> Option<Vec<(Val, Bit)>> {
+    fn choices(&mut self, binder: &Binder, counted: bool, env: &Env) -> Option<Vec<Choice>> {
         if !self.domain.circuit().can_grow() {
             return None;
         }
-        let choices: Vec<(Val, Bit)> = match &binder.range {
+        let choices: Vec<Choice> = match &binder.range {
             Range::Steps(trail) if self.has_gap(env.trail(*trail)) => return None,
             Range::Steps(trail) => self.known_steps(env.trail(*trail)),
             Range::Indices(low, high) => {
                 let indices = self.count(low, env)..=self.count(high, env);
-                indices.take(MAX_CHOICES).map(|index| (Val::Index(index), Bit::TRUE)).collect()
+                indices.take(MAX_CHOICES).map(|index| Choice::surely(Val::Index(index))).collect()
             }
             Range::Elements(within) => {
                 let set = self.set(within, env);
-                let choice =
-                    |member: Maybe| (Val::Element(Maybe::surely(member.symbol)), member.present);
+                let choice = |member: Maybe| Choice {
+                    value: Val::Element(Maybe::surely(member.symbol)),
+                    fits: member.present,
+                };
                 self.members(&set, counted)?.into_iter().map(choice).collect()
             }
             Range::Subsets(size, within) => {
@@ -194,19 +242,14 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                 let choice = |positions: Vec<u32>| {
                     let part = positions.iter().map(|&position| members[position as usize]);
                     let fits = self.domain.circuit().and(part.clone().map(|member| member.present));
-                    (
-                        Val::Set(Set::Listed(
-                            part.map(|member| Maybe::surely(member.symbol)).collect(),
-                        )),
-                        fits,
-                    )
+                    let members = part.map(|member| Maybe::surely(member.symbol)).collect();
+                    Choice { value: Val::Set(Set::Listed(members)), fits }
                 };
                 let positions: Vec<_> = positions.take(MAX_CHOICES).collect();
-                (positions.len() < MAX_CHOICES)
-                    .then_some(positions)?
-                    .into_iter()
-                    .map(choice)
-                    .collect()
+                if positions.len() == MAX_CHOICES {
+                    return None;
+                }
+                positions.into_iter().map(choice).collect()
             }
         };
         (choices.len() < MAX_CHOICES).then_some(choices)
@@ -240,7 +283,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
 
     /// New symbols for a binder of elements or sets, with whether they lie in its range.
     /// `None` if the range is plainly empty.
-    pub(super) fn pick(&mut self, binder: &Binder, env: &Env) -> Option<(Val, Bit)> {
+    pub(super) fn pick(&mut self, binder: &Binder, env: &Env) -> Option<Choice> {
         let (size, within) = match &binder.range {
             Range::Elements(within) => (None, within),
             Range::Subsets(size, within) => {
@@ -256,7 +299,10 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                 Set::Members(relation, _) => relation.sorts().0,
                 Set::Listed(members) => self.domain.sort(members.first()?.symbol),
             };
-            let symbol = self.domain.fresh(sort).filter(|_| self.domain.circuit().can_grow())?;
+            let symbol = self.domain.fresh(sort)?;
+            if !self.domain.circuit().can_grow() {
+                return None;
+            }
             bits.push(self.is_member(symbol, &set));
             bits.push(!self.is_member(symbol, &Set::Listed(members[..].into())));
             members.push(Maybe::surely(symbol));
@@ -266,6 +312,6 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         } else {
             Val::Element(members[0])
         };
-        Some((value, self.domain.circuit().and(bits)))
+        Some(Choice { value, fits: self.domain.circuit().and(bits) })
     }
 }

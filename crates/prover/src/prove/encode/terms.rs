@@ -10,7 +10,8 @@ use sudolog_language::logic::{
     Argument, Collection, Count, PredicateId, Term, Trail, VarId, Variable,
 };
 
-/// An element, unless it is a field that its step turns out to lack.
+/// An element that may be absent. A step has only the fields of its own clause, and for a step of a
+/// gap the solver chooses the clause.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Maybe {
     pub symbol: Symbol,
@@ -25,6 +26,7 @@ pub enum Set {
     Listed(Rc<[Maybe]>),
 }
 
+/// What a variable stands for while a formula is encoded: a `Value`, with symbols for its elements.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Val {
     Nothing,

@@ -1,6 +1,21 @@
-//! Chains. An outline says which clause makes each step. It may begin with a *gap*: any number of
-//! steps, at least one, of which nothing is known but the chain's invariants.
+//! Encodes a chain, given its skeleton: the clause that makes each step.
+//!
+//! Each step of the skeleton gets new symbols for its fields, and its clause is demanded of them,
+//! with the steps before it as `earlier`. The whole is a *trail*.
+//!
+//! A skeleton may begin with a *gap*: one or more steps of which nothing is known but the chain's
+//! invariants (see `induction`). A step of the gap has unknown fields, was made by an unknown
+//! clause, and may or may not be the same as another. The gap starts out with two such steps, its
+//! first and its last, and makes more as the formula asks for them:
+//!
+//! | The formula says | It gets |
+//! |---|---|
+//! | `previous.r`, just after the gap | the last step of the gap |
+//! | `previous.previous.r` | a new step, which may also be the chain's start |
+//! | `exists s in earlier { … }` | a new step, which the solver may choose to be any of the gap |
+//! | `forall s in earlier { … }` | only the first and the last step, which is looser |
 
+use super::quantifiers::Choice;
 use super::{Encoder, Env, Maybe, Set, Val};
 use crate::prove::circuit::Bit;
 use crate::prove::domain::{Domain, WholeBoard};
@@ -9,7 +24,8 @@ use sudolog_language::logic::{
     for_each_index_tuple,
 };
 
-pub const MAX_VARIANTS: usize = 10_000;
+pub const MAX_INDEXED_CLAUSES: usize = 10_000;
+/// The largest set that a step of a gap may have as a field.
 const MAX_MEMBERS: i64 = 9;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,24 +36,25 @@ pub struct TrailId(usize);
 
 /// A clause with values for its indices.
 #[derive(Clone)]
-pub struct Variant {
+pub struct IndexedClause {
     pub clause: usize,
     pub indices: Vec<i64>,
     pub cost: i64,
     pub is_end: bool,
 }
 
+/// The form of a chain: perhaps a gap, and then steps that are made by these clauses.
 #[derive(Clone)]
-pub struct Outline {
+pub struct Skeleton {
     pub has_gap: bool,
-    pub steps: Vec<Variant>,
+    pub steps: Vec<IndexedClause>,
 }
 
 pub(super) struct StepData {
-    /// By clause.
+    /// For each clause: whether it made this step.
     pub made_by: Vec<Bit>,
     fields: Vec<Val>,
-    /// Within a gap it is made when first asked for.
+    /// The step before. Within a gap, that is made when it is first asked for.
     previous: Option<StepId>,
 }
 
@@ -50,21 +67,26 @@ pub(super) struct TrailData {
     has_gap: bool,
 }
 
-/// The list is complete only if it is no longer than [`MAX_VARIANTS`].
-pub fn variants(chain: &Chain) -> Vec<Variant> {
-    let mut variants = Vec::new();
+/// Each clause with each value of its indices. The list is complete only if it is no longer than
+/// [`MAX_INDEXED_CLAUSES`].
+pub fn indexed_clauses(chain: &Chain) -> Vec<IndexedClause> {
+    let mut indexed_clauses = Vec::new();
     for (clause, Clause { indices, cost, is_end, .. }) in chain.clauses.iter().enumerate() {
         for_each_index_tuple(indices, &mut |values| {
             let cost = cost.evaluate(&|variable| values[variable.0 - indices[0].variable.0]);
-            let variant = Variant { clause, indices: values.to_vec(), cost, is_end: *is_end };
-            variants.extend((cost >= 1).then_some(variant));
-            variants.len() <= MAX_VARIANTS
+            let indexed = IndexedClause { clause, indices: values.to_vec(), cost, is_end: *is_end };
+            if cost >= 1 {
+                indexed_clauses.push(indexed);
+            }
+            indexed_clauses.len() <= MAX_INDEXED_CLAUSES
         });
     }
-    variants
+    indexed_clauses
 }
 
-/// A gap needs a short list of symbols for every set that a step may read.
+/// Whether induction can be used on the chain. A step of a gap holds a set as a short list of
+/// symbols, so each set needs a small, known size. One that comes from a parameter or from `start`
+/// has none.
 pub fn can_have_gap(chain: &Chain) -> bool {
     let is_set = |variable: &Variable| matches!(variable.ty, Type::Set(_));
     !chain.parameters.iter().any(is_set)
@@ -74,24 +96,24 @@ pub fn can_have_gap(chain: &Chain) -> bool {
             .all(|size| size <= MAX_MEMBERS)
 }
 
-/// How many members a field has, in each variant in which it is a set.
+/// The sizes that a field has in the clauses that make it a set.
 fn sizes(chain: &Chain, field: FieldId) -> Vec<i64> {
-    let size = |variant: Variant| {
-        let clause = &chain.clauses[variant.clause];
+    let size = |indexed: IndexedClause| {
+        let clause = &chain.clauses[indexed.clause];
         let position = clause.fields.iter().position(|&own| own == field)?;
         let Range::Subsets(size, _) = &clause.pattern.binders[position].range else { return None };
-        Some(size.evaluate(&|variable| variant.indices[variable.0 - clause.indices[0].variable.0]))
+        Some(size.evaluate(&|variable| indexed.indices[variable.0 - clause.indices[0].variable.0]))
     };
-    variants(chain).into_iter().filter_map(size).collect()
+    indexed_clauses(chain).into_iter().filter_map(size).collect()
 }
 
 impl<'a, D: Domain<'a>> Encoder<'a, D> {
-    /// `None` if there plainly is no such chain.
+    /// Demands a chain with this skeleton. `None` if there plainly is none.
     pub fn assume_chain(
         &mut self,
         id: ChainId,
         arguments: Vec<Val>,
-        outline: &Outline,
+        skeleton: &Skeleton,
     ) -> Option<TrailId> {
         let chain = &self.context.program[id];
         for argument in &arguments {
@@ -110,22 +132,22 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         let start =
             self.add_step(StepData { made_by, fields, previous: Some(StepId(self.steps.len())) });
         let mut trail =
-            TrailData { chain: id, arguments, steps: vec![start], has_gap: outline.has_gap };
-        if outline.has_gap {
+            TrailData { chain: id, arguments, steps: vec![start], has_gap: skeleton.has_gap };
+        if skeleton.has_gap {
             for previous in [Some(start), None] {
                 let step = self.step_of_gap(&trail, false);
                 self.steps[step.0].previous = previous;
                 trail.steps.push(step);
             }
         }
-        for variant in &outline.steps {
-            let clause = &chain.clauses[variant.clause];
+        for indexed in &skeleton.steps {
+            let clause = &chain.clauses[indexed.clause];
             let mut env = Env::new(
                 &clause.variables,
                 trail.arguments.clone(),
                 Some(self.add_trail(trail.clone())),
             );
-            for (binder, &index) in clause.indices.iter().zip(&variant.indices) {
+            for (binder, &index) in clause.indices.iter().zip(&indexed.indices) {
                 env.values[binder.variable.0] = Val::Index(index);
             }
             self.assume(&clause.pattern, &mut env, &mut std::iter::empty())?;
@@ -134,7 +156,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                 fields[field.0] = env.values[binder.variable.0].clone();
             }
             let made_by =
-                (0..chain.clauses.len()).map(|clause| Bit::of(clause == variant.clause)).collect();
+                (0..chain.clauses.len()).map(|clause| Bit::of(clause == indexed.clause)).collect();
             let step =
                 self.add_step(StepData { made_by, fields, previous: trail.steps.last().copied() });
             trail.steps.push(step);
@@ -157,7 +179,8 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
             .collect()
     }
 
-    /// Some step of the gap; or, if `may_be_start`, perhaps the start.
+    /// A new unknown step of the gap, which obeys the invariants. If `may_be_start`, it may instead
+    /// be the chain's start, which need not obey them.
     fn step_of_gap(&mut self, trail: &TrailData, may_be_start: bool) -> StepId {
         let chain = &self.context.program[trail.chain];
         let steps = chain.clauses.iter().filter(|clause| !clause.is_end).count();
@@ -180,7 +203,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                 (Type::Element(sort), at_start) => {
                     self.domain.fresh(sort).map_or(Val::Nothing, |symbol| {
                         let mut has: Vec<Bit> = holders.map(|(_, made)| *made).collect();
-                        if let (Val::Element(at_start), true) = (at_start, may_be_start) {
+                        if may_be_start && let Val::Element(at_start) = at_start {
                             let is_same = self.domain.equal(symbol, at_start.symbol);
                             self.domain.circuit().require([!is_start, is_same]);
                             has.push(self.domain.circuit().and([is_start, at_start.present]));
@@ -228,17 +251,19 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         &self.trails[trail.0].steps[1..]
     }
 
-    /// Steps that the trail has, but of a gap only the two ends.
-    pub(super) fn known_steps(&self, trail: TrailId) -> Vec<(Val, Bit)> {
-        self.steps_of(trail).iter().map(|&step| (Val::Step(step), Bit::TRUE)).collect()
+    /// The steps that a `forall` is applied to: all of the trail's, but of a gap only the first and
+    /// the last.
+    pub(super) fn known_steps(&self, trail: TrailId) -> Vec<Choice> {
+        self.steps_of(trail).iter().map(|&step| Choice::surely(Val::Step(step))).collect()
     }
 
-    /// Steps one of which is whichever step the solver needs.
-    pub(super) fn any_step(&mut self, trail: TrailId) -> Vec<(Val, Bit)> {
+    /// The steps that an `exists` chooses from: those after the gap, and a new one for the whole
+    /// gap.
+    pub(super) fn any_step(&mut self, trail: TrailId) -> Vec<Choice> {
         let mut steps = self.known_steps(trail);
         if self.has_gap(trail) {
             let step = self.step_of_gap(&self.trails[trail.0].clone(), false);
-            steps.splice(..2, [(Val::Step(step), Bit::TRUE)]);
+            steps.splice(..2, [Choice::surely(Val::Step(step))]);
         }
         steps
     }
@@ -270,7 +295,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
 }
 
 impl Encoder<'_, WholeBoard<'_>> {
-    /// In the model just found, for a value without gaps.
+    /// A value as the model just found has it. It must hold no gap.
     pub fn decoded(&self, value: &Val) -> Value {
         let all = |values: &[Val]| values.iter().map(|value| self.decoded(value)).collect();
         match value {

@@ -1,16 +1,42 @@
-//! Lines up what a step writes with what its rule shows, which pins the rule's variables.
+//! Lines up what a step writes with what its rule shows.
+//!
+//! A rule's `@shows` says how an instance prints. To check a step, that is run backwards: the
+//! written coordinates say which values the variables must have. The text is not parsed into a
+//! binding, since a rule may show any term and need not show every variable. Instead `instance`
+//! tries each value of each variable in turn, and asks here whether the terms that are known by
+//! then would print as written. A variable that is shown keeps a single value, so nearly nothing is
+//! searched.
+//!
+//! Both sides are first cut into *lists*: what one pair of braces holds, or a run of coordinates
+//! outside any. They must have the same lists in the same order. A list of single terms is compared
+//! position by position; one with a set in it, in any order.
+//!
+//! # Example
+//!
+//! ```text
+//! @shows(n{r1 r2}{c1 c2})
+//! rule my-x-wing(n: Number, r1, r2: Row, c1, c2: Column) { … }
+//!
+//! my-x-wing: n4{r2 r5}{c5 c9} ==> r3c9≠4
+//! ```
+//!
+//! The lists are `n` with `n4`, `{r1 r2}` with `{r2 r5}`, and `{c1 c2}` with `{c5 c9}`. Of the nine
+//! numbers only 4 passes for `n`, of the nine rows only row 2 for `r1`, and so on: 45 tries leave
+//! one binding out of 9⁵. Only then are the rule's conjuncts tested. The row and the column of its
+//! target are not shown, so those are searched for, until the action is `r3c9≠4`.
 
-use super::written::{Group, Link};
+use super::written::{Link, PlaceList};
 use sudolog_language::board::{Board, Place, Sort};
 use sudolog_language::logic::{Binder, Collection, Piece, Type, Value, Variable};
 use sudolog_language::reference::Scope;
 
-/// `None` is a dot.
+/// One item of a `@shows`: some elements and their sort, or `None` for a dot.
 type Shown<'a> = Option<(&'a Collection, Sort)>;
 
 #[derive(Default)]
-pub struct Fit<'a> {
-    groups: Vec<(Vec<Shown<'a>>, Group)>,
+pub struct Alignment<'a> {
+    /// Each list as the rule shows it, and as the step writes it.
+    lists: Vec<(Vec<Shown<'a>>, PlaceList)>,
     /// Whether a written dot may stand for something shown.
     takes_dot: bool,
     /// For a step in words, the places that it mentions, and the rule's variables.
@@ -18,14 +44,16 @@ pub struct Fit<'a> {
     variables: &'a [Variable],
 }
 
-impl<'a> Fit<'a> {
+impl<'a> Alignment<'a> {
+    /// An alignment that every binding passes.
     pub fn anything() -> Self {
-        Fit::default()
+        Alignment::default()
     }
 
-    /// Each of the places must be the value of some variable, or a part of one.
+    /// For a step in words, which has no lists. Each place that it mentions must be the value of
+    /// some variable, or a part of one.
     pub fn mentioning(mentions: &'a [Place], variables: &'a [Variable]) -> Self {
-        Fit { mentions, variables, ..Fit::default() }
+        Alignment { mentions, variables, ..Alignment::default() }
     }
 
     /// `None` if the two differ in form.
@@ -34,13 +62,17 @@ impl<'a> Fit<'a> {
         links: impl IntoIterator<Item = &'l Link>,
         takes_dot: bool,
     ) -> Option<Self> {
-        let mut written: Vec<Group> = Vec::new();
+        let mut written: Vec<PlaceList> = Vec::new();
         for link in links {
-            for group in link.inner.is_none().then_some(&link.groups)? {
-                match written.last_mut().filter(|last| last.head.is_none() && group.head.is_none())
-                {
-                    Some(run) => run.items.extend(&group.items),
-                    None => written.push(group.clone()),
+            if link.inner.is_some() {
+                return None;
+            }
+            for list in &link.lists {
+                match written.last_mut() {
+                    Some(run) if run.head.is_none() && list.head.is_none() => {
+                        run.items.extend(&list.items)
+                    }
+                    _ => written.push(list.clone()),
                 }
             }
         }
@@ -72,17 +104,17 @@ impl<'a> Fit<'a> {
         let is_alike = shown
             .iter()
             .map(|(_, is_braced)| *is_braced)
-            .eq(written.iter().map(|group| group.head.is_some()));
-        is_alike.then(|| Fit {
-            groups: shown.into_iter().map(|(items, _)| items).zip(written).collect(),
+            .eq(written.iter().map(|list| list.head.is_some()));
+        is_alike.then(|| Alignment {
+            lists: shown.into_iter().map(|(items, _)| items).zip(written).collect(),
             takes_dot,
-            ..Fit::default()
+            ..Alignment::default()
         })
     }
 
     /// How many of the binders must have values before all that is shown is known.
     pub fn pinned_after(&self, binders: &[Binder]) -> usize {
-        let shown = self.groups.iter().flat_map(|(items, _)| items).flatten();
+        let shown = self.lists.iter().flat_map(|(items, _)| items).flatten();
         shown.map(|(what, _)| known_after(what, binders)).max().unwrap_or(0)
     }
 
@@ -93,8 +125,8 @@ impl<'a> Fit<'a> {
     }
 
     fn has_mentions(&self, board: &Board, binders: &[Binder], bound: usize, scope: &Scope) -> bool {
-        let kind = |binder: &Binder| self.variables[binder.variable.0].ty;
-        let places = |binder: &Binder| match (kind(binder), &scope.values[binder.variable.0]) {
+        let type_of = |binder: &Binder| self.variables[binder.variable.0].ty;
+        let places = |binder: &Binder| match (type_of(binder), &scope.values[binder.variable.0]) {
             (Type::Element(sort), &Value::Element(element)) => vec![board.place(sort, element)],
             (Type::Set(sort), Value::Set(members)) => {
                 members.iter().map(|&member| board.place(sort, member)).collect()
@@ -103,11 +135,12 @@ impl<'a> Fit<'a> {
         };
         // If four cells are mentioned and the rule has four, none of its cells can be another.
         if let Some(latest) = binders[..bound].last()
-            && let Type::Element(sort) = kind(latest)
+            && let Type::Element(sort) = type_of(latest)
         {
             let is_of_sort = |place: &&Place| board.element_at(sort, **place).is_some();
             let mentioned = self.mentions.iter().filter(is_of_sort).count();
-            let declared = binders.iter().filter(|binder| kind(binder) == kind(latest)).count();
+            let declared =
+                binders.iter().filter(|binder| type_of(binder) == type_of(latest)).count();
             if mentioned == declared && !self.mentions.contains(&places(latest)[0]) {
                 return false;
             }
@@ -126,7 +159,7 @@ impl<'a> Fit<'a> {
         bound: usize,
         scope: &Scope,
     ) -> bool {
-        self.groups.iter().all(|(items, written)| {
+        self.lists.iter().all(|(items, written)| {
             let places = |&(what, sort): &(&Collection, Sort)| {
                 scope.members(board, what).into_iter().map(move |member| board.place(sort, member))
             };
@@ -175,7 +208,9 @@ fn known_after(what: &Collection, binders: &[Binder]) -> usize {
     binders.iter().rposition(|binder| what.mentions(binder.variable)).map_or(0, |last| last + 1)
 }
 
-/// Within braces the head's coordinates go without saying; before them, so does a slot's block.
+/// Whether written coordinates name a place. Within braces, those of the `head` before them may be
+/// left out: in `r4{c5 c6}`, `c5` names r4c5. Outside braces, the block of a place with a number
+/// may be.
 pub fn names(written: Place, place: Place, head: Option<Place>) -> bool {
     match head {
         Some(head) => written.and(head) == place.and(head),

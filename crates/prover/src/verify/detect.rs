@@ -1,6 +1,6 @@
 //! Tells whether a line may be a step, in any notation or in words.
 //!
-//! A step says something about a number in a place. So a line is suspect if it has a conclusion
+//! A step says something about a number in a place. So a line may be one if it has a conclusion
 //! in signs, as `r1c1<>2` and `-2r1c1` are, or if it names a place with a number or with a word
 //! such as "remove". A doubt counts as a step: a remark that is taken for one costs a message,
 //! but a step that is taken for a remark would go unchecked.
@@ -81,7 +81,7 @@ enum Token {
 
 /// What a word or a sign may mean in a step.
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum Meaning {
     /// A number in a place, as `2r1c1` and `r1n2` are.
     Candidate,
     Cell,
@@ -103,19 +103,19 @@ enum Part {
 }
 
 pub fn may_be_step(board: &Board, text: &str) -> bool {
-    let parts = parts(board, text);
-    if has_conclusion(&parts) {
+    let meanings = meanings(board, text);
+    if has_conclusion(&meanings) {
         return !is_own_verdict(text) && !is_state_of_region(board, text);
     }
     if is_remark(text) {
         return false;
     }
     let points_at_something = arrow(text).is_some_and(|arrow| {
-        let after = self::parts(board, &text[arrow.end..]);
-        names_a_cell(&after) || matches!(after[..], [Part::Sign, Part::Number, ..])
+        let after = self::meanings(board, &text[arrow.end..]);
+        names_a_cell(&after) || matches!(after[..], [Meaning::Sign, Meaning::Number, ..])
     });
     let is_run = RUNS_OF_STEPS.contains(&text.trim_matches(|c: char| !c.is_alphanumeric()));
-    points_at_something || is_run || is_step_in_words(board, &parts)
+    points_at_something || is_run || is_step_in_words(board, &meanings)
 }
 
 /// Whether a line says of itself that it is no step, or is known to be none.
@@ -149,22 +149,22 @@ pub fn is_comment(text: &str) -> bool {
 
 /// Whether there is a number or a place in the words after a rule's name.
 pub fn has_particulars(board: &Board, text: &str) -> bool {
-    let parts = parts(board, text);
-    parts.contains(&Part::Number) || names_a_cell(&parts)
+    let meanings = meanings(board, text);
+    meanings.contains(&Meaning::Number) || names_a_cell(&meanings)
 }
 
 /// Whether what follows a step's conclusions may be more than a remark.
 pub fn may_conclude_more(board: &Board, rest: &str) -> bool {
-    let parts = parts(board, rest);
+    let meanings = meanings(board, rest);
     // As in `r1c1≠2 or 3`, but not `r1c1≠2 (level 3)`.
     let mut words = rest.split(|c: char| !c.is_alphabetic());
-    let lists_numbers = parts.contains(&Part::Number)
+    let lists_numbers = meanings.contains(&Meaning::Number)
         && words.all(|word| ["", "n", "and", "or", "nor", "not", "also"].contains(&word));
     rest.contains(['=', '≠', '<'])
         || lists_numbers
-        || names_a_cell(&parts)
-        || has_conclusion(&parts)
-        || is_step_in_words(board, &parts)
+        || names_a_cell(&meanings)
+        || has_conclusion(&meanings)
+        || is_step_in_words(board, &meanings)
 }
 
 fn is_own_verdict(text: &str) -> bool {
@@ -186,15 +186,15 @@ fn is_region(board: &Board, word: &str) -> bool {
     board.layout.geometry.names.iter().any(|name| name == word)
 }
 
-fn names_a_cell(parts: &[Part]) -> bool {
-    parts.contains(&Part::Cell) || parts.contains(&Part::Candidate)
+fn names_a_cell(meanings: &[Meaning]) -> bool {
+    meanings.contains(&Meaning::Cell) || meanings.contains(&Meaning::Candidate)
 }
 
-fn has_conclusion(parts: &[Part]) -> bool {
-    use Part::*;
-    (0..parts.len()).any(|start| {
+fn has_conclusion(meanings: &[Meaning]) -> bool {
+    use Meaning::*;
+    (0..meanings.len()).any(|start| {
         matches!(
-            parts[start..],
+            meanings[start..],
             [Differs, Number, ..]
                 | [Cell | Square, Differs, ..]
                 | [Cell | Square, Equals, Number | Candidate | Sign, ..]
@@ -204,17 +204,17 @@ fn has_conclusion(parts: &[Part]) -> bool {
     })
 }
 
-fn is_step_in_words(board: &Board, parts: &[Part]) -> bool {
-    use Part::*;
-    let has = |part| parts.contains(&part);
+fn is_step_in_words(board: &Board, meanings: &[Meaning]) -> bool {
+    use Meaning::*;
+    let has = |part| meanings.contains(&part);
     let is_deduction = has(Deduction)
-        || parts.windows(2).any(|two| matches!(two, [Copula | Equals, Number]))
-        || parts
+        || meanings.windows(2).any(|two| matches!(two, [Copula | Equals, Number]))
+        || meanings
             .windows(3)
             .any(|three| matches!(three, [Number, Preposition, Square | Row | Column | Block]));
     // Coordinates may be bare numbers, as in `12=9` and `set(1,2,9)`.
     let is_bare = matches!(
-        parts,
+        meanings,
         [Number, Equals, Number]
             | [Number, Number, Equals, Number]
             | [Deduction, Number, Number, Number]
@@ -226,47 +226,48 @@ fn is_step_in_words(board: &Board, parts: &[Part]) -> bool {
     } else if has(Square) {
         // Colours may have names, so a step on a map needs no number.
         let is_map = !board.layout.geometry.names.is_empty();
-        let is_terse = has(Number) && parts.len() <= 3 && !has(Other);
+        let is_terse = has(Number) && meanings.len() <= 3 && !has(Other);
         is_terse || is_deduction && (has(Number) || is_map)
     } else {
         (has(Row) || has(Column) || has(Block) || has(Area)) && has(Number) && is_deduction
     }
 }
 
-fn parts(board: &Board, text: &str) -> Vec<Part> {
-    let mut parts = Vec::new();
+fn meanings(board: &Board, text: &str) -> Vec<Meaning> {
+    let mut meanings = Vec::new();
     // In "row 4" and "whip[4]", the 4 is no number of the puzzle.
     let mut awaits_index = false;
     let text: String = text.chars().map(plain).collect();
     for (token, range) in Token::lexer(&text).spanned() {
         let (before, word) = (&text[..range.start], &text[range]);
         let part = match token {
-            Ok(Token::Word) if is_region(board, word) => Part::Square,
+            Ok(Token::Word) if is_region(board, word) => Meaning::Square,
             // Elsewhere, "one" seldom names a number of the puzzle.
-            Ok(Token::Word) if word == "one" && names_a_cell(&parts) => Part::Number,
+            Ok(Token::Word) if word == "one" && names_a_cell(&meanings) => Meaning::Number,
             Ok(Token::Word) => meaning(&word.trim_end_matches('_').to_lowercase()),
-            Ok(Token::Pair) => Part::Cell,
-            Ok(Token::Equals) => Part::Equals,
-            Ok(Token::Differs) => Part::Differs,
-            Ok(Token::Sign) => Part::Sign,
+            Ok(Token::Pair) => Meaning::Cell,
+            Ok(Token::Equals) => Meaning::Equals,
+            Ok(Token::Differs) => Meaning::Differs,
+            Ok(Token::Sign) => Meaning::Sign,
             Ok(Token::Bracket) => {
                 awaits_index |= word == "[" && before.ends_with(char::is_alphabetic);
                 continue;
             }
             Err(()) => continue,
         };
-        match (parts.last(), part) {
-            (_, Part::Number) if awaits_index => {}
-            (Some(Part::Row), Part::Column | Part::Square) | (Some(Part::Column), Part::Row) => {
-                parts.pop();
-                parts.push(Part::Cell);
+        match (meanings.last(), part) {
+            (_, Meaning::Number) if awaits_index => {}
+            (Some(Meaning::Row), Meaning::Column | Meaning::Square)
+            | (Some(Meaning::Column), Meaning::Row) => {
+                meanings.pop();
+                meanings.push(Meaning::Cell);
             }
-            _ => parts.push(part),
+            _ => meanings.push(part),
         }
-        awaits_index = matches!(part, Part::Row | Part::Column | Part::Block)
+        awaits_index = matches!(part, Meaning::Row | Meaning::Column | Meaning::Block)
             && !word.contains(char::is_numeric);
     }
-    parts
+    meanings
 }
 
 /// The usual form of a full-width character, a subscript digit or a curly apostrophe.
@@ -281,53 +282,53 @@ fn plain(character: char) -> char {
     }
 }
 
-/// Of a word in lower case.
-fn meaning(word: &str) -> Part {
+/// What a word in lower case may mean.
+fn meaning(word: &str) -> Meaning {
     let is_among = |words: &str| words.split(' ').any(|own| own == word);
     match word {
         _ if word.contains(|c: char| c.is_ascii_digit()) => meaning_of_coordinates(word),
-        "row" | "r" => Part::Row,
-        "column" | "col" | "c" => Part::Column,
-        "block" | "box" => Part::Block,
-        "is" | "be" => Part::Copula,
-        "in" | "into" | "at" | "from" => Part::Preposition,
-        _ if NUMBER_WORDS.split(' ').any(|own| is_one_or_many(word, own)) => Part::Number,
-        _ if is_among(AREA_WORDS) => Part::Area,
-        _ if is_among(DEDUCTION_WORDS) => Part::Deduction,
-        _ if DEDUCTION_STEMS.iter().any(|stem| word.starts_with(stem)) => Part::Deduction,
-        _ => Part::Other,
+        "row" | "r" => Meaning::Row,
+        "column" | "col" | "c" => Meaning::Column,
+        "block" | "box" => Meaning::Block,
+        "is" | "be" => Meaning::Copula,
+        "in" | "into" | "at" | "from" => Meaning::Preposition,
+        _ if NUMBER_WORDS.split(' ').any(|own| is_one_or_many(word, own)) => Meaning::Number,
+        _ if is_among(AREA_WORDS) => Meaning::Area,
+        _ if is_among(DEDUCTION_WORDS) => Meaning::Deduction,
+        _ if DEDUCTION_STEMS.iter().any(|stem| word.starts_with(stem)) => Meaning::Deduction,
+        _ => Meaning::Other,
     }
 }
 
-/// As "five" and "fives" are.
+/// Whether a word is the singular or its plural, as "five" and "fives" are.
 fn is_one_or_many(word: &str, singular: &str) -> bool {
     word.strip_prefix(singular).is_some_and(|ending| ["", "s", "es"].contains(&ending))
 }
 
-/// Of a word such as `2r1c13`: single letters, each with its digits.
-fn meaning_of_coordinates(word: &str) -> Part {
+/// The same for a word such as `2r1c13`: single letters, each with its digits.
+fn meaning_of_coordinates(word: &str) -> Meaning {
     // "The 2s" and "the 2's" speak of a number.
     let word = word.trim_end_matches(['s', '\'']);
     let mut letters = Vec::new();
     for between_digits in word.split(|c: char| c.is_ascii_digit()).filter(|run| !run.is_empty()) {
         match between_digits.parse::<char>() {
             Ok(letter) => letters.push(letter),
-            Err(_) if holds_a_cell(word) => return Part::Candidate,
-            Err(_) => return Part::Other,
+            Err(_) if holds_a_cell(word) => return Meaning::Candidate,
+            Err(_) => return Meaning::Other,
         }
     }
     let has_number = word.starts_with(|c: char| c.is_ascii_digit()) || letters.contains(&'n');
     let is_cell = CELL_LETTERS.iter().any(|pair| pair.iter().all(|own| letters.contains(own)));
     match letters[..] {
-        _ if !word.ends_with(|c: char| c.is_ascii_digit()) => Part::Other,
-        _ if is_cell && (has_number || letters.len() > 2) => Part::Candidate,
-        _ if is_cell => Part::Cell,
-        [] | ['n'] => Part::Number,
-        ['r' | 'c' | 'b', 'n'] | ['n', 'r' | 'c' | 'b'] => Part::Candidate,
-        ['a'..='j'] if has_number && word.len() <= 5 => Part::Candidate,
-        ['r'] if word.len() <= 3 => Part::Row,
-        ['a'..='j'] if word.len() <= 3 => Part::Square,
-        _ => Part::Other,
+        _ if !word.ends_with(|c: char| c.is_ascii_digit()) => Meaning::Other,
+        _ if is_cell && (has_number || letters.len() > 2) => Meaning::Candidate,
+        _ if is_cell => Meaning::Cell,
+        [] | ['n'] => Meaning::Number,
+        ['r' | 'c' | 'b', 'n'] | ['n', 'r' | 'c' | 'b'] => Meaning::Candidate,
+        ['a'..='j'] if has_number && word.len() <= 5 => Meaning::Candidate,
+        ['r'] if word.len() <= 3 => Meaning::Row,
+        ['a'..='j'] if word.len() <= 3 => Meaning::Square,
+        _ => Meaning::Other,
     }
 }
 
