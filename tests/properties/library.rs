@@ -24,7 +24,7 @@ pub fn hard_states(checker: &mut Checker, count: u64) -> Vec<(State, State)> {
         assert_eq!(outcome.status, Status::Solved);
         let (mut state, mut states) = (default.load(&setup).0, Vec::new());
         for step in &outcome.steps {
-            if state.lone_slots().shared(singles.leading_singles().1).next().is_none() {
+            if state.lone_slots().shared(singles.leading_singles().slots()).next().is_none() {
                 states.push((state.clone(), outcome.state.clone()));
             }
             default.apply(&mut state, &step.conclusions()).unwrap();
@@ -337,7 +337,7 @@ fn fast_paths_go_by_shape_and_not_by_name() {
          open(x) and x in v => value(x) }",
     );
     let selection = select(&mut checker, "singles, last", 64);
-    assert_eq!(engine(&checker, &selection, Shape::CLASSIC, &[]).leading_singles().0, 5);
+    assert_eq!(engine(&checker, &selection, Shape::CLASSIC, &[]).leading_singles().count, 5);
     load(&mut checker, "library.rules", &copies::library());
     let selections = ["all", "my-all"].map(|theory| select(&mut checker, theory, 3));
     let [original, copy] =

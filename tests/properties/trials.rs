@@ -205,7 +205,7 @@ fn a_rule_that_is_barred_from_a_board_is_no_step_of_a_zt_chain_either() {
         (select(&mut checker, "singles-braid", 2), select(&mut checker, "naked-single", 0));
     let steps_over = |selection: &Selection| {
         let engine = engine(&checker, selection, SMALL, &[]);
-        engine.inner(0).unwrap().unwrap().0.selection.members.len()
+        engine.inner(0).unwrap().unwrap().engine.selection.members.len()
     };
     let (before, rule) = (steps_over(&selection), single.members[0].rule);
     assert!(selection.rules(&checker.program).contains(&rule));

@@ -1,7 +1,18 @@
-//! Works through items in order, and on several threads once they prove to be heavy.
+//! Works through a list of items, such as targets or trials, with the result that one thread would get.
 //!
-//! Threads may run ahead, but results count in order and only as far as one thread would have
-//! gone, so the outcome is the same with any number of them.
+//! The items are taken in order on the caller's thread. Once they have proved heavy, the fuel's [`Watch`]
+//! is asked for idle cores. Each thread then takes the next item that has not been begun, so items may
+//! finish in any order. But their results, and the fuel that they spent, are *counted* strictly in order,
+//! and only as far as one thread would have gone. The engine itself starts no threads: the watch does.
+//!
+//! An [`Agenda`] gets the results as they are counted, and says which items are still needed.
+//!
+//! # Example
+//!
+//! We want the first of the targets a, b, c and d that has a chain, and b and c both have one. Three
+//! threads begin a, b and c. Say that c finishes first. Its result must wait, and its thread begins d.
+//! Then a finishes without a chain, and is counted. When b finishes, it is counted too, and the agenda says
+//! to stop. The work on d is broken off. The answer is b, and only a and b are charged to the budget.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -9,7 +20,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use sudolog_language::board::Element;
 use sudolog_language::logic::{Fuel, Limit, Task, Watch};
 
-/// Starting threads takes about as long as a tenth of this many turns.
+/// Helpers are asked for after so many loop turns. Starting them takes about a tenth as long.
 const HEAVY: u64 = 30_000;
 
 /// What is to be done, given the results so far.
@@ -23,22 +34,22 @@ pub trait Agenda: Send {
     fn record(&mut self, item: Element, result: Self::Result) -> bool;
 }
 
-/// What each thread works with: the caller's own, and some for helpers, made when needed.
-pub struct Workers<'a, L> {
-    pub own: &'a mut L,
-    pub spare: &'a mut Vec<L>,
-    pub make: &'a dyn Fn() -> L,
-    /// Whether the items are known to be heavy.
+/// The scratch space of each thread: the caller's own, and spare ones for helpers, made when needed.
+pub struct Workers<'a, S> {
+    pub own: &'a mut S,
+    pub spare: &'a mut Vec<S>,
+    pub make: &'a dyn Fn() -> S,
+    /// Whether the items are known to be heavy, so that helpers are asked for at once.
     pub are_needed: bool,
 }
 
 /// Stops at the end of the items, when the agenda says so, or when the fuel runs out.
-pub fn race<A: Agenda, L: Send>(
+pub fn race<A: Agenda, S: Send>(
     agenda: &mut A,
     mut items: impl Iterator<Item = Element>,
-    Workers { own, spare, make, are_needed }: Workers<L>,
+    Workers { own, spare, make, are_needed }: Workers<S>,
     fuel: &Fuel,
-    work: impl Fn(&mut L, A::Job, &Fuel) -> A::Result + Sync,
+    work: impl Fn(&mut S, A::Job, &Fuel) -> A::Result + Sync,
 ) {
     let mut asked_at = fuel.left() + if are_needed { HEAVY } else { 0 };
     loop {
@@ -49,7 +60,7 @@ pub fn race<A: Agenda, L: Send>(
             {
                 spare.resize_with(helpers.max(spare.len()), make);
                 let items: Vec<Element> = items.collect();
-                share(agenda, &items, (own, &mut spare[..helpers]), fuel, watch, &work);
+                share(agenda, &items, own, &mut spare[..helpers], fuel, watch, &work);
                 return watch.dismiss(helpers);
             }
         }
@@ -91,6 +102,7 @@ impl Watch for SharedWatch {
     }
 }
 
+/// What the threads share, under a lock.
 struct Ledger<'a, A: Agenda> {
     agenda: &'a mut A,
     items: &'a [Element],
@@ -99,7 +111,7 @@ struct Ledger<'a, A: Agenda> {
     counted: usize,
     /// By position: what is done but not counted; `None` for an item that was skipped.
     waiting: BTreeMap<usize, Option<Done<A::Result>>>,
-    /// What is left, or what ended it.
+    /// The fuel that the counted items have left, or the limit that one of them met.
     fuel: Result<u64, Limit>,
 }
 
@@ -110,10 +122,11 @@ struct Done<R> {
 }
 
 impl<A: Agenda> Ledger<'_, A> {
-    /// Returns whether to go on.
+    /// Counts the results that are next in order, and returns whether to go on.
     fn count(&mut self) -> bool {
         while let Some(done) = self.waiting.remove(&self.counted) {
             let item = self.items[self.counted];
+            // A result counted since this item was begun may have made it needless.
             if let Some(Done { result, spent }) = done
                 && self.agenda.job(item).is_some()
             {
@@ -129,13 +142,14 @@ impl<A: Agenda> Ledger<'_, A> {
     }
 }
 
-fn share<A: Agenda, L: Send>(
+fn share<A: Agenda, S: Send>(
     agenda: &mut A,
     items: &[Element],
-    (own, helpers): (&mut L, &mut [L]),
+    own: &mut S,
+    helpers: &mut [S],
     fuel: &Fuel,
     watch: &Arc<dyn Watch>,
-    work: &(impl Fn(&mut L, A::Job, &Fuel) -> A::Result + Sync),
+    work: &(impl Fn(&mut S, A::Job, &Fuel) -> A::Result + Sync),
 ) {
     fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
         mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
@@ -144,10 +158,11 @@ fn share<A: Agenda, L: Send>(
     let (waiting, left) = (BTreeMap::new(), fuel.left());
     let ledger =
         Mutex::new(Ledger { agenda, items, begun: 0, counted: 0, waiting, fuel: Ok(left) });
-    let run = |worker: &mut L| {
+    let run = |worker: &mut S| {
         let mut books = lock(&ledger);
-        while let (false, Some(&item), Ok(left)) =
-            (shared.is_over.load(Relaxed), items.get(books.begun), books.fuel)
+        while !shared.is_over.load(Relaxed)
+            && let Some(&item) = items.get(books.begun)
+            && let Ok(left) = books.fuel
         {
             let (position, job) = (books.begun, books.agenda.job(item));
             books.begun += 1;

@@ -1,7 +1,22 @@
-//! The depth-first search that runs any chain type, one planned clause at a time.
+//! The general search, which runs any type of chain.
+//!
+//! Each clause is planned as a flat pattern, whose variables are the fields of a step. Running it after
+//! a partial chain lists the steps that can come next. The search adds one of them to the trail, goes
+//! deeper, and then takes it back. A clause is tried only if its cost fits: an end must use up exactly
+//! what remains of the length, and a step must leave room for an end.
+//!
+//! Most clauses read the earlier steps in the form `exists s in earlier { F(x, s) }`. That becomes a
+//! *fold*: a set of x to which each step adds once (see `plan/folds.rs`). Any other use of `earlier`
+//! reads the trail itself.
+//!
+//! # Example
+//!
+//! Take a chain whose steps cost 1 or 2 and whose end costs 1, and a request for length 4. With 4
+//! remaining, both kinds of step are listed. After a step of cost 2, 2 remain, so only steps of cost 1
+//! fit. After one of those, 1 remains, and only ends are listed. Each end found completes a chain.
 
 use super::plan::{ChainPlan, ClausePlan};
-use super::{Request, Wanted};
+use super::{Explored, Request, Wanted};
 use crate::exec::Machine;
 use sudolog_language::logic::Limit;
 
@@ -13,27 +28,29 @@ pub struct Stacks {
     /// The steps still to try, at every depth. They are listed before any is followed, since
     /// following one reuses the clause's registers.
     pending: Vec<u64>,
+    /// The folds as they were before each step of the trail.
     saved_folds: Vec<u64>,
     deepest: i64,
 }
 
 impl Stacks {
-    /// Whether to go on, and the greatest length of a partial chain that was met.
     pub(super) fn search(
         &mut self,
         plan: &ChainPlan,
         machine: &mut Machine,
         request: Request,
         wanted: &mut Wanted,
-    ) -> (bool, i64) {
+    ) -> Explored {
         self.pending.clear();
         self.saved_folds.clear();
         self.deepest = 0;
         plan.begin(machine, request.arguments);
         plan.folds.iter().for_each(|(register, _)| machine.memory.sets[register.0].fill(0));
-        (self.extend(plan, machine, request, 0, wanted), self.deepest)
+        let go_on = self.extend(plan, machine, request, 0, wanted);
+        Explored { go_on, deepest: self.deepest }
     }
 
+    /// Tries every way to go on from a trail of this length, and returns whether to go on.
     fn extend(
         &mut self,
         plan: &ChainPlan,
@@ -43,37 +60,45 @@ impl Stacks {
         wanted: &mut Wanted,
     ) -> bool {
         self.deepest = self.deepest.max(length);
-        let left = request.length - length;
-        if left == 0 {
+        let remaining = request.length - length;
+        if remaining == 0 {
             return wanted.after(machine.memory.trail(plan.trail));
         }
-        let fits = |clause: &&ClausePlan| match clause.head.is_end {
-            true => clause.head.cost == left && !request.partial,
-            false => clause.head.cost < left + i64::from(request.partial),
-        };
         let steps = machine.memory.trail(plan.trail).len();
         let stride = plan.stride.max(1);
-        plan.clauses[steps.min(1)].iter().filter(fits).all(|clause| {
+        for clause in &plan.clauses[steps.min(1)] {
+            let cost = clause.head.cost;
+            let fits = if request.partial {
+                !clause.head.is_end && cost <= remaining
+            } else if clause.head.is_end {
+                cost == remaining
+            } else {
+                cost < remaining
+            };
+            if !fits {
+                continue;
+            }
             let first = self.pending.len();
-            let go_on = self.list(clause, stride, machine)
-                && (first..self.pending.len()).step_by(stride).all(|at| {
-                    machine.memory.trails[plan.trail.0]
-                        .push(clause.head.clause)
-                        .copy_from_slice(&self.pending[at..at + plan.stride]);
-                    self.extend_folds(plan, machine);
-                    let go_on =
-                        self.extend(plan, machine, request, length + clause.head.cost, wanted);
-                    self.restore_folds(plan, machine);
-                    if go_on {
-                        machine.memory.trails[plan.trail.0].truncate(steps);
-                    }
-                    go_on
-                });
+            if !self.list(clause, stride, machine) {
+                return false;
+            }
+            for at in (first..self.pending.len()).step_by(stride) {
+                let step = machine.memory.trails[plan.trail.0].push(clause.head.clause);
+                step.copy_from_slice(&self.pending[at..at + plan.stride]);
+                self.extend_folds(plan, machine);
+                let go_on = self.extend(plan, machine, request, length + cost, wanted);
+                self.restore_folds(plan, machine);
+                if !go_on {
+                    return false;
+                }
+                machine.memory.trails[plan.trail.0].truncate(steps);
+            }
             self.pending.truncate(first);
-            go_on
-        })
+        }
+        true
     }
 
+    /// Adds the steps that a clause allows to those pending. False if the fuel or the room ran out.
     fn list(&mut self, clause: &ClausePlan, stride: usize, machine: &mut Machine) -> bool {
         let fuel = machine.world.fuel;
         machine.run(&clause.loops, &mut |machine| {

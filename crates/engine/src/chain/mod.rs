@@ -1,7 +1,14 @@
 //! Searches for chains.
 //!
-//! Any chain type can run on `general`, a depth-first search over planned clauses. One whose
-//! clauses have the shape of a walk from slot to slot runs on the kernels of `kernels` instead.
+//! A [`ChainPlan`] is made once for each type of chain, and a [`Search`] answers requests with it: find
+//! one chain, or all, with these arguments and this length. There are two ways to search.
+//!
+//! - `general` runs any chain. It treats each clause as a flat pattern, and goes depth first.
+//! - `kernels` are tens of times as fast, but run only *walks*: chains that go from slot to slot, as
+//!   whips and braids do. `walk` recognises those by their shape, never by their names.
+//!
+//! A walk also falls back on the general search if its target is not open, or the state is too large to
+//! be packed. Either way, the chain that is found is left in a [`Trail`].
 
 mod general;
 mod kernels;
@@ -27,6 +34,20 @@ pub struct Request<'a> {
     pub partial: bool,
     /// Whether a shorter chain would do as well.
     pub or_shorter: bool,
+}
+
+/// How a search ended.
+#[derive(Clone, Copy)]
+struct Explored {
+    /// False if it found the one chain wanted, was stopped by a visit, or ran out of fuel.
+    go_on: bool,
+    /// The greatest length of a partial chain that it met.
+    deepest: i64,
+}
+
+impl Explored {
+    const NOTHING: Explored = Explored { go_on: true, deepest: 0 };
+    const STOPPED: Explored = Explored { go_on: false, deepest: 0 };
 }
 
 /// Gets each chain found, and says whether to go on.
@@ -68,6 +89,7 @@ impl Search {
         self.run(plan, world, request, Wanted::All(visit))
     }
 
+    /// Returns whether to go on.
     fn run(
         &mut self,
         plan: &ChainPlan,
@@ -82,28 +104,41 @@ impl Search {
             self.overflowed = true;
             return true;
         }
-        if let Ok(walk) = &plan.walk
+        let explored = if let Ok(walk) = &plan.walk
             && world.state.is_open(request.arguments[0] as u32)
             && self.kernels.prepare(walk, world)
         {
-            let (go_on, deepest) =
-                self.kernels.search((plan, walk), (world, &mut self.memory), request, &mut wanted);
-            self.overflowed |= deepest >= MAX_LEVEL - 1;
-            return go_on;
-        }
-        if std::mem::replace(&mut self.revision, world.state.revision()) != world.state.revision() {
+            self.kernels.search(plan, walk, world, &mut self.memory, request, &mut wanted)
+        } else {
+            self.run_general(plan, world, request, &mut wanted)
+        };
+        self.overflowed |= explored.deepest >= MAX_LEVEL - 1;
+        explored.go_on
+    }
+
+    fn run_general(
+        &mut self,
+        plan: &ChainPlan,
+        world: World,
+        request: Request,
+        wanted: &mut Wanted,
+    ) -> Explored {
+        if self.revision != world.state.revision() {
+            self.revision = world.state.revision();
             self.longest.clear();
         }
         if self.longest.get(request.arguments).is_some_and(|&longest| longest < request.length) {
-            return true;
+            return Explored::NOTHING;
         }
         let mut machine = Machine::new(world, &mut self.memory);
-        let (go_on, deepest) = self.general.search(plan, &mut machine, request, &mut wanted);
-        if plan.bounds_lengths && go_on && deepest + plan.greatest_cost < request.length {
-            self.longest.insert(request.arguments.to_vec(), deepest + plan.greatest_cost);
+        let explored = self.general.search(plan, &mut machine, request, wanted);
+        // If even the dearest clause would have fitted after the longest partial chain, no step was left
+        // out for its cost. A longer request would then meet just the same partial chains.
+        let longest = explored.deepest + plan.greatest_cost;
+        if plan.bounds_lengths && explored.go_on && longest < request.length {
+            self.longest.insert(request.arguments.to_vec(), longest);
         }
-        self.overflowed |= deepest >= MAX_LEVEL - 1;
-        go_on
+        explored
     }
 }
 

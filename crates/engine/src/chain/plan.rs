@@ -1,4 +1,8 @@
-//! Plans a chain type. Each clause is planned twice: as a first step, and as a later one.
+//! Plans a type of chain.
+//!
+//! Each clause is planned twice. As a first step, it has no earlier steps, and `previous` is the start.
+//! As a later step, it reads the trail. The plans for the general search are always made. If the chain
+//! is a walk, the kernels' description of it is made as well.
 
 use super::MAX_LENGTH;
 use super::walk::{Misfit, Walk};
@@ -15,6 +19,7 @@ pub struct ChainPlan {
     pub(super) clauses: [Vec<ClausePlan>; 2],
     /// A register, and what each step adds to it.
     pub(super) folds: Vec<(Var, Set)>,
+    /// The number of words in a stored step.
     pub(super) stride: usize,
     /// Of any clause, at any place in the chain.
     pub(super) greatest_cost: i64,
@@ -122,13 +127,14 @@ impl ChainPlan {
     }
 
     /// How a call is searched, and hints on what slows it.
-    pub fn explain(&self, chain: &Chain, call: &ChainStage) -> (Vec<&str>, Vec<(Span, String)>) {
+    pub fn explain(&self, chain: &Chain, call: &ChainStage) -> Explanation {
         match &self.walk {
             Ok(walk) => {
                 let hint = "part of this is not a fixed demand on one field, so it is tested step \
                             by step, and orders of the same steps are searched apart";
                 let hints = walk.residues().map(|span| (span, hint.to_owned())).collect();
-                (walk.methods(call.partial, call.named), hints)
+                let methods = walk.methods(call.partial, call.named);
+                Explanation { lines: methods.into_iter().map(str::to_owned).collect(), hints }
             }
             Err(Misfit { flaw, clause, unread }) => {
                 let fields = clause.map(|clause| &chain.clauses[usize::from(clause)]);
@@ -141,10 +147,8 @@ impl ChainPlan {
                     flaw.explanation()
                 );
                 let span = unread.last().copied().or(field).unwrap_or(chain.name.span);
-                (
-                    vec!["the general search: each sequence of steps, by nested loops"],
-                    vec![(span, hint)],
-                )
+                let method = "the general search: each sequence of steps, by nested loops";
+                Explanation { lines: vec![method.to_owned()], hints: vec![(span, hint)] }
             }
         }
     }

@@ -1,17 +1,23 @@
-//! Colours without backtracking. The regions come in an order in which each has few neighbours
-//! before it. If those have every colour, two colours are exchanged along a Kempe chain. On a
-//! planar map six colours need no exchange and five never fail; four seldom do.
+//! Colours a map without backtracking, by Kempe chains.
+//!
+//! The regions come in an order in which each has few neighbours before it. Each takes a colour that those
+//! neighbours lack. If they have every colour, one is freed by an exchange. The *Kempe chain* of a red region
+//! for red and blue is all that can be reached from it through red and blue regions. The two colours can be
+//! exchanged throughout a chain without making a clash. That frees red, unless the chain also reaches a blue
+//! neighbour of the region to be coloured.
+//!
+//! On a planar map six colours need no exchange, and five never fail. Four seldom do.
 
-use super::Map;
-use super::Move;
 use super::graph::smallest_last;
+use super::{Coloured, Map, Move};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sudolog_language::board::Element;
 use sudolog_language::logic::Fuel;
 
-/// For one region, when no exchange frees a colour: exchanges at random, in the hope that one will.
+/// If no exchange frees a colour for a region, up to so many random ones are made around it, in the hope
+/// that one then will.
 const MAX_SHAKES: usize = 100;
 /// Short chains are tried first, since on a large map some run through most of it.
 const CHAIN_SIZES: [usize; 4] = [32, 256, 2_048, usize::MAX];
@@ -24,32 +30,27 @@ struct Painter<'a> {
     fuel: &'a Fuel,
 }
 
-pub fn colour(map: &Map, colours: u32, fuel: &Fuel) -> Option<(Vec<Element>, Vec<Move>)> {
+/// How an attempt at an exchange ended.
+enum Exchange {
+    Made,
+    TooLarge,
+    /// It cannot be made, however large the chain may be.
+    Blocked,
+}
+
+pub(super) fn colour(map: &Map, colours: u32, fuel: &Fuel) -> Option<Coloured> {
     let painted = (0..map.neighbours.len() as Element).map(|region| map.given(region)).collect();
-    let (mut painter, mut random) =
-        (Painter { map, colours, painted, moves: Vec::new(), fuel }, ChaCha8Rng::seed_from_u64(0));
-    for region in
-        smallest_last(&map.neighbours).into_iter().filter(|&region| map.given(region).is_none())
-    {
-        let colour = (0..MAX_SHAKES).take_while(|_| fuel.burn(1)).find_map(|_| {
-            let colour = painter.make_room(region);
-            if let (None, Some(&other)) =
-                (colour, map.neighbours[region as usize].choose(&mut random))
-                && let Some(own) = painter.painted[other as usize]
-            {
-                painter.exchange(
-                    vec![other],
-                    [own, random.random_range(0..colours)],
-                    &[],
-                    CHAIN_SIZES[1],
-                );
-            }
-            colour
-        })?;
-        painter.painted[region as usize] = Some(colour);
-        painter.moves.push(Move::InOrder(region, colour));
+    let mut painter = Painter { map, colours, painted, moves: Vec::new(), fuel };
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    for region in smallest_last(&map.neighbours) {
+        if map.given(region).is_none() {
+            let colour = painter.find_colour(region, &mut random)?;
+            painter.painted[region as usize] = Some(colour);
+            painter.moves.push(Move::InOrder(region, colour));
+        }
     }
-    Some((painter.painted.into_iter().collect::<Option<_>>()?, painter.moves))
+    let colours = painter.painted.into_iter().collect::<Option<_>>()?;
+    Some(Coloured { colours, moves: painter.moves })
 }
 
 impl Painter<'_> {
@@ -65,25 +66,57 @@ impl Painter<'_> {
             .collect()
     }
 
+    /// Makes room for a colour, and shakes up the neighbours each time that fails.
+    fn find_colour(&mut self, region: Element, random: &mut ChaCha8Rng) -> Option<Element> {
+        for _ in 0..MAX_SHAKES {
+            if !self.fuel.burn(1) {
+                break;
+            }
+            if let Some(colour) = self.make_room(region) {
+                return Some(colour);
+            }
+            if let Some(&other) = self.map.neighbours[region as usize].choose(random)
+                && let Some(own) = self.painted[other as usize]
+            {
+                let pair = [own, random.random_range(0..self.colours)];
+                self.exchange(vec![other], pair, &[], CHAIN_SIZES[1]);
+            }
+        }
+        None
+    }
+
     /// A colour that none of the region's neighbours has, if need be after an exchange.
     fn make_room(&mut self, region: Element) -> Option<Element> {
-        let (colours, allowed): (u32, Vec<Element>) = (
-            self.colours,
-            (0..self.colours).filter(|&colour| self.allows(region, colour)).collect(),
-        );
+        let colours = self.colours;
+        let allowed: Vec<Element> =
+            (0..colours).filter(|&colour| self.allows(region, colour)).collect();
         if let Some(&free) = allowed.iter().find(|&&colour| self.around(region, colour).is_empty())
         {
             return Some(free);
         }
-        CHAIN_SIZES.into_iter().find_map(|size| {
-            let mut pairs =
-                allowed.iter().flat_map(|&wanted| (0..colours).map(move |other| [wanted, other]));
-            let frees = |pair: &[Element; 2]| {
+        let pairs: Vec<[Element; 2]> = allowed
+            .iter()
+            .flat_map(|&wanted| (0..colours).map(move |other| [wanted, other]))
+            .collect();
+        // By pair, once it is blocked: the fuel that it took to find that out. Its chain is not traced
+        // again, but is charged for at each size, so that being stuck soon uses up the fuel.
+        let mut blocked = vec![None; pairs.len()];
+        for size in CHAIN_SIZES {
+            for (&pair, blocked) in pairs.iter().zip(&mut blocked) {
+                if let Some(cost) = *blocked {
+                    self.fuel.burn(cost);
+                    continue;
+                }
                 let [starts, fixed] = pair.map(|colour| self.around(region, colour));
-                self.exchange(starts, *pair, &fixed, size)
-            };
-            pairs.find(frees).map(|[wanted, _]| wanted)
-        })
+                let before = self.fuel.left();
+                match self.exchange(starts, pair, &fixed, size) {
+                    Exchange::Made => return Some(pair[0]),
+                    Exchange::TooLarge => {}
+                    Exchange::Blocked => *blocked = Some(before - self.fuel.left()),
+                }
+            }
+        }
+        None
     }
 
     /// Exchanges two colours in the chains through some regions, unless those reach a region that
@@ -94,18 +127,20 @@ impl Painter<'_> {
         pair: [Element; 2],
         fixed: &[Element],
         size: usize,
-    ) -> bool {
+    ) -> Exchange {
         let mut seen: std::collections::HashSet<Element> = chain.iter().copied().collect();
         let mut next = 0;
         while let Some(&region) = chain.get(next) {
             let other = pair[usize::from(self.painted[region as usize] == Some(pair[0]))];
+            if chain.len() > size {
+                return Exchange::TooLarge;
+            }
             if pair[0] == pair[1]
-                || chain.len() > size
                 || fixed.contains(&region)
                 || !self.allows(region, other)
                 || !self.fuel.burn(1)
             {
-                return false;
+                return Exchange::Blocked;
             }
             chain.extend(
                 self.around(region, other).into_iter().filter(|&further| seen.insert(further)),
@@ -117,6 +152,6 @@ impl Painter<'_> {
                 self.painted[region as usize].map(|own| pair[0] + pair[1] - own);
         }
         self.moves.push(Move::Exchange(pair, chain));
-        true
+        Exchange::Made
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
 use sudolog_language::board::Element;
 
-/// For the search for mutual neighbours, beyond a few for each region.
+/// The search for mutual neighbours may take so many turns, and a few more for each region.
 const CLIQUE_TURNS: usize = 200_000;
 
 /// By region, its neighbours in ascending order.
@@ -15,8 +15,11 @@ pub fn odd_ring(graph: &Graph) -> Option<Vec<Element>> {
     // By region: its parent and its depth in a breadth-first forest.
     let mut reached: Vec<Option<(Element, u32)>> = vec![None; graph.len()];
     for root in 0..graph.len() as Element {
-        let mut queue = VecDeque::from_iter(reached[root as usize].is_none().then_some((root, 0)));
-        reached[root as usize].get_or_insert((root, 0));
+        if reached[root as usize].is_some() {
+            continue;
+        }
+        reached[root as usize] = Some((root, 0));
+        let mut queue = VecDeque::from([(root, 0)]);
         while let Some((region, depth)) = queue.pop_front() {
             for &other in &graph[region as usize] {
                 match reached[other as usize] {
@@ -25,9 +28,12 @@ pub fn odd_ring(graph: &Graph) -> Option<Vec<Element>> {
                         queue.push_back((other, depth + 1));
                     }
                     Some((_, own)) if own == depth => {
+                        // Two neighbours at one depth close a ring with their nearest common ancestor.
                         let parent = |&[a, b]: &[Element; 2]| {
+                            if a == b {
+                                return None;
+                            }
                             Some([reached[a as usize]?.0, reached[b as usize]?.0])
-                                .filter(|_| a != b)
                         };
                         let pairs: Vec<[Element; 2]> =
                             std::iter::successors(Some([region, other]), parent).collect();

@@ -14,7 +14,7 @@ use sudolog_language::logic::{Conclusions, Fuel, Limit};
 const FIRST_PATIENCE: u64 = 100;
 /// Beyond this many regions, exchanges come first.
 const LARGE: usize = 2_000;
-/// For exchanges, beyond a thousand turns for each region.
+/// Exchanges may take so many loop turns, and a thousand more for each region.
 const EXCHANGE_FUEL: u64 = 1_000_000;
 
 /// The regions to colour.
@@ -52,7 +52,7 @@ pub enum Move {
     Exchange([Element; 2], Vec<Element>),
 }
 
-/// The moves that spare trials, which can be left out to see how many.
+/// The moves that save guesses. Each can be left out, to see how many it saves.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Saving {
     FreeChoice,
@@ -66,7 +66,7 @@ pub enum Saving {
 pub enum Reason {
     MutualNeighbours(Vec<Element>),
     OddRing(Vec<Element>),
-    /// This region is given the last of them.
+    /// The puzzle allows this region none of the colours before the last.
     Given(Element),
     Search,
 }
@@ -84,7 +84,7 @@ pub struct Outcome {
     /// No fewer colours will do.
     pub needed: (u32, Reason),
     pub trials: u64,
-    /// The first that left a number of colours undecided.
+    /// The first limit that kept it from deciding whether some number of colours will do.
     pub limit: Option<Limit>,
 }
 
@@ -102,8 +102,13 @@ pub struct Colourer<'a, E> {
     pub budget: u64,
 }
 
+struct Coloured {
+    colours: Vec<Element>,
+    moves: Vec<Move>,
+}
+
 enum Attempt {
-    Coloured(Vec<Element>, Vec<Move>),
+    Coloured(Coloured),
     Impossible,
     Undecided(Limit),
 }
@@ -118,7 +123,7 @@ impl<E> Colourer<'_, E> {
         {
             self.fuel.refill(self.budget);
             match self.attempt(palette, &mut outcome.trials)? {
-                Attempt::Coloured(colours, moves) => {
+                Attempt::Coloured(Coloured { colours, moves }) => {
                     return Ok(Outcome {
                         colouring: Some(Colouring { colours, palette, moves }),
                         ..outcome
@@ -131,6 +136,7 @@ impl<E> Colourer<'_, E> {
         Ok(outcome)
     }
 
+    /// The most colours that can be seen to be needed without a search.
     fn evident_need(&self) -> (u32, Reason) {
         let (map, regions) =
             (self.map, (0..self.map.neighbours.len() as Element).collect::<Vec<_>>());
@@ -148,20 +154,21 @@ impl<E> Colourer<'_, E> {
 
     fn attempt(&self, colours: u32, trials: &mut u64) -> Result<Attempt, E> {
         let by_exchanges = || {
+            if self.skipped.contains(&Saving::Exchange) {
+                return None;
+            }
             let fuel = Fuel::new(EXCHANGE_FUEL + 1_000 * self.map.neighbours.len() as u64);
-            let found = (!self.skipped.contains(&Saving::Exchange))
-                .then(|| exchange::colour(self.map, colours, &fuel))?;
-            found.map(|(colours, moves)| Attempt::Coloured(colours, moves))
+            exchange::colour(self.map, colours, &fuel).map(Attempt::Coloured)
         };
         let exchanges_lead = colours >= 5 || self.map.neighbours.len() > LARGE;
-        if let Some(coloured) = exchanges_lead.then(by_exchanges).flatten() {
+        if exchanges_lead && let Some(coloured) = by_exchanges() {
             return Ok(coloured);
         }
         if let Some(limit) = self.fuel.stop() {
-            return Ok((!exchanges_lead)
-                .then(by_exchanges)
-                .flatten()
-                .unwrap_or(Attempt::Undecided(limit)));
+            if !exchanges_lead && let Some(coloured) = by_exchanges() {
+                return Ok(coloured);
+            }
+            return Ok(Attempt::Undecided(limit));
         }
         let (engine, setup) = (self.equip)(colours)?;
         if !exchanges_lead && !self.skipped.contains(&Saving::Exchange) {
@@ -200,13 +207,13 @@ impl<E> Colourer<'_, E> {
         let found = loaded.map_or(Ok(false), |()| search.colour(&mut state, &regions, 0));
         *trials += search.trials;
         Ok(match found {
-            Ok(true) => Attempt::Coloured(
-                regions
-                    .iter()
-                    .map(|&region| state.mask(Mark::Value, region).trailing_zeros())
-                    .collect(),
-                search.moves,
-            ),
+            Ok(true) => {
+                let colour = |&region: &Element| state.mask(Mark::Value, region).trailing_zeros();
+                Attempt::Coloured(Coloured {
+                    colours: regions.iter().map(colour).collect(),
+                    moves: search.moves,
+                })
+            }
             Ok(false) => Attempt::Impossible,
             Err(Halt::Limit(limit)) => Attempt::Undecided(limit),
             Err(Halt::Fault(fault)) => return Err((self.faulty)(fault)),

@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use sudolog_language::board::{Element, Mark, State, ones};
 use sudolog_language::logic::{Fuel, Limit};
 
-/// For the states that wait for their guesses to be settled.
+/// The room for the copies of the state that are kept, one for each open guess.
 const MAX_BYTES: usize = 256 << 20;
-/// For the rules above level 0, in one state. Beyond it a guess is cheaper.
+/// The fuel for the rules above level 0, in one state. Beyond that, a guess is cheaper.
 const THOUGHT: u64 = 200_000;
 
 pub struct Search<'a> {
@@ -59,12 +59,15 @@ impl Search<'_> {
                 return Err(Halt::Limit(Limit::Memory));
             } else if open.is_empty() || pieces.len() > 1 && !self.skipped.contains(&Saving::Split)
             {
-                self.moves.extend(
-                    (pieces.len() > 1).then(|| Move::Split(pieces.iter().map(Vec::len).collect())),
-                );
-                return pieces.iter().try_fold(true, |is_possible, piece| {
-                    Ok(is_possible && self.colour(state, piece, guesses)?)
-                });
+                if pieces.len() > 1 {
+                    self.moves.push(Move::Split(pieces.iter().map(Vec::len).collect()));
+                }
+                for piece in &pieces {
+                    if !self.colour(state, piece, guesses)? {
+                        return Ok(false);
+                    }
+                }
+                return Ok(true);
             }
             // Colours that every region still has are interchangeable.
             let unused = open.iter().fold(u64::MAX, |unused, &region| unused & mask(region));
@@ -122,7 +125,10 @@ impl Search<'_> {
                 let fuel = if member.level == 0 { self.fuel } else { &thought };
                 let found =
                     engine.first(index, state, fuel, &mut self.workspace).map_err(Halt::Fault)?;
-                let Some(found) = found.filter(|_| !fuel.is_out()) else { continue };
+                let Some(found) = found else { continue };
+                if fuel.is_out() {
+                    continue;
+                }
                 if engine.apply(state, &found.instance.conclusions).is_err() {
                     return Ok(false);
                 }
@@ -141,8 +147,8 @@ impl Search<'_> {
         Ok(true)
     }
 
-    /// The most constrained region, best one that splits its piece; and the colour of the regions
-    /// that share the most neighbours with it.
+    /// The next guess. The region has the fewest colours left, and if possible splits its piece. The colour
+    /// is the commonest among the regions that share an uncoloured neighbour with it.
     fn choose(&self, state: &State, open: &[Element], is_hinge: &[bool]) -> (Element, Element) {
         let around = |region: Element| self.graph()[region as usize].iter().copied();
         let is_coloured = |region: &Element| state.mask(Mark::Value, *region) != 0;

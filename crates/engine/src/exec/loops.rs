@@ -57,8 +57,10 @@ impl<'a> Machine<'a> {
             true
         });
         self.memory.sets[plan.var.0].copy_from_slice(forced.words());
-        missing < plan.count && !self.test(&plan.prune)
-            || self.complete(plan, &options, missing as usize, visit)
+        if missing < plan.count && !self.test(&plan.prune) {
+            return true;
+        }
+        self.complete(plan, &options, missing as usize, visit)
     }
 
     /// Adds `missing` more of the options to the set in its register, in every way.
@@ -70,9 +72,9 @@ impl<'a> Machine<'a> {
         visit: Visit<'_, 'a>,
     ) -> bool {
         if missing == 0 {
-            return plan.count == 0 && !self.test(&plan.prune)
-                || !self.test(&plan.test)
-                || visit(self);
+            // Any set but the empty one has passed `prune` already.
+            let passes = (plan.count > 0 || self.test(&plan.prune)) && self.test(&plan.test);
+            return !passes || visit(self);
         }
         (0..=options.len() - missing).all(|index| {
             let (word, bit) = (options[index] as usize / 64, 1 << (options[index] % 64));

@@ -83,7 +83,7 @@ impl Memory {
         self.trail(step.trail).words(self.position(step))
     }
 
-    /// They may run on beyond the set.
+    /// The words of a set, perhaps followed by others.
     #[inline]
     pub(super) fn set_words(&self, set: &SetRef) -> &[u64] {
         match set {

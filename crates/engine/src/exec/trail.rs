@@ -79,9 +79,8 @@ impl Trail {
         let step = |position| {
             let (clause, mut words) = (self.clause(position), self.words(position));
             let fields = chain.fields.iter().zip(&table.fields).map(|(field, place)| {
-                Some(read(&mut words, field.ty))
-                    .filter(|_| place.filled_by >> clause & 1 == 1)
-                    .unwrap_or_default()
+                let value = read(&mut words, field.ty);
+                if place.filled_by >> clause & 1 == 1 { value } else { Value::Nothing }
             });
             PastStep {
                 clause: (clause != START).then_some(clause.into()),

@@ -14,7 +14,7 @@ pub struct ChainQuestion<'a> {
 }
 
 impl Engine<'_> {
-    /// On the board of a member that calls the chain.
+    /// Lists chains. `member` is one that calls this type of chain; its mirror decides the board.
     pub fn chains(
         &self,
         member: usize,
@@ -39,8 +39,9 @@ impl Engine<'_> {
         }
         let request = Request { arguments: &words, length, partial, or_shorter: false };
         Search::new(plan, world).for_each(plan, world, request, &mut |trail| {
-            found
-                .extend((!fuel.is_out()).then(|| trail.history(&self.program[chain], world.board)));
+            if !fuel.is_out() {
+                found.push(trail.history(&self.program[chain], world.board));
+            }
             found.len() < most
         });
         found

@@ -5,16 +5,9 @@ use super::{Engine, Fault};
 use crate::plan::*;
 use sudolog_language::board::Sort;
 use sudolog_language::logic::{Pattern, RuleBody};
-use sudolog_language::syntax::Span;
 
 /// A loop over so many values, none of which is ruled out in advance, deserves a hint.
 const MANY: u32 = 81;
-
-#[derive(Default)]
-pub struct Explanation {
-    pub lines: Vec<String>,
-    pub hints: Vec<(Span, String)>,
-}
 
 struct Explainer<'a> {
     engine: &'a Engine<'a>,
@@ -72,16 +65,16 @@ impl Explainer<'_> {
 
     fn loops(&mut self, loops: &Loops) {
         for domain in &loops.domains {
-            let (var, how, is_blind) = match domain {
-                Domain::Elements(var, set) => {
-                    let (how, is_blind) = self.values(set);
-                    (*var, how.to_owned(), is_blind && set.size >= MANY)
-                }
+            let (var, how, tries_all) = match domain {
+                Domain::Elements(var, set) => (*var, method(set).to_owned(), is_blind(set)),
                 Domain::Subsets(subsets) => {
                     let is_pruned = !matches!(&subsets.prune, Test::All(tests) if tests.is_empty());
                     let how = if is_pruned { ", dropped as soon as a part fails" } else { "" };
-                    let is_wide = subsets.within.size >= MANY && self.values(&subsets.within).1;
-                    (subsets.var, format!("sets of {}{how}", subsets.count), !is_pruned && is_wide)
+                    (
+                        subsets.var,
+                        format!("sets of {}{how}", subsets.count),
+                        !is_pruned && is_blind(&subsets.within),
+                    )
                 }
                 Domain::Steps { var, .. } => (*var, "each step".to_owned(), false),
             };
@@ -102,7 +95,10 @@ impl Explainer<'_> {
             };
             let sort = sort.map_or(String::new(), |sort: Sort| format!(": {sort}"));
             self.say(format!("for {name}{sort} ({how})"));
-            if let Some(variable) = variable.filter(|_| is_blind && self.depth > 0) {
+            if tries_all
+                && self.depth > 0
+                && let Some(variable) = variable
+            {
                 let hint = format!(
                     "all values of `{name}` are tried for each choice of the variables before it. \
                      Tie it to them by a conjunct of its own, such as `in`, `linked` or `sees`"
@@ -113,40 +109,12 @@ impl Explainer<'_> {
         }
     }
 
-    /// How a variable's values are found, and whether all of its sort are tried.
-    fn values(&self, set: &Set) -> (&'static str, bool) {
-        fn is_whole(op: &SetOp, size: u32) -> bool {
-            match op {
-                SetOp::Range(range) => range.len() as u32 == size,
-                SetOp::If(_) | SetOp::Marked(_) => true,
-                SetOp::Not(inner) => matches!(**inner, SetOp::Single(_) | SetOp::Marked(_)),
-                SetOp::And(parts) => parts.iter().all(|part| is_whole(part, size)),
-                SetOp::Filter(inner, ..) | SetOp::Memo(_, inner) => is_whole(inner, size),
-                _ => false,
-            }
-        }
-        fn filters(op: &SetOp) -> bool {
-            match op {
-                SetOp::Filter(..) => true,
-                SetOp::And(parts) | SetOp::Or(parts) => parts.iter().any(filters),
-                SetOp::Not(inner) => filters(inner),
-                _ => false,
-            }
-        }
-        let how = match &set.op {
-            op if filters(op) => "tested one by one",
-            SetOp::Memo(..) => "a remembered bitset",
-            SetOp::Range(_) => "each in turn",
-            _ => "one bitset",
-        };
-        (how, is_whole(&set.op, set.size))
-    }
-
     fn call(&mut self, source: &Pattern, call: &ChainStage) {
         let (program, rule) = (self.engine.program, self.engine.member(self.member).rule);
         let chain = &program[call.chain];
         let plan = self.engine.chain_plan(call.chain, program[rule].mirror);
-        let (methods, hints) = plan.expect("it is planned with its rule").explain(chain, call);
+        let Explanation { lines: methods, hints } =
+            plan.expect("it is planned with its rule").explain(chain, call);
         let how_many = if call.named { "each" } else { "some" };
         self.say(format!("for {how_many} chain {}[{}]", chain.name.text, call.length));
         self.depth += 1;
@@ -168,5 +136,38 @@ impl Explainer<'_> {
                         one variable, calls one chain on it, and eliminates it";
             self.out.hints.push((program[rule].name.span, hint.to_owned()));
         }
+    }
+}
+
+/// Whether a loop over the set tries all or nearly all of a large sort.
+fn is_blind(set: &Set) -> bool {
+    fn is_whole(op: &SetOp, size: u32) -> bool {
+        match op {
+            SetOp::Range(range) => range.len() as u32 == size,
+            SetOp::If(_) | SetOp::Marked(_) => true,
+            SetOp::Not(inner) => matches!(**inner, SetOp::Single(_) | SetOp::Marked(_)),
+            SetOp::And(parts) => parts.iter().all(|part| is_whole(part, size)),
+            SetOp::Filter(inner, ..) | SetOp::Memo(_, inner) => is_whole(inner, size),
+            _ => false,
+        }
+    }
+    set.size >= MANY && is_whole(&set.op, set.size)
+}
+
+/// How the members of the set are found.
+fn method(set: &Set) -> &'static str {
+    fn filters(op: &SetOp) -> bool {
+        match op {
+            SetOp::Filter(..) => true,
+            SetOp::And(parts) | SetOp::Or(parts) => parts.iter().any(filters),
+            SetOp::Not(inner) => filters(inner),
+            _ => false,
+        }
+    }
+    match &set.op {
+        op if filters(op) => "tested one by one",
+        SetOp::Memo(..) => "a remembered bitset",
+        SetOp::Range(_) => "each in turn",
+        _ => "one bitset",
     }
 }

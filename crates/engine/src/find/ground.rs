@@ -1,11 +1,14 @@
-//! Rules that are worked out once for the whole board, so that they run from what changed.
+//! Grounds two forms of rule: works out all their instances once for the board, so that they can then run
+//! from the slots that changed.
 //!
-//! Propagation and singles fire on every step of every path. Each is recognised by its shape, and
-//! by what its conjuncts come to on this board; a rule worded otherwise simply runs as any other.
+//! Propagation ("if this is a value, those are not candidates") and singles ("if no rival is a candidate,
+//! this is a value") fire on every step of every path. Each is recognised by its shape, and by what its
+//! conjuncts come to on this board. A rule that is worded otherwise simply runs as any other.
 
 use super::plan::LoweredRule;
 use crate::exec::{Machine, Memory, World};
 use crate::plan::*;
+use std::collections::BTreeMap;
 use sudolog_language::board::{
     BitSet, Board, Element, Label, Mark, Relation, Slot, Sort, State, Table,
 };
@@ -16,19 +19,26 @@ const TURNS_PER_LABEL: u64 = 1_000;
 /// "If no other candidate is left in the slot, this one is a value", for some of the slots.
 pub struct Single {
     pub slots: BitSet,
-    /// By slot and position in it: the rule's variables.
+    /// By slot, then by the position of the label in it: the values of the rule's variables.
     bindings: Vec<Vec<Vec<Element>>>,
     /// By variable of the rule: its place in a binding.
     places: Vec<Option<usize>>,
 }
 
-/// Visits every solution of conjuncts that do not depend on the state; `None` if there are too many.
-fn for_each_solution(
+/// A label, and the rivals that must all be gone for it to be a value.
+struct Rivalry {
+    label: Label,
+    /// The rivals and the label itself.
+    members: Vec<Label>,
+}
+
+/// Visits every binding that satisfies the conjuncts on a blank board; false if that takes too long.
+fn for_each_binding(
     build: &Builder,
     vars: &[Var],
     conjuncts: &[Prop],
     visit: &mut dyn FnMut(&Machine),
-) -> Option<()> {
+) -> bool {
     let board = build.board;
     let mut compiler = Compiler::new(build.clone(), Rewrites::default());
     let loops = compiler.loops(vars, conjuncts);
@@ -47,7 +57,7 @@ fn for_each_solution(
             true
         },
     );
-    (!fuel.is_out()).then_some(())
+    !fuel.is_out()
 }
 
 fn marked(sign: bool, mark: Mark, label: &Term) -> Prop {
@@ -64,12 +74,15 @@ pub fn propagation(program: &Program, rule: RuleId, board: &Board) -> Option<Tab
         return None;
     };
     let [(false, excluded)] = &actions[..] else { return None };
+    if !target.conjuncts.iter().all(Prop::is_static) {
+        return None;
+    }
     let mut rows = vec![Vec::new(); board.size(Sort::Label) as usize];
     let vars = [&pattern.vars[..], &target.vars].concat();
-    for_each_solution(&build, &vars, &target.conjuncts, &mut |machine| {
+    let is_complete = for_each_binding(&build, &vars, &target.conjuncts, &mut |machine| {
         rows[machine.term(value) as usize].push(machine.term(excluded))
-    })?;
-    target.conjuncts.iter().all(Prop::is_static).then(|| Table::new(board.size(Sort::Label), rows))
+    });
+    is_complete.then(|| Table::new(board.size(Sort::Label), rows))
 }
 
 impl Single {
@@ -101,38 +114,41 @@ impl Single {
             return None;
         }
 
-        let mut groups = std::collections::BTreeMap::<Vec<Element>, (Label, Vec<Label>)>::new();
-        let mut binding = Vec::new();
-        for_each_solution(build, &pattern.vars, &fixed, &mut |machine| {
+        let mut rivalries = BTreeMap::<Vec<Element>, Rivalry>::new();
+        let has_labels = for_each_binding(build, &pattern.vars, &fixed, &mut |machine| {
             let binding = pattern.vars.iter().map(|var| machine.memory.elements[var.0]).collect();
-            groups.insert(binding, (machine.term(label), vec![machine.term(label)]));
-        })?;
-        for_each_solution(
-            build,
-            &[&pattern.vars[..], &rivals.vars].concat(),
-            &[fixed, rivalry].concat(),
-            &mut |machine| {
+            let label = machine.term(label);
+            rivalries.insert(binding, Rivalry { label, members: vec![label] });
+        });
+        if !has_labels {
+            return None;
+        }
+        let (vars, mut binding) = ([&pattern.vars[..], &rivals.vars].concat(), Vec::new());
+        let has_rivals =
+            for_each_binding(build, &vars, &[fixed, rivalry].concat(), &mut |machine| {
                 binding.clear();
                 binding.extend(pattern.vars.iter().map(|var| machine.memory.elements[var.0]));
-                groups
-                    .get_mut(&binding)
-                    .into_iter()
-                    .for_each(|(_, group)| group.push(machine.term(rival)));
-            },
-        )?;
+                if let Some(rivalry) = rivalries.get_mut(&binding) {
+                    rivalry.members.push(machine.term(rival));
+                }
+            });
+        if !has_rivals {
+            return None;
+        }
         let place = |register: &Bound| {
             pattern
                 .vars
                 .iter()
                 .position(|var| matches!(register, Bound::Term(Term::Var(own)) if own == var))
         };
-        Single::from_groups(build.board, groups, registers.iter().map(place).collect())
+        Single::from_rivalries(build.board, rivalries, registers.iter().map(place).collect())
     }
 
-    /// Each binding must have a label and its rivals make up a slot, and each such slot be covered in full.
-    fn from_groups(
+    /// `None` unless the members of each rivalry are exactly one slot, and each label of such a slot has
+    /// a binding of its own.
+    fn from_rivalries(
         board: &Board,
-        groups: impl IntoIterator<Item = (Vec<Element>, (Label, Vec<Label>))>,
+        rivalries: BTreeMap<Vec<Element>, Rivalry>,
         places: Vec<Option<usize>>,
     ) -> Option<Single> {
         let slots = board.size(Sort::Slot);
@@ -141,13 +157,14 @@ impl Single {
             bindings: vec![Vec::new(); slots as usize],
             places,
         };
-        for (binding, (label, mut group)) in groups {
-            group.sort_unstable();
-            let slot = *board.slots_of(label).iter().find(|&&slot| board.members(slot) == group)?;
+        for (binding, Rivalry { label, mut members }) in rivalries {
+            members.sort_unstable();
+            let slot =
+                *board.slots_of(label).iter().find(|&&slot| board.members(slot) == members)?;
             single.slots.insert(slot);
             let known = &mut single.bindings[slot as usize];
-            known.resize(group.len(), Vec::new());
-            let known = &mut known[group.partition_point(|&other| other < label)];
+            known.resize(members.len(), Vec::new());
+            let known = &mut known[members.partition_point(|&other| other < label)];
             if known.is_empty() {
                 *known = binding;
             }
@@ -155,12 +172,12 @@ impl Single {
         single.bindings.iter().flatten().all(|binding| !binding.is_empty()).then_some(single)
     }
 
-    /// The slot may be one that the rule's mirror does not have.
+    /// Whether the rule applies in this slot. A mirrored board may have fewer slots than the real one.
     pub fn covers(&self, slot: Slot) -> bool {
         (slot as usize) < self.bindings.len() && self.slots.contains(slot)
     }
 
-    /// So many of its instances, in the order of their conclusions.
+    /// Its first `most` instances, in the order of their conclusions.
     pub fn instances(&self, board: &Board, state: &State, most: usize) -> Vec<Instance> {
         let binding = |slot: Slot| {
             &self.bindings[slot as usize]

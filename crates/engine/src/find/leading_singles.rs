@@ -7,14 +7,22 @@ use crate::singles::Closure;
 use sudolog_language::board::{BitSet, Contradiction, Slot, Sort, State};
 use sudolog_language::logic::Fuel;
 
-pub struct Leading {
-    count: usize,
+pub struct LeadingSingles {
+    /// How many of the first members are singles of one level.
+    pub count: usize,
     /// The slots that they cover, and all slots.
     slot_sets: [BitSet; 2],
 }
 
+impl LeadingSingles {
+    /// The slots that they cover.
+    pub fn slots(&self) -> &BitSet {
+        &self.slot_sets[0]
+    }
+}
+
 impl Engine<'_> {
-    fn leading(&self) -> &Leading {
+    pub fn leading_singles(&self) -> &LeadingSingles {
         self.leading_singles.get_or_init(|| {
             let slots = self.board().size(Sort::Slot);
             let (mut count, mut covered) = (0, BitSet::empty(slots));
@@ -25,13 +33,8 @@ impl Engine<'_> {
                 single.slots.iter().for_each(|slot| covered.insert(slot));
                 count += 1;
             }
-            Leading { count, slot_sets: [covered, BitSet::full(slots)] }
+            LeadingSingles { count, slot_sets: [covered, BitSet::full(slots)] }
         })
-    }
-
-    /// How many of the first members are singles of one level, and the slots that they cover.
-    pub fn leading_singles(&self) -> (usize, &BitSet) {
-        (self.leading().count, &self.leading().slot_sets[0])
     }
 
     /// Asserts the last candidate of any of these slots until none is left; true if there was one.
@@ -45,8 +48,8 @@ impl Engine<'_> {
         Ok(any)
     }
 
-    /// What trials of depth 1 come to, over the leading singles or over those of every slot; or a
-    /// slot that they empty. `None` if the state is too large to be packed.
+    /// Makes trials of depth 1 until none succeeds. Their theory is the leading singles, or singles
+    /// `in_every_slot`. The error is a slot that this empties. `None` if the state is too large to be packed.
     pub fn close_trials(
         &self,
         in_every_slot: bool,
@@ -54,18 +57,23 @@ impl Engine<'_> {
         fuel: &Fuel,
         workspace: &mut Workspace,
     ) -> Option<Result<Closure, Slot>> {
-        let slots = (&self.leading().slot_sets[..], usize::from(in_every_slot));
-        workspace.trials.close(slots, self.board(), state, fuel)
+        let (slot_sets, set) = (&self.leading_singles().slot_sets, usize::from(in_every_slot));
+        workspace.packed_singles.close_trials(slot_sets, set, self.board(), state, fuel)
     }
 
-    /// The open labels that are true in each of the first so many solutions. `None` if a short
-    /// search does not settle that.
+    /// Up to `most` solutions, each as the open labels that are true in it. `None` if a short search does
+    /// not settle that.
     pub fn quick_solutions(
         &self,
         most: usize,
         state: &State,
         workspace: &mut Workspace,
     ) -> Option<Vec<BitSet>> {
-        workspace.trials.solutions(most, &self.leading().slot_sets, self.board(), state)
+        workspace.packed_singles.solutions(
+            most,
+            &self.leading_singles().slot_sets,
+            self.board(),
+            state,
+        )
     }
 }

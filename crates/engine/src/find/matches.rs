@@ -114,7 +114,8 @@ impl Sink for Union {
 /// Waits for an instance that draws some conclusion, or any.
 struct Watcher {
     wanted: Option<(bool, Label)>,
-    found: Option<(Instance, Option<Box<Refutation>>)>,
+    member: usize,
+    found: Option<Found>,
 }
 
 impl Sink for Watcher {
@@ -123,7 +124,9 @@ impl Sink for Watcher {
     }
 
     fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool {
-        self.found = self.wants(&instance.conclusions).then_some((instance, refutation));
+        if self.wants(&instance.conclusions) {
+            self.found = Some(Found { member: self.member, instance, refutation });
+        }
         self.found.is_none()
     }
 }
@@ -146,7 +149,7 @@ impl Engine<'_> {
         })
     }
 
-    /// An instance that draws the conclusion; without one, any instance.
+    /// An instance that draws the conclusion that is wanted; any instance if none is.
     pub fn concluding(
         &self,
         member: usize,
@@ -155,12 +158,12 @@ impl Engine<'_> {
         fuel: &Fuel,
         workspace: &mut Workspace,
     ) -> Result<Option<Found>, Fault> {
-        let mut watcher = Watcher { wanted, found: None };
+        let mut watcher = Watcher { wanted, member, found: None };
         self.run(member, state, fuel, workspace, &mut watcher)?;
-        Ok(watcher.found.map(|(instance, refutation)| Found { member, instance, refutation }))
+        Ok(watcher.found)
     }
 
-    /// Every instance, but of a chain rule only a shortest per conclusion.
+    /// Every instance of every member. Of a chain rule, only one shortest chain is listed for each conclusion.
     pub fn matches(
         &self,
         state: &State,
@@ -169,7 +172,9 @@ impl Engine<'_> {
     ) -> Result<Matches, Fault> {
         let mut fault = None;
         let Matches { found, limit } = self.collect(fuel, |member, sink| {
-            fault = fault.take().or_else(|| self.run(member, state, fuel, workspace, sink).err());
+            if fault.is_none() {
+                fault = self.run(member, state, fuel, workspace, sink).err();
+            }
         });
         let limit = limit.or(workspace.take_overflow().then_some(Limit::Length));
         fault.map_or(Ok(Matches { found, limit }), Err)
@@ -185,11 +190,12 @@ impl Engine<'_> {
                 state,
                 fuel,
             };
-            let instances =
-                reference.instances(&program[member.rule].body, &member.indices).into_iter();
-            instances
-                .take_while(|_| !fuel.is_out())
-                .all(|instance| !sink.wants(&instance.conclusions) || sink.take(instance, None));
+            for instance in reference.instances(&program[member.rule].body, &member.indices) {
+                if fuel.is_out() || sink.wants(&instance.conclusions) && !sink.take(instance, None)
+                {
+                    break;
+                }
+            }
         })
     }
 
@@ -243,7 +249,7 @@ impl Engine<'_> {
         Ok(collector.into_found(member))
     }
 
-    /// What many instances of a member conclude; nothing only if it has none.
+    /// The different conclusions of a member's instances, up to a thousand of them.
     pub fn conclusions(
         &self,
         member: usize,

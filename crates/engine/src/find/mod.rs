@@ -1,5 +1,13 @@
-//! Runs the rules of a selection on states. Plans are made on first use and shared by all
-//! threads; what a thread changes lives in its [`Workspace`].
+//! Finds the instances of whole rules in a state, and applies their conclusions.
+//!
+//! An [`Engine`] serves one selection of rules on one board. A *member* of the selection is one rule with
+//! values for its indices, such as `whip[3]`. Its plan is made on first use and shared by all threads.
+//! Whatever a thread changes lives in its own [`Workspace`].
+//!
+//! - `plan` plans a rule, `run` runs it, and `matches` collects what it finds.
+//! - `ground` works out propagation and singles once for the board; `leading_singles` runs those singles.
+//! - `targets` is for the rules that try one chain on each target, and `zt` for zt-whips and zt-braids.
+//! - `setup` loads a puzzle, `chains` lists chains outside any rule, and `explain` puts a plan into words.
 
 mod chains;
 mod explain;
@@ -12,16 +20,17 @@ mod setup;
 mod targets;
 mod zt;
 
+pub use crate::plan::Explanation;
 pub use chains::ChainQuestion;
-pub use explain::Explanation;
+pub use leading_singles::LeadingSingles;
 pub use matches::{Found, MAX_MATCHES, Matches};
 pub use setup::Setup;
-pub use zt::Refutation;
+pub use zt::{Refutation, ZtTheory};
 
 use crate::chain::{ChainPlan, Search};
 use crate::exec::{Memory, World};
 use crate::plan::{PlanError, Rewrites};
-use crate::singles::PackedTrials;
+use crate::singles::PackedSingles;
 use plan::RulePlan;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -51,7 +60,7 @@ pub struct Engine<'p> {
     /// By zt-whip or zt-braid: the engine for its theory, if the selection has it.
     inner: Vec<Option<Result<Engine<'p>, Fault>>>,
     blank: State,
-    leading_singles: OnceLock<leading_singles::Leading>,
+    leading_singles: OnceLock<LeadingSingles>,
 }
 
 /// Boxed, since they are large and often change hands.
@@ -62,19 +71,20 @@ pub struct Workspace {
     memories: Vec<Option<Memory>>,
     /// By chain and mirror. A search is taken out while in use, since chain calls can nest.
     searches: Vec<Searches>,
-    trials: PackedTrials,
-    /// For the theories of zt-whips and zt-braids: this thread's, and its helpers'.
-    inner: HashMap<RuleId, (Workspace, Vec<Workspace>)>,
-    prospects: zt::Prospects,
+    packed_singles: PackedSingles,
+    /// For the theories of zt-whips and zt-braids.
+    inner: HashMap<RuleId, zt::Workspaces>,
+    refutable: zt::Refutable,
 }
 
 impl Workspace {
     /// Whether some search has met the greatest length allowed since this was last asked.
     pub fn take_overflow(&mut self) -> bool {
-        self.searches
-            .iter_mut()
-            .flatten()
-            .fold(false, |any, search| any | std::mem::take(&mut search.overflowed))
+        let mut any = false;
+        for search in self.searches.iter_mut().flatten() {
+            any |= std::mem::take(&mut search.overflowed);
+        }
+        any
     }
 }
 
@@ -94,12 +104,12 @@ impl<'p> Engine<'p> {
         let board =
             boards[Mirror::NONE.index()].get_or_init(|| Board::new(layout.clone(), Mirror::NONE));
         let inner = |id: ZtId| {
-            selection.members.iter().any(|member| program[member.rule].body.zt == Some(id)).then(
-                || {
-                    let theory = selection.inner(program, id)?;
-                    Ok(Engine::new(program, propagation, theory, layout.clone(), rewrites))
-                },
-            )
+            if !selection.members.iter().any(|member| program[member.rule].body.zt == Some(id)) {
+                return None;
+            }
+            let engine =
+                |theory| Engine::new(program, propagation, theory, layout.clone(), rewrites);
+            Some(selection.inner(program, id).map(engine))
         };
         Engine {
             program,
@@ -151,13 +161,12 @@ impl<'p> Engine<'p> {
     }
 
     pub fn apply(&self, state: &mut State, conclusions: &Conclusions) -> Result<(), Contradiction> {
-        conclusions.iter().try_for_each(|(asserts, label)| match asserts {
-            true => self.assert(state, label),
-            false => state.eliminate(self.board(), label),
+        conclusions.iter().try_for_each(|(asserts, label)| {
+            if asserts { self.assert(state, label) } else { state.eliminate(self.board(), label) }
         })
     }
 
-    /// The same, but it goes on past a contradiction, so that every emptied slot shows.
+    /// Like [`Engine::apply`], but it goes on past a contradiction, so that every emptied slot shows.
     pub fn apply_in_full(
         &self,
         state: &mut State,
@@ -180,12 +189,12 @@ impl<'p> Engine<'p> {
         all.filter(|&label| state.is(Mark::Candidate, label)).collect()
     }
 
-    /// For a zt-whip or zt-braid: the engine for its theory, and whether it is a whip.
-    pub fn inner(&self, member: usize) -> Result<Option<(&Engine<'p>, bool)>, Fault> {
+    /// `None` unless the member is a zt-whip or a zt-braid.
+    pub fn inner(&self, member: usize) -> Result<Option<ZtTheory<'_, 'p>>, Fault> {
         let Some(id) = self.program[self.member(member).rule].body.zt else { return Ok(None) };
         let inner =
             self.inner[id.0].as_ref().expect("it is selected").as_ref().map_err(Clone::clone)?;
-        Ok(Some((inner, self.program[id].is_whip)))
+        Ok(Some(ZtTheory { engine: inner, is_whip: self.program[id].is_whip }))
     }
 
     /// The instance of a member whose conclusions come first.

@@ -13,10 +13,11 @@ pub struct RulePlan {
     pub registers: Vec<Bound>,
     /// Set if the rule says that the last candidate of certain slots is a value.
     pub single: Option<Single>,
-    /// Whether the rule only eliminates each label of one set on which one chain exists.
+    /// Whether the rule has the form "for each label z of some set: if z has this chain, eliminate z".
     pub targeted: bool,
     /// What the header's variables must satisfy, for comparing one rule's instances.
     pub condition: Vec<Prop>,
+    /// The answer of `Engine::lists_shorter`.
     pub lists_shorter: std::sync::OnceLock<bool>,
 }
 
@@ -72,7 +73,8 @@ impl RulePlan {
         rewrites: Rewrites,
     ) -> Result<RulePlan, PlanError> {
         let lowered = LoweredRule::new(program, rule, indices, board)?;
-        let single = rewrites.has(Rewrite::Singles).then(|| Single::recognise(&lowered)).flatten();
+        let single =
+            if rewrites.has(Rewrite::Singles) { Single::recognise(&lowered) } else { None };
         let LoweredRule { build, mut pattern, mut targets, registers } = lowered;
         let is_plain = matches!(
             &targets[..],
@@ -80,6 +82,7 @@ impl RulePlan {
                 if target.vars.is_empty() && target.calls.is_empty()
         );
         for (target, actions) in &mut targets {
+            // A match counts only if one of its actions changes the state.
             let is_news = |(asserts, label): &(bool, Term)| {
                 Prop::Atom(
                     !asserts,

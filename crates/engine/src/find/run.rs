@@ -21,7 +21,7 @@ pub struct Least {
     pub refutation: Option<Box<Refutation>>,
     /// Whether instances arrive in that order anyway.
     pub is_sorted: bool,
-    /// The label that it is known to eliminate.
+    /// Set if the first instance is already known to eliminate just this label.
     pub only: Option<Label>,
 }
 
@@ -37,6 +37,12 @@ impl Sink for Least {
         }
         !self.is_sorted
     }
+}
+
+/// The parts of a workspace that one member runs with.
+pub(super) struct Equipment<'w> {
+    pub memory: &'w mut Memory,
+    pub searches: &'w mut [Searches],
 }
 
 struct Runner<'r> {
@@ -61,7 +67,7 @@ impl Engine<'_> {
             return self.run_zt(member, state, fuel, workspace, sink);
         }
         let (plan, world) = (self.plan(member)?, self.world(member, state, fuel));
-        let (memory, searches) = self.equip(member, plan, world, workspace);
+        let Equipment { memory, searches } = self.equip(member, plan, world, workspace);
         let mut runner = Runner {
             engine: self,
             rule: &self.program[self.member(member).rule].body,
@@ -78,13 +84,12 @@ impl Engine<'_> {
         plan: &RulePlan,
         world: World,
         workspace: &'w mut Workspace,
-    ) -> (&'w mut Memory, &'w mut [Searches]) {
+    ) -> Equipment<'w> {
         workspace.memories.resize_with(self.plans.len(), || None);
         workspace.searches.resize_with(self.chains.len(), Vec::new);
-        (
-            workspace.memories[member].get_or_insert_with(|| Memory::new(&plan.frame, world.board)),
-            &mut workspace.searches,
-        )
+        let memory =
+            workspace.memories[member].get_or_insert_with(|| Memory::new(&plan.frame, world.board));
+        Equipment { memory, searches: &mut workspace.searches }
     }
 
     pub(super) fn take_search(
@@ -134,7 +139,7 @@ impl<'r> Runner<'r> {
         }
     }
 
-    /// Runs the rest of such a pattern.
+    /// Searches for the chains that waited, if any did.
     fn waiting_chains<'w>(
         &mut self,
         pattern: Option<&PatternPlan>,
@@ -184,9 +189,10 @@ impl<'r> Runner<'r> {
             machine.memory.trails[call.trail.0].copy_from(trail);
             self.matches(pattern, stage + 1, machine, visit)
         };
-        let go_on = match call.named {
-            true => search.for_each(plan, world, request, &mut go_on_with),
-            false => search.find(plan, world, request).is_none_or(go_on_with),
+        let go_on = if call.named {
+            search.for_each(plan, world, request, &mut go_on_with)
+        } else {
+            search.find(plan, world, request).is_none_or(go_on_with)
         };
         self.searches[chain_index(call.chain, world.board.mirror)].push(search);
         go_on && !world.fuel.is_out()
@@ -210,8 +216,11 @@ impl<'r> Runner<'r> {
                 return false;
             }
         }
-        // A query has no targets, and every match counts.
-        together.is_empty() && !plan.targets.is_empty() || self.offer(together, None, machine, sink)
+        // A match that concludes nothing is dropped, except by a query, which has no targets.
+        if together.is_empty() && !plan.targets.is_empty() {
+            return true;
+        }
+        self.offer(together, None, machine, sink)
     }
 
     /// Hands a step to the sink if that wants it and its chains exist. `target` is set if the step

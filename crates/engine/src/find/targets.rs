@@ -36,12 +36,12 @@ impl Engine<'_> {
         workspace: &mut Workspace,
     ) -> Result<Option<BitSet>, Fault> {
         let (plan, world) = (self.plan(member)?, self.world(member, state, fuel));
-        let (true, [(Loops { guard, domains }, _)]) = (plan.targeted, &plan.pattern.calls[..])
-        else {
+        if !plan.targeted {
             return Ok(None);
-        };
+        }
+        let [(Loops { guard, domains }, _)] = &plan.pattern.calls[..] else { return Ok(None) };
         let [Domain::Elements(_, targets)] = &domains[..] else { return Ok(None) };
-        let mut machine = Machine::new(world, self.equip(member, plan, world, workspace).0);
+        let mut machine = Machine::new(world, self.equip(member, plan, world, workspace).memory);
         Ok(Some(if machine.test(guard) {
             BitSet::from_words(&machine.set_words(targets))
         } else {
@@ -49,13 +49,14 @@ impl Engine<'_> {
         }))
     }
 
-    /// Whether the members before this one try every shorter length alike.
+    /// Whether the members before this one include the same rule for every shorter length, with the same
+    /// condition. Any shorter chain that turns up then justifies the elimination too.
     pub fn lists_shorter(&self, member: usize) -> bool {
         let Ok(plan) = self.plan(member) else { return false };
         *plan.lists_shorter.get_or_init(|| {
-            let kin =
+            let same_rule =
                 (0..member).filter(|&other| self.member(other).rule == self.member(member).rule);
-            let alike = kin
+            let alike = same_rule
                 .filter_map(|other| self.plan(other).ok())
                 .filter(|other| other.condition == plan.condition);
             let calls = alike.flat_map(RulePlan::calls).chain(plan.calls());
@@ -63,7 +64,7 @@ impl Engine<'_> {
         })
     }
 
-    /// The first of some of its `chain_targets` that has the chain.
+    /// The first of these labels that has the member's chain. They must be among its `chain_targets`.
     pub fn first_with_chain(
         &self,
         member: usize,

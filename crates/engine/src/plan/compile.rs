@@ -32,7 +32,7 @@ impl<'b> Compiler<'b> {
     /// Leaves the variables bound, for what runs inside the loops.
     pub fn loops(&mut self, vars: &[Var], props: &[Prop]) -> Loops {
         let mut conjuncts = self.conjuncts(vars, props);
-        let order = self.order(vars, &conjuncts).0;
+        let order = self.order(vars, &conjuncts).vars;
         let guard = self.tests(take_ready(&mut conjuncts, &order));
         let mut domains = Vec::new();
         for (index, &var) in order.iter().enumerate() {
@@ -59,7 +59,7 @@ impl<'b> Compiler<'b> {
 
     /// All of them, the cheap ones first.
     pub fn tests(&mut self, mut props: Vec<Prop>) -> Test {
-        props.retain(|prop| !matches!(prop, Prop::Atom(true, Atom::MadeBy(_, u64::MAX))));
+        props.retain(|prop| !prop.is_step_range());
         props.sort_by_key(Prop::has_quantifier);
         Test::all(props.iter().map(|prop| self.test(prop)).collect())
     }
@@ -83,7 +83,7 @@ impl<'b> Compiler<'b> {
             }
             Prop::Count(sign, block, min, max) => {
                 let conjuncts = self.conjuncts(&block.vars, &block.conjuncts);
-                let order = self.order(&block.vars, &conjuncts).0;
+                let order = self.order(&block.vars, &conjuncts).vars;
                 (*sign, Test::Count(Box::new(self.counting(&order, conjuncts)), *min, *max))
             }
         };
@@ -93,12 +93,16 @@ impl<'b> Compiler<'b> {
         }
     }
 
-    /// For one variable that lies in a row with fewer entries than its sort's sets have words:
-    /// that row, and the other conjuncts.
+    /// For a block of one variable that must be related to a known term: that row of the relation, and
+    /// the other conjuncts. `None` unless a typical row has less than half as many entries as a bitset
+    /// of the variable's sort has words.
     pub(super) fn short_row(&self, Block { vars, conjuncts }: &Block) -> Option<(Row, Vec<Prop>)> {
-        let (&[var], true) = (&vars[..], self.rewrites.has(Rewrite::Sparse)) else { return None };
-        conjuncts.iter().enumerate().find_map(|(position, conjunct)| {
-            let Prop::Atom(true, Atom::Related(relation, a, b)) = conjunct else { return None };
+        let [var] = vars[..] else { return None };
+        if !self.rewrites.has(Rewrite::Sparse) {
+            return None;
+        }
+        for (position, conjunct) in conjuncts.iter().enumerate() {
+            let Prop::Atom(true, Atom::Related(relation, a, b)) = conjunct else { continue };
             let (is_left, board) = (*a == Term::Var(var), self.build.board);
             let (own, known, table) = if is_left {
                 (a, b, board.lefts(*relation))
@@ -106,22 +110,22 @@ impl<'b> Compiler<'b> {
                 (b, a, board.rights(*relation))
             };
             let words = board.size(own.sort(&self.build.vars)) as usize / 64;
-            (*own == Term::Var(var)
-                && !known.mentions_any(&[var])
-                && 2 * table.pairs() < words * table.keys() as usize)
-                .then(|| {
-                    let row = Row { var, relation: *relation, known: known.clone(), is_left };
-                    (row, [&conjuncts[..position], &conjuncts[position + 1..]].concat())
-                })
-        })
+            let is_short = 2 * table.pairs() < words * table.keys() as usize;
+            if is_short && *own == Term::Var(var) && !known.mentions_any(&[var]) {
+                let row = Row { var, relation: *relation, known: known.clone(), is_left };
+                return Some((row, [&conjuncts[..position], &conjuncts[position + 1..]].concat()));
+            }
+        }
+        None
     }
 
+    /// Variables that no conjunct ties together are tested apart, one group after another.
     pub(super) fn exists(&mut self, mut vars: Vec<Var>, mut conjuncts: Vec<Conjunct>) -> Test {
         let ready = take_ready(&mut conjuncts, &vars);
         let mut tests = if ready.is_empty() { Vec::new() } else { vec![self.tests(ready)] };
         while let Some(&seed) = vars.first() {
             let (group, mut own) = take_connected(seed, &mut vars, &mut conjuncts);
-            let order = self.order(&group, &own).0;
+            let order = self.order(&group, &own).vars;
             let domain = self.domain(order[0], take_ready(&mut own, &order[1..]));
             tests.push(match domain {
                 Domain::Elements(_, set) if order.len() == 1 => Test::NonEmpty(set),

@@ -21,7 +21,8 @@ impl Conjunct {
         self.free.iter().any(|var| vars.contains(var))
     }
 
-    /// Whether it is worth testing while these variables are still unbound.
+    /// Whether it is worth testing while these variables are still unbound. An implied conjunct is not,
+    /// once the one that implies it can be tested.
     pub fn is_useful(&self, unbound: &[Var]) -> bool {
         self.implied_by.as_ref().is_none_or(|origin| origin.iter().any(|var| unbound.contains(var)))
     }
@@ -32,7 +33,9 @@ impl Compiler<'_> {
         let mut conjuncts = Vec::new();
         for prop in props {
             let free = prop.free_vars();
-            if let Some(bound) = self.cover(prop).filter(|_| self.rewrites.has(Rewrite::Covers)) {
+            if self.rewrites.has(Rewrite::Covers)
+                && let Some(bound) = self.cover(prop)
+            {
                 let implied = self.conjunct(bound, Some(free.clone()));
                 if free.iter().any(|var| unbound.contains(var) && !implied.free.contains(var)) {
                     conjuncts.push(implied);
@@ -52,17 +55,21 @@ impl Compiler<'_> {
         }
     }
 
+    /// The bound on a count that the formula implies, if any.
     fn cover(&self, prop: &Prop) -> Option<Prop> {
         let Prop::Exists(false, block) = prop else { return None };
         block.vars.iter().find_map(|&x| {
+            // How many values of x the conjunct excepts.
             let room = |conjunct: &Prop| match conjunct {
                 Prop::Atom(false, Atom::Member(member, SetRef::Var(set)))
                     if *member == Term::Var(x) && !block.vars.contains(set) =>
                 {
                     if let Holds::Set(_, size) = self.build.vars[set.0] { size } else { None }
                 }
-                Prop::Atom(false, atom) => {
-                    equated(atom, x).filter(|other| !other.mentions_any(&block.vars)).map(|_| 1)
+                Prop::Atom(false, atom)
+                    if equated(atom, x).is_some_and(|other| !other.mentions_any(&block.vars)) =>
+                {
+                    Some(1)
                 }
                 _ => None,
             };

@@ -35,10 +35,7 @@ pub fn extract_folds(
             .find(|member| build.vars[member.0] == Holds::Element(sort));
         let member = twin.unwrap_or_else(|| build.fresh(Holds::Element(sort)));
         substitution.push((Term::Var(x), Term::Var(member)));
-        let body = block
-            .conjuncts
-            .iter()
-            .filter(|conjunct| !matches!(conjunct, Prop::Atom(true, Atom::MadeBy(_, u64::MAX))));
+        let body = block.conjuncts.iter().filter(|conjunct| !conjunct.is_step_range());
         let conjuncts =
             build.substitute(&Prop::and(body.cloned()), &mut substitution)?.into_conjuncts();
         let set =
@@ -79,6 +76,9 @@ fn as_last_step(block: &Block, step: Var, trail: Var) -> Option<Vec<(Term, Term)
             _ => false,
         }
     });
+    if reads_more {
+        return None;
+    }
     let mut substitution = Vec::new();
     for leaf in leaves {
         match leaf {
@@ -92,5 +92,5 @@ fn as_last_step(block: &Block, step: Var, trail: Var) -> Option<Vec<(Term, Term)
             _ => {}
         }
     }
-    (!reads_more).then_some(substitution)
+    Some(substitution)
 }

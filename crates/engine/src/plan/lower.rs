@@ -310,13 +310,15 @@ impl<'a> Lowering<'a> {
                     .iter()
                     .map(|argument| self.term(argument, env))
                     .collect::<Lowered<_>>()?;
-                return Ok(arguments
-                    .filter(|_| board.defines(*function))
-                    .map(|arguments| Builder::apply(*function, arguments)));
+                if !board.defines(*function) {
+                    return Ok(None);
+                }
+                return Ok(arguments.map(|arguments| Builder::apply(*function, arguments)));
             }
         };
         let Bound::Term(term) = bound else { return Ok(None) };
-        // Passing a term down can double it at each call, so its copies count too.
+        // A term can double in size with each predicate that it is passed to, so each copy counts
+        // towards the limit on the size of a rule.
         if matches!(term, Term::Apply(..)) {
             let mut spent = Ok(());
             term.visit_vars(&mut |_| spent = self.build.spend());

@@ -1,6 +1,9 @@
 //! Decides which subformulas get a table of their results, filled on demand.
 //!
-//! One mechanism does three jobs: it precomputes what does not depend on the state, tabulates
+//! The table has a row for each combination of the values that the subformula reads, so those must be few.
+//! A row is kept for good if the subformula does not read the state, and until the state changes if it does.
+//!
+//! One mechanism thus does three jobs: it precomputes what does not depend on the state, tabulates
 //! predicates once per state, and lifts out of a loop what does not depend on its variable.
 
 use super::ops::{Key, Memo};
@@ -26,6 +29,7 @@ impl Compiler<'_> {
             false
         });
         known.iter().for_each(|term| term.collect_leaves(&mut leaves));
+        // Key it by whole terms, such as `c.row`, or by their variables: whichever has fewer rows.
         let key = [self.key(known), self.key(leaves)].into_iter().rev().min_by_key(Key::rows)?;
 
         let width = x.map_or(1, |x| {
@@ -64,9 +68,8 @@ impl Key {
 fn collect_known(term: &Term, inner: &[Var], known: &mut Vec<Term>) {
     match term {
         Term::Constant(..) => {}
-        _ if !term.mentions_any(inner) => {
-            known.extend((!known.contains(term)).then(|| term.clone()))
-        }
+        _ if known.contains(term) => {}
+        _ if !term.mentions_any(inner) => known.push(term.clone()),
         Term::Apply(_, arguments) => {
             arguments.iter().for_each(|argument| collect_known(argument, inner, known))
         }

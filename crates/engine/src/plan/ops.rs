@@ -35,7 +35,7 @@ pub struct Row {
     pub is_left: bool,
 }
 
-/// A number of solutions.
+/// How to count the bindings of some variables.
 #[derive(Debug)]
 pub enum Counting {
     Size(Set),
@@ -83,9 +83,10 @@ pub enum Domain {
 pub struct Subsets {
     pub var: Var,
     pub count: u32,
+    /// The members that it may have, and those that it must.
     pub within: Set,
     pub including: SetOp,
-    /// Fails for every superset of a set for which it fails, so it is tried on partial sets.
+    /// If this fails for a set, it fails for every larger one. So it is tested on partial sets too.
     pub prune: Test,
     pub test: Test,
 }

@@ -1,4 +1,9 @@
-//! Chooses the order in which variables are bound, by a beam search on estimated loop turns.
+//! Chooses the order in which variables are bound.
+//!
+//! The cost of an order is the number of loop turns that it is expected to take. Each loop runs once for
+//! each binding of the loops around it, and tries the values that its conjuncts leave. A beam search builds
+//! the orders one variable at a time. Of the orders that have bound the same variables it keeps the
+//! cheapest, and of those the `BEAM` best.
 
 use super::cover::Conjunct;
 use super::estimate::choices;
@@ -10,19 +15,34 @@ const BEAM: usize = 32;
 /// Beyond this many variables, they are taken as declared.
 const MAX_ORDERED: usize = 32;
 
+/// An order of variables, and the number of bindings that they are expected to have.
+pub struct Order {
+    pub vars: Vec<Var>,
+    pub rows: f64,
+}
+
+/// The beginning of an order.
 #[derive(Clone)]
 struct Partial {
     order: Vec<Var>,
+    /// A bit for each variable in it.
     chosen: u64,
     rows: f64,
     cost: f64,
 }
 
+/// What a conjunct does to the loop of the last of its variables.
+struct Effect {
+    /// The share of the variable's values that need to be tried.
+    tried: f64,
+    /// The share of those that pass.
+    kept: f64,
+}
+
 impl Compiler<'_> {
-    /// The order, and the number of bindings to expect.
-    pub fn order(&self, vars: &[Var], conjuncts: &[Conjunct]) -> (Vec<Var>, f64) {
+    pub fn order(&self, vars: &[Var], conjuncts: &[Conjunct]) -> Order {
         if vars.len() > MAX_ORDERED || !self.rewrites.has(Rewrite::Reorder) {
-            return (vars.to_vec(), f64::INFINITY);
+            return Order { vars: vars.to_vec(), rows: f64::INFINITY };
         }
         let mask = |free: &[Var]| {
             (0..)
@@ -48,11 +68,9 @@ impl Compiler<'_> {
                 {
                     let chosen = partial.chosen | 1 << bit;
                     let (mut tried, mut kept) = (choices(&self.build, var), 1.0);
-                    for (_, (narrowing, filtering)) in
-                        effects[bit].iter().filter(|(mask, _)| mask & !chosen == 0)
-                    {
-                        tried *= narrowing;
-                        kept *= filtering;
+                    for (_, effect) in effects[bit].iter().filter(|(mask, _)| mask & !chosen == 0) {
+                        tried *= effect.tried;
+                        kept *= effect.kept;
                     }
                     let order = [&partial.order[..], &[var]].concat();
                     // Never trust a guess that nothing will be left.
@@ -74,29 +92,32 @@ impl Compiler<'_> {
             }
         }
         let best = beam.swap_remove(0);
-        (best.order, best.rows)
+        Order { vars: best.order, rows: best.rows }
     }
 
-    /// The share of the variable's values that need trying, and the share of those that pass.
-    fn effect(&self, conjunct: &Conjunct, var: Var) -> (f64, f64) {
+    fn effect(&self, conjunct: &Conjunct, var: Var) -> Effect {
         let chance = conjunct.probability;
         let Holds::Set(sort, Some(size)) = self.build.vars[var.0] else {
+            // With a quantifier, the conjunct may become a bitset or be tested value by value. Half of
+            // its effect is put down to each.
             return if conjunct.prop.has_quantifier() {
-                (chance.sqrt(), chance.sqrt())
+                Effect { tried: chance.sqrt(), kept: chance.sqrt() }
             } else {
-                (chance, 1.0)
+                Effect { tried: chance, kept: 1.0 }
             };
         };
-        match membership(&conjunct.prop, var) {
-            Some((Membership::Excluded, _, of)) => {
-                ((1.0 - probability(&self.build, &Prop::And(of))).max(0.01).powi(size as i32), 1.0)
-            }
-            Some((Membership::Included, _, of)) => {
-                let all = f64::from(self.build.board.size(sort));
-                let forced = (probability(&self.build, &Prop::And(of)) * all).min(size.into());
-                ((f64::from(size) / all / 2.0).powf(forced), 1.0)
-            }
-            None => (1.0, chance),
-        }
+        let Some(Membership { is_included, conjuncts, .. }) = membership(&conjunct.prop, var)
+        else {
+            return Effect { tried: 1.0, kept: chance };
+        };
+        let share = probability(&self.build, &Prop::And(conjuncts));
+        let tried = if is_included {
+            let all = f64::from(self.build.board.size(sort));
+            let forced = (share * all).min(size.into());
+            (f64::from(size) / all / 2.0).powf(forced)
+        } else {
+            (1.0 - share).max(0.01).powi(size as i32)
+        };
+        Effect { tried, kept: 1.0 }
     }
 }

@@ -39,7 +39,7 @@ pub struct ChainStage {
     pub length: i64,
     pub partial: bool,
     pub trail: Var,
-    /// Whether other conjuncts read the steps, so that one chain is not as good as any.
+    /// Whether the rule names it with `as` to read its steps, so that every chain must be listed.
     pub named: bool,
     pub arguments: Vec<ArgumentPlan>,
 }
@@ -127,7 +127,8 @@ impl Compiler<'_> {
         let trails_of = |calls: &[LoweredCall]| -> Vec<Var> {
             calls.iter().map(|call| call.stage.trail).collect()
         };
-        // A chain is searched anew for each one before it, and short ones are fewer.
+        // A later call is searched again for each chain of an earlier one. There are fewer short chains
+        // than long ones, so those go first.
         let reads_chain = |argument: &LoweredArgument| {
             trails_of(&calls).into_iter().any(|trail| argument.mentions(trail))
         };

@@ -7,6 +7,7 @@ use sudolog_language::board::{Board, Element, Family, Function, Mark, Relation, 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Var(pub usize);
 
+/// What a register holds. A trail is the steps of one chain.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Holds {
     Element(Sort),
@@ -26,6 +27,7 @@ pub enum Term {
     Field(StepRef, Field),
 }
 
+/// The step that comes `back` places before the one `at`. It goes no further back than the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StepRef {
     pub trail: Var,
@@ -53,12 +55,13 @@ pub enum Atom {
     Is(Family, Term),
     Marked(Mark, Term),
     Member(Term, SetRef),
-    /// With every bit set it only ties a step variable to its trail.
+    /// The step was made by one of these clauses, given as bits. With every bit set this is always
+    /// true, and only records which trail a step variable ranges over.
     MadeBy(StepRef, u64),
     SameStep(StepRef, StepRef),
 }
 
-/// The flag of a variant is false if it is negated.
+/// The `bool` of a variant is its sign: false if it is negated.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Prop {
     Atom(bool, Atom),
@@ -69,6 +72,7 @@ pub enum Prop {
     Count(bool, Block, u32, u32),
 }
 
+/// Quantified variables, and what they must satisfy.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Block {
     pub vars: Vec<Var>,
@@ -243,6 +247,11 @@ impl Prop {
         })
     }
 
+    /// Whether it only says which trail a step variable ranges over, and so is always true.
+    pub fn is_step_range(&self) -> bool {
+        matches!(self, Prop::Atom(true, Atom::MadeBy(_, u64::MAX)))
+    }
+
     /// Whether it is the same in every state.
     pub fn is_static(&self) -> bool {
         !self.any_atom(&mut |atom| matches!(atom, Atom::Marked(..)))
@@ -266,7 +275,9 @@ impl Prop {
         bound.sort_unstable();
         self.any_atom(&mut |atom| {
             atom.visit_vars(&mut |var| {
-                free.extend(bound.binary_search(&var).is_err().then_some(var))
+                if bound.binary_search(&var).is_err() {
+                    free.push(var);
+                }
             });
             false
         });

@@ -38,7 +38,7 @@ rewrites! {
     Singles, ["singles"], "Run rules shaped like a single from the slots that changed";
     Targets, ["targets"], "Try a chain on its targets in order, and only once its conclusion is wanted";
     Lengths, ["lengths"], "Do not look for a chain that is longer than any partial one can grow";
-    Walks, ["walks", "tally"], "Search chains that walk from slot to slot by counting survivors";
+    Walks, ["walks", "tally"], "Search chains that walk from slot to slot on a packed state";
     Matching, ["matching"], "Pick the left candidates of a walk once its right ones are known";
     RightsFirst, ["rights-first", "sieve"], "Search first on right candidates alone, and as sets if steps commute";
     Solution, ["solution"], "Skip the labels of a solution as targets of what is sound by its shape";

@@ -52,7 +52,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// `None` if it is better to test the `expected` values of x one by one.
+    /// The set of the x that satisfy a formula. `None` if it is better to test x value by value, given
+    /// that `expected` values will be left to test.
     fn whole_set(&mut self, x: Var, prop: &Prop, expected: f64) -> Option<SetOp> {
         if !prop.mentions(x) {
             return Some(SetOp::If(Box::new(self.test(prop))));
@@ -80,13 +81,13 @@ impl Compiler<'_> {
                     .filter(|conjunct| !conjunct.free.contains(&x))
                     .cloned()
                     .collect();
-                let (order, turns) = self.order(&block.vars, &without_x);
-                if turns > UNION_TURNS_PER_VALUE * expected.max(2.0)
+                let order = self.order(&block.vars, &without_x);
+                if order.rows > UNION_TURNS_PER_VALUE * expected.max(2.0)
                     && self.rewrites.has(Rewrite::Reorder)
                 {
                     return None;
                 }
-                let set = self.union(x, &order, conjuncts);
+                let set = self.union(x, &order.vars, conjuncts);
                 Some(self.remembered(x, prop, set).signed(*sign))
             }
             Prop::Count(..) => None,
@@ -153,5 +154,8 @@ fn componentwise(built: &Term, other: &Term, x: Var) -> Option<Prop> {
     let equal = |(projection, part): (Function, &Term)| {
         Builder::atom(Atom::Equal(part.clone(), Builder::apply(projection, vec![other.clone()])))
     };
-    (!other.mentions_any(&[x])).then(|| Prop::and(projections.into_iter().zip(parts).map(equal)))
+    if other.mentions_any(&[x]) {
+        return None;
+    }
+    Some(Prop::and(projections.into_iter().zip(parts).map(equal)))
 }

@@ -1,7 +1,9 @@
 //! Reads sets such as "the numbers that are candidates in this cell" straight from the state.
 //!
-//! As x runs through its sort, a label term often runs through whole slots in order. The set is
-//! then those slots' masks, laid end to end.
+//! The state keeps a mask of candidates for each slot. As n runs through the numbers, `label(n, c)` runs
+//! through the labels of c's slot in order, so the n with `candidate(n, c)` are just that slot's mask. A term
+//! may also run through several whole slots, one after another. The set is then their masks, end to end.
+//! The planner finds this out by evaluating the term for every value of its variables.
 
 use super::Builder;
 use super::ops::Key;
@@ -12,6 +14,7 @@ const MAX_LABELS_TRACED: usize = 1 << 17;
 
 #[derive(Debug)]
 pub struct SlotMasks {
+    /// The term's other variables.
     pub key: Key,
     /// For each row of the key, `per_row` slots of `length` members.
     pub slots: Vec<Slot>,

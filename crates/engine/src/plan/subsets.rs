@@ -1,4 +1,9 @@
-//! Plans the values of a set variable: what it must contain, what it may, and when to give up.
+//! Plans the values of a set variable.
+//!
+//! Conjuncts of the forms "every such x is in the set" and "no such x is in the set" give the members that
+//! it must have and those that it may. The rest are added in ascending order. A conjunct that can only go
+//! from true to false as members are added, such as "these cells have at most 3 numbers", is tested on each
+//! partial set, which is dropped as soon as it fails.
 
 use super::Compiler;
 use super::cover::of_one;
@@ -6,23 +11,22 @@ use super::ops::*;
 use super::prop::*;
 use sudolog_language::board::Sort;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Membership {
-    Included,
-    Excluded,
+/// "Every x that satisfies the conjuncts is in the set", or "is not in the set".
+pub struct Membership {
+    pub is_included: bool,
+    pub x: Var,
+    pub conjuncts: Vec<Prop>,
 }
 
-/// Reads a conjunct as "every x that satisfies these is in the set", or "is not".
-pub fn membership(prop: &Prop, set: Var) -> Option<(Membership, Var, Vec<Prop>)> {
+/// Reads a conjunct as a [`Membership`], if it is one.
+pub fn membership(prop: &Prop, set: Var) -> Option<Membership> {
     let Prop::Exists(false, block) = prop else { return None };
     let (about, rest): (Vec<_>, Vec<_>) =
         block.conjuncts.iter().cloned().partition(|conjunct| conjunct.mentions(set));
     match about[..] {
-        [Prop::Atom(inside, Atom::Member(Term::Var(x), _))] if block.vars.contains(&x) => Some((
-            if inside { Membership::Excluded } else { Membership::Included },
-            x,
-            of_one(x, &block.vars, rest),
-        )),
+        [Prop::Atom(inside, Atom::Member(Term::Var(x), _))] if block.vars.contains(&x) => {
+            Some(Membership { is_included: !inside, x, conjuncts: of_one(x, &block.vars, rest) })
+        }
         _ => None,
     }
 }
@@ -44,14 +48,18 @@ impl Compiler<'_> {
         let (mut allowed, mut included, mut prunes, mut tests) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for conjunct in conjuncts {
-            match (membership(&conjunct, var), conjunct) {
-                (Some((Membership::Excluded, x, of)), _) => {
-                    allowed.push(self.set_op(x, &Prop::and(of).negated().into_conjuncts()))
+            if let Some(Membership { is_included, x, conjuncts }) = membership(&conjunct, var) {
+                if is_included {
+                    included.push(self.set_op(x, &conjuncts));
+                } else {
+                    allowed.push(self.set_op(x, &Prop::and(conjuncts).negated().into_conjuncts()));
                 }
-                (Some((Membership::Included, x, of)), _) => included.push(self.set_op(x, &of)),
-                (_, Prop::Atom(true, Atom::Member(term, _))) => included.push(SetOp::Single(term)),
-                (_, conjunct) if moves_only_towards(&conjunct, var, false) => prunes.push(conjunct),
-                (_, conjunct) => tests.push(conjunct),
+            } else if let Prop::Atom(true, Atom::Member(term, _)) = conjunct {
+                included.push(SetOp::Single(term));
+            } else if moves_only_towards(&conjunct, var, false) {
+                prunes.push(conjunct);
+            } else {
+                tests.push(conjunct);
             }
         }
         let within = Set { size: self.build.board.size(sort), op: SetOp::all(allowed) };

@@ -1,4 +1,10 @@
 //! Solves a puzzle by rules, simplest first; on request also by trial and error, or by guessing.
+//!
+//! - `steps` applies one instance at a time. `sweep` is faster, for a rating under a confluent theory.
+//! - `trials` adds trial and error, and `classify` finds how much of it a puzzle takes.
+//! - `search` guesses, with the rules to prune. `solutions` counts solutions without rules.
+//! - `net` finds the step to blame if rules end in a contradiction.
+//! - `generate` makes puzzles, and `profile` times the rules.
 
 mod classify;
 
@@ -43,7 +49,7 @@ pub struct Options {
 pub enum Status {
     Solved,
     Stuck(Solutions),
-    /// Stuck for good, since there are several solutions, though longer patterns were not tried.
+    /// The puzzle has several solutions, so no rules can solve it. Longer patterns were not tried.
     Abandoned,
     Contradiction(Contradiction),
     /// A search showed that no candidate of this slot leads to a solution.
@@ -92,9 +98,9 @@ struct Solver<'s> {
     fuel: &'s Fuel,
     /// How many of the selection's members are in use.
     members: usize,
-    /// So many of them are known to have nothing to do in the state as it is at the start.
+    /// The first so many members are known to find nothing in the state that the solver starts from.
     exhausted: usize,
-    /// By the depth within them: how earlier trials ended.
+    /// How earlier trials ended, by the depth of the trials that they had inside them.
     fruitless: Vec<trials::FruitlessTrials>,
     keeps_path: bool,
     /// Whether the state is that of a trial.
@@ -239,6 +245,7 @@ impl<'s> Solver<'s> {
         }
     }
 
+    /// Solves the puzzle as far as it can. The fuel starts with only `PATIENCE` of the budget.
     fn status(&mut self) -> Result<Status, Fault> {
         let mut reserve = self.options.budget.saturating_sub(PATIENCE);
         loop {

@@ -7,8 +7,8 @@ use crate::find::{Engine, Fault, Setup, Workspace};
 use sudolog_language::board::{Backtrack, Sort, State};
 use sudolog_language::logic::Limit;
 
-/// The work that one guess counts as, besides that of the rules after it. It looks at every
-/// slot, so on a large map it counts as one turn for so many of them.
+/// The work that one guess counts as, besides that of the rules after it. A guess looks at every slot,
+/// so on a large map it counts as more: one turn for every `SLOTS_PER_TURN` slots.
 const GUESS_COST: u64 = 40;
 const SLOTS_PER_TURN: u64 = 32;
 
@@ -63,15 +63,11 @@ impl Solver<'_> {
             };
             self.fuel.burn(GUESS_COST.max(u64::from(board.size(Sort::Slot)) / SLOTS_PER_TURN));
             self.check_fuel()?;
-            let (guess, before, steps, rating) = (
-                self.state.first_candidate(board, slot),
-                backtrack.checkpoint(&self.state),
-                self.steps.len(),
-                self.rating,
-            );
+            let (guess, before) =
+                (self.state.first_candidate(board, slot), backtrack.checkpoint(&self.state));
+            let (steps, rating) = (self.steps.len(), self.rating);
             searched.guesses += 1;
-            self.steps
-                .extend(self.keeps_path.then_some(Step::Guess { label: guess, asserts: true }));
+            self.record(Step::Guess { label: guess, asserts: true });
             match engine
                 .assert(&mut self.state, guess)
                 .map_err(Halt::from)
@@ -84,8 +80,7 @@ impl Solver<'_> {
                 outcome => return outcome,
             }
             self.steps.truncate(steps);
-            self.steps
-                .extend(self.keeps_path.then_some(Step::Guess { label: guess, asserts: false }));
+            self.record(Step::Guess { label: guess, asserts: false });
             self.state.eliminate(board, guess)?;
         }
     }

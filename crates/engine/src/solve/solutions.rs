@@ -6,7 +6,7 @@ use sudolog_language::board::{Backtrack, BitSet, Checkpoint, Label, Mark, Slot, 
 use sudolog_language::logic::{Fuel, Watch};
 
 const MAX_GUESSES: u64 = 1_000_000;
-/// A guess looks at every slot, so a large map gets fewer: so many slots in all.
+/// A guess looks at every slot. All guesses together may look at so many, so a large map gets fewer.
 const MAX_SLOTS_SEEN: u64 = 2_500_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub fn another_solution(
     other
 }
 
-/// In slots seen, and enough for a few guesses in each.
+/// Fuel that is counted in slots looked at. It is always enough for four guesses per slot.
 fn allowance(engine: &Engine, watch: Option<&Arc<dyn Watch>>) -> Fuel {
     let slots = u64::from(engine.board().size(Sort::Slot));
     let seen = (MAX_GUESSES * slots).min(MAX_SLOTS_SEEN).max(4 * slots * slots);

@@ -36,7 +36,7 @@ impl Solver<'_> {
         Ok(false)
     }
 
-    /// Returns how many steps that made.
+    /// Applies the first instance of a member. Returns the number of steps made, 0 or 1.
     fn take_first(&mut self, member: usize) -> Result<u64, Halt> {
         let (engine, fuel) = (self.engine, self.fuel);
         if !self.keeps_path
@@ -54,13 +54,14 @@ impl Solver<'_> {
         let Some(found) = found else { return Ok(0) };
         self.watch_step(&found)?;
         let applied = self.apply(member, &found.instance.conclusions);
-        self.steps.extend(self.keeps_path.then_some(Step::Rule(found)));
+        self.record(Step::Rule(found));
         applied.map(|()| 1)
     }
 
     /// Runs the members that are singles and come before all others. Returns how many they are.
     pub(super) fn close_singles(&mut self) -> Result<usize, Halt> {
-        let (count, slots) = self.engine.leading_singles();
+        let singles = self.engine.leading_singles();
+        let (count, slots) = (singles.count, singles.slots());
         if count <= self.members && self.engine.close_singles(&mut self.state, slots)? {
             self.rating = self.rating.max(self.engine.member(0).level);
         }
@@ -75,6 +76,14 @@ impl Solver<'_> {
     pub(super) fn eliminate(&mut self, member: usize, target: Label) -> Result<(), Halt> {
         self.rating = self.rating.max(self.engine.member(member).level);
         Ok(self.state.eliminate(self.engine.board(), target)?)
+    }
+
+    /// Adds a step to the path, if one is kept.
+    #[inline]
+    pub(super) fn record(&mut self, step: Step) {
+        if self.keeps_path {
+            self.steps.push(step);
+        }
     }
 
     pub(super) fn check_fuel(&self) -> Result<(), Halt> {

@@ -1,66 +1,96 @@
-//! Fast searches for chains that walk from slot to slot.
+//! The kernels: fast searches for a [walk](super::walk), on the [packed state](crate::packed).
 //!
-//! A step of such a chain enters a slot `v` by a candidate `l`, and demands that every other
-//! candidate of `v` be ruled_out except for one, `r`. `shape` reads that off the formula, with the
-//! sets that `l` and the ruled_out candidates come from as `related`s. The `packing` packs the open
-//! candidates of every slot into bit bit_fields, so that a few vector operations count the survivors
-//! of all slots at once: the tally. `ordered` searches any such chain. Before it, the `rights_first`
-//! settles most targets of the chains that allow it; `shortcuts` says which do.
+//! They answer one request: does this target have a chain of this length? Nearly always the answer is
+//! no, so they run from the cheapest to the dearest, and each of the first three may settle it.
+//!
+//! 1. **A solution.** A sound chain cannot eliminate a label that is true in a solution. If the walk is
+//!    sound by its shape, one solution is found with singles and guesses, and its labels are skipped.
+//! 2. **A lower bound**, from length 4 on. Take every possible step at once, round after round. No
+//!    chain is shorter than the number of rounds before an end appears, and if none ever does, there is
+//!    no chain. This is `rights_first::saturate` where that applies, and `lower_bound` otherwise.
+//! 3. **The rights-first search** (`rights_first`) looks for a simpler chain, which has right candidates
+//!    only. It applies if what is ruled out stays ruled out, and up to length 5 to any other sound walk.
+//!    If it finds nothing, there is no chain. For a braid, what it finds is the answer.
+//! 4. **The ordered search** (`ordered`) checks every demand of the walk. It is the only one that
+//!    every walk has, and the only one for a partial chain.
+//!
+//! The rules `whip[1]`, `whip[2]` and so on ask about the same targets in turn. So what is learnt of a
+//! target's lengths is kept, as its [`Bounds`], until the state changes.
+//!
+//! # Example
+//!
+//! The kernels' comments share one example. A, B, C and D are cells of one row. A has the candidates 1
+//! and 2, B has 2 and 3, and C has 1, 2 and 3. We write A1 for the 1 in A, and look only at the slots
+//! A, B and C. The target D1 has a whip of length 3, written `slot{left right}`:
+//!
+//! ```text
+//! A{1 2} - B{2 3} - C{3 .}
+//!
+//!                       rules out       survivors in A    in B    in C
+//! suppose D1            A1, C1          2                 2 3     2 3
+//! step: A has only A2   B2, C2                            3       3
+//! step: B has only B3   C3                                        none: the end
+//! ```
+//!
+//! Asked for `whip[3]` on D1, the first kernel finds that D1 is not in its solution, and the second is
+//! not run at this length. The third finds the right candidates A2 and B3. The fourth follows them, sees
+//! that each slot can be entered from the step before, and picks A1, B2 and C3 as left candidates.
+//!
+//! # Adding a kernel
+//!
+//! Check its premises in `walk/premises.rs`, and keep the outcome in [`Walk`]. Call it from
+//! [`Kernels::search`], and name it in `walk/explain.rs`. Give it a switch in `plan/rewrites.rs`, and
+//! its argument in `docs/shortcuts.md`. The property tests go through all the switches.
 
 mod lower_bound;
 mod ordered;
 mod rights_first;
 mod scan;
+mod solution;
 mod visited;
 
 use super::walk::Walk;
-use super::{ChainPlan, Request, Wanted};
+use super::{ChainPlan, Explored, Request, Wanted};
 use crate::exec::{Machine, Memory, World};
 use crate::packed::{Contents, Packing};
-use crate::singles;
 use rights_first::Shortest;
-use sudolog_language::board::{BitSet, Mark, Sort, State};
+use solution::KnownSolution;
+use sudolog_language::board::{Sort, State};
 
-/// Below this length a search is cheaper than the saturation that might spare it.
+/// Below this length, a search is cheaper than the lower bound that might spare it.
 const SATURATE_FROM: i64 = 4;
-/// Beyond this length, a rights_first that is wider than its walk costs more than it saves.
+/// Beyond this length, a rights-first search that rules out more than its walk costs more than it saves.
 const WIDER_UP_TO: i64 = 5;
+/// Greater than any length. As a lower bound, it says that there is no chain.
 const NEVER: i64 = i64::MAX;
 
-/// What is known of the lengths of the chains on one target.
+/// What is known of the lengths of the chains on one target, in the state of `revision`.
 #[derive(Clone, Copy, Default)]
 struct Bounds {
     revision: u64,
+    /// No complete chain is shorter.
     shortest: i64,
+    /// No chain, complete or partial, is longer.
     longest: i64,
+    /// Whether the lower bound has been worked out, or cannot be.
     saturated: bool,
 }
 
-/// The latest search for a solution.
-#[derive(Default)]
-struct Solved {
-    revision: u64,
-    /// The true labels, or else the candidates among which none were found.
-    labels: BitSet,
-    is_found: bool,
-    /// How many states in a row have had none. Those of trials seldom do, so then most are let pass.
-    failures: u32,
-}
-
+/// What one thread keeps between searches for one walk.
 #[derive(Default)]
 pub struct Kernels {
     packing: Packing,
     /// By label.
     bounds: Vec<Bounds>,
-    solved: Solved,
+    solution: KnownSolution,
     rights_first: rights_first::Stacks,
     ordered: ordered::Stacks,
 }
 
 impl Kernels {
-    /// False if the state is too large for a packing.
+    /// Packs the state; false if it is too large for that.
     #[inline]
-    pub fn prepare(&mut self, walk: &Walk, World { board, state, .. }: World) -> bool {
+    pub(super) fn prepare(&mut self, walk: &Walk, World { board, state, .. }: World) -> bool {
         if self.bounds.is_empty() {
             self.bounds.resize(board.size(Sort::Label) as usize, Bounds::default());
         }
@@ -69,15 +99,17 @@ impl Kernels {
         self.packing.update(contents, board, state)
     }
 
-    /// Whether to go on, and the greatest length of a partial chain that was met.
+    /// Searches the state that was last prepared, in which the target must be open.
     #[inline]
     pub(super) fn search(
         &mut self,
-        (plan, walk): (&ChainPlan, &Walk),
-        (world, memory): (World, &mut Memory),
+        plan: &ChainPlan,
+        walk: &Walk,
+        world: World,
+        memory: &mut Memory,
         request: Request,
         wanted: &mut Wanted,
-    ) -> (bool, i64) {
+    ) -> Explored {
         let (label, revision) = (request.arguments[0] as usize, world.state.revision());
         let target = self.packing.index_of[label] as usize;
         if self.bounds[label].revision != revision {
@@ -87,61 +119,64 @@ impl Kernels {
         if request.length > self.bounds[label].longest
             || !request.partial && self.is_hopeless(walk, world.state, label, request.length)
         {
-            return (true, 0);
+            return Explored::NOTHING;
         }
         self.ordered.hints.clear();
-        if let Some(rights_first) = &walk.rights_first
+        if let Some(simpler) = &walk.rights_first
             && !request.partial
-            && (!rights_first.is_wider || request.length <= WIDER_UP_TO)
+            && (!simpler.is_wider || request.length <= WIDER_UP_TO)
         {
             let (packing, limit) = (&self.packing, request.length as usize);
-            let length =
-                match self.rights_first.search(packing, rights_first, target, limit, world.fuel) {
-                    _ if world.fuel.is_out() => return (false, 0),
-                    Shortest::Found(length) => length as i64,
-                    Shortest::Longer => {
-                        self.bounds[label].shortest = request.length + 1;
-                        return (true, request.length - 1);
-                    }
-                    Shortest::Never => {
-                        self.bounds[label].shortest = NEVER;
-                        return (true, 0);
-                    }
-                };
+            let shortest = self.rights_first.search(packing, simpler, target, limit, world.fuel);
+            if world.fuel.is_out() {
+                return Explored::STOPPED;
+            }
+            let length = match shortest {
+                Shortest::AtMost(length) => length as i64,
+                Shortest::BeyondLimit => {
+                    self.bounds[label].shortest = request.length + 1;
+                    return Explored { go_on: true, deepest: request.length - 1 };
+                }
+                Shortest::Never => {
+                    self.bounds[label].shortest = NEVER;
+                    return Explored::NOTHING;
+                }
+            };
             if matches!(wanted, Wanted::One) && (request.or_shorter || length == request.length) {
                 let machine = &mut Machine::new(world, memory);
-                if rights_first.is_exact {
+                if simpler.is_exact {
                     plan.begin(machine, request.arguments);
-                    self.rights_first.write(
-                        packing,
-                        walk,
-                        rights_first,
-                        &mut machine.memory.trails[plan.trail.0],
-                    );
-                    return (false, 0);
+                    let trail = &mut machine.memory.trails[plan.trail.0];
+                    self.rights_first.write(packing, walk, simpler, trail);
+                    return Explored::STOPPED;
                 }
                 self.ordered.hints.extend(self.rights_first.rights());
                 let shorter = Request { length, ..request };
                 if length < request.length
-                    && !self.ordered.search(packing, plan, walk, machine, shorter, wanted).0
+                    && !self.ordered.search(packing, plan, walk, machine, shorter, wanted).go_on
                 {
-                    return (false, 0);
+                    return Explored::STOPPED;
                 }
             }
         }
         let machine = &mut Machine::new(world, memory);
-        let (go_on, deepest) =
-            self.ordered.search(&self.packing, plan, walk, machine, request, wanted);
-        if plan.bounds_lengths && go_on && deepest + 1 < request.length {
-            self.bounds[label].longest = deepest + 1;
+        let explored = self.ordered.search(&self.packing, plan, walk, machine, request, wanted);
+        if plan.bounds_lengths && explored.go_on && explored.deepest + 1 < request.length {
+            self.bounds[label].longest = explored.deepest + 1;
         }
-        (go_on, deepest)
+        explored
     }
 
-    /// Whether something cheaper than a search shows that a label has no chain this short.
+    /// Whether a solution or a lower bound shows that a label has no chain this short.
     #[inline]
     fn is_hopeless(&mut self, walk: &Walk, state: &State, label: usize, length: i64) -> bool {
-        if length < self.bounds[label].shortest || length > 1 && self.is_true(walk, state, label) {
+        if length < self.bounds[label].shortest {
+            return true;
+        }
+        if length > 1
+            && let Some(links) = walk.links
+            && self.solution.contains(&self.packing, links, state, label as u32)
+        {
             return true;
         }
         if !self.bounds[label].saturated && length >= SATURATE_FROM {
@@ -150,50 +185,26 @@ impl Kernels {
         length < self.bounds[label].shortest
     }
 
+    /// Works out the lower bound for a label.
     fn saturate(&mut self, walk: &Walk, label: usize) {
         let (packing, target) = (&self.packing, self.packing.index_of[label] as usize);
-        let rights_first = walk.rights_first.as_ref().filter(|rights_first| !rights_first.is_wider);
-        let shortest = match rights_first {
-            Some(rights_first) => self.rights_first.saturate(packing, rights_first, target),
+        let simpler = walk.rights_first.as_ref().filter(|simpler| !simpler.is_wider);
+        let shortest = match simpler {
+            Some(simpler) => self.rights_first.saturate(packing, simpler, target),
             None => lower_bound::saturate(packing, walk, target, &mut self.ordered),
         };
         let bounds = &mut self.bounds[label];
         (bounds.shortest, bounds.saturated) = (bounds.shortest.max(shortest), true);
         let Bounds { revision, .. } = *bounds;
-        // As a target, a label that this one leads to would ruled_out no more than it did as a step.
+        // If this target leads to no end, neither does any label that it leads to. That holds if a
+        // label rules out the same as a target as it does as a step.
         if shortest == NEVER
-            && rights_first.is_some_and(|rights_first| {
-                rights_first.ruled_out.target == rights_first.ruled_out.earlier
-            })
+            && simpler.is_some_and(|simpler| simpler.ruled_out.target == simpler.ruled_out.earlier)
         {
             for index in self.rights_first.queued().filter(|&index| index < packing.label_count) {
                 self.bounds[packing.element_of[index] as usize] =
                     Bounds { revision, shortest, longest: NEVER, saturated: true };
             }
         }
-    }
-
-    /// Whether the walk is sound, and the label is true in a solution that a short search finds.
-    #[inline]
-    fn is_true(&mut self, walk: &Walk, state: &State, label: usize) -> bool {
-        let (Some(links), solved) = (walk.links, &mut self.solved) else { return false };
-        if solved.revision != state.revision() {
-            let candidates = state.marked(Mark::Candidate);
-            let still_holds = match solved.is_found {
-                true => solved.labels.is_subset(candidates),
-                false => solved.revision != 0 && candidates.is_subset(&solved.labels),
-            };
-            solved.revision = state.revision();
-            if !still_holds {
-                let is_due = solved.failures < 4 || solved.failures.is_multiple_of(16);
-                let found =
-                    is_due.then(|| singles::solutions(&self.packing, links, 1)?.pop()).flatten();
-                solved.is_found = found.is_some();
-                solved.failures = if solved.is_found { 0 } else { solved.failures.wrapping_add(1) };
-                solved.labels = found.unwrap_or_else(|| candidates.clone());
-                solved.labels.add_all(state.marked(Mark::Value));
-            }
-        }
-        solved.is_found && solved.labels.contains(label as u32)
     }
 }

@@ -1,26 +1,42 @@
-//! The tally for one move: finds the slots that it can enter, and the ways through each.
+//! Lists the steps that one clause of a walk allows after a partial chain. The ordered search and the
+//! lower bound are both built on this.
+//!
+//! A scan has two passes. The first goes over whole words, and keeps the slots that can be entered and
+//! have few enough survivors. The second visits only those slots, and checks the demands on `l` and `r`.
+//!
+//! In the kernels' example, after the target D1 and the step A2, a whip may enter by A1, B2 or C2. The
+//! first pass keeps A, B and C, since each has one survivor. The second drops A, because its survivor A2
+//! is an earlier `r`. That leaves two [`Choice`]s: `B{2 3}` and `C{2 3}`.
 
 use crate::chain::walk::{RelatedLabels, WalkClause};
 use crate::exec::Trail;
 use crate::packed::{Packing, less_one, occupied};
-use sudolog_language::board::{Slot, ones};
+use sudolog_language::board::{Element, Slot, ones};
 
-pub const NO_RIGHT: u32 = u32::MAX;
+const NO_RIGHT: u32 = u32::MAX;
 
-/// A step, but for the choice among its possible left candidates.
+/// A step or an end whose left candidate is still to be picked.
 #[derive(Clone, Copy)]
 pub struct Choice {
-    /// An index, or `NO_RIGHT`.
+    /// The index of `r`, or `NO_RIGHT`.
     pub right: u32,
     /// The position of the slot's guard.
     pub guard: u32,
-    /// Bits of the guard's word.
+    /// The labels that can be `l`, as bits of the guard's word.
     pub lefts: u64,
-    /// Which of the moves it is.
-    pub step: usize,
+    /// The position of its clause in [`Walk::clauses_at`](crate::chain::walk::Walk::clauses_at).
+    pub clause: usize,
 }
 
-/// What the related_labels are measured from.
+/// A step or an end, with `l` and `r` as indices.
+#[derive(Clone, Copy)]
+pub struct PackedStep {
+    pub slot: Slot,
+    pub left: usize,
+    pub right: Option<usize>,
+}
+
+/// All that a clause needs to know of the steps before it.
 #[derive(Clone, Copy)]
 pub struct PartialChain<'a> {
     pub packing: &'a Packing,
@@ -32,11 +48,15 @@ pub struct PartialChain<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Previous<'a> {
+    /// The index of the previous `r`.
     Exactly(usize),
-    /// It is one of many, so nothing that an earlier step forbids counts. By relation, as the folds.
+    /// For the lower bound, which follows many chains at once. By relation: the labels related to any
+    /// `r` that may be the previous one. What an earlier step forbids is then ignored, since that step
+    /// need not be part of the same chain.
     AnyOf(&'a [u64]),
 }
 
+/// A [`RelatedLabels`] as three packed sets, whose union it is.
 #[derive(Clone, Copy)]
 struct Rows<'a>([&'a [u64]; 3]);
 
@@ -49,108 +69,97 @@ impl Rows<'_> {
 
 impl<'a> PartialChain<'a> {
     #[inline(always)]
-    fn rows<const W: usize>(self, related: RelatedLabels) -> Rows<'a> {
+    fn rows<const W: usize>(self, labels: RelatedLabels) -> Rows<'a> {
         let width = self.packing.width::<W>();
         let previous = match self.previous {
-            Previous::Exactly(index) => self.packing.row::<W>(related.previous, index),
-            Previous::AnyOf(sets) => &sets[related.previous * width..][..width],
+            Previous::Exactly(index) => self.packing.row::<W>(labels.previous, index),
+            Previous::AnyOf(sets) => &sets[labels.previous * width..][..width],
         };
         Rows([
-            self.packing.row::<W>(related.target, self.target),
+            self.packing.row::<W>(labels.target, self.target),
             previous,
-            &self.folds[related.earlier * width..][..width],
+            &self.folds[labels.earlier * width..][..width],
         ])
     }
 
+    /// One word of a set that the clause forbids.
     #[inline(always)]
-    fn forbidden<const W: usize>(self, related: RelatedLabels, w: usize) -> u64 {
+    fn forbidden<const W: usize>(self, labels: RelatedLabels, w: usize) -> u64 {
         match self.previous {
-            _ if related == RelatedLabels::default() => 0,
-            Previous::Exactly(_) => self.rows::<W>(related).word(w),
-            Previous::AnyOf(_) => self.packing.row::<W>(related.target, self.target)[w],
+            _ if labels == RelatedLabels::default() => 0,
+            Previous::Exactly(_) => self.rows::<W>(labels).word(w),
+            Previous::AnyOf(_) => self.packing.row::<W>(labels.target, self.target)[w],
         }
     }
 
-    /// Adds the move's choices. It passes over a slot in `settled` while that has a survivor.
+    /// Adds the choices of the clause at this position. A slot whose guard is in `taken` is skipped for
+    /// as long as it has a survivor.
     #[inline(always)]
     pub fn scan<const W: usize>(
         self,
-        step: &WalkClause,
-        number: usize,
-        settled: &[u64],
+        clause: &WalkClause,
+        position: usize,
+        taken: &[u64],
         choices: &mut Vec<Choice>,
     ) {
         let (packing, width) = (self.packing, self.packing.width::<W>());
         let (open, bit_fields) = (&packing.open[..width], &packing.bit_fields[..width]);
-        let (entry, ruled_out, slots) = (
-            self.rows::<W>(step.entry),
-            self.rows::<W>(step.ruled_out),
-            packing.slot_set::<W>(step.slots).0,
-        );
-        let settled = &settled[..width];
-        let grouping = if step.grouped.is_some() {
+        let (entry, ruled_out) = (self.rows::<W>(clause.entry), self.rows::<W>(clause.ruled_out));
+        let (slots, taken) = (packing.slot_set::<W>(clause.slots).guards, &taken[..width]);
+        let grouping = if clause.grouped.is_some() {
             &packing.grouping[..width]
         } else {
-            packing.row::<W>(0, 0)
+            packing.nothing::<W>()
         };
-        // Masks rather than branches, so that the loop is done in vectors.
-        let [right, left] = [step.has_right(), step.spares_left]
+        // All ones if `r`, or `l`, is not allowed to survive. With masks in place of branches, the first
+        // pass can be done in vectors.
+        let [no_right, no_left] = [clause.has_right(), clause.left_may_survive]
             .map(|may_survive| u64::from(!may_survive).wrapping_neg());
         for first in (0..width).step_by(32) {
-            let (mut hits, mut any) = ([0; 32], 0u64);
+            let (mut kept, mut words_kept) = ([0; 32], 0u64);
             for w in first..width.min(first + 32) {
-                let alive = open[w] & !ruled_out.word(w);
-                let extra = less_one(alive, bit_fields[w]) | alive & right;
-                let extra = less_one(extra, bit_fields[w]) | extra & left;
-                let passed = occupied(extra, bit_fields[w]) & !grouping[w]
-                    | settled[w] & occupied(alive, bit_fields[w]);
-                hits[w - first] =
-                    slots[w] & occupied(open[w] & entry.word(w), bit_fields[w]) & !passed;
-                any |= u64::from(hits[w - first] != 0) << (w - first);
+                let survivors = open[w] & !ruled_out.word(w);
+                // Take out one survivor for each that is allowed. Any that remain are too many, unless
+                // they may lie in one group.
+                let excess = less_one(survivors, bit_fields[w]) | survivors & no_right;
+                let excess = less_one(excess, bit_fields[w]) | excess & no_left;
+                let skipped = occupied(excess, bit_fields[w]) & !grouping[w]
+                    | taken[w] & occupied(survivors, bit_fields[w]);
+                kept[w - first] =
+                    slots[w] & occupied(open[w] & entry.word(w), bit_fields[w]) & !skipped;
+                words_kept |= u64::from(kept[w - first] != 0) << (w - first);
             }
-            for at in ones(any) {
+            for at in ones(words_kept) {
                 let w = first + at as usize;
-                let (entries, alive) = (
-                    open[w] & entry.word(w) & !self.forbidden::<W>(step.not_left, w),
-                    open[w] & !ruled_out.word(w),
-                );
-                let only =
-                    step.only_right.map_or(u64::MAX, |related| self.rows::<W>(related).word(w));
-                let rights = open[w] & only & !self.forbidden::<W>(step.not_right, w);
-                for guard in ones(hits[at as usize % 32]).map(|bit| w as u32 * 64 + bit) {
+                let entries = open[w] & entry.word(w) & !self.forbidden::<W>(clause.not_left, w);
+                let survivors = open[w] & !ruled_out.word(w);
+                let only = clause.only_right.map_or(u64::MAX, |only| self.rows::<W>(only).word(w));
+                let rights = open[w] & only & !self.forbidden::<W>(clause.not_right, w);
+                for guard in ones(kept[at as usize % 32]).map(|bit| w as u32 * 64 + bit) {
                     let bit_field = packing.spots[guard as usize].bit_field;
+                    let (entries, survivors) = (entries & bit_field, survivors & bit_field);
                     let mut offer = |right, lefts| {
-                        choices.extend((lefts != 0).then_some(Choice {
-                            right,
-                            guard,
-                            lefts,
-                            step: number,
-                        }))
-                    };
-                    if !step.has_right() {
-                        offer(NO_RIGHT, step.lefts(entries & bit_field, alive & bit_field));
-                        continue;
-                    }
-                    if step.grouped.is_some() {
-                        let survivors = alive & bit_field;
-                        if survivors.is_power_of_two() {
-                            offer(packing.index_at(w, survivors) as u32, entries & bit_field);
-                        } else if survivors != 0 {
-                            let holding = packing.groups[guard as usize]
-                                .iter()
-                                .filter(|(bits, _)| survivors & !bits == 0);
-                            holding.for_each(|&(_, index)| offer(index, entries & bit_field));
+                        if lefts != 0 {
+                            choices.push(Choice { right, guard, lefts, clause: position });
                         }
-                        continue;
-                    }
-                    for bit in ones(rights & bit_field).map(|position| 1 << position) {
-                        let entries = entries
-                            & bit_field
-                            & if step.left_is_not_right { !bit } else { u64::MAX };
-                        offer(
-                            packing.index_at(w, bit) as u32,
-                            step.lefts(entries, alive & bit_field & !bit),
-                        );
+                    };
+                    if !clause.has_right() {
+                        offer(NO_RIGHT, possible_lefts(clause, entries, survivors));
+                    } else if clause.grouped.is_none() {
+                        for right in ones(rights & bit_field).map(|bit| 1 << bit) {
+                            let entries =
+                                if clause.left_is_not_right { entries & !right } else { entries };
+                            let lefts = possible_lefts(clause, entries, survivors & !right);
+                            offer(packing.index_at(w, right) as u32, lefts);
+                        }
+                    } else if survivors.is_power_of_two() {
+                        offer(packing.index_at(w, survivors) as u32, entries);
+                    } else if survivors != 0 {
+                        for group in &packing.groups[guard as usize] {
+                            if survivors & !group.bits == 0 {
+                                offer(group.index, entries);
+                            }
+                        }
                     }
                 }
             }
@@ -158,50 +167,46 @@ impl<'a> PartialChain<'a> {
     }
 }
 
-impl WalkClause {
-    /// The entries that can be `l`, given the survivors other than `r`.
-    #[inline(always)]
-    fn lefts(&self, entries: u64, others: u64) -> u64 {
-        match others {
-            0 => entries,
-            _ if self.spares_left && others.is_power_of_two() => entries & others,
-            _ => 0,
-        }
-    }
-
-    /// The elements that v, l and r stand for, from a slot and indices.
-    pub fn elements(packing: &Packing, slot: Slot, left: usize, right: Option<usize>) -> [u32; 3] {
-        [slot, packing.element_of[left], right.map_or(0, |right| packing.element_of[right])]
-    }
-
-    pub fn write(
-        &self,
-        packing: &Packing,
-        slot: Slot,
-        left: usize,
-        right: Option<usize>,
-        trail: &mut Trail,
-    ) {
-        let words = trail.push(self.clause);
-        for ((_, field), element) in
-            self.fields.iter().zip(WalkClause::elements(packing, slot, left, right))
-        {
-            words[field.offset] = element.into();
-        }
+/// The entries of a slot that can be `l`, given its survivors other than `r`. There must be none of
+/// those, or else just `l` itself.
+#[inline(always)]
+fn possible_lefts(clause: &WalkClause, entries: u64, others: u64) -> u64 {
+    if others == 0 {
+        entries
+    } else if clause.left_may_survive && others.is_power_of_two() {
+        entries & others
+    } else {
+        0
     }
 }
 
 impl Choice {
-    pub fn right(&self) -> Option<usize> {
-        (self.right != NO_RIGHT).then_some(self.right as usize)
+    /// The step that it makes with each of its possible left candidates.
+    #[inline]
+    pub fn steps(self, packing: &Packing) -> impl Iterator<Item = PackedStep> {
+        let (slot, word) = (packing.spots[self.guard as usize].owner, self.guard as usize / 64);
+        let right = (self.right != NO_RIGHT).then_some(self.right as usize);
+        ones(self.lefts).map(move |bit| PackedStep {
+            slot,
+            left: packing.index_at(word, 1 << bit),
+            right,
+        })
+    }
+}
+
+impl PackedStep {
+    /// `v`, `l` and `r` as the board numbers them.
+    #[inline]
+    pub fn elements(self, packing: &Packing) -> [Element; 3] {
+        let right = self.right.map_or(0, |right| packing.element_of[right]);
+        [self.slot, packing.element_of[self.left], right]
     }
 
-    pub fn slot(&self, packing: &Packing) -> Slot {
-        packing.spots[self.guard as usize].owner
-    }
-
-    /// The indices of its possible left candidates.
-    pub fn left_indices(self, packing: &Packing) -> impl Iterator<Item = usize> {
-        ones(self.lefts).map(move |bit| packing.index_at(self.guard as usize / 64, 1 << bit))
+    #[inline]
+    pub fn write(self, clause: &WalkClause, packing: &Packing, trail: &mut Trail) {
+        let words = trail.push(clause.number);
+        for ((_, field), element) in clause.fields.iter().zip(self.elements(packing)) {
+            words[field.offset] = element.into();
+        }
     }
 }

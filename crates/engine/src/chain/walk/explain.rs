@@ -1,9 +1,10 @@
-//! Why a chain does not run as a walk, and how one that does is searched.
+//! The words of the `plan` command: why a chain is no walk, or how a walk is searched.
 
 use super::Walk;
 use sudolog_language::syntax::Span;
 
-/// In the order in which they are met, so that the greatest is that of the best reading.
+/// What keeps a chain from being a walk. These are in the order in which they are checked, so of
+/// several readings, the one with the greatest flaw got furthest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flaw {
     SwitchedOff,
@@ -63,35 +64,37 @@ impl Flaw {
 impl Walk {
     /// What is done for a target, in order.
     pub fn methods(&self, is_partial: bool, wants_all: bool) -> Vec<&'static str> {
-        let rights_first = self.rights_first.as_ref().filter(|_| !is_partial);
-        let first = rights_first.map(|rights_first| match rights_first.follows {
-            _ if rights_first.is_wider => {
-                "rights first, at short lengths: a chain that rules out all that is linked"
+        let mut methods = vec!["a walk from slot to slot, on a packed state"];
+        let mut is_settled = false;
+        // The shortcuts all look for an end, which a partial chain does not have.
+        if !is_partial {
+            if self.links.is_some() {
+                methods.push("sound by its shape, so the labels of a solution are skipped");
             }
-            Some(_) => "rights first: sequences of right candidates, with no other demand",
-            None => "rights first: each set of right candidates once",
-        });
-        let searching = match rights_first {
-            _ if self.branches_on_lefts || wants_all => Some("search: each sequence of steps"),
-            Some(rights_first) if rights_first.is_exact => None,
-            _ => Some("search: each sequence of right candidates once"),
-        };
-        [
-            Some("a walk from slot to slot, on a packed state"),
-            (self.links.is_some() && !is_partial)
-                .then_some("sound by its shape, so the labels of a solution are skipped"),
-            (self.saturates && !is_partial)
-                .then_some("skipped if all possible steps together reach no end"),
-            first,
-            searching,
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+            if self.saturates {
+                methods.push("skipped if all possible steps together reach no end");
+            }
+            if let Some(simpler) = &self.rights_first {
+                is_settled = simpler.is_exact;
+                methods.push(if simpler.is_wider {
+                    "rights first, at short lengths: a chain that rules out all that is linked"
+                } else if simpler.follows.is_some() {
+                    "rights first: sequences of right candidates, with no other demand"
+                } else {
+                    "rights first: each set of right candidates once"
+                });
+            }
+        }
+        if self.branches_on_lefts || wants_all {
+            methods.push("search: each sequence of steps");
+        } else if !is_settled {
+            methods.push("search: each sequence of right candidates once");
+        }
+        methods
     }
 
     /// The conjuncts that are tested for each step, one at a time.
     pub fn residues(&self) -> impl Iterator<Item = Span> {
-        self.moves.iter().flatten().flat_map(|step| step.residue_spans.iter().copied())
+        self.clauses.iter().flatten().flat_map(|clause| clause.residue_spans.iter().copied())
     }
 }

@@ -1,107 +1,180 @@
-//! What the kernels know of a chain that walks from slot to slot.
+//! Walks: the chains that go from slot to slot, as whips and braids do. This folder recognises them
+//! and describes them as data, a [`Walk`]. The `kernels` search them.
+//!
+//! # What a walk is
+//!
+//! Suppose that the target is true. That *rules out* some labels; in a whip, those linked to it. A
+//! step then *enters* a slot `v` by a *left candidate* `l`, and finds that all of the slot is ruled
+//! out but for one *right candidate* `r`. So `r` would be true as well, and rules out more labels.
+//! The end enters a slot in which everything is ruled out.
+//!
+//! Walks differ in what they rule out, in which labels may be `l`, and in what else they forbid.
+//! Each of these is a set of labels of one form, [`RelatedLabels`]: those related in one fixed way to
+//! the target, in another to the previous `r`, and in a third to any earlier `r`.
+//!
+//! # Example
+//!
+//! The step of the library's whip is read, conjunct by conjunct, into this [`WalkClause`]:
+//!
+//! ```text
+//! l in v, r in v, both candidates           demanded of every walk
+//! linked(l, previous.r)                     entry:     linked to the previous r
+//! forall s in earlier { l != s.l }          new_left
+//! not ruled-out(r), r != z,
+//!     forall s in earlier { r != s.r }      not_right: linked or equal to the target or an earlier r
+//! forall x in v { x = r or ruled-out(x) }   ruled_out: linked to the target or an earlier r
+//! ```
+//!
+//! A conjunct that fits none of the forms becomes part of the clause's *residue*, which is tested as
+//! written on each step that the rest allows.
+//!
+//! # The parts
+//!
+//! - `recognise` finds out which fields are `v`, `l` and `r`, and puts the walk together.
+//! - `clause` reads the conjuncts of one clause, and `groups` those about an `r` that is a group.
+//! - `relations` turns formulas into tables. From there on only tables are compared, so it does not
+//!   matter how a relation is worded or what it is called.
+//! - `premises` decides from the tables which shortcuts the kernels may take.
+//! - `explain` has the words for the `plan` command.
 
+mod clause;
 mod explain;
+mod groups;
 mod premises;
 mod recognise;
 mod relations;
 
 pub use explain::Misfit;
-pub use relations::RelatedLabels;
 
 use crate::packed::RelationId;
 use crate::plan::{Field, Test, Var};
 use sudolog_language::board::{BitSet, Table};
+use sudolog_language::syntax::Span;
 
 pub struct Walk {
-    /// The moves for the first step, and those for later ones.
-    pub moves: [Vec<WalkClause>; 2],
+    /// The clauses for the first step, and those for later ones.
+    pub clauses: [Vec<WalkClause>; 2],
+    /// By [`RelationId`]: for each label or group, the labels that are related to it.
     pub relations: Vec<Table>,
-    /// The sets of slots that moves are confined to.
+    /// The sets of slots that clauses are confined to.
     pub slot_sets: Vec<BitSet>,
-    /// The relations that some related applies to every earlier step.
+    /// The relations that some clause applies to every earlier `r`.
     pub folded: Vec<RelationId>,
     /// Whether the search must choose each `l` as it goes, rather than all of them at the end.
     pub branches_on_lefts: bool,
+    /// Set if the rights-first search applies.
     pub rights_first: Option<RightsFirst>,
     /// Whether its shape alone shows that a chain's target is false.
     pub is_sound: bool,
-    /// The relation with which to find a solution, whose labels need not be tried as targets.
+    /// Set if the labels of a solution may be skipped as targets: the relation of the board's links,
+    /// with which to find one.
     pub links: Option<RelationId>,
+    /// Whether a lower bound on the length is worked out before long searches.
     pub saturates: bool,
+    /// Whether `r` is a group.
     pub has_groups: bool,
     /// Whether to remember the sets of `r`s that led nowhere.
     pub remembers: bool,
+    /// Whether some clause treats the previous `r` differently from the other earlier ones.
     pub reads_previous: bool,
 }
 
-/// One clause: `l` is an open label of `v`, and every candidate of `v` is `r` or is ruled_out.
+/// A set of labels that depends on the chain so far: the union of those related to the target, those
+/// related to the previous `r`, and those related to any earlier `r`. The default is the empty set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RelatedLabels {
+    pub target: RelationId,
+    pub previous: RelationId,
+    pub earlier: RelationId,
+}
+
+/// A step or an end: `l` is an open label of `v`, and every candidate of `v` is `r` or is ruled out.
 #[derive(Default)]
 pub struct WalkClause {
-    pub clause: u8,
+    /// Its position among the clauses of the chain's definition.
+    pub number: u8,
     pub is_end: bool,
-    /// The registers and places of v, l and, if there is one, r.
+    /// For `v`, `l` and, if there is one, `r`: its register, and its place in a stored step.
     pub fields: Vec<(Var, Field)>,
+    /// `v` must be in this one of [`Walk::slot_sets`].
     pub slots: usize,
+    /// `l` must be in `entry`, and not in `not_left`.
     pub entry: RelatedLabels,
     pub not_left: RelatedLabels,
+    /// `r` must be in `only_right`, if that is set, and not in `not_right`.
     pub only_right: Option<RelatedLabels>,
     pub not_right: RelatedLabels,
     pub ruled_out: RelatedLabels,
-    /// Whether `l` needs no ruled_out, and might lack one.
-    pub spares_left: bool,
+    /// Whether `l` may survive beside `r`. That is so if the clause says `x = l or x = r or …`, and
+    /// `entry` has labels that are not ruled out.
+    pub left_may_survive: bool,
     pub left_is_not_right: bool,
+    /// Whether `l` must differ from every earlier `l`.
     pub new_left: bool,
+    /// Whether `v` must differ from every earlier `v`.
     pub new_slot: bool,
     /// Whether `r` must differ from every earlier `l`.
     pub right_was_not_left: bool,
+    /// Set if `r` is a group.
     pub grouped: Option<Grouped>,
-    /// The conjuncts that fit none of the above.
+    /// The conjuncts that fit none of the above, and where they are written.
     pub residue: Option<Test>,
-    pub residue_spans: Vec<sudolog_language::syntax::Span>,
+    pub residue_spans: Vec<Span>,
 }
 
-/// `r` is the sole survivor of `v` as a group of one, or a group that holds its several survivors.
+/// The demands on an `r` that is a group. If one label of `v` survives, `r` is that label alone. If
+/// several do, `r` is any group that holds them all.
 #[derive(Clone, Copy, Default)]
 pub struct Grouped {
+    /// Whether `r` must not hold the target.
     pub avoids_target: bool,
-    /// Whether it may hold no earlier `r`.
+    /// Whether `r` must not hold an earlier `r`.
     pub avoids_earlier: bool,
 }
 
-/// What the rights_first knows of a walk.
+/// The simpler chain that the rights-first search looks for in place of a walk: a step is any slot
+/// with one survivor, and the end is any slot with none.
 pub struct RightsFirst {
+    /// The same for every step. Its `previous` is empty.
     pub ruled_out: RelatedLabels,
     pub slots: usize,
-    /// If a step must enter by a label related to the previous `r`: that relation.
+    /// Set if each step must enter by a label that has this relation to the previous `r`, as in a whip.
     pub follows: Option<RelationId>,
-    /// A group may shrink to one label before its turn. But that label ruled_out_by all that the group
-    /// does, so sets of steps still bound the length from below.
     pub has_groups: bool,
-    /// Whether what the rights_first finds is a chain: each step may enter by any ruled_out label, and
-    /// forbids only a repeated or ruled_out `r`.
+    /// Whether the walk demands no more than the simpler chain does, as with a braid.
     pub is_exact: bool,
+    /// Whether to remember the sets of `r`s that led nowhere.
     pub remembers: bool,
-    /// Whether it ruled_out_by more than the walk does. Its search then grows faster with the length.
+    /// Whether it rules out more than the walk does. It then has more steps to choose from, and its
+    /// cost grows faster with the length.
     pub is_wider: bool,
 }
 
+impl RelatedLabels {
+    fn relations(self) -> [RelationId; 3] {
+        [self.target, self.previous, self.earlier]
+    }
+}
+
 impl WalkClause {
+    #[inline]
     pub fn has_right(&self) -> bool {
         self.fields.len() == 3
     }
 
-    pub fn related_labels(&self) -> [RelatedLabels; 5] {
-        [
-            self.entry,
-            self.ruled_out,
-            self.not_left,
-            self.not_right,
-            self.only_right.unwrap_or_default(),
-        ]
+    fn related_labels(&self) -> [RelatedLabels; 5] {
+        let only_right = self.only_right.unwrap_or_default();
+        [self.entry, self.ruled_out, self.not_left, self.not_right, only_right]
     }
 }
 
 impl Walk {
+    /// The clauses for a step that has so many steps before it.
+    #[inline]
+    pub fn clauses_at(&self, depth: usize) -> &[WalkClause] {
+        &self.clauses[depth.min(1)]
+    }
+
     /// Whether each of its chains is also found by a trial over singles.
     pub fn is_within_trials(&self) -> bool {
         self.is_sound && !self.has_groups

@@ -1,85 +1,94 @@
-//! Checks the premises of a walk's shortcuts, on the tables of its relations.
-//! `docs/shortcuts.md` has the argument that rests on each. None takes the chain for sound, unless
-//! [`Relations::is_sound`] has shown that.
+//! Decides which shortcuts the kernels may take for a walk, by checking their premises on the tables
+//! of its relations. `docs/shortcuts.md` has the argument that rests on each premise.
+//!
+//! A user's chain may be unsound, and must still conclude exactly what it says. So nothing here
+//! assumes that a chain is sound unless [`Relations::is_sound`] has shown it.
 
-use super::relations::{RelatedLabels, Relations};
-use super::{RightsFirst, WalkClause};
+use super::relations::Relations;
+use super::{RelatedLabels, RightsFirst, WalkClause};
 use crate::packed::RelationId;
+use crate::plan::{Rewrite, Rewrites};
+
+/// The clauses for the first step, and those for later ones.
+type Clauses = [Vec<WalkClause>; 2];
 
 impl Relations<'_> {
-    /// For a walk in which a label that is once ruled_out stays ruled_out, whatever the clause.
-    pub fn rights_first(
+    /// The simpler chain for the rights-first search, if the walk has one.
+    pub(super) fn rights_first(
         &self,
-        [first, later]: &[Vec<WalkClause>; 2],
+        clauses: &Clauses,
+        has_groups: bool,
+        is_sound: bool,
+        rewrites: Rewrites,
+    ) -> Option<RightsFirst> {
+        if !rewrites.has(Rewrite::RightsFirst) {
+            return None;
+        }
+        let mut simpler = match self.ruling_out_the_same(clauses, has_groups) {
+            Some(simpler) => simpler,
+            None if is_sound && !has_groups => self.ruling_out_all_links(clauses)?,
+            None => return None,
+        };
+        simpler.remembers = rewrites.has(Rewrite::Transpositions) && simpler.follows.is_some();
+        Some(simpler)
+    }
+
+    /// A simpler chain that rules out just what the walk does. For that, what a step rules out must
+    /// stay ruled out for the rest of the chain, and must not depend on which clause is used.
+    fn ruling_out_the_same(
+        &self,
+        [first, later]: &Clauses,
         has_groups: bool,
     ) -> Option<RightsFirst> {
         let &WalkClause { ruled_out, slots, .. } = later.first()?;
-        // The first step has no earlier one that could ruled_out anything.
+        // At the first step there are no earlier ones, so only the target rules out labels.
         let at_first = RelatedLabels { earlier: 0, ..ruled_out };
-        let accumulates = ruled_out.previous == 0
+        let only_grows = ruled_out.previous == 0
             && ruled_out.earlier != 0
             && self.is_symmetric(ruled_out.earlier)
+            // By the time a group is taken, it may have only one survivor left. That label is then
+            // the step, and must rule out at least what the group would have.
             && (!has_groups || self.shrinks_with_group(ruled_out.earlier))
-            && first.iter().all(|step| self.is_elimination(step, at_first, slots))
-            && later.iter().all(|step| self.is_elimination(step, ruled_out, slots));
-        if !accumulates {
+            && first.iter().all(|clause| self.is_simple(clause, at_first, slots))
+            && later.iter().all(|clause| self.is_simple(clause, ruled_out, slots));
+        if !only_grows {
             return None;
         }
         let is_step_and_end =
-            |moves: &[WalkClause]| matches!(moves, [a, b] if a.is_end != b.is_end);
-        // The rights_first does not check that a last step differs from the target. That is harmless only
-        // if the target, taken as a step, would ruled_out nothing new.
+            |clauses: &[WalkClause]| matches!(clauses, [a, b] if a.is_end != b.is_end);
+        // The search does not check that its last step differs from the target. That is harmless
+        // only if the target, taken as a step, would rule out nothing new.
         let target_adds_nothing = self.includes(ruled_out.target, ruled_out.earlier);
         let is_exact = !has_groups
             && target_adds_nothing
             && is_step_and_end(first)
             && is_step_and_end(later)
-            && first.iter().all(|step| self.demands_no_more(step, true))
-            && later.iter().all(|step| self.demands_no_more(step, false));
-        let follows = if self.spares_target(ruled_out) { self.followed(later) } else { None };
-        let (remembers, is_wider) = (false, false);
-        Some(RightsFirst { ruled_out, slots, follows, has_groups, is_exact, remembers, is_wider })
+            && first.iter().all(|clause| self.demands_no_more(clause, true))
+            && later.iter().all(|clause| self.demands_no_more(clause, false));
+        Some(RightsFirst {
+            ruled_out,
+            slots,
+            follows: if self.keeps_own_labels(ruled_out) { self.followed(later) } else { None },
+            has_groups,
+            is_exact,
+            remembers: false,
+            is_wider: false,
+        })
     }
 
-    /// Whether the move enters one of these slots by an ruled_out label, and ruled_out_by all of the slot
-    /// but for an `r` other than the target. An end must ruled_out it all.
-    fn is_elimination(&self, step: &WalkClause, ruled_out: RelatedLabels, slots: usize) -> bool {
-        step.ruled_out == ruled_out
-            && step.slots == slots
-            && !step.spares_left
-            && self.includes_all(ruled_out, step.entry)
-            && step.has_right() != step.is_end
-            && self.avoids_target(step)
-    }
-
-    /// Whether any ruled_out label will do as `l`, and any other as `r` unless it is a repeat.
-    fn demands_no_more(&self, step: &WalkClause, is_first: bool) -> bool {
-        let WalkClause { ruled_out, not_right, .. } = *step;
-        let forbids_only_repeats = not_right.previous == 0
-            && self.adds_identity(not_right.target, ruled_out.target)
-            && (is_first || self.adds_identity(not_right.earlier, ruled_out.earlier));
-        (step.entry, step.not_left, step.only_right) == (ruled_out, RelatedLabels::default(), None)
-            && !(step.new_left || step.new_slot || step.right_was_not_left)
-            && step.residue.is_none()
-            && (step.is_end || forbids_only_repeats)
-    }
-
-    /// For a sound walk without groups, which has no chain unless one exists that ruled_out_by all that
-    /// is linked.
-    pub fn wider_rights_first(
-        &self,
-        moves: &[Vec<WalkClause>; 2],
-        links: RelationId,
-    ) -> Option<RightsFirst> {
-        let (all, slots) = (|| moves.iter().flatten(), moves[1].first()?.slots);
-        if !all().all(|step| step.slots == slots && self.is_linked(step.entry)) {
+    /// A simpler chain that rules out all that is linked to the target or to an `r`. A sound walk
+    /// without groups rules out no more than that, so it has no chain where this one has none.
+    fn ruling_out_all_links(&self, clauses: &Clauses) -> Option<RightsFirst> {
+        let (all, later) = (|| clauses.iter().flatten(), &clauses[1]);
+        let (links, slots) = (self.links()?, later.first()?.slots);
+        if !all().all(|clause| clause.slots == slots && self.is_linked(clause.entry)) {
             return None;
         }
-        let avoids_target = all().all(|step| self.avoids_target(step));
+        let avoids_target = all().all(|clause| self.avoids_target(clause));
         Some(RightsFirst {
             ruled_out: RelatedLabels { target: links, previous: 0, earlier: links },
             slots,
-            follows: if avoids_target { self.followed(&moves[1]) } else { None },
+            follows: if avoids_target { self.followed(later) } else { None },
             has_groups: false,
             is_exact: false,
             remembers: false,
@@ -87,55 +96,86 @@ impl Relations<'_> {
         })
     }
 
-    /// Whether the move cannot hand the target on as its `r`, or within it.
-    fn avoids_target(&self, step: &WalkClause) -> bool {
-        match step.grouped {
-            _ if step.is_end => true,
-            Some(grouped) => grouped.avoids_target,
-            None => self.is_reflexive(step.not_right.target),
-        }
+    /// Whether all that the clause allows is also a step or an end of the simpler chain. It must enter
+    /// one of `slots` by a label that is ruled out. A step must leave nothing but `r`, which is not
+    /// the target, and an end must leave nothing.
+    fn is_simple(&self, clause: &WalkClause, ruled_out: RelatedLabels, slots: usize) -> bool {
+        clause.ruled_out == ruled_out
+            && clause.slots == slots
+            && !clause.left_may_survive
+            && self.includes_all(ruled_out, clause.entry)
+            && clause.has_right() != clause.is_end
+            && self.avoids_target(clause)
     }
 
-    /// The same for an earlier `r`.
-    fn avoids_earlier(&self, step: &WalkClause) -> bool {
-        match step.grouped {
-            _ if step.is_end => true,
-            Some(grouped) => grouped.avoids_earlier,
-            None => self.is_reflexive(step.not_right.earlier),
-        }
+    /// The converse: whether the clause takes any ruled-out label as `l`, and any survivor as `r`
+    /// except the target and the earlier `r`s.
+    fn demands_no_more(&self, clause: &WalkClause, is_first: bool) -> bool {
+        let WalkClause { ruled_out, not_right, .. } = *clause;
+        let forbids_only_repeats = not_right.previous == 0
+            && self.adds_identity(not_right.target, ruled_out.target)
+            && (is_first || self.adds_identity(not_right.earlier, ruled_out.earlier));
+        clause.entry == ruled_out
+            && clause.not_left == RelatedLabels::default()
+            && clause.only_right.is_none()
+            && !(clause.new_left || clause.new_slot || clause.right_was_not_left)
+            && clause.residue.is_none()
+            && (clause.is_end || forbids_only_repeats)
     }
 
-    /// The relation to the previous `r` by which each move must enter, if none can repeat an `r`.
+    /// Whether the clause forbids an `r` that is the target, or a group that holds it.
+    fn avoids_target(&self, clause: &WalkClause) -> bool {
+        clause.is_end
+            || match clause.grouped {
+                Some(grouped) => grouped.avoids_target,
+                None => self.is_reflexive(clause.not_right.target),
+            }
+    }
+
+    /// Whether the clause forbids an `r` that is an earlier `r`, or a group that holds one.
+    fn avoids_earlier(&self, clause: &WalkClause) -> bool {
+        clause.is_end
+            || match clause.grouped {
+                Some(grouped) => grouped.avoids_earlier,
+                None => self.is_reflexive(clause.not_right.earlier),
+            }
+    }
+
+    /// If every clause enters by one and the same relation to the previous `r`, and none repeats an
+    /// `r`: that relation.
     fn followed(&self, later: &[WalkClause]) -> Option<RelationId> {
-        let entry =
-            RelatedLabels { previous: later.first()?.entry.previous, ..RelatedLabels::default() };
-        let follows = later.iter().all(|step| step.entry == entry && self.avoids_earlier(step));
+        let entry = RelatedLabels { previous: later.first()?.entry.previous, ..Default::default() };
+        let follows =
+            later.iter().all(|clause| clause.entry == entry && self.avoids_earlier(clause));
         follows.then_some(entry.previous)
     }
 
-    /// Whether neither the target nor an earlier `r` is ever ruled_out, short of an end. A slot that
-    /// holds one then has no other sole survivor.
-    fn spares_target(&self, ruled_out: RelatedLabels) -> bool {
+    /// Whether a partial chain can never rule out its own target or one of its own `r`s. A slot that
+    /// holds such a label then has no other sole survivor, so the search need not enter it.
+    fn keeps_own_labels(&self, ruled_out: RelatedLabels) -> bool {
         self.is_irreflexive(ruled_out.target)
             && self.is_irreflexive(ruled_out.earlier)
             && self.is_symmetric(ruled_out.target)
             && self.includes_on_labels(ruled_out.target, ruled_out.earlier)
     }
 
-    /// Whether the moves make a proof that the target is false: all that a step does not keep is
-    /// linked to something that would be true, and so is the `r` of an end.
-    pub fn is_sound(&self, moves: &[Vec<WalkClause>; 2]) -> bool {
-        moves.iter().flatten().all(|step| {
-            let denies_right = step.grouped.is_none()
-                && step.only_right.is_some_and(|related| self.is_linked(related));
-            self.is_linked(step.ruled_out)
-                && (!step.spares_left || self.is_linked(step.entry))
-                && (!step.is_end || !step.has_right() || denies_right)
+    /// Whether the walk is *sound by its shape*: each chain is a proof that its target is false.
+    ///
+    /// It is if every candidate of a step's slot, other than `r`, is linked to the target or to an
+    /// earlier `r`. Were the target true, each `r` would then be true in turn. If an end has an `r`,
+    /// that must be linked to one of them too, so that its slot has no true label.
+    pub(super) fn is_sound(&self, clauses: &Clauses) -> bool {
+        clauses.iter().flatten().all(|clause| {
+            let denies_right = clause.grouped.is_none()
+                && clause.only_right.is_some_and(|labels| self.is_linked(labels));
+            self.is_linked(clause.ruled_out)
+                && (!clause.left_may_survive || self.is_linked(clause.entry))
+                && (!clause.is_end || !clause.has_right() || denies_right)
         })
     }
 
-    /// The relation that is just the board's links, if there is one.
-    pub fn links(&self) -> Option<RelationId> {
+    /// The relation that is just the board's links, if the walk has it.
+    pub(super) fn links(&self) -> Option<RelationId> {
         (1..self.tables.len()).find(|&id| self.is_links(id))
     }
 }

@@ -1,215 +1,235 @@
-//! Zones: sets of labels given by fixed relations to the target and to the earlier steps.
+//! Turns formulas about a label into tables of relations, and answers questions about those tables.
+//!
+//! Take `linked(x, z) or exists s in earlier { linked(x, s.r) }`. Its two *pieces* are first classified
+//! by what they relate x to: the target, and any earlier `r`. Each then becomes a formula over two
+//! variables, a *key* and a *member*, here `linked(member, key)` both times. That is evaluated for
+//! every key on the blank board, which gives a table. Equal tables get one number, so the result is
+//! `RelatedLabels { target: 1, previous: 0, earlier: 1 }`, however the two pieces were worded.
 
+use super::RelatedLabels;
 use crate::exec::{Machine, Memory, World};
 use crate::packed::RelationId;
 use crate::plan::*;
 use sudolog_language::board::{BitSet, Relation, Sort, State, Table};
 use sudolog_language::logic::Fuel;
 
-/// Tabulating a relation may take this many loop turns per label, and list this many labels.
+/// Tabulating a relation may take this many loop turns per label, and list this many pairs.
 const TURNS_PER_LABEL: u64 = 20_000;
 const MAX_PAIRS: usize = 1 << 23;
 
-/// The labels related to the target, to the previous `r`, or to any earlier `r`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RelatedLabels {
-    pub target: RelationId,
-    pub previous: RelationId,
-    pub earlier: RelationId,
-}
-
-impl RelatedLabels {
-    pub fn relations(self) -> [RelationId; 3] {
-        [self.target, self.previous, self.earlier]
-    }
-}
-
-/// What a piece of a formula relates a label to.
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Target,
-    Previous,
+/// The pieces of a formula, each over a key and the member, by what the key stands for.
+#[derive(Default)]
+pub struct Pieces {
+    target: Vec<Prop>,
+    previous: Vec<Prop>,
     /// Any earlier `r`.
-    Earlier,
-    /// The `r` of some step, or of the start.
-    Other,
+    earlier: Vec<Prop>,
+    /// The `r` of one particular step or of the start, such as `previous.previous.r`.
+    singled_out: Vec<Prop>,
 }
 
-/// Relations are told apart by their tables, so how one is worded makes no difference.
+/// The relations of one walk.
 pub struct Relations<'b> {
+    /// By [`RelationId`], and no two alike. The first is empty.
     pub tables: Vec<Table>,
+    /// The formulas that have been tabulated.
     known: Vec<(Prop, RelationId)>,
     build: Builder<'b>,
     rewrites: Rewrites,
     target: Var,
-    /// A relation is a formula over the member and one of the keys: the target, or an `r`.
+    right: Field,
     member: Var,
-    keys: [Var; 2],
-    rights: u32,
+    /// The key that stands for the target, and the one for an `r`. They differ only if `r` is a group.
+    target_key: Var,
+    right_key: Var,
+}
+
+/// The position of an item in a list, to which it is added if it is new.
+pub fn position_or_push<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
 }
 
 impl<'b> Relations<'b> {
-    pub fn new(compiler: &Compiler<'b>, target: Var, right: Sort) -> Self {
+    pub fn new(compiler: &Compiler<'b>, target: Var, right: Field) -> Self {
         let mut build = compiler.build.clone();
-        let labels = build.board.size(Sort::Label);
-        let [member, key] = [(); 2].map(|()| build.fresh(Holds::Element(Sort::Label)));
-        let keys =
-            [key, if right == Sort::Label { key } else { build.fresh(Holds::Element(right)) }];
-        let rights = build.board.size(right);
-        let tables = vec![Table::new(labels, (0..rights).map(|_| []))];
+        let member = build.fresh(Holds::Element(Sort::Label));
+        let target_key = build.fresh(Holds::Element(Sort::Label));
+        let right_key = if right.sort == Sort::Label {
+            target_key
+        } else {
+            build.fresh(Holds::Element(right.sort))
+        };
+        let no_rows = (0..build.board.size(right.sort)).map(|_| []);
         Relations {
-            tables,
+            tables: vec![Table::new(build.board.size(Sort::Label), no_rows)],
             known: vec![(Prop::FALSE, 0)],
             build,
             rewrites: compiler.rewrites,
             target,
+            right,
             member,
-            keys,
-            rights,
+            target_key,
+            right_key,
         }
     }
 
-    /// The open labels x that satisfy one of the `pieces`, if those make a related.
-    pub fn related(&mut self, pieces: Vec<Prop>, x: Var, right: Field) -> Option<RelatedLabels> {
-        let [target, previous, earlier, others] = self.by_source(pieces, x, right)?;
-        others.is_empty().then(|| self.tabulate_parts([target, previous, earlier]))?
+    /// The labels x that satisfy one of the pieces. `None` if they are not of that form, or too many.
+    pub fn tabulate(&mut self, pieces: Vec<Prop>, x: Var) -> Option<RelatedLabels> {
+        let pieces = self.classify(pieces, x)?;
+        self.exactly(&pieces)
     }
 
-    /// A related that holds them and more, if some single out a step, as `previous.previous.r` does.
-    /// The `r`s must be labels, and that of the start the target.
-    pub fn wider_related(
-        &mut self,
-        pieces: Vec<Prop>,
-        x: Var,
-        right: Field,
-    ) -> Option<RelatedLabels> {
-        let [target, previous, earlier, others] = self.by_source(pieces, x, right)?;
-        let target = [target, others.clone()].concat();
-        self.tabulate_parts([target, Vec::new(), [previous, earlier, others].concat()])
-    }
-
-    /// The pieces as relations, by their [`Source`].
-    fn by_source(&mut self, pieces: Vec<Prop>, x: Var, right: Field) -> Option<[Vec<Prop>; 4]> {
-        let mut parts: [Vec<Prop>; 4] = Default::default();
-        for piece in Prop::or(pieces).into_disjuncts() {
-            let (source, relation) = self.classify(piece, x, right)?;
-            parts[source as usize].push(relation);
-        }
-        Some(parts)
-    }
-
-    fn tabulate_parts(&mut self, parts: [Vec<Prop>; 3]) -> Option<RelatedLabels> {
-        let [target, previous, earlier] = parts.map(|part| self.intern(Prop::or(part)));
-        Some(RelatedLabels { target: target?, previous: previous?, earlier: earlier? })
-    }
-
-    /// Whether a piece can be part of a related, and holds of few labels.
-    pub fn is_sparse(&mut self, piece: Prop, x: Var, right: Field) -> bool {
+    /// Whether a piece can be tabulated, and relates at most half of all pairs of labels.
+    pub fn is_sparse(&mut self, piece: Prop, x: Var) -> bool {
         let (tables, known) = (self.tables.len(), self.known.len());
         let most = (self.build.board.size(Sort::Label) as usize).saturating_pow(2) / 2;
-        let related = self.related(vec![piece], x, right);
-        let is_sparse = related.is_some_and(|related| {
-            related.relations().iter().all(|&id| self.tables[id].pairs() <= most)
+        let is_sparse = self.tabulate(vec![piece], x).is_some_and(|labels| {
+            labels.relations().iter().all(|&id| self.tables[id].pairs() <= most)
         });
-        // Every table costs time in each state, so only those of the final related_labels stay.
+        // Every table must be packed for each state, so those made only for this test are dropped.
         self.tables.truncate(tables);
         self.known.truncate(known);
         is_sparse
     }
 
-    fn classify(&mut self, piece: Prop, x: Var, right: Field) -> Option<(Source, Prop)> {
-        let (step, body) = match piece {
-            Prop::Exists(true, Block { vars, mut conjuncts })
-                if matches!(self.build.vars[vars[0].0], Holds::Step(_)) && vars.len() == 1 =>
-            {
-                conjuncts.retain(|conjunct| {
-                    !matches!(conjunct, Prop::Atom(true, Atom::MadeBy(_, u64::MAX)))
-                });
-                (Some(vars[0]), Prop::and(conjuncts))
-            }
-            piece => (None, piece),
-        };
-        let mut leaves = Vec::new();
-        let reads_more = body.any_atom(&mut |atom| {
-            atom.terms().for_each(|term| term.collect_leaves(&mut leaves));
-            !matches!(atom, Atom::Equal(..) | Atom::Related(..) | Atom::Is(..))
-        });
-        let free = body.free_vars();
-        leaves.retain(|leaf| !matches!(leaf, Term::Var(var) if *var == x || !free.contains(var)));
-        let source = match (&leaves[..], step) {
-            _ if reads_more => return None,
-            ([], None) => Source::Target,
-            ([Term::Var(var)], None) if *var == self.target => Source::Target,
-            ([Term::Field(owner, field)], _) if *field == right => {
-                match (owner.at, owner.back, step) {
-                    (At::Last, 0, None) => Source::Previous,
-                    (At::Var(at), 0, Some(step)) if at == step => Source::Earlier,
-                    _ => Source::Other,
+    /// `None` if a piece reads the state, or relates x to anything but the target or one `r`.
+    pub fn classify(&mut self, pieces: Vec<Prop>, x: Var) -> Option<Pieces> {
+        let mut classified = Pieces::default();
+        for piece in Prop::or(pieces).into_disjuncts() {
+            let (step, body) = match piece {
+                Prop::Exists(true, Block { vars, mut conjuncts })
+                    if matches!(self.build.vars[vars[0].0], Holds::Step(_)) && vars.len() == 1 =>
+                {
+                    conjuncts.retain(|conjunct| !conjunct.is_step_range());
+                    (Some(vars[0]), Prop::and(conjuncts))
                 }
+                piece => (None, piece),
+            };
+            let mut leaves = Vec::new();
+            let reads_more = body.any_atom(&mut |atom| {
+                atom.terms().for_each(|term| term.collect_leaves(&mut leaves));
+                !matches!(atom, Atom::Equal(..) | Atom::Related(..) | Atom::Is(..))
+            });
+            if reads_more {
+                return None;
             }
-            _ => return None,
-        };
-        let key = self.keys[usize::from(source != Source::Target)];
-        let mut substitution = vec![(Term::Var(x), Term::Var(self.member))];
-        substitution.extend(leaves.pop().map(|leaf| (leaf, Term::Var(key))));
-        Some((source, self.build.substitute(&body, &mut substitution).ok()?))
+            // Keep what x is related to.
+            let free = body.free_vars();
+            leaves
+                .retain(|leaf| !matches!(leaf, Term::Var(var) if *var == x || !free.contains(var)));
+            let (list, key) = match (&leaves[..], step) {
+                ([], None) => (&mut classified.target, self.target_key),
+                ([Term::Var(var)], None) if *var == self.target => {
+                    (&mut classified.target, self.target_key)
+                }
+                ([Term::Field(owner, field)], _) if *field == self.right => {
+                    let list = match (owner.at, owner.back, step) {
+                        (At::Last, 0, None) => &mut classified.previous,
+                        (At::Var(at), 0, Some(step)) if at == step => &mut classified.earlier,
+                        _ => &mut classified.singled_out,
+                    };
+                    (list, self.right_key)
+                }
+                _ => return None,
+            };
+            let mut substitution = vec![(Term::Var(x), Term::Var(self.member))];
+            substitution.extend(leaves.pop().map(|leaf| (leaf, Term::Var(key))));
+            list.push(self.build.substitute(&body, &mut substitution).ok()?);
+        }
+        Some(classified)
     }
 
+    /// The labels that satisfy one of the pieces. `None` if a piece singles out a step.
+    pub fn exactly(&mut self, pieces: &Pieces) -> Option<RelatedLabels> {
+        if !pieces.singled_out.is_empty() {
+            return None;
+        }
+        self.intern_all([&pieces.target, &pieces.previous, &pieces.earlier])
+    }
+
+    /// Those labels and more: what a piece says of one step is taken to hold of every earlier step.
+    /// The step that is singled out may be the start, so the start's `r` must be the target.
+    pub fn widened(&mut self, pieces: &Pieces) -> Option<RelatedLabels> {
+        let Pieces { target, previous, earlier, singled_out } = pieces;
+        let target = [&target[..], singled_out].concat();
+        let earlier = [&previous[..], earlier, singled_out].concat();
+        self.intern_all([&target, &[], &earlier])
+    }
+
+    fn intern_all(&mut self, pieces: [&[Prop]; 3]) -> Option<RelatedLabels> {
+        let [target, previous, earlier] =
+            pieces.map(|pieces| self.intern(Prop::or(pieces.to_vec())));
+        Some(RelatedLabels { target: target?, previous: previous?, earlier: earlier? })
+    }
+
+    /// The number of the relation's table. `None` if that is too large.
     fn intern(&mut self, relation: Prop) -> Option<RelationId> {
         if let Some((_, id)) = self.known.iter().find(|(known, _)| *known == relation) {
             return Some(*id);
         }
-        let labels = self.build.board.size(Sort::Label);
+        let [labels, rights] =
+            [Sort::Label, self.right.sort].map(|sort| self.build.board.size(sort));
         let mut rows: Vec<Vec<u32>> = Vec::new();
         let mut pairs = 0;
-        // A group of one label has that label's number, so the target's table is a prefix.
-        let keys = if relation.mentions(self.keys[1]) { self.rights } else { labels };
-        self.evaluate(self.member, &relation, keys, |row| {
+        // The groups of one label come first and are numbered as their labels are. So a relation to
+        // the target is a relation to groups whose later rows are empty.
+        let keys = if relation.mentions(self.right_key) { rights } else { labels };
+        let is_complete = self.for_each_row(self.member, &relation, keys, |row| {
             rows.push(row.iter().collect());
             pairs += row.len() as usize;
             pairs <= MAX_PAIRS
-        })?;
-        rows.resize(self.rights as usize, Vec::new());
-        let table = Table::new(labels, rows);
-        let id = self.tables.iter().position(|known| *known == table).unwrap_or(self.tables.len());
-        if id == self.tables.len() {
-            self.tables.push(table);
+        });
+        if !is_complete {
+            return None;
         }
+        rows.resize(rights as usize, Vec::new());
+        let id = position_or_push(&mut self.tables, Table::new(labels, rows));
         self.known.push((relation, id));
         Some(id)
     }
 
     /// The values of x that satisfy a formula about nothing else.
     pub fn constant_set(&self, x: Var, prop: &Prop) -> Option<BitSet> {
-        let mut set = None;
-        self.evaluate(x, prop, 1, |row| set.replace(row).is_none())?;
-        set
+        let mut set = BitSet::default();
+        let is_complete = self.for_each_row(x, prop, 1, |row| {
+            set = row;
+            true
+        });
+        is_complete.then_some(set)
     }
 
-    fn evaluate(
+    /// For each of the first `keys` keys, visits the values of x that satisfy the formula. False if
+    /// `visit` stopped it, or it took too long.
+    fn for_each_row(
         &self,
         x: Var,
         prop: &Prop,
         keys: u32,
         mut visit: impl FnMut(BitSet) -> bool,
-    ) -> Option<()> {
+    ) -> bool {
         let board = self.build.board;
         let mut compiler = Compiler::new(self.build.clone(), self.rewrites);
         let set = compiler.set(x, &prop.clone().into_conjuncts());
         let mut memory = Memory::new(&compiler.frame(), board);
-        let (state, fuel) =
-            (State::blank(board), Fuel::new(TURNS_PER_LABEL * u64::from(board.size(Sort::Label))));
+        let state = State::blank(board);
+        let fuel = Fuel::new(TURNS_PER_LABEL * u64::from(board.size(Sort::Label)));
         let mut machine = Machine::new(World { board, state: &state, fuel: &fuel }, &mut memory);
-        let mut row = |key| {
-            self.keys.iter().for_each(|var| machine.memory.elements[var.0] = key);
+        (0..keys).all(|key| {
+            machine.memory.elements[self.target_key.0] = key;
+            machine.memory.elements[self.right_key.0] = key;
             visit(BitSet::from_words(&machine.set_words(&set))) && !fuel.is_out()
-        };
-        (0..keys).all(&mut row).then_some(())
+        })
     }
+}
 
-    /// Whether each label of the related is linked to the target, or to all the labels of an `r`.
-    pub fn is_linked(&self, related: RelatedLabels) -> bool {
-        related.relations().into_iter().all(|relation| self.implies_link(relation))
+/// Questions about the tables.
+impl Relations<'_> {
+    /// Whether each of these labels is linked to the target, or to all the labels of an `r`.
+    pub fn is_linked(&self, labels: RelatedLabels) -> bool {
+        labels.relations().into_iter().all(|relation| self.implies_link(relation))
     }
 
     fn implies_link(&self, relation: RelationId) -> bool {
@@ -228,6 +248,7 @@ impl<'b> Relations<'b> {
         outer == inner || self.tables[inner].is_subset(&self.tables[outer])
     }
 
+    /// Whether `outer` has all of `inner`, whatever the chain so far.
     pub fn includes_all(&self, outer: RelatedLabels, inner: RelatedLabels) -> bool {
         self.includes(outer.target, inner.target)
             && self.includes(outer.earlier, inner.earlier)

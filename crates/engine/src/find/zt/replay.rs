@@ -1,4 +1,8 @@
-//! Replays the steps of a refutation, to check it or to shorten it.
+//! Replays the steps of a refutation with the reference evaluator, to check it or to shorten it.
+//!
+//! This is how a trial becomes a braid. A trial takes every step that it finds, and most have no part in
+//! the contradiction. So its steps are replayed with one left out at a time, the last first. Each omission
+//! that still ends in a contradiction is kept.
 
 use super::Refutation;
 use crate::find::{Engine, Found};
@@ -15,7 +19,7 @@ impl Engine<'_> {
                 Reference { program: self.program, board: self.mirrored(rule.mirror), state, fuel };
             return reference.conclusions_of(&rule.body, &step.instance.binding);
         };
-        let inner = self.inner(step.member).ok()??.0;
+        let inner = self.inner(step.member).ok()??.engine;
         let replayed = inner.refute(refutation.target, &refutation.steps, state, fuel)?;
         (replayed.steps.len() == refutation.steps.len()).then(|| step.instance.conclusions.clone())
     }
@@ -29,7 +33,10 @@ impl Engine<'_> {
         real: &State,
         fuel: &Fuel,
     ) -> Option<Refutation> {
-        let mut state = Some(real.clone()).filter(|state| state.is_open(target))?;
+        if !real.is_open(target) {
+            return None;
+        }
+        let mut state = real.clone();
         let (mut kept, mut lefts, mut steps) = (Vec::new(), Vec::new(), steps.into_iter());
         let mut before = real.clone();
         let mut outcome = self.assert(&mut state, target);
@@ -86,12 +93,13 @@ impl Engine<'_> {
         self.single_slots(step).find(|&slot| state.lone_slots().contains(slot))
     }
 
-    /// For such a step with a left candidate: the slot that it enters by, and that candidate.
+    /// For a step that is a single and has a left candidate: the slot that it enters by, and that candidate.
     pub fn entry(&self, step: &Found, left: Option<Label>) -> Option<(Slot, Label)> {
         let slots = self.board().slots_of(left?);
         self.single_slots(step).find(|slot| slots.contains(slot)).zip(left)
     }
 
+    /// For a step that is a single: the slots of its label in which its rule applies.
     pub fn single_slots(&self, step: &Found) -> impl Iterator<Item = Slot> {
         let single = self
             .plan(step.member)
@@ -103,7 +111,8 @@ impl Engine<'_> {
         })
     }
 
-    /// A real candidate of the slot that is gone now, if possible one that the last step took.
+    /// A label of the slot that is a candidate in the `real` state but not `now`. One that was still there
+    /// `before` the last step is preferred.
     pub(super) fn latest_gone(
         &self,
         slot: Slot,

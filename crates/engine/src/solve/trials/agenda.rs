@@ -19,7 +19,8 @@ pub(in crate::solve) struct FruitlessTrial {
     pub candidates: BitSet,
     pub values: BitSet,
     pub strength: Strength,
-    /// Whether they come from the screen, which takes away more than the theory does.
+    /// Whether they come from the screen. That takes away more than the theory does, so the trial cannot
+    /// be resumed from them.
     pub is_screened: bool,
 }
 
@@ -27,36 +28,52 @@ pub(in crate::solve) struct FruitlessTrial {
 pub(in crate::solve) type FruitlessTrials = HashMap<Label, FruitlessTrial>;
 
 /// Why a trial ended early, and the step to blame if one was unsound.
-pub(super) type Halted = Box<(Halt, Option<Found>)>;
+pub(super) struct Halted {
+    pub halt: Halt,
+    pub culprit: Option<Found>,
+}
+
+/// A trial that is due.
+pub(super) struct Trial {
+    pub target: Label,
+    /// The outcome from which it can go on.
+    pub resumed: Option<FruitlessTrial>,
+}
 
 pub(super) struct TrialAgenda {
     pub strength: Strength,
+    /// Those of the current state.
     pub candidates: BitSet,
     /// The labels whose trial is known to be fruitless in the current state.
     pub settled: BitSet,
+    /// Whether a fruitless trial settles the labels that it made true.
     pub settles_values: bool,
     /// `None` unless trials are resumed.
     pub fruitless: Option<FruitlessTrials>,
-    pub halted: Option<(Label, Halted)>,
+    /// The target whose trial ended the round, by a contradiction or otherwise.
+    pub halted: Option<(Label, Box<Halted>)>,
 }
 
 impl Agenda for TrialAgenda {
-    /// The target, and the outcome from which to go on.
-    type Job = (Label, Option<FruitlessTrial>);
-    type Result = Result<FruitlessTrial, Halted>;
+    type Job = Trial;
+    type Result = Result<FruitlessTrial, Box<Halted>>;
 
     fn job(&self, target: Label) -> Option<Self::Job> {
         let Strength { members, depth } = self.strength;
+        if self.settled.contains(target) {
+            return None;
+        }
+        // The last trial was at least as strong, and its outcome has lost no candidate since.
         let stands = |last: &FruitlessTrial| {
             last.strength.members >= members
                 && last.strength.depth >= depth
                 && last.candidates.is_subset(&self.candidates)
         };
-        match self.last(target) {
-            _ if self.settled.contains(target) => None,
-            Some(last) if stands(last) => None,
-            last => Some((target, last.filter(|last| !last.is_screened).cloned())),
+        let last = self.last(target);
+        if last.is_some_and(stands) {
+            return None;
         }
+        Some(Trial { target, resumed: last.filter(|last| !last.is_screened).cloned() })
     }
 
     fn record(&mut self, target: Label, result: Self::Result) -> bool {
@@ -66,7 +83,9 @@ impl Agenda for TrialAgenda {
                 if self.settles_values {
                     self.settled.add_all(&trial.values);
                 }
-                self.fruitless.as_mut().map(|fruitless| fruitless.insert(target, trial));
+                if let Some(fruitless) = &mut self.fruitless {
+                    fruitless.insert(target, trial);
+                }
             }
             Err(halted) => self.halted = Some((target, halted)),
         }
@@ -79,8 +98,8 @@ impl TrialAgenda {
         self.fruitless.as_ref()?.get(&target)
     }
 
-    /// The open labels, first those whose loss would bring a slot nearest to a value, and of those
-    /// the ones whose last trial came nearest to a contradiction.
+    /// The open labels, the most promising first. Those of the smallest slots come first, since to
+    /// eliminate one may give a value. Among them, first come those whose last trial left the fewest candidates.
     pub fn by_promise(&self, board: &Board, state: &State) -> Vec<Label> {
         let mut targets: Vec<Label> = state.open().iter().collect();
         targets.sort_by_cached_key(|&target| {

@@ -1,5 +1,28 @@
-//! Trial and error: suppose a candidate, run the theory, and eliminate the candidate if that ends
-//! in a contradiction. Nothing is learnt from a trial that does not, even if it solves the puzzle.
+//! Trial and error: suppose a candidate, run the theory, and eliminate the candidate if that ends in a
+//! contradiction. A trial that does not is *fruitless*, and concludes nothing, even if it solves the puzzle.
+//!
+//! A trial runs a second solver on a copy of the state. At depth 2 that solver makes trials of depth 1, and
+//! so on. The targets are tried in a round, which goes on from the last success until none succeeds.
+//!
+//! Nearly all trials are fruitless. Under a confluent theory, most of them can be spared:
+//!
+//! - **Settled labels.** If a fruitless trial made a label true, that label's own trial would reach no more.
+//! - **Resuming.** A trial is repeated only once its last outcome has lost a candidate, and then goes on from
+//!   that outcome.
+//! - **A solution's labels** are never refuted by rules that are sound by their shape.
+//! - **The screen.** Chains that are sound by their shape eliminate only what a trial over singles refutes.
+//!   So within a trial, such trials on the packed state are made first, in place of the chains. If they reach
+//!   no contradiction, the chains will not either.
+//! - **Order.** When no path is wanted, the labels of the smallest slots are tried first.
+//!
+//! Trials of depth 1 over singles alone run wholly on the packed state, in `singles::trials`.
+//!
+//! # Example
+//!
+//! In one row, cell A has the candidates 1 and 2, B has 2 and 3, C has 1, 2 and 3, and D has 1 and 4. The
+//! theory is singles. Suppose A1: that makes D4 true, leaves {2, 3} in B and C, and stops. The trial is
+//! fruitless, and it settles D4. Suppose D1: that makes A2 and then B3 true, which empties C. So D1 is
+//! eliminated. The trial of A1 is not repeated, since its outcome did not have D1 anyway.
 
 mod agenda;
 
@@ -11,7 +34,7 @@ use super::{Halt, Options, Solver, Step};
 use crate::find::{Engine, Workspace};
 use crate::plan::Rewrite;
 use crate::race::{Workers, race};
-use agenda::{FruitlessTrial, Halted, Strength, TrialAgenda};
+use agenda::{FruitlessTrial, Halted, Strength, Trial, TrialAgenda};
 use sudolog_language::board::{BitSet, Contradiction, Label, Mark, Sort, State};
 use sudolog_language::logic::Fuel;
 
@@ -27,8 +50,7 @@ struct Setting<'a> {
     solution: Option<&'a Solution>,
     state: &'a State,
     depth: u32,
-    /// If not 0: a trial with so many members cannot succeed unless trials over singles do in
-    /// their place.
+    /// 0 if there is no screen. Otherwise, a trial that passes the screen is fruitless with this many members.
     screened_members: usize,
 }
 
@@ -49,9 +71,9 @@ impl<'a> Setting<'a> {
     fn trial(
         &self,
         workspace: &mut Workspace,
-        (target, resumed): (Label, Option<FruitlessTrial>),
+        Trial { target, resumed }: Trial,
         fuel: &Fuel,
-    ) -> Result<FruitlessTrial, Halted> {
+    ) -> Result<FruitlessTrial, Box<Halted>> {
         let (engine, mut solver) = (self.engine, self.supposing(workspace, fuel, false));
         let mut run = || {
             fuel.burn(TRIAL_COST);
@@ -81,12 +103,12 @@ impl<'a> Setting<'a> {
             let strength = Strength { members, depth: self.depth };
             Ok(FruitlessTrial { candidates, values, strength, is_screened })
         };
-        run().map_err(|halt| Box::new((halt, solver.culprit)))
+        run().map_err(|halt| Box::new(Halted { halt, culprit: solver.culprit }))
     }
 }
 
 impl Solver<'_> {
-    /// T&E(T, depth): alternates T&E(T, depth - 1) with trials of it, until no trial succeeds.
+    /// Applies rules, and trials up to this depth, until neither finds anything.
     pub(super) fn close(&mut self, depth: u32) -> Result<(), Halt> {
         let Some(shallower) = depth.checked_sub(1) else { return self.advance() };
         self.close(shallower)?;
@@ -101,16 +123,21 @@ impl Solver<'_> {
         };
         let is_sound = || engine.members_within_trials(self.members) >= self.members;
         let is_screened = depth == 1 && allows(Rewrite::PackedTrials) && is_sound();
+        // The screen does as well for the next few members, which a classification may try later.
         let screened_members =
             if is_screened { engine.members_within_trials(self.members + 8) } else { 0 };
-        let (resumes, is_unordered) = (
-            allows(Rewrite::Resume) && labels <= MAX_RESUMED_LABELS,
-            allows(Rewrite::Sweep) && !self.keeps_path,
-        );
+        let resumes = allows(Rewrite::Resume) && labels <= MAX_RESUMED_LABELS;
+        let is_unordered = allows(Rewrite::Sweep) && !self.keeps_path;
         let settles_values = allows(Rewrite::Settled);
-        let truths = (allows(Rewrite::Solution) && !self.is_supposing && is_sound())
-            .then(|| engine.quick_solutions(1, &self.state, self.workspace)?.pop());
-        let truths = truths.flatten().unwrap_or_else(|| BitSet::empty(labels));
+        let mut truths = BitSet::empty(labels);
+        if allows(Rewrite::Solution)
+            && !self.is_supposing
+            && is_sound()
+            && let Some(mut solutions) = engine.quick_solutions(1, &self.state, self.workspace)
+            && let Some(solution) = solutions.pop()
+        {
+            truths = solution;
+        }
         let mut agenda = TrialAgenda {
             strength: Strength { members: self.members, depth: shallower },
             candidates: BitSet::default(),
@@ -124,9 +151,10 @@ impl Solver<'_> {
             agenda.candidates = self.state.marked(Mark::Candidate).clone();
             agenda.settled = truths.clone();
             if targets.is_empty() {
-                targets = match is_unordered {
-                    true => agenda.by_promise(engine.board(), &self.state),
-                    false => self.state.open().iter().collect(),
+                targets = if is_unordered {
+                    agenda.by_promise(engine.board(), &self.state)
+                } else {
+                    self.state.open().iter().collect()
                 };
             }
             targets.retain(|&target| self.state.is_open(target));
@@ -144,13 +172,14 @@ impl Solver<'_> {
             );
             self.check_fuel()?;
             let Some((target, halted)) = agenda.halted.take() else { break };
-            let (Halt::Contradiction(end), _) = *halted else {
-                self.culprit = halted.1;
-                return Err(halted.0);
+            let Halt::Contradiction(end) = halted.halt else {
+                self.culprit = halted.culprit;
+                return Err(halted.halt);
             };
             self.note_trial(target, depth, end)?;
             self.state.eliminate(engine.board(), target)?;
-            // These trials find all that shallower ones would, which are worth it only after a value.
+            // Trials of this depth find all that shallower ones would. So when the order is free, we go back
+            // to those of depth 2 and more only if the elimination has left a single.
             let is_news = !is_unordered || self.state.lone_slots().len() > 0;
             self.close(if is_news { shallower } else { shallower.min(1) })?;
             // The round goes on from there.
@@ -161,11 +190,12 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// Makes all trials of depth 1 on a packed state, if the theory is singles alone.
+    /// Makes all trials of depth 1 on the packed state. False if that cannot be done, as when the theory has
+    /// more than singles.
     fn close_packed(&mut self) -> Result<bool, Halt> {
         let engine = self.engine;
         if self.keeps_path
-            || engine.leading_singles().0 != self.members
+            || engine.leading_singles().count != self.members
             || !engine.rewrites.has(Rewrite::PackedTrials)
         {
             return Ok(false);
@@ -178,7 +208,10 @@ impl Solver<'_> {
             let gone = closure.map_err(Contradiction::EmptySlot)?.gone;
             solver.take_away(&gone)?;
             solver.close_singles()?;
-            (fits, solver.depth) = (true, solver.depth.max(gone.len().min(1)));
+            fits = true;
+            if gone.len() > 0 {
+                solver.depth = solver.depth.max(1);
+            }
             Ok(gone.len().into())
         })?;
         Ok(fits)
@@ -188,6 +221,7 @@ impl Solver<'_> {
         labels.iter().try_for_each(|label| self.state.eliminate(self.engine.board(), label))
     }
 
+    /// Records a trial that succeeded: as it is, or as a braid if that is asked for.
     fn note_trial(&mut self, target: Label, depth: u32, end: Contradiction) -> Result<(), Halt> {
         if self.is_supposing {
             return Ok(());
@@ -195,7 +229,7 @@ impl Solver<'_> {
         self.report(&|| format!("trial and error at depth {depth}"));
         if !self.options.as_braids || !self.keeps_path {
             self.depth = self.depth.max(depth);
-            self.steps.extend(self.keeps_path.then_some(Step::Trial { target, depth, end }));
+            self.record(Step::Trial { target, depth, end });
             return Ok(());
         }
         let Solver { engine, options, solution, ref state, fuel, .. } = *self;
@@ -209,10 +243,14 @@ impl Solver<'_> {
         let steps: Vec<_> = again.steps.into_iter().filter_map(Step::into_found).collect();
         let braid = engine.pruned(target, &steps, state, fuel);
         self.check_fuel()?;
-        // Only a theory that wrongly calls itself confluent can fail to repeat its trial.
-        self.depth = self.depth.max(braid.is_none().into());
-        self.rating = self.rating.max(braid.as_ref().map_or(0, |braid| engine.length_of(braid)));
-        self.steps.push(braid.map_or(Step::Trial { target, depth, end }, Step::Braid));
+        if let Some(braid) = braid {
+            self.rating = self.rating.max(engine.length_of(&braid));
+            self.steps.push(Step::Braid(braid));
+        } else {
+            // Only a theory that wrongly calls itself confluent can fail to repeat its trial.
+            self.depth = self.depth.max(1);
+            self.steps.push(Step::Trial { target, depth, end });
+        }
         Ok(())
     }
 }
