@@ -55,9 +55,8 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
                 found.is_none() && off.is_some() || found.as_ref() == Some(&expected),
                 "seed {seed}, without {off:?}:\n{text}\n{found:?}\n{expected:?}"
             );
-            if let Some((member, first)) = expected
-                .first()
-                .filter(|_| !checker.program[selection.members[0].rule].body.calls_chains())
+            if !checker.program[selection.members[0].rule].body.calls_chains()
+                && let Some((member, first)) = expected.first()
             {
                 let chosen =
                     engine.first(*member, &state, &Fuel::new(u64::MAX), workspace).unwrap();
@@ -68,7 +67,8 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
                 );
             }
         }
-        if let Some(plain) = plain.as_ref().filter(|_| state_seed == seed * 3)
+        if state_seed == seed * 3
+            && let Some(plain) = &plain
             && let Ok(Matches { found, limit: None }) = engine(&checker, plain, SMALL, &[]).matches(
                 &state,
                 &Fuel::new(1_000_000),

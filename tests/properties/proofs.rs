@@ -17,7 +17,10 @@ fn prover<'e>(engine: &'e Engine<'e>, conflicts: u64) -> Prover<'e> {
 fn checked(text: &str) -> Option<(Checker, RuleId)> {
     let mut checker = crate::library_checker();
     checker.load(Path::new("mutant.rules"), &Text(text)).unwrap();
-    let rule = *checker.loaded_rules().last().filter(|_| !checker.has_errors())?;
+    if checker.has_errors() {
+        return None;
+    }
+    let rule = *checker.loaded_rules().last()?;
     Some((checker, rule))
 }
 
@@ -76,11 +79,13 @@ fn cross_check(count: u64, write: fn(&mut Writer) -> String) -> usize {
             .members
             .iter()
             .filter(|member| scope.shortfall.is_none_or(|covered| member.level <= covered.level));
-        for member in members.clone().filter(|_| scope.reach.is_general) {
-            assert!(
-                !prover(&engine, 30_000).refutes_on_whole_board(member),
-                "seed {seed}:\n{text}"
-            );
+        if scope.reach.is_general {
+            for member in members.clone() {
+                assert!(
+                    !prover(&engine, 30_000).refutes_on_whole_board(member),
+                    "seed {seed}:\n{text}"
+                );
+            }
         }
         for (state, solution) in (0..10).map(|offset| random_state(&engine, seed * 10 + offset)) {
             let steps = planned(&engine, &state, &mut Workspace::default()).unwrap_or_default();

@@ -1,7 +1,8 @@
 //! Runs rules fast, with the same conclusions as the language's reference evaluator.
 //!
-//! The engine knows logic, sets and search. It knows no Sudoku technique: those are in `rules/`, and a
-//! fast path is chosen by the shape of a formula, never by its name. Each module uses only those above it.
+//! The engine knows logic, sets and search. It knows no Sudoku technique: those are in `rules/`,
+//! and a fast path is chosen by the shape of a formula, never by its name. Each module uses only
+//! those above it.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -15,15 +16,16 @@
 //! | [`solve`] | takes a puzzle to its end: paths, ratings, trial and error, and guessing |
 //! | [`colour`] | colours a map, by search with rules for its deductions |
 //!
-//! Every shortcut is a [`plan::Rewrite`], which `--without` switches off. `docs/shortcuts.md` says why
-//! each one changes no conclusion.
+//! Every shortcut is a [`plan::Rewrite`], which `--without` switches off. `docs/shortcuts.md` says
+//! why each one changes no conclusion.
 //!
 //! # The same answer everywhere
 //!
-//! Ties between instances break on their conclusions, and the budget counts loop turns (*fuel*) rather
-//! than time. So a path's conclusions and a rating depend on neither the plan, the machine nor the number
-//! of threads. Two things may: which of several equally short chains is printed, and whether a puzzle that
-//! needs almost exactly its budget ends in `limit`, since each thread has memos of its own.
+//! Ties between instances break on their conclusions, and the budget counts loop turns (*fuel*)
+//! rather than time. So a path's conclusions and a rating depend on neither the plan, the machine
+//! nor the number of threads. Two things may: which of several equally short chains is printed, and
+//! whether a puzzle that needs almost exactly its budget ends in `limit`, since each thread has
+//! memos of its own.
 
 pub mod chain;
 pub mod colour;

@@ -1,18 +1,21 @@
-//! Works through a list of items, such as targets or trials, with the result that one thread would get.
+//! Works through a list of items, such as targets or trials, with the result that one thread would
+//! get.
 //!
-//! The items are taken in order on the caller's thread. Once they have proved heavy, the fuel's [`Watch`]
-//! is asked for idle cores. Each thread then takes the next item that has not been begun, so items may
-//! finish in any order. But their results, and the fuel that they spent, are *counted* strictly in order,
-//! and only as far as one thread would have gone. The engine itself starts no threads: the watch does.
+//! The items are taken in order on the caller's thread. Once they have proved heavy, the fuel's
+//! [`Watch`] is asked for idle cores. Each thread then takes the next item that has not been begun,
+//! so items may finish in any order. But their results, and the fuel that they spent, are *counted*
+//! strictly in order, and only as far as one thread would have gone. The engine itself starts no
+//! threads: the watch does.
 //!
 //! An [`Agenda`] gets the results as they are counted, and says which items are still needed.
 //!
 //! # Example
 //!
-//! We want the first of the targets a, b, c and d that has a chain, and b and c both have one. Three
-//! threads begin a, b and c. Say that c finishes first. Its result must wait, and its thread begins d.
-//! Then a finishes without a chain, and is counted. When b finishes, it is counted too, and the agenda says
-//! to stop. The work on d is broken off. The answer is b, and only a and b are charged to the budget.
+//! We want the first of the targets a, b, c and d that has a chain, and b and c both have one.
+//! Three threads begin a, b and c. Say that c finishes first. Its result must wait, and its thread
+//! begins d. Then a finishes without a chain, and is counted. When b finishes, it is counted too,
+//! and the agenda says to stop. The work on d is broken off. The answer is b, and only a and b are
+//! charged to the budget.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -34,7 +37,8 @@ pub trait Agenda: Send {
     fn record(&mut self, item: Element, result: Self::Result) -> bool;
 }
 
-/// The scratch space of each thread: the caller's own, and spare ones for helpers, made when needed.
+/// The scratch space of each thread: the caller's own, and spare ones for helpers, made when
+/// needed.
 pub struct Workers<'a, S> {
     pub own: &'a mut S,
     pub spare: &'a mut Vec<S>,

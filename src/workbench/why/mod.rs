@@ -213,7 +213,8 @@ impl Answer {
     fn add_supposition(&mut self, Question { engine, state, wanted, .. }: Question, fuel: &Fuel) {
         let inner =
             (0..engine.selection.members.len()).find_map(|member| engine.inner(member).ok()?);
-        let (Some((inner, _)), Some((false, target))) = (inner, wanted) else {
+        let (Some(inner), Some((false, target))) = (inner.map(|theory| theory.engine), wanted)
+        else {
             let lead = Some("a short search found no instance that comes near".to_owned());
             self.findings.push(Finding { lead, ..Finding::default() });
             return;

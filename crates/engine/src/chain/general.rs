@@ -1,19 +1,20 @@
 //! The general search, which runs any type of chain.
 //!
-//! Each clause is planned as a flat pattern, whose variables are the fields of a step. Running it after
-//! a partial chain lists the steps that can come next. The search adds one of them to the trail, goes
-//! deeper, and then takes it back. A clause is tried only if its cost fits: an end must use up exactly
-//! what remains of the length, and a step must leave room for an end.
+//! Each clause is planned as a flat pattern, whose variables are the fields of a step. Running it
+//! after a partial chain lists the steps that can come next. The search adds one of them to the
+//! trail, goes deeper, and then takes it back. A clause is tried only if its cost fits: an end must
+//! use up exactly what remains of the length, and a step must leave room for an end.
 //!
-//! Most clauses read the earlier steps in the form `exists s in earlier { F(x, s) }`. That becomes a
-//! *fold*: a set of x to which each step adds once (see `plan/folds.rs`). Any other use of `earlier`
-//! reads the trail itself.
+//! Most clauses read the earlier steps in the form `exists s in earlier { F(x, s) }`. That becomes
+//! a *fold*: a set of x to which each step adds once (see `plan/folds.rs`). Any other use of
+//! `earlier` reads the trail itself.
 //!
 //! # Example
 //!
 //! Take a chain whose steps cost 1 or 2 and whose end costs 1, and a request for length 4. With 4
-//! remaining, both kinds of step are listed. After a step of cost 2, 2 remain, so only steps of cost 1
-//! fit. After one of those, 1 remains, and only ends are listed. Each end found completes a chain.
+//! remaining, the steps of both costs are listed. After a step of cost 2, 2 remain, so only steps
+//! of cost 1 fit. After one of those, 1 remains, and only ends are listed. Each end found completes
+//! a chain.
 
 use super::plan::{ChainPlan, ClausePlan};
 use super::{Explored, Request, Wanted};

@@ -1,11 +1,11 @@
 //! Picks a different left candidate for each step of a chain. This is bipartite matching, by
 //! augmenting paths.
 //!
-//! The steps pick in turn. A step takes an item if it is free, or if the step that holds it can move
-//! to another one, by the same rule.
+//! The steps pick in turn. A step takes an item if it is free, or if the step that holds it can
+//! move to another one, by the same rule.
 //!
-//! Say three steps have the options {7, 8}, {8, 9} and {7}. The first takes 7, and the second 8. The
-//! third needs 7, so the first moves to 8, for which the second moves to 9.
+//! Say three steps have the options {7, 8}, {8, 9} and {7}. The first takes 7, and the second 8.
+//! The third needs 7, so the first moves to 8, for which the second moves to 9.
 
 /// For each list, the position of one of its items, such that no two picks are the same item.
 pub fn distinct_representatives(options: &[Vec<usize>]) -> Option<Vec<usize>> {

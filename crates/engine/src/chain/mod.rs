@@ -1,14 +1,14 @@
 //! Searches for chains.
 //!
-//! A [`ChainPlan`] is made once for each type of chain, and a [`Search`] answers requests with it: find
-//! one chain, or all, with these arguments and this length. There are two ways to search.
+//! A [`ChainPlan`] is made once for each type of chain, and a [`Search`] answers requests with it:
+//! find one chain, or all, with these arguments and this length. There are two ways to search.
 //!
 //! - `general` runs any chain. It treats each clause as a flat pattern, and goes depth first.
-//! - `kernels` are tens of times as fast, but run only *walks*: chains that go from slot to slot, as
-//!   whips and braids do. `walk` recognises those by their shape, never by their names.
+//! - `kernels` are tens of times as fast, but run only *walks*: chains that go from slot to slot,
+//!   as whips and braids do. `walk` recognises those by their shape, never by their names.
 //!
-//! A walk also falls back on the general search if its target is not open, or the state is too large to
-//! be packed. Either way, the chain that is found is left in a [`Trail`].
+//! A walk also falls back on the general search if its target is not open, or the state is too
+//! large to be packed. Either way, the chain that is found is left in a [`Trail`].
 
 mod general;
 mod kernels;
@@ -132,8 +132,8 @@ impl Search {
         }
         let mut machine = Machine::new(world, &mut self.memory);
         let explored = self.general.search(plan, &mut machine, request, wanted);
-        // If even the dearest clause would have fitted after the longest partial chain, no step was left
-        // out for its cost. A longer request would then meet just the same partial chains.
+        // If even the dearest clause would have fitted after the longest partial chain, no step was
+        // left out for its cost. A longer request would then meet just the same partial chains.
         let longest = explored.deepest + plan.greatest_cost;
         if plan.bounds_lengths && explored.go_on && longest < request.length {
             self.longest.insert(request.arguments.to_vec(), longest);

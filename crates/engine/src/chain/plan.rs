@@ -1,8 +1,8 @@
 //! Plans a type of chain.
 //!
-//! Each clause is planned twice. As a first step, it has no earlier steps, and `previous` is the start.
-//! As a later step, it reads the trail. The plans for the general search are always made. If the chain
-//! is a walk, the kernels' description of it is made as well.
+//! Each clause is planned twice. As a first step, it has no earlier steps, and `previous` is the
+//! start. As a later step, it reads the trail. The plans for the general search are always made. If
+//! the chain is a walk, the kernels' description of it is made as well.
 
 use super::MAX_LENGTH;
 use super::walk::{Misfit, Walk};
@@ -79,9 +79,7 @@ impl ChainPlan {
             start_values[field.0] = lowering.argument(value, &arguments)?;
             start.push((
                 table.fields[field.0],
-                lowering
-                    .lowered_argument(start_values[field.0].clone(), chain.fields[field.0].ty)
-                    .0,
+                lowering.lowered_argument(start_values[field.0].clone(), chain.fields[field.0].ty),
             ));
         }
         let first =

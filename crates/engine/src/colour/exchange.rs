@@ -1,10 +1,10 @@
 //! Colours a map without backtracking, by Kempe chains.
 //!
-//! The regions come in an order in which each has few neighbours before it. Each takes a colour that those
-//! neighbours lack. If they have every colour, one is freed by an exchange. The *Kempe chain* of a red region
-//! for red and blue is all that can be reached from it through red and blue regions. The two colours can be
-//! exchanged throughout a chain without making a clash. That frees red, unless the chain also reaches a blue
-//! neighbour of the region to be coloured.
+//! The regions come in an order in which each has few neighbours before it. Each takes a colour
+//! that those neighbours lack. If they have every colour, one is freed by an exchange. The *Kempe
+//! chain* of a red region for red and blue is all that can be reached from it through red and blue
+//! regions. The two colours can be exchanged throughout a chain without making a clash. That frees
+//! red, unless the chain also reaches a blue neighbour of the region to be coloured.
 //!
 //! On a planar map six colours need no exchange, and five never fail. Four seldom do.
 
@@ -16,8 +16,8 @@ use rand_chacha::ChaCha8Rng;
 use sudolog_language::board::Element;
 use sudolog_language::logic::Fuel;
 
-/// If no exchange frees a colour for a region, up to so many random ones are made around it, in the hope
-/// that one then will.
+/// If no exchange frees a colour for a region, up to so many random ones are made around it, in the
+/// hope that one then will.
 const MAX_SHAKES: usize = 100;
 /// Short chains are tried first, since on a large map some run through most of it.
 const CHAIN_SIZES: [usize; 4] = [32, 256, 2_048, usize::MAX];
@@ -98,8 +98,8 @@ impl Painter<'_> {
             .iter()
             .flat_map(|&wanted| (0..colours).map(move |other| [wanted, other]))
             .collect();
-        // By pair, once it is blocked: the fuel that it took to find that out. Its chain is not traced
-        // again, but is charged for at each size, so that being stuck soon uses up the fuel.
+        // By pair, once it is blocked: the fuel that it took to find that out. Its chain is not
+        // traced again, but is charged for at each size, so that being stuck soon uses up the fuel.
         let mut blocked = vec![None; pairs.len()];
         for size in CHAIN_SIZES {
             for (&pair, blocked) in pairs.iter().zip(&mut blocked) {

@@ -28,7 +28,8 @@ pub fn odd_ring(graph: &Graph) -> Option<Vec<Element>> {
                         queue.push_back((other, depth + 1));
                     }
                     Some((_, own)) if own == depth => {
-                        // Two neighbours at one depth close a ring with their nearest common ancestor.
+                        // Two neighbours at one depth close a ring with their nearest common
+                        // ancestor.
                         let parent = |&[a, b]: &[Element; 2]| {
                             if a == b {
                                 return None;

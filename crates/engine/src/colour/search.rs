@@ -147,8 +147,8 @@ impl Search<'_> {
         Ok(true)
     }
 
-    /// The next guess. The region has the fewest colours left, and if possible splits its piece. The colour
-    /// is the commonest among the regions that share an uncoloured neighbour with it.
+    /// The next guess. The region has the fewest colours left, and if possible splits its piece.
+    /// The colour is the commonest among the regions that share an uncoloured neighbour with it.
     fn choose(&self, state: &State, open: &[Element], is_hinge: &[bool]) -> (Element, Element) {
         let around = |region: Element| self.graph()[region as usize].iter().copied();
         let is_coloured = |region: &Element| state.mask(Mark::Value, *region) != 0;

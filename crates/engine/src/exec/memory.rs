@@ -5,7 +5,7 @@ use crate::plan::{At, Frame, Holds, SetRef, StepRef, Var};
 use sudolog_language::board::{BitSet, Board, Element};
 use sudolog_language::logic::Value;
 
-/// Each list has an entry for every variable, used if it holds that kind of thing.
+/// Each list has an entry for every variable, but a variable uses only the list for what it holds.
 pub struct Memory {
     /// Elements, and the positions of steps.
     pub elements: Vec<Element>,

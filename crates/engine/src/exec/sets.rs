@@ -110,8 +110,8 @@ impl Machine<'_> {
             return result;
         }
         if memo.is_static {
-            // This row outlives the puzzle, so its work is refunded. Otherwise a puzzle's cost would depend
-            // on which puzzles this thread saw before.
+            // This row outlives the puzzle, so its work is refunded. Otherwise a puzzle's cost
+            // would depend on which puzzles this thread saw before.
             fuel.refill(before);
         }
         let table = &mut self.memory.memos[memo.table];

@@ -1,9 +1,10 @@
-//! Grounds two forms of rule: works out all their instances once for the board, so that they can then run
-//! from the slots that changed.
+//! Grounds two forms of rule: works out all their instances once for the board, so that they can
+//! then run from the slots that changed.
 //!
-//! Propagation ("if this is a value, those are not candidates") and singles ("if no rival is a candidate,
-//! this is a value") fire on every step of every path. Each is recognised by its shape, and by what its
-//! conjuncts come to on this board. A rule that is worded otherwise simply runs as any other.
+//! Propagation ("if this is a value, those are not candidates") and singles ("if no rival is a
+//! candidate, this is a value") fire on every step of every path. Each is recognised by its shape,
+//! and by what its conjuncts come to on this board. A rule that is worded otherwise simply runs as
+//! any other.
 
 use super::plan::LoweredRule;
 use crate::exec::{Machine, Memory, World};
@@ -32,7 +33,8 @@ struct Rivalry {
     members: Vec<Label>,
 }
 
-/// Visits every binding that satisfies the conjuncts on a blank board; false if that takes too long.
+/// Visits every binding that satisfies the conjuncts on a blank board; false if that takes too
+/// long.
 fn for_each_binding(
     build: &Builder,
     vars: &[Var],
@@ -144,8 +146,8 @@ impl Single {
         Single::from_rivalries(build.board, rivalries, registers.iter().map(place).collect())
     }
 
-    /// `None` unless the members of each rivalry are exactly one slot, and each label of such a slot has
-    /// a binding of its own.
+    /// `None` unless the members of each rivalry are exactly one slot, and each label of such a
+    /// slot has a binding of its own.
     fn from_rivalries(
         board: &Board,
         rivalries: BTreeMap<Vec<Element>, Rivalry>,
@@ -172,7 +174,8 @@ impl Single {
         single.bindings.iter().flatten().all(|binding| !binding.is_empty()).then_some(single)
     }
 
-    /// Whether the rule applies in this slot. A mirrored board may have fewer slots than the real one.
+    /// Whether the rule applies in this slot. A mirrored board may have fewer slots than the real
+    /// one.
     pub fn covers(&self, slot: Slot) -> bool {
         (slot as usize) < self.bindings.len() && self.slots.contains(slot)
     }

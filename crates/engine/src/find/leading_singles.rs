@@ -49,7 +49,8 @@ impl Engine<'_> {
     }
 
     /// Makes trials of depth 1 until none succeeds. Their theory is the leading singles, or singles
-    /// `in_every_slot`. The error is a slot that this empties. `None` if the state is too large to be packed.
+    /// `in_every_slot`. The error is a slot that this empties. `None` if the state is too large to
+    /// be packed.
     pub fn close_trials(
         &self,
         in_every_slot: bool,
@@ -61,8 +62,8 @@ impl Engine<'_> {
         workspace.packed_singles.close_trials(slot_sets, set, self.board(), state, fuel)
     }
 
-    /// Up to `most` solutions, each as the open labels that are true in it. `None` if a short search does
-    /// not settle that.
+    /// Up to `most` solutions, each as the open labels that are true in it. `None` if a short
+    /// search does not settle that.
     pub fn quick_solutions(
         &self,
         most: usize,

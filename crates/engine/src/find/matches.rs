@@ -163,7 +163,8 @@ impl Engine<'_> {
         Ok(watcher.found)
     }
 
-    /// Every instance of every member. Of a chain rule, only one shortest chain is listed for each conclusion.
+    /// Every instance of every member. Of a chain rule, only one shortest chain is listed for each
+    /// conclusion.
     pub fn matches(
         &self,
         state: &State,

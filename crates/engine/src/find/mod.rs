@@ -1,13 +1,16 @@
 //! Finds the instances of whole rules in a state, and applies their conclusions.
 //!
-//! An [`Engine`] serves one selection of rules on one board. A *member* of the selection is one rule with
-//! values for its indices, such as `whip[3]`. Its plan is made on first use and shared by all threads.
-//! Whatever a thread changes lives in its own [`Workspace`].
+//! An [`Engine`] serves one selection of rules on one board. A *member* of the selection is one
+//! rule with values for its indices, such as `whip[3]`. Its plan is made on first use and shared by
+//! all threads. Whatever a thread changes lives in its own [`Workspace`].
 //!
 //! - `plan` plans a rule, `run` runs it, and `matches` collects what it finds.
-//! - `ground` works out propagation and singles once for the board; `leading_singles` runs those singles.
-//! - `targets` is for the rules that try one chain on each target, and `zt` for zt-whips and zt-braids.
-//! - `setup` loads a puzzle, `chains` lists chains outside any rule, and `explain` puts a plan into words.
+//! - `ground` works out propagation and singles once for the board; `leading_singles` runs those
+//!   singles.
+//! - `targets` is for the rules that try one chain on each target, and `zt` for zt-whips and
+//!   zt-braids.
+//! - `setup` loads a puzzle, `chains` lists chains outside any rule, and `explain` puts a plan into
+//!   words.
 
 mod chains;
 mod explain;
@@ -166,7 +169,8 @@ impl<'p> Engine<'p> {
         })
     }
 
-    /// Like [`Engine::apply`], but it goes on past a contradiction, so that every emptied slot shows.
+    /// Like [`Engine::apply`], but it goes on past a contradiction, so that every emptied slot
+    /// shows.
     pub fn apply_in_full(
         &self,
         state: &mut State,

@@ -13,7 +13,8 @@ pub struct RulePlan {
     pub registers: Vec<Bound>,
     /// Set if the rule says that the last candidate of certain slots is a value.
     pub single: Option<Single>,
-    /// Whether the rule has the form "for each label z of some set: if z has this chain, eliminate z".
+    /// Whether the rule has the form "for each label z of some set: if z has this chain, eliminate
+    /// z".
     pub targeted: bool,
     /// What the header's variables must satisfy, for comparing one rule's instances.
     pub condition: Vec<Prop>,

@@ -49,8 +49,8 @@ impl Engine<'_> {
         }))
     }
 
-    /// Whether the members before this one include the same rule for every shorter length, with the same
-    /// condition. Any shorter chain that turns up then justifies the elimination too.
+    /// Whether the members before this one include the same rule for every shorter length, with the
+    /// same condition. Any shorter chain that turns up then justifies the elimination too.
     pub fn lists_shorter(&self, member: usize) -> bool {
         let Ok(plan) = self.plan(member) else { return false };
         *plan.lists_shorter.get_or_init(|| {
@@ -64,7 +64,8 @@ impl Engine<'_> {
         })
     }
 
-    /// The first of these labels that has the member's chain. They must be among its `chain_targets`.
+    /// The first of these labels that has the member's chain. They must be among its
+    /// `chain_targets`.
     pub fn first_with_chain(
         &self,
         member: usize,
@@ -94,12 +95,14 @@ impl Engine<'_> {
         Ok(first.0)
     }
 
-    /// How many of the first members, up to `most`, eliminate only what a trial over singles refutes.
+    /// How many of the first members, up to `most`, eliminate only what a trial over singles
+    /// refutes.
     pub fn members_within_trials(&self, most: usize) -> usize {
         (0..most.min(self.plans.len())).take_while(|&member| self.is_within_trials(member)).count()
     }
 
-    /// Whether a member is sound by its shape: a single, or a chain that a trial over singles finds.
+    /// Whether a member is sound by its shape: a single, or a chain that a trial over singles
+    /// finds.
     pub fn is_within_trials(&self, member: usize) -> bool {
         let mirror = self.program[self.member(member).rule].mirror;
         self.plan(member).is_ok_and(|plan| {

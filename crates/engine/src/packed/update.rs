@@ -1,8 +1,8 @@
 //! Builds a packing, and keeps it up to date as the state changes.
 //!
 //! Building one is dear, since every relation must be packed too. So a packing is kept while it has
-//! a bit for each open label, and only its set `open` changes. It is built anew when a label lacks a
-//! bit, or when so many labels have gone that a narrower packing would pay.
+//! a bit for each open label, and only its set `open` changes. It is built anew when a label lacks
+//! a bit, or when so many labels have gone that a narrower packing would pay.
 
 use super::{Contents, PackedGroup, Packing, Spot, add_to, by_width};
 use multiversion::multiversion;
@@ -156,13 +156,14 @@ impl Packing {
         let (word, bit_field, width) = (guard / 64, self.spots[guard].bit_field, self.width);
         let placed = |&group: &Element| {
             let index = self.index_of[group as usize];
-            ((index as usize) < self.element_of.len()).then(|| {
-                let members = board.lefts(Relation::InGroup).row(group).iter();
-                let own =
-                    |&label: &u32| self.own::<0>(self.index_of[label as usize] as usize)[word];
-                let bits = members.map(own).fold(0, |bits, own| bits | own & bit_field);
-                PackedGroup { bits, index }
-            })
+            if index as usize >= self.element_of.len() {
+                return None;
+            }
+
+            let members = board.lefts(Relation::InGroup).row(group).iter();
+            let own = |&label: &u32| self.own::<0>(self.index_of[label as usize] as usize)[word];
+            let bits = members.map(own).fold(0, |bits, own| bits | own & bit_field);
+            Some(PackedGroup { bits, index })
         };
         let groups = board.lefts(Relation::GroupInSlot).row(slot);
         let several = &groups[groups.partition_point(|&group| group < board.size(Sort::Label))..];

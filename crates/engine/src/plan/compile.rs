@@ -13,6 +13,18 @@ pub struct Compiler<'b> {
     pub(super) memos: usize,
 }
 
+/// A block as the row that its variable must lie in, and its other conjuncts.
+pub(super) struct ShortRow {
+    row: Row,
+    rest: Vec<Prop>,
+}
+
+/// Variables that conjuncts tie together, and those conjuncts.
+struct Connected {
+    vars: Vec<Var>,
+    conjuncts: Vec<Conjunct>,
+}
+
 impl<'b> Compiler<'b> {
     pub fn new(build: Builder<'b>, rewrites: Rewrites) -> Self {
         Compiler { build, rewrites, bound: Vec::new(), memos: 0 }
@@ -73,7 +85,9 @@ impl<'b> Compiler<'b> {
                 parts.sort_by_key(|part| part.has_quantifier());
                 return Test::Any(parts.into_iter().map(|part| self.test(part)).collect());
             }
-            Prop::Exists(sign, block) if let Some((row, rest)) = self.short_row(block) => {
+            Prop::Exists(sign, block)
+                if let Some(ShortRow { row, rest }) = self.short_row(block) =>
+            {
                 let test = self.with_bound(row.var, |this| this.tests(rest));
                 return Test::AnyInRow(row, Box::new(test)).signed(*sign);
             }
@@ -93,10 +107,10 @@ impl<'b> Compiler<'b> {
         }
     }
 
-    /// For a block of one variable that must be related to a known term: that row of the relation, and
-    /// the other conjuncts. `None` unless a typical row has less than half as many entries as a bitset
-    /// of the variable's sort has words.
-    pub(super) fn short_row(&self, Block { vars, conjuncts }: &Block) -> Option<(Row, Vec<Prop>)> {
+    /// For a block of one variable that must be related to a known term, if it pays to go through
+    /// that row of the relation. It does if a typical row has less than half as many entries as a
+    /// bitset of the variable's sort has words.
+    pub(super) fn short_row(&self, Block { vars, conjuncts }: &Block) -> Option<ShortRow> {
         let [var] = vars[..] else { return None };
         if !self.rewrites.has(Rewrite::Sparse) {
             return None;
@@ -113,7 +127,8 @@ impl<'b> Compiler<'b> {
             let is_short = 2 * table.pairs() < words * table.keys() as usize;
             if is_short && *own == Term::Var(var) && !known.mentions_any(&[var]) {
                 let row = Row { var, relation: *relation, known: known.clone(), is_left };
-                return Some((row, [&conjuncts[..position], &conjuncts[position + 1..]].concat()));
+                let rest = [&conjuncts[..position], &conjuncts[position + 1..]].concat();
+                return Some(ShortRow { row, rest });
             }
         }
         None
@@ -124,7 +139,8 @@ impl<'b> Compiler<'b> {
         let ready = take_ready(&mut conjuncts, &vars);
         let mut tests = if ready.is_empty() { Vec::new() } else { vec![self.tests(ready)] };
         while let Some(&seed) = vars.first() {
-            let (group, mut own) = take_connected(seed, &mut vars, &mut conjuncts);
+            let Connected { vars: group, conjuncts: mut own } =
+                take_connected(seed, &mut vars, &mut conjuncts);
             let order = self.order(&group, &own).vars;
             let domain = self.domain(order[0], take_ready(&mut own, &order[1..]));
             tests.push(match domain {
@@ -161,18 +177,14 @@ pub fn take_ready(conjuncts: &mut Vec<Conjunct>, unbound: &[Var]) -> Vec<Prop> {
 }
 
 /// Removes the variables that conjuncts tie to `seed`, and those conjuncts.
-fn take_connected(
-    seed: Var,
-    vars: &mut Vec<Var>,
-    conjuncts: &mut Vec<Conjunct>,
-) -> (Vec<Var>, Vec<Conjunct>) {
+fn take_connected(seed: Var, vars: &mut Vec<Var>, conjuncts: &mut Vec<Conjunct>) -> Connected {
     vars.retain(|&var| var != seed);
     let (mut group, mut own) = (vec![seed], Vec::new());
     loop {
         let touching: Vec<Conjunct> =
             conjuncts.extract_if(.., |conjunct| conjunct.mentions_any(&group)).collect();
         if touching.is_empty() {
-            return (group, own);
+            return Connected { vars: group, conjuncts: own };
         }
         group.extend(
             vars.extract_if(.., |var| touching.iter().any(|conjunct| conjunct.free.contains(var))),

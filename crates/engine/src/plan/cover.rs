@@ -21,8 +21,8 @@ impl Conjunct {
         self.free.iter().any(|var| vars.contains(var))
     }
 
-    /// Whether it is worth testing while these variables are still unbound. An implied conjunct is not,
-    /// once the one that implies it can be tested.
+    /// Whether it is worth testing while these variables are still unbound. An implied conjunct is
+    /// not, once the one that implies it can be tested.
     pub fn is_useful(&self, unbound: &[Var]) -> bool {
         self.implied_by.as_ref().is_none_or(|origin| origin.iter().any(|var| unbound.contains(var)))
     }

@@ -65,7 +65,8 @@ pub fn extract_folds(
     })
 }
 
-/// Turns the fields of `step` into those of the last step, if the block reads nothing else of the trail.
+/// Turns the fields of `step` into those of the last step, if the block reads nothing else of the
+/// trail.
 fn as_last_step(block: &Block, step: Var, trail: Var) -> Option<Vec<(Term, Term)>> {
     let mut leaves = Vec::new();
     let reads_more = Prop::And(block.conjuncts.clone()).any_atom(&mut |atom| {

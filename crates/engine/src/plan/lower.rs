@@ -214,7 +214,7 @@ impl<'a> Lowering<'a> {
                 Prop::or(cases)
             });
         }
-        let (vars, guards) = self.bind(binders, variables, env)?;
+        let Block { vars, conjuncts: guards } = self.bind(binders, variables, env)?;
         let body = if guards.contains(&Prop::FALSE) {
             Prop::FALSE
         } else {
@@ -232,13 +232,13 @@ impl<'a> Lowering<'a> {
         self.build.count(vars, Prop::and(guards.into_iter().chain([body])), min, max)
     }
 
-    /// Gives each binder a register, and says what its range demands.
+    /// Gives each binder a register. The block's conjuncts are what their ranges demand.
     pub fn bind(
         &mut self,
         binders: &[Binder],
         variables: &[Variable],
         env: &mut [Bound],
-    ) -> Lowered<(Vec<Var>, Vec<Prop>)> {
+    ) -> Lowered<Block> {
         let (mut vars, mut guards) = (Vec::new(), Vec::new());
         for Binder { variable, range } in binders {
             let (var, bound) = match (range, variables[variable.0].ty) {
@@ -262,7 +262,7 @@ impl<'a> Lowering<'a> {
                 }
                 (Range::Steps(trail), _) => {
                     let Some(trail) = self.trail(*trail, env) else {
-                        return Ok((Vec::new(), vec![Prop::FALSE]));
+                        return Ok(Block { vars: Vec::new(), conjuncts: vec![Prop::FALSE] });
                     };
                     let var = self.build.fresh(Holds::Step(trail));
                     guards.push(Prop::Atom(
@@ -276,7 +276,7 @@ impl<'a> Lowering<'a> {
             env[variable.0] = bound;
             vars.push(var);
         }
-        Ok((vars, guards))
+        Ok(Block { vars, conjuncts: guards })
     }
 
     fn is_subset(&mut self, set: Var, within: &SetValue, sort: Sort) -> Lowered<Prop> {

@@ -1,7 +1,8 @@
 //! Decides which subformulas get a table of their results, filled on demand.
 //!
-//! The table has a row for each combination of the values that the subformula reads, so those must be few.
-//! A row is kept for good if the subformula does not read the state, and until the state changes if it does.
+//! The table has a row for each combination of the values that the subformula reads, so those must
+//! be few. A row is kept for good if the subformula does not read the state, and until the state
+//! changes if it does.
 //!
 //! One mechanism thus does three jobs: it precomputes what does not depend on the state, tabulates
 //! predicates once per state, and lifts out of a loop what does not depend on its variable.

@@ -1,43 +1,47 @@
 //! The planner: turns core formulas into loops and operations on bitsets, for one board.
 //!
-//! A pattern is a query, and is planned much as a database would plan it. The variables are bound one at
-//! a time, in nested loops. Each conjunct is used in the outermost loop in which all its variables are
-//! known. There it is not tested value by value, if that can be helped: all the values of the loop's
-//! variable are computed as one bitset. `and`, `or` and `not` become intersection, union and complement,
-//! and inner quantifiers become unions, tests for emptiness and population counts.
+//! A pattern is a query, and is planned much as a database would plan it. The variables are bound
+//! one at a time, in nested loops. Each conjunct is used in the outermost loop in which all its
+//! variables are known. There it is not tested value by value, if that can be helped: all the
+//! values of the loop's variable are computed as one bitset. `and`, `or` and `not` become
+//! intersection, union and complement, and inner quantifiers become unions, tests for emptiness and
+//! population counts.
 //!
-//! 1. `lower` writes out predicates and indices. That gives a [`Prop`], which has negation only at its
-//!    leaves, and which `simplify` keeps in a normal form.
-//! 2. `order` picks the order of the variables that has the fewest loop turns, as `estimate` guesses them.
-//! 3. `compile`, `sets` and `subsets` emit the operations of `ops`. `pattern` puts chain calls between loops.
+//! 1. `lower` writes out predicates and indices. That gives a [`Prop`], which has negation only at
+//!    its leaves, and which `simplify` keeps in a normal form.
+//! 2. `order` picks the order of the variables that has the fewest loop turns, as `estimate`
+//!    guesses them.
+//! 3. `compile`, `sets` and `subsets` emit the operations of `ops`. `pattern` puts chain calls
+//!    between loops.
 //!
 //! These make the operations cheaper:
 //!
-//! - **Covers** (`cover`). "All candidates are among these k" implies "there are at most k candidates",
-//!   which can be tested before the k are chosen.
+//! - **Covers** (`cover`). "All candidates are among these k" implies "there are at most k
+//!   candidates", which can be tested before the k are chosen.
 //! - **Memos** (`memo`). A subformula with few free values gets a table, which is filled on demand.
 //! - **Slot masks** (`slot_masks`). A set such as a cell's numbers is read straight from the state.
-//! - **Sparse rows** (`compile`). On a large map, "some label linked to x" goes through x's few links
-//!   rather than a whole bitset.
+//! - **Sparse rows** (`compile`). On a large map, "some label linked to x" goes through x's few
+//!   links rather than a whole bitset.
 //! - **Folds** (`folds`). In a chain, what the earlier steps contribute is kept as a growing set.
 //!
 //! # Example
 //!
-//! A cell with just two candidates:
+//! A cell whose candidates are just x and y:
 //!
 //! ```text
-//! x, y: Number, c: Cell
+//! c: Cell, x, y: Number
 //! candidate(x, c) and candidate(y, c) and x != y
 //! and forall n: Number { candidate(n, c) -> n in {x, y} }
 //! ```
 //!
-//! As written, that is 9 × 9 × 81 bindings to test. But the last conjunct implies that c has at most two
-//! candidates, which few cells do. So c is bound first, and the plan is:
+//! As written, there are 81 × 9 × 9 bindings to test. The planner binds c last, because all that is
+//! said of it then makes one bitset. Write `cells(n)` for the cells that have the candidate n,
+//! which is nine slot masks end to end. The plan is:
 //!
 //! ```text
-//! for c in the cells whose mask has at most 2 bits
-//!     for x in the mask of c
-//!         for y in the mask of c, without x, if no candidate of c is other than x and y
+//! for each number x
+//!     for each number y other than x
+//!         for c in cells(x) & cells(y) & !(the union of cells(n) for the other n)
 //! ```
 
 mod compile;

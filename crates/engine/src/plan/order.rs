@@ -1,9 +1,9 @@
 //! Chooses the order in which variables are bound.
 //!
-//! The cost of an order is the number of loop turns that it is expected to take. Each loop runs once for
-//! each binding of the loops around it, and tries the values that its conjuncts leave. A beam search builds
-//! the orders one variable at a time. Of the orders that have bound the same variables it keeps the
-//! cheapest, and of those the `BEAM` best.
+//! The cost of an order is the number of loop turns that it is expected to take. Each loop runs
+//! once for each binding of the loops around it, and tries the values that its conjuncts leave. A
+//! beam search builds the orders one variable at a time. Of the orders that have bound the same
+//! variables it keeps the cheapest, and of those the `BEAM` best.
 
 use super::cover::Conjunct;
 use super::estimate::choices;
@@ -98,8 +98,8 @@ impl Compiler<'_> {
     fn effect(&self, conjunct: &Conjunct, var: Var) -> Effect {
         let chance = conjunct.probability;
         let Holds::Set(sort, Some(size)) = self.build.vars[var.0] else {
-            // With a quantifier, the conjunct may become a bitset or be tested value by value. Half of
-            // its effect is put down to each.
+            // With a quantifier, the conjunct may become a bitset or be tested value by value. Half
+            // of its effect is put down to each.
             return if conjunct.prop.has_quantifier() {
                 Effect { tried: chance.sqrt(), kept: chance.sqrt() }
             } else {

@@ -58,7 +58,7 @@ impl Lowering<'_> {
         variables: &[Variable],
         env: &mut [Bound],
     ) -> Result<LoweredPattern, PlanError> {
-        let (vars, conjuncts) = self.bind(&pattern.binders, variables, env)?;
+        let Block { vars, conjuncts } = self.bind(&pattern.binders, variables, env)?;
         let mut calls = Vec::new();
         for call in &pattern.chains {
             let (mut arguments, mut have_values) = (Vec::new(), Vec::new());
@@ -66,9 +66,8 @@ impl Lowering<'_> {
                 call.arguments.iter().zip(&self.program[call.chain].parameters)
             {
                 let bound = self.argument(argument, env)?;
-                let (argument, has_value) = self.lowered_argument(bound, parameter.ty);
-                arguments.push(argument);
-                have_values.push(has_value);
+                have_values.push(self.is_defined(&bound));
+                arguments.push(self.lowered_argument(bound, parameter.ty));
             }
             let trail = self.new_trail(call.chain, !call.partial, call.partial);
             env[call.trail.0] = Bound::Trail(trail);
@@ -93,20 +92,24 @@ impl Lowering<'_> {
         Ok(LoweredPattern { vars, conjuncts: Prop::and(conjuncts).into_conjuncts(), spans, calls })
     }
 
-    /// The argument, and the condition under which it has a value.
-    pub fn lowered_argument(&mut self, bound: Bound, ty: Type) -> (LoweredArgument, Prop) {
+    /// The condition under which an argument has a value.
+    fn is_defined(&self, argument: &Bound) -> Prop {
+        match argument {
+            Bound::Term(term) => self.has_value(term),
+            Bound::Set(_) => Prop::TRUE,
+            _ => Prop::FALSE,
+        }
+    }
+
+    pub fn lowered_argument(&mut self, bound: Bound, ty: Type) -> LoweredArgument {
         match (bound, ty) {
-            (Bound::Term(term), _) => {
-                (LoweredArgument::Element(term.clone()), self.has_value(&term))
-            }
+            (Bound::Term(term), _) => LoweredArgument::Element(term),
             (Bound::Set(set), Type::Set(sort)) => {
                 let member = self.build.fresh(Holds::Element(sort));
-                (LoweredArgument::Set(member, self.member(&Term::Var(member), &set)), Prop::TRUE)
+                LoweredArgument::Set(member, self.member(&Term::Var(member), &set))
             }
-            _ => (
-                LoweredArgument::Element(Term::Constant(sudolog_language::board::Sort::Number, 0)),
-                Prop::FALSE,
-            ),
+            // It has no value, so any element will do.
+            _ => LoweredArgument::Element(Term::Constant(sudolog_language::board::Sort::Number, 0)),
         }
     }
 }
@@ -127,8 +130,8 @@ impl Compiler<'_> {
         let trails_of = |calls: &[LoweredCall]| -> Vec<Var> {
             calls.iter().map(|call| call.stage.trail).collect()
         };
-        // A later call is searched again for each chain of an earlier one. There are fewer short chains
-        // than long ones, so those go first.
+        // A later call is searched again for each chain of an earlier one. There are fewer short
+        // chains than long ones, so those go first.
         let reads_chain = |argument: &LoweredArgument| {
             trails_of(&calls).into_iter().any(|trail| argument.mentions(trail))
         };

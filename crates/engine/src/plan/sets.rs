@@ -52,8 +52,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// The set of the x that satisfy a formula. `None` if it is better to test x value by value, given
-    /// that `expected` values will be left to test.
+    /// The set of the x that satisfy a formula. `None` if it is better to test x value by value,
+    /// given that `expected` values will be left to test.
     fn whole_set(&mut self, x: Var, prop: &Prop, expected: f64) -> Option<SetOp> {
         if !prop.mentions(x) {
             return Some(SetOp::If(Box::new(self.test(prop))));

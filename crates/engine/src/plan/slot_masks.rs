@@ -1,9 +1,10 @@
 //! Reads sets such as "the numbers that are candidates in this cell" straight from the state.
 //!
-//! The state keeps a mask of candidates for each slot. As n runs through the numbers, `label(n, c)` runs
-//! through the labels of c's slot in order, so the n with `candidate(n, c)` are just that slot's mask. A term
-//! may also run through several whole slots, one after another. The set is then their masks, end to end.
-//! The planner finds this out by evaluating the term for every value of its variables.
+//! The state keeps a mask of candidates for each slot. As n runs through the numbers, `label(n, c)`
+//! runs through the labels of c's slot in order, so the n with `candidate(n, c)` are just that
+//! slot's mask. A term may also run through several whole slots, one after another. The set is then
+//! their masks, end to end. The planner finds this out by evaluating the term for every value of
+//! its variables.
 
 use super::Builder;
 use super::ops::Key;

@@ -1,9 +1,9 @@
 //! Plans the values of a set variable.
 //!
-//! Conjuncts of the forms "every such x is in the set" and "no such x is in the set" give the members that
-//! it must have and those that it may. The rest are added in ascending order. A conjunct that can only go
-//! from true to false as members are added, such as "these cells have at most 3 numbers", is tested on each
-//! partial set, which is dropped as soon as it fails.
+//! Conjuncts of the forms "every such x is in the set" and "no such x is in the set" give the
+//! members that it must have and those that it may. The rest are added in ascending order. A
+//! conjunct that can only go from true to false as members are added, such as "these cells have at
+//! most 3 numbers", is tested on each partial set, which is dropped as soon as it fails.
 
 use super::Compiler;
 use super::cover::of_one;

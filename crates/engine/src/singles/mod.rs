@@ -1,11 +1,11 @@
 //! Singles on the packed state, and two searches that need no other rule: `trials` makes trials of
 //! depth 1, and `solutions` finds solutions by guessing.
 //!
-//! A single makes the last candidate of a slot a value, and eliminates what is linked to it. Singles
-//! reach the same state in any order, so each round here takes all of them at once.
+//! A single makes the last candidate of a slot a value, and eliminates what is linked to it.
+//! Singles reach the same state in any order, so each round here takes all of them at once.
 //!
-//! A *frame* is the state that these searches work on. It is two packed sets, end to end: the labels
-//! that are still candidates, and those of them that have become values.
+//! A *frame* is the state that these searches work on. It is two packed sets, end to end: the
+//! labels that are still candidates, and those of them that have become values.
 
 mod solutions;
 mod trials;

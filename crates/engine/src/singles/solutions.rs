@@ -1,8 +1,8 @@
 //! Finds solutions of a packed state by singles and guesses, or gives up soon.
 //!
 //! The frames still to be searched are on a stack. Once the top one has no singles left, a label is
-//! picked from a slot with two candidates, if there is such a slot. The frame is then replaced by two:
-//! one without that label, and on top of it one in which the label is a value.
+//! picked from a slot with two candidates, if there is such a slot. The frame is then replaced by
+//! two: one without that label, and on top of it one in which the label is a value.
 
 use super::{LINKS, PackedSingles, Singles};
 use crate::packed::{Packing, RelationId, Words, by_width, crowded, less_one, remove};
@@ -29,7 +29,8 @@ impl PackedSingles {
     }
 }
 
-/// Up to `most` solutions, each as the open labels that are true in it. `None` if the search gave up.
+/// Up to `most` solutions, each as the open labels that are true in it. `None` if the search gave
+/// up.
 pub fn solutions(packing: &Packing, links: RelationId, most: usize) -> Option<Vec<BitSet>> {
     if packing.width > MAX_WIDTH {
         return None;

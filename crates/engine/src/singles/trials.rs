@@ -29,8 +29,8 @@ pub(super) struct Outcomes {
 }
 
 impl PackedSingles {
-    /// Makes trials until none succeeds, with the singles of the slots in `slot_sets[set]`. The error
-    /// is a slot that this empties. `None` if the state is too large to be packed.
+    /// Makes trials until none succeeds, with the singles of the slots in `slot_sets[set]`. The
+    /// error is a slot that this empties. `None` if the state is too large to be packed.
     pub fn close_trials(
         &mut self,
         slot_sets: &[BitSet],

@@ -11,8 +11,8 @@ pub struct Rung {
     pub max_level: Option<u32>,
 }
 
-/// Tries each rung in turn, each from where the last one got stuck. The rating is the position of the rung
-/// that solves the puzzle. Each rung must find all that the one before does.
+/// Tries each rung in turn, each from where the last one got stuck. The rating is the position of
+/// the rung that solves the puzzle. Each rung must find all that the one before does.
 pub fn classify(
     engine: &Engine,
     ladder: impl Iterator<Item = Rung>,

@@ -1,6 +1,7 @@
 //! Solves a puzzle by rules, simplest first; on request also by trial and error, or by guessing.
 //!
-//! - `steps` applies one instance at a time. `sweep` is faster, for a rating under a confluent theory.
+//! - `steps` applies one instance at a time. `sweep` is faster, for a rating under a confluent
+//!   theory.
 //! - `trials` adds trial and error, and `classify` finds how much of it a puzzle takes.
 //! - `search` guesses, with the rules to prune. `solutions` counts solutions without rules.
 //! - `net` finds the step to blame if rules end in a contradiction.
@@ -98,7 +99,8 @@ struct Solver<'s> {
     fuel: &'s Fuel,
     /// How many of the selection's members are in use.
     members: usize,
-    /// The first so many members are known to find nothing in the state that the solver starts from.
+    /// The first so many members are known to find nothing in the state that the solver starts
+    /// from.
     exhausted: usize,
     /// How earlier trials ended, by the depth of the trials that they had inside them.
     fruitless: Vec<trials::FruitlessTrials>,

@@ -1,7 +1,8 @@
 //! The safety net, which finds the step to blame when an unsound rule spoils a puzzle.
 //!
-//! Rules that destroy every solution end in a contradiction. Only then is a solution found by search, and the
-//! path made again with each step checked against it. So sound rules pay nothing for the net.
+//! Rules that destroy every solution end in a contradiction. Only then is a solution found by
+//! search, and the path made again with each step checked against it. So sound rules pay nothing
+//! for the net.
 
 use super::{
     Halt, Options, Outcome, PATIENCE, Solutions, Solver, Status, another_solution, count_watched,

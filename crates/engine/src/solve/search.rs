@@ -7,8 +7,8 @@ use crate::find::{Engine, Fault, Setup, Workspace};
 use sudolog_language::board::{Backtrack, Sort, State};
 use sudolog_language::logic::Limit;
 
-/// The work that one guess counts as, besides that of the rules after it. A guess looks at every slot,
-/// so on a large map it counts as more: one turn for every `SLOTS_PER_TURN` slots.
+/// The work that one guess counts as, besides that of the rules after it. A guess looks at every
+/// slot, so on a large map it counts as more: one turn for every `SLOTS_PER_TURN` slots.
 const GUESS_COST: u64 = 40;
 const SLOTS_PER_TURN: u64 = 32;
 

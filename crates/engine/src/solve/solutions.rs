@@ -6,7 +6,8 @@ use sudolog_language::board::{Backtrack, BitSet, Checkpoint, Label, Mark, Slot, 
 use sudolog_language::logic::{Fuel, Watch};
 
 const MAX_GUESSES: u64 = 1_000_000;
-/// A guess looks at every slot. All guesses together may look at so many, so a large map gets fewer.
+/// A guess looks at every slot. All guesses together may look at so many, so a large map gets
+/// fewer.
 const MAX_SLOTS_SEEN: u64 = 2_500_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,8 @@ use super::{Halt, Solver};
 impl Solver<'_> {
     pub(super) fn sweep(&mut self) -> Result<(), Halt> {
         let first = self.close_singles()?;
-        // The members from `first` to `admitted` take turns; the last `idle` of them have nothing left.
+        // The members from `first` to `admitted` take turns; the last `idle` of them have nothing
+        // left.
         let mut admitted = std::mem::take(&mut self.exhausted).clamp(first, self.members);
         let (mut idle, mut member) = (admitted - first, first);
         while !self.state.is_solved() {

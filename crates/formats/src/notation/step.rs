@@ -17,7 +17,7 @@ pub fn step_text(engine: &Engine, Found { member, instance, refutation }: &Found
     let (program, selected) = (engine.program, engine.member(*member));
     let rule = &program[selected.rule];
     let pattern = match (refutation, engine.inner(*member)) {
-        (Some(refutation), Ok(Some((inner, _)))) => refutation_text(inner, refutation),
+        (Some(refutation), Ok(Some(theory))) => refutation_text(theory.engine, refutation),
         _ => {
             let scope = Scope::new(&rule.body.variables, instance.binding.clone(), None);
             Printer { program, board: engine.mirrored(rule.mirror) }.pieces(

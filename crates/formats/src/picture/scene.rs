@@ -83,10 +83,10 @@ impl Scene {
         let (mut scene, board, conclusions) =
             (Scene::default(), engine.board(), &found.instance.conclusions);
         scene.add_conclusions(conclusions);
-        if let (Some(refutation), Ok(Some((inner, _)))) =
+        if let (Some(refutation), Ok(Some(theory))) =
             (&found.refutation, engine.inner(found.member))
         {
-            scene.add_refutation(inner, state, refutation);
+            scene.add_refutation(theory.engine, state, refutation);
             return scene;
         }
         let rule = &engine.program[engine.member(found.member).rule];

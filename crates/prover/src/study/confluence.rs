@@ -50,7 +50,7 @@ pub fn confluence(
     options: &(dyn Fn() -> Options + Sync),
     threads: Option<&Arc<dyn Watch>>,
 ) -> Result<Answer, Fault> {
-    if engine.leading_singles().0 == engine.selection.members.len() {
+    if engine.leading_singles().count == engine.selection.members.len() {
         return Ok(Answer::ByConstruction("a single stays one until it is taken"));
     }
     let search = |index: usize, workspace: &mut Workspace| {
@@ -103,7 +103,7 @@ impl Walker<'_> {
         let engine = self.engine;
         loop {
             if let Some(state) = &mut path.end
-                && engine.close_singles(state, engine.leading_singles().1).is_err()
+                && engine.close_singles(state, engine.leading_singles().slots()).is_err()
             {
                 path.end = None;
             }
@@ -126,7 +126,7 @@ impl Walker<'_> {
     fn any_move(&mut self, state: &State, changed: &State) -> Result<Option<Move>, Fault> {
         let (engine, fuel) = (self.engine, &self.fuel);
         let mut members: Vec<usize> =
-            (engine.leading_singles().0..engine.selection.members.len()).collect();
+            (engine.leading_singles().count..engine.selection.members.len()).collect();
         members.shuffle(&mut self.random);
         for member in members.into_iter().take_while(|_| !fuel.is_out()) {
             let conclusions = match engine.chain_targets(member, state, fuel, self.workspace)? {

@@ -145,7 +145,7 @@ impl Laboratory<'_> {
             &self.arguments.rules,
             study::LONGEST_JOINED,
         )?;
-        let inner = engine.inner(0).map_err(self.faulty())?.expect("it is a zt-rule").0;
+        let inner = engine.inner(0).map_err(self.faulty())?.expect("it is a zt-rule").engine;
         self.of_chains(&ZtChain { engine, inner, names: &Names::new(self.context) })
     }
 

@@ -1,12 +1,12 @@
 //! A lower bound on the length of a walk that has no rights-first search of its own.
 //!
-//! Each round takes every step that the steps of earlier rounds allow, as if they all belonged to one
-//! chain, and ignores whatever they forbid. A real chain's kth step has then been taken by round k. So
-//! no chain is shorter than the round in which the first end appears. If a round brings no new `r`, no
-//! end ever will, and there is no chain.
+//! Each round takes every step that the steps of earlier rounds allow, as if they all belonged to
+//! one chain, and ignores whatever they forbid. A real chain's kth step has then been taken by
+//! round k. So no chain is shorter than the round in which the first end appears. If a round brings
+//! no new `r`, no end ever will, and there is no chain.
 //!
-//! In the kernels' example, round 1 takes `A{1 2}`. Round 2 takes both `B{2 3}` and `C{2 3}`, though no
-//! one chain could. Round 3 finds an end, so the bound is 3.
+//! In the kernels' example, round 1 takes `A{1 2}`. Round 2 takes both `B{2 3}` and `C{2 3}`,
+//! though no one chain could. Round 3 finds an end, so the bound is 3.
 
 use super::NEVER;
 use super::ordered::Stacks;
@@ -58,8 +58,8 @@ fn rounds<const W: usize>(
         let mut has_grown = false;
         for choice in &stacks.choices {
             let (right, guard) = (choice.right as usize, choice.guard as usize);
-            // While its sole survivor lasts, the slot can only yield this `r` again. A group may yet
-            // shrink to another `r`, so its slot must be looked at again.
+            // While its sole survivor lasts, the slot can only yield this `r` again. A group may
+            // yet shrink to another `r`, so its slot must be looked at again.
             let is_label = right < packing.label_count;
             if length > 1 && !is_memoryless && !clauses[choice.clause].left_may_survive && is_label
             {

@@ -1,27 +1,30 @@
 //! The kernels: fast searches for a [walk](super::walk), on the [packed state](crate::packed).
 //!
-//! They answer one request: does this target have a chain of this length? Nearly always the answer is
-//! no, so they run from the cheapest to the dearest, and each of the first three may settle it.
+//! They answer one request: does this target have a chain of this length? Nearly always the answer
+//! is no, so they run from the cheapest to the dearest, and each of the first three may settle it.
 //!
-//! 1. **A solution.** A sound chain cannot eliminate a label that is true in a solution. If the walk is
-//!    sound by its shape, one solution is found with singles and guesses, and its labels are skipped.
+//! 1. **A solution.** A sound chain cannot eliminate a label that is true in a solution. If the
+//!    walk is sound by its shape, one solution is found with singles and guesses, and its labels
+//!    are skipped.
 //! 2. **A lower bound**, from length 4 on. Take every possible step at once, round after round. No
-//!    chain is shorter than the number of rounds before an end appears, and if none ever does, there is
-//!    no chain. This is `rights_first::saturate` where that applies, and `lower_bound` otherwise.
-//! 3. **The rights-first search** (`rights_first`) looks for a simpler chain, which has right candidates
-//!    only. It applies if what is ruled out stays ruled out, and up to length 5 to any other sound walk.
-//!    If it finds nothing, there is no chain. For a braid, what it finds is the answer.
+//!    chain is shorter than the number of rounds before an end appears, and if none ever does,
+//!    there is no chain. This is `rights_first::saturate` where that applies, and `lower_bound`
+//!    otherwise.
+//! 3. **The rights-first search** (`rights_first`) looks for a simpler chain, which has right
+//!    candidates only. It applies if what is ruled out stays ruled out, and up to length 5 to any
+//!    other sound walk. If it finds nothing, there is no chain. For a braid, what it finds is the
+//!    answer.
 //! 4. **The ordered search** (`ordered`) checks every demand of the walk. It is the only one that
 //!    every walk has, and the only one for a partial chain.
 //!
-//! The rules `whip[1]`, `whip[2]` and so on ask about the same targets in turn. So what is learnt of a
-//! target's lengths is kept, as its [`Bounds`], until the state changes.
+//! The rules `whip[1]`, `whip[2]` and so on ask about the same targets in turn. So what is learnt
+//! of a target's lengths is kept, as its [`Bounds`], until the state changes.
 //!
 //! # Example
 //!
-//! The kernels' comments share one example. A, B, C and D are cells of one row. A has the candidates 1
-//! and 2, B has 2 and 3, and C has 1, 2 and 3. We write A1 for the 1 in A, and look only at the slots
-//! A, B and C. The target D1 has a whip of length 3, written `slot{left right}`:
+//! The kernels' comments share one example. A, B, C and D are cells of one row. A has the
+//! candidates 1 and 2, B has 2 and 3, and C has 1, 2 and 3. We write A1 for the 1 in A, and look
+//! only at the slots A, B and C. The target D1 has a whip of length 3, written `slot{left right}`:
 //!
 //! ```text
 //! A{1 2} - B{2 3} - C{3 .}
@@ -32,15 +35,16 @@
 //! step: B has only B3   C3                                        none: the end
 //! ```
 //!
-//! Asked for `whip[3]` on D1, the first kernel finds that D1 is not in its solution, and the second is
-//! not run at this length. The third finds the right candidates A2 and B3. The fourth follows them, sees
-//! that each slot can be entered from the step before, and picks A1, B2 and C3 as left candidates.
+//! Asked for `whip[3]` on D1, the first kernel finds that D1 is not in its solution, and the second
+//! is not run at this length. The third finds the right candidates A2 and B3. The fourth follows
+//! them, sees that each slot can be entered from the step before, and picks A1, B2 and C3 as left
+//! candidates.
 //!
 //! # Adding a kernel
 //!
 //! Check its premises in `walk/premises.rs`, and keep the outcome in [`Walk`]. Call it from
-//! [`Kernels::search`], and name it in `walk/explain.rs`. Give it a switch in `plan/rewrites.rs`, and
-//! its argument in `docs/shortcuts.md`. The property tests go through all the switches.
+//! [`Kernels::search`], and name it in `walk/explain.rs`. Give it a switch in `plan/rewrites.rs`,
+//! and its argument in `docs/shortcuts.md`. The property tests go through all the switches.
 
 mod lower_bound;
 mod ordered;
@@ -59,7 +63,8 @@ use sudolog_language::board::{Sort, State};
 
 /// Below this length, a search is cheaper than the lower bound that might spare it.
 const SATURATE_FROM: i64 = 4;
-/// Beyond this length, a rights-first search that rules out more than its walk costs more than it saves.
+/// Beyond this length, a rights-first search that rules out more than its walk costs more than it
+/// saves.
 const WIDER_UP_TO: i64 = 5;
 /// Greater than any length. As a lower bound, it says that there is no chain.
 const NEVER: i64 = i64::MAX;

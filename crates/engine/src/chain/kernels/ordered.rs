@@ -1,12 +1,14 @@
 //! The ordered search: builds a walk's chains step by step, depth first, and checks every demand.
 //!
-//! At each depth, `scan` lists the *choices*: a slot, its `r`, and the labels that could be its `l`. To
-//! go deeper is to add what `r` is related to, to one growing set for each relation: the *folds*.
+//! At each depth, `scan` lists the *choices*: a slot, its `r`, and the labels that could be its
+//! `l`. To go deeper is to add what `r` is related to, to one growing set for each relation: the
+//! *folds*.
 //!
-//! In most walks a later step reads nothing of an earlier one but its `r`. The only other tie is that
-//! the `l`s may have to differ. So the search branches on the `r`s alone: choices with the same `r` are
-//! followed once, together. Only when a chain has reached its length are the slots and the `l`s picked,
-//! by a bipartite [matching](crate::chain::matching). If that fails, the search goes on.
+//! In most walks a later step reads nothing of an earlier one but its `r`. The only other tie is
+//! that the `l`s may have to differ. So the search branches on the `r`s alone: choices with the
+//! same `r` are followed once, together. Only when a chain has reached its length are the slots and
+//! the `l`s picked, by a bipartite [matching](crate::chain::matching). If that fails, the search
+//! goes on.
 //!
 //! Other walks do read more, and a rule that names its chain needs every one. Then the search
 //! *branches on lefts* too: it follows each slot and each `l` on its own.
@@ -22,9 +24,9 @@
 //!   2     B3           A1 C1 B2 C2 C3      the end C{3 .}
 //! ```
 //!
-//! C1 and C2 are ruled out as well, but only C3 is linked to the previous `r`, so it must be the end's
-//! `l`. The `l`s A1, B2 and C3 all differ, and the whip is complete. Had it failed, the search would have
-//! gone back to depth 1 and tried `C{2 3}`.
+//! C1 and C2 are ruled out as well, but only C3 is linked to the previous `r`, so it must be the
+//! end's `l`. The `l`s A1, B2 and C3 all differ, and the whip is complete. Had it failed, the
+//! search would have gone back to depth 1 and tried `C{2 3}`.
 
 use super::scan::{Choice, PackedStep, PartialChain, Previous};
 use super::visited::Visited;
@@ -203,8 +205,8 @@ fn extend<const W: usize>(job: &mut Job, depth: usize, previous: usize) -> bool 
 }
 
 impl Job<'_, '_, '_> {
-    /// Drops the choices from `first` on whose group holds the target or an earlier `r`, if their clause
-    /// forbids that.
+    /// Drops the choices from `first` on whose group holds the target or an earlier `r`, if their
+    /// clause forbids that.
     #[inline]
     fn drop_repeats(&mut self, depth: usize, first: usize) {
         let subgroups = self.machine.world.board.lefts(Relation::GroupInGroup);
@@ -238,7 +240,8 @@ impl Job<'_, '_, '_> {
         let (last, completed) = (if self.walk.reads_previous { right } else { 0 }, self.completed);
         self.stacks.visited.toggle(right);
         let go_on = self.stacks.visited.is_dead_end(last) || descend(self);
-        // A chain whose `l`s could not be picked is no dead end, since another order has other `l`s.
+        // A chain whose `l`s could not be picked is no dead end, since another order has other
+        // `l`s.
         if self.completed == completed {
             self.stacks.visited.mark_dead_end(last);
         }
@@ -246,7 +249,8 @@ impl Job<'_, '_, '_> {
         go_on
     }
 
-    /// When branching on lefts: checks what the scan could not, adds the step to the trail, and goes on.
+    /// When branching on lefts: checks what the scan could not, adds the step to the trail, and
+    /// goes on.
     fn try_step(
         &mut self,
         depth: usize,
@@ -292,8 +296,8 @@ impl Job<'_, '_, '_> {
         self.wanted.after(self.machine.memory.trail(self.plan.trail))
     }
 
-    /// Picks a slot and an `l` for each `r`, and writes the trail. False if the `l`s must differ and
-    /// cannot.
+    /// Picks a slot and an `l` for each `r`, and writes the trail. False if the `l`s must differ
+    /// and cannot.
     fn pick_lefts(&mut self) -> bool {
         let (packing, walk) = (self.packing, self.walk);
         // By depth: each step that the chain can have there, with its clause.

@@ -1,12 +1,13 @@
-//! Lists the steps that one clause of a walk allows after a partial chain. The ordered search and the
-//! lower bound are both built on this.
+//! Lists the steps that one clause of a walk allows after a partial chain. The ordered search and
+//! the lower bound are both built on this.
 //!
-//! A scan has two passes. The first goes over whole words, and keeps the slots that can be entered and
-//! have few enough survivors. The second visits only those slots, and checks the demands on `l` and `r`.
+//! A scan has two passes. The first goes over whole words, and keeps the slots that can be entered
+//! and have few enough survivors. The second visits only those slots, and checks the demands on `l`
+//! and `r`.
 //!
-//! In the kernels' example, after the target D1 and the step A2, a whip may enter by A1, B2 or C2. The
-//! first pass keeps A, B and C, since each has one survivor. The second drops A, because its survivor A2
-//! is an earlier `r`. That leaves two [`Choice`]s: `B{2 3}` and `C{2 3}`.
+//! In the kernels' example, after the target D1 and the step A2, a whip may enter by A1, B2 or C2.
+//! The first pass keeps A, B and C, since each has one survivor. The second drops A, because its
+//! survivor A2 is an earlier `r`. That leaves two [`Choice`]s: `B{2 3}` and `C{2 3}`.
 
 use crate::chain::walk::{RelatedLabels, WalkClause};
 use crate::exec::Trail;
@@ -50,9 +51,9 @@ pub struct PartialChain<'a> {
 pub enum Previous<'a> {
     /// The index of the previous `r`.
     Exactly(usize),
-    /// For the lower bound, which follows many chains at once. By relation: the labels related to any
-    /// `r` that may be the previous one. What an earlier step forbids is then ignored, since that step
-    /// need not be part of the same chain.
+    /// For the lower bound, which follows many chains at once. By relation: the labels related to
+    /// any `r` that may be the previous one. What an earlier step forbids is then ignored, since
+    /// that step need not be part of the same chain.
     AnyOf(&'a [u64]),
 }
 
@@ -92,8 +93,8 @@ impl<'a> PartialChain<'a> {
         }
     }
 
-    /// Adds the choices of the clause at this position. A slot whose guard is in `taken` is skipped for
-    /// as long as it has a survivor.
+    /// Adds the choices of the clause at this position. A slot whose guard is in `taken` is skipped
+    /// for as long as it has a survivor.
     #[inline(always)]
     pub fn scan<const W: usize>(
         self,
@@ -111,16 +112,16 @@ impl<'a> PartialChain<'a> {
         } else {
             packing.nothing::<W>()
         };
-        // All ones if `r`, or `l`, is not allowed to survive. With masks in place of branches, the first
-        // pass can be done in vectors.
+        // All ones if `r`, or `l`, is not allowed to survive. With masks in place of branches, the
+        // first pass can be done in vectors.
         let [no_right, no_left] = [clause.has_right(), clause.left_may_survive]
             .map(|may_survive| u64::from(!may_survive).wrapping_neg());
         for first in (0..width).step_by(32) {
             let (mut kept, mut words_kept) = ([0; 32], 0u64);
             for w in first..width.min(first + 32) {
                 let survivors = open[w] & !ruled_out.word(w);
-                // Take out one survivor for each that is allowed. Any that remain are too many, unless
-                // they may lie in one group.
+                // Take out one survivor for each that is allowed. Any that remain are too many,
+                // unless they may lie in one group.
                 let excess = less_one(survivors, bit_fields[w]) | survivors & no_right;
                 let excess = less_one(excess, bit_fields[w]) | excess & no_left;
                 let skipped = occupied(excess, bit_fields[w]) & !grouping[w]

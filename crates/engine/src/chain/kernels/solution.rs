@@ -1,7 +1,7 @@
 //! Keeps one solution of the state, whose labels a sound walk cannot eliminate.
 //!
-//! Any solution will do, so the puzzle need not have just one. It serves for as long as all its labels
-//! are candidates, which under sound rules is the whole path.
+//! Any solution will do, so the puzzle need not have just one. It serves for as long as all its
+//! labels are candidates, which under sound rules is the whole path.
 
 use crate::packed::{Packing, RelationId};
 use crate::singles::solutions;

@@ -1,12 +1,12 @@
 //! Remembers the partial chains that led nowhere: a transposition table, as in a chess program.
 //!
-//! The steps p, q, s rule out the same labels as q, p, s, and the next step must follow s in both. So if
-//! the first order was a dead end, the second need not be searched. The key is the set of `r`s, and the
-//! last of them. A walk that does not read the previous `r` gives 0 for the last.
+//! The steps p, q, s rule out the same labels as q, p, s, and the next step must follow s in both.
+//! So if the first order was a dead end, the second need not be searched. The key is the set of
+//! `r`s, and the last of them. A walk that does not read the previous `r` gives 0 for the last.
 //!
-//! The hash of a set is the XOR of a number for each member, so one XOR adds a member or takes it out.
-//! An entry overwrites any other in its place, but whole keys are compared. A collision therefore costs
-//! time, and never a chain.
+//! The hash of a set is the XOR of a number for each member, so one XOR adds a member or takes it
+//! out. An entry overwrites any other in its place, but whole keys are compared. A collision
+//! therefore costs time, and never a chain.
 
 const KEY_WORDS: usize = 7;
 /// With 64 bytes an entry, this caps a table at 16 MiB, which only chains of 14 and more get.
@@ -35,8 +35,8 @@ fn scatter(index: usize) -> u64 {
 }
 
 impl Visited {
-    /// Starts a search for chains of this length, with so many possible `r`s. False if those are too
-    /// many for a key.
+    /// Starts a search for chains of this length, with so many possible `r`s. False if those are
+    /// too many for a key.
     pub fn begin(&mut self, rights: usize, length: usize) -> bool {
         self.bits = (length + 4).min(MAX_BITS);
         let search = self.current.search.wrapping_add(1).max(1);
@@ -55,8 +55,9 @@ impl Visited {
         self.hash ^= scatter(right);
     }
 
-    /// For a search that stops at its first chain, so that any set which it meets twice was a dead end.
-    /// If the current set with this `r` as its last is new, notes it and adds the `r`. If not, gives false.
+    /// For a search that stops at its first chain, so that any set which it meets twice was a dead
+    /// end. If the current set with this `r` as its last is new, notes it and adds the `r`. If not,
+    /// gives false.
     #[inline(always)]
     pub fn enter(&mut self, right: usize) -> bool {
         self.toggle(right);

@@ -1,12 +1,14 @@
 //! Reads the conjuncts of one clause as the demands of a [`WalkClause`].
 //!
-//! Each conjunct is sorted into [`Parts`] by what it says, so their order does not matter. `assemble`
-//! then checks that nothing essential is missing, and turns the parts into tables. The conjuncts are
-//! in the planner's normal form, where `forall x in v { F }` reads `not exists x { x in v and not F }`.
+//! Each conjunct is sorted into [`Parts`] by what it says, so their order does not matter.
+//! `assemble` then checks that nothing essential is missing, and turns the parts into tables. The
+//! conjuncts are in the planner's normal form, where `forall x in v { F }` reads
+//! `not exists x { x in v and not F }`.
 //!
 //! A clause may single out one earlier step, as `linked(x, previous.previous.r)` does. That is no
-//! [`RelatedLabels`]. It is read as if it said "any earlier step", which rules out more and so loses no
-//! chain. The conjunct as written goes into the residue, and rejects the steps that this lets through.
+//! [`RelatedLabels`]. It is read as if it said "any earlier step", which rules out more and so
+//! loses no chain. The conjunct as written goes into the residue, and rejects the steps that this
+//! lets through.
 
 use super::explain::{Flaw, Misfit};
 use super::recognise::Reader;
@@ -169,9 +171,9 @@ impl Reader<'_, '_> {
 
     /// Reads a conjunct that relates x, which is `l` or `r`, to the target or to earlier steps.
     ///
-    /// Tables list the labels that are related, so they should be few. `linked(l, previous.r)` holds
-    /// of few labels, and `l` must be inside that set. `r != z` holds of most, so its negation is
-    /// tabulated, and `r` must be outside.
+    /// Tables list the labels that are related, so they should be few. `linked(l, previous.r)`
+    /// holds of few labels, and `l` must be inside that set. `r != z` holds of most, so its
+    /// negation is tabulated, and `r` must be outside.
     fn read_relation(&mut self, conjunct: &Prop, x: Var, role: usize, parts: &mut Parts) -> bool {
         let condition = assuming_open(conjunct, x);
         let seems_rare = probability(&self.compiler.build, &condition) < 0.5;
@@ -281,8 +283,8 @@ impl Reader<'_, '_> {
             }
         }
         // The kernels see only open labels, so the clause must not allow an `l` that is a value. If
-        // it does not say so outright, it is enough that such an `l` would be linked to the target or
-        // to an `r`. Those are candidates, and no value is linked to a candidate.
+        // it does not say so outright, it is enough that such an `l` would be linked to the target
+        // or to an `r`. Those are candidates, and no value is linked to a candidate.
         if !left.is_no_value {
             // To tabulate the same formula again would be slow with groups.
             let of_values = if entry_of_value == entry {

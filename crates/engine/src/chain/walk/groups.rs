@@ -61,7 +61,8 @@ impl Reader<'_, '_> {
         block.conjuncts == atoms.map(|atom| Prop::Atom(true, atom))
     }
 
-    /// If the block says "x is a candidate in the group, and is none of these labels": those labels.
+    /// If the block says "x is a candidate in the group, and is none of these labels": those
+    /// labels.
     fn read_outside(&mut self, block: &Block, group: Term) -> Option<RelatedLabels> {
         let [x] = block.vars[..] else { return None };
         let in_group = Prop::Atom(true, Atom::Related(Relation::InGroup, Term::Var(x), group));

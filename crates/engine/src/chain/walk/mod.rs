@@ -9,8 +9,8 @@
 //! The end enters a slot in which everything is ruled out.
 //!
 //! Walks differ in what they rule out, in which labels may be `l`, and in what else they forbid.
-//! Each of these is a set of labels of one form, [`RelatedLabels`]: those related in one fixed way to
-//! the target, in another to the previous `r`, and in a third to any earlier `r`.
+//! Each of these is a set of labels of one form, [`RelatedLabels`]: those related in one fixed way
+//! to the target, in another to the previous `r`, and in a third to any earlier `r`.
 //!
 //! # Example
 //!
@@ -21,12 +21,12 @@
 //! linked(l, previous.r)                     entry:     linked to the previous r
 //! forall s in earlier { l != s.l }          new_left
 //! not ruled-out(r), r != z,
-//!     forall s in earlier { r != s.r }      not_right: linked or equal to the target or an earlier r
+//!     forall s in earlier { r != s.r }      not_right: ruled out, the target, or an earlier r
 //! forall x in v { x = r or ruled-out(x) }   ruled_out: linked to the target or an earlier r
 //! ```
 //!
-//! A conjunct that fits none of the forms becomes part of the clause's *residue*, which is tested as
-//! written on each step that the rest allows.
+//! A conjunct that fits none of the forms becomes part of the clause's *residue*, which is tested
+//! as written on each step that the rest allows.
 //!
 //! # The parts
 //!
@@ -66,8 +66,8 @@ pub struct Walk {
     pub rights_first: Option<RightsFirst>,
     /// Whether its shape alone shows that a chain's target is false.
     pub is_sound: bool,
-    /// Set if the labels of a solution may be skipped as targets: the relation of the board's links,
-    /// with which to find one.
+    /// Set if the labels of a solution may be skipped as targets: the relation of the board's
+    /// links, with which to find one.
     pub links: Option<RelationId>,
     /// Whether a lower bound on the length is worked out before long searches.
     pub saturates: bool,
@@ -79,8 +79,9 @@ pub struct Walk {
     pub reads_previous: bool,
 }
 
-/// A set of labels that depends on the chain so far: the union of those related to the target, those
-/// related to the previous `r`, and those related to any earlier `r`. The default is the empty set.
+/// A set of labels that depends on the chain so far: the union of those related to the target,
+/// those related to the previous `r`, and those related to any earlier `r`. The default is the
+/// empty set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RelatedLabels {
     pub target: RelationId,
@@ -88,7 +89,8 @@ pub struct RelatedLabels {
     pub earlier: RelationId,
 }
 
-/// A step or an end: `l` is an open label of `v`, and every candidate of `v` is `r` or is ruled out.
+/// A step or an end: `l` is an open label of `v`, and every candidate of `v` is `r` or is ruled
+/// out.
 #[derive(Default)]
 pub struct WalkClause {
     /// Its position among the clauses of the chain's definition.
@@ -138,7 +140,8 @@ pub struct RightsFirst {
     /// The same for every step. Its `previous` is empty.
     pub ruled_out: RelatedLabels,
     pub slots: usize,
-    /// Set if each step must enter by a label that has this relation to the previous `r`, as in a whip.
+    /// Set if each step must enter by a label that has this relation to the previous `r`, as in a
+    /// whip.
     pub follows: Option<RelationId>,
     pub has_groups: bool,
     /// Whether the walk demands no more than the simpler chain does, as with a braid.

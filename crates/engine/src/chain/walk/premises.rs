@@ -1,5 +1,5 @@
-//! Decides which shortcuts the kernels may take for a walk, by checking their premises on the tables
-//! of its relations. `docs/shortcuts.md` has the argument that rests on each premise.
+//! Decides which shortcuts the kernels may take for a walk, by checking their premises on the
+//! tables of its relations. `docs/shortcuts.md` has the argument that rests on each premise.
 //!
 //! A user's chain may be unsound, and must still conclude exactly what it says. So nothing here
 //! assumes that a chain is sound unless [`Relations::is_sound`] has shown it.
@@ -96,9 +96,9 @@ impl Relations<'_> {
         })
     }
 
-    /// Whether all that the clause allows is also a step or an end of the simpler chain. It must enter
-    /// one of `slots` by a label that is ruled out. A step must leave nothing but `r`, which is not
-    /// the target, and an end must leave nothing.
+    /// Whether all that the clause allows is also a step or an end of the simpler chain. It must
+    /// enter one of `slots` by a label that is ruled out. A step must leave nothing but `r`, which
+    /// is not the target, and an end must leave nothing.
     fn is_simple(&self, clause: &WalkClause, ruled_out: RelatedLabels, slots: usize) -> bool {
         clause.ruled_out == ruled_out
             && clause.slots == slots
@@ -150,8 +150,8 @@ impl Relations<'_> {
         follows.then_some(entry.previous)
     }
 
-    /// Whether a partial chain can never rule out its own target or one of its own `r`s. A slot that
-    /// holds such a label then has no other sole survivor, so the search need not enter it.
+    /// Whether a partial chain can never rule out its own target or one of its own `r`s. A slot
+    /// that holds such a label then has no other sole survivor, so the search need not enter it.
     fn keeps_own_labels(&self, ruled_out: RelatedLabels) -> bool {
         self.is_irreflexive(ruled_out.target)
             && self.is_irreflexive(ruled_out.earlier)
@@ -162,8 +162,8 @@ impl Relations<'_> {
     /// Whether the walk is *sound by its shape*: each chain is a proof that its target is false.
     ///
     /// It is if every candidate of a step's slot, other than `r`, is linked to the target or to an
-    /// earlier `r`. Were the target true, each `r` would then be true in turn. If an end has an `r`,
-    /// that must be linked to one of them too, so that its slot has no true label.
+    /// earlier `r`. Were the target true, each `r` would then be true in turn. If an end has an
+    /// `r`, that must be linked to one of them too, so that its slot has no true label.
     pub(super) fn is_sound(&self, clauses: &Clauses) -> bool {
         clauses.iter().flatten().all(|clause| {
             let denies_right = clause.grouped.is_none()

@@ -1,8 +1,8 @@
 //! Decides whether a chain is a walk, from its lowered clauses alone.
 //!
-//! The names of fields mean nothing here. A step with a slot and two labels can be read in two ways,
-//! with either label as `l`. Each *reading* is tried, and the first that fits is taken. If none does,
-//! the one that got furthest says why.
+//! The names of fields mean nothing here. A step with a slot and two labels can be read in two
+//! ways, with either label as `l`. Each *reading* is tried, and the first that fits is taken. If
+//! none does, the one that got furthest says why.
 
 use super::explain::{Flaw, Misfit};
 use super::relations::Relations;
@@ -130,8 +130,8 @@ impl Reader<'_, '_> {
                 || all().any(reads_more_than_rights)
                 || later.iter().any(|clause| clause.new_left != later[0].new_left),
             links: if skips_solution { self.relations.links() } else { None },
-            // `lower_bound` needs a step to stay possible when more is ruled out. A step with a group
-            // does not, since it needs survivors. The rights-first bound can do without that,
+            // `lower_bound` needs a step to stay possible when more is ruled out. A step with a
+            // group does not, since it needs survivors. The rights-first bound can do without that,
             // because it takes any slot without survivors for an end.
             saturates: rewrites.has(Rewrite::Saturate) && (!has_groups || rights_first.is_some()),
             remembers: rewrites.has(Rewrite::Transpositions),
@@ -146,8 +146,8 @@ impl Reader<'_, '_> {
         })
     }
 
-    /// A step must keep `v`, `l` and `r` where later steps look for them. An end has no later steps,
-    /// so any reading of it will do.
+    /// A step must keep `v`, `l` and `r` where later steps look for them. An end has no later
+    /// steps, so any reading of it will do.
     fn read_any_way(&mut self, clause: &LoweredClause) -> Result<WalkClause, Misfit> {
         let Roles { slot, left, right } = self.roles;
         let keeps_roles = |fields: &Vec<(Var, Field)>| {

@@ -1,10 +1,11 @@
 //! Turns formulas about a label into tables of relations, and answers questions about those tables.
 //!
-//! Take `linked(x, z) or exists s in earlier { linked(x, s.r) }`. Its two *pieces* are first classified
-//! by what they relate x to: the target, and any earlier `r`. Each then becomes a formula over two
-//! variables, a *key* and a *member*, here `linked(member, key)` both times. That is evaluated for
-//! every key on the blank board, which gives a table. Equal tables get one number, so the result is
-//! `RelatedLabels { target: 1, previous: 0, earlier: 1 }`, however the two pieces were worded.
+//! Take `linked(x, z) or exists s in earlier { linked(x, s.r) }`. Its two *pieces* are first
+//! classified by what they relate x to: the target, and any earlier `r`. Each then becomes a
+//! formula over two variables, a *key* and a *member*, here `linked(member, key)` both times. That
+//! is evaluated for every key on the blank board, which gives a table. Equal tables get one number,
+//! so the result is `RelatedLabels { target: 1, previous: 0, earlier: 1 }`, however the two pieces
+//! were worded.
 
 use super::RelatedLabels;
 use crate::exec::{Machine, Memory, World};
@@ -39,7 +40,8 @@ pub struct Relations<'b> {
     target: Var,
     right: Field,
     member: Var,
-    /// The key that stands for the target, and the one for an `r`. They differ only if `r` is a group.
+    /// The key that stands for the target, and the one for an `r`. They differ only if `r` is a
+    /// group.
     target_key: Var,
     right_key: Var,
 }
@@ -76,7 +78,8 @@ impl<'b> Relations<'b> {
         }
     }
 
-    /// The labels x that satisfy one of the pieces. `None` if they are not of that form, or too many.
+    /// The labels x that satisfy one of the pieces. `None` if they are not of that form, or too
+    /// many.
     pub fn tabulate(&mut self, pieces: Vec<Prop>, x: Var) -> Option<RelatedLabels> {
         let pieces = self.classify(pieces, x)?;
         self.exactly(&pieces)

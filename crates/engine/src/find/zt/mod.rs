@@ -1,21 +1,22 @@
 //! zt-whips and zt-braids: chains whose steps are whole patterns of another theory.
 //!
-//! Suppose the target, in a copy of the state. A step is an instance of one of the theory's rules in the
-//! state that the supposition and the earlier steps leave. It costs that rule's level, and at least 1. The
-//! chain ends, at a cost of 1, where that state contradicts itself. That is a zt-braid.
+//! Suppose the target, in a copy of the state. A step is an instance of one of the theory's rules
+//! in the state that the supposition and the earlier steps leave. It costs that rule's level, and
+//! at least 1. The chain ends, at a cost of 1, where that state contradicts itself. That is a
+//! zt-braid.
 //!
-//! In a zt-whip, each step and the end must also depend on a candidate that the step before rules out. This
-//! is its *left candidate*, and it must be a different one each time.
+//! In a zt-whip, each step and the end must also depend on a candidate that the step before rules
+//! out. This is its *left candidate*, and it must be a different one each time.
 //!
-//! A zt-rule has an [`Engine`] of its own for its theory. `search` looks for a chain with it, depth first,
-//! over copies of the state. `replay` checks and shortens a chain that is given.
+//! A zt-rule has an [`Engine`] of its own for its theory. `search` looks for a chain with it, depth
+//! first, over copies of the state. `replay` checks and shortens a chain that is given.
 //!
 //! # Example
 //!
-//! Cells A, B and C each have the candidates 1, 2 and 3, and share a row with the target D1. Supposing D1
-//! leaves {2, 3} in each. There is no single, so a plain braid cannot begin. But if the theory has the naked
-//! pair, at level 2, then A and B are a step that eliminates C2 and C3. That empties C, which is the end.
-//! The length is 2 + 1 = 3.
+//! Cells A, B and C each have the candidates 1, 2 and 3, and share a row with the target D1.
+//! Supposing D1 leaves {2, 3} in each. There is no single, so a plain braid cannot begin. But if
+//! the theory has the naked pair, at level 2, then A and B are a step that eliminates C2 and C3.
+//! That empties C, which is the end. The length is 2 + 1 = 3.
 
 mod replay;
 mod search;
@@ -56,7 +57,8 @@ pub struct Refutation {
     pub end: Contradiction,
 }
 
-/// For the targets tried in the state of `revision`: whether the theory, run to its end, refutes them.
+/// For the targets tried in the state of `revision`: whether the theory, run to its end, refutes
+/// them.
 #[derive(Default)]
 pub struct Refutable {
     revision: u64,
@@ -126,8 +128,8 @@ impl Engine<'_> {
         targets.outcome
     }
 
-    /// False if the target is known to have no chain of any length. A chain is a part of a trial, so
-    /// under a confluent theory that is so if the target survives a whole trial.
+    /// False if the target is known to have no chain of any length. A chain is a part of a trial,
+    /// so under a confluent theory that is so if the target survives a whole trial.
     fn may_refute(
         &self,
         target: Label,

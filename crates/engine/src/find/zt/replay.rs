@@ -1,8 +1,8 @@
 //! Replays the steps of a refutation with the reference evaluator, to check it or to shorten it.
 //!
-//! This is how a trial becomes a braid. A trial takes every step that it finds, and most have no part in
-//! the contradiction. So its steps are replayed with one left out at a time, the last first. Each omission
-//! that still ends in a contradiction is kept.
+//! This is how a trial becomes a braid. A trial takes every step that it finds, and most have no
+//! part in the contradiction. So its steps are replayed with one left out at a time, the last
+//! first. Each omission that still ends in a contradiction is kept.
 
 use super::Refutation;
 use crate::find::{Engine, Found};
@@ -11,7 +11,8 @@ use sudolog_language::logic::{Conclusions, Fuel, Instance};
 use sudolog_language::reference::Reference;
 
 impl Engine<'_> {
-    /// What a step concludes in a state, by the reference evaluator; `None` if it does not hold there.
+    /// What a step concludes in a state, by the reference evaluator; `None` if it does not hold
+    /// there.
     pub fn replay(&self, step: &Found, state: &State, fuel: &Fuel) -> Option<Conclusions> {
         let rule = &self.program[self.member(step.member).rule];
         let Some(refutation) = &step.refutation else {
@@ -93,7 +94,8 @@ impl Engine<'_> {
         self.single_slots(step).find(|&slot| state.lone_slots().contains(slot))
     }
 
-    /// For a step that is a single and has a left candidate: the slot that it enters by, and that candidate.
+    /// For a step that is a single and has a left candidate: the slot that it enters by, and that
+    /// candidate.
     pub fn entry(&self, step: &Found, left: Option<Label>) -> Option<(Slot, Label)> {
         let slots = self.board().slots_of(left?);
         self.single_slots(step).find(|slot| slots.contains(slot)).zip(left)
@@ -111,8 +113,8 @@ impl Engine<'_> {
         })
     }
 
-    /// A label of the slot that is a candidate in the `real` state but not `now`. One that was still there
-    /// `before` the last step is preferred.
+    /// A label of the slot that is a candidate in the `real` state but not `now`. One that was
+    /// still there `before` the last step is preferred.
     pub(super) fn latest_gone(
         &self,
         slot: Slot,

@@ -1,11 +1,12 @@
 //! The depth-first search for a zt-whip or a zt-braid on one target.
 //!
 //! What can follow a step depends only on its conclusions. So the instances with the same cost and
-//! conclusions are followed once, together. Which of them the chain has, and with which left candidate,
-//! is picked when it is complete: for a whip, by a matching that makes the left candidates differ.
+//! conclusions are followed once, together. Which of them the chain has, and with which left
+//! candidate, is picked when it is complete: for a whip, by a matching that makes the left
+//! candidates differ.
 //!
-//! What can follow a partial braid depends only on the state that it leaves. So the states that have been
-//! searched are remembered, and another order of the same steps is not searched again.
+//! What can follow a partial braid depends only on the state that it leaves. So the states that
+//! have been searched are remembered, and another order of the same steps is not searched again.
 
 use super::{Refutation, STEP_COST, ZtTheory};
 use crate::chain::distinct_representatives;
@@ -125,9 +126,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The left candidates that a step can have. In a whip these are the `entries` that it depends on:
-    /// with one of them put back, the step would not hold. A braid needs none, but a single gets one
-    /// for the sake of its notation.
+    /// The left candidates that a step can have. In a whip these are the `entries` that it depends
+    /// on: with one of them put back, the step would not hold. A braid needs none, but a single
+    /// gets one for the sake of its notation.
     fn lefts(&self, step: &Found, state: &State, entries: &[Label]) -> Vec<Option<Label>> {
         let (engine, board) = (self.engine, self.engine.board());
         let slots: Vec<Slot> =
@@ -146,7 +147,8 @@ impl<'a> Search<'a> {
         entries.iter().copied().filter(is_needed).map(Some).collect()
     }
 
-    /// Picks an end, and one way for each step. `entries` are the labels that the last step rules out.
+    /// Picks an end, and one way for each step. `entries` are the labels that the last step rules
+    /// out.
     fn complete(&self, state: &State, end: Contradiction, entries: &[Label]) -> Option<Refutation> {
         let board = self.engine.board();
         let mut ends = Vec::new();

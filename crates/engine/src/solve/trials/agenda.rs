@@ -19,12 +19,13 @@ pub(in crate::solve) struct FruitlessTrial {
     pub candidates: BitSet,
     pub values: BitSet,
     pub strength: Strength,
-    /// Whether they come from the screen. That takes away more than the theory does, so the trial cannot
-    /// be resumed from them.
+    /// Whether they come from the screen. That takes away more than the theory does, so the trial
+    /// cannot be resumed from them.
     pub is_screened: bool,
 }
 
-/// By target. They stay of use while the state only loses candidates and the trials only gain in strength.
+/// By target. They stay of use while the state only loses candidates and the trials only gain in
+/// strength.
 pub(in crate::solve) type FruitlessTrials = HashMap<Label, FruitlessTrial>;
 
 /// Why a trial ended early, and the step to blame if one was unsound.
@@ -99,7 +100,8 @@ impl TrialAgenda {
     }
 
     /// The open labels, the most promising first. Those of the smallest slots come first, since to
-    /// eliminate one may give a value. Among them, first come those whose last trial left the fewest candidates.
+    /// eliminate one may give a value. Among them, first come those whose last trial left the
+    /// fewest candidates.
     pub fn by_promise(&self, board: &Board, state: &State) -> Vec<Label> {
         let mut targets: Vec<Label> = state.open().iter().collect();
         targets.sort_by_cached_key(|&target| {

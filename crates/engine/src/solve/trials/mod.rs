@@ -1,28 +1,32 @@
-//! Trial and error: suppose a candidate, run the theory, and eliminate the candidate if that ends in a
-//! contradiction. A trial that does not is *fruitless*, and concludes nothing, even if it solves the puzzle.
+//! Trial and error: suppose a candidate, run the theory, and eliminate the candidate if that ends
+//! in a contradiction. A trial that does not is *fruitless*, and concludes nothing, even if it
+//! solves the puzzle.
 //!
-//! A trial runs a second solver on a copy of the state. At depth 2 that solver makes trials of depth 1, and
-//! so on. The targets are tried in a round, which goes on from the last success until none succeeds.
+//! A trial runs a second solver on a copy of the state. At depth 2 that solver makes trials of
+//! depth 1, and so on. The targets are tried in a round, which goes on from the last success until
+//! none succeeds.
 //!
 //! Nearly all trials are fruitless. Under a confluent theory, most of them can be spared:
 //!
-//! - **Settled labels.** If a fruitless trial made a label true, that label's own trial would reach no more.
-//! - **Resuming.** A trial is repeated only once its last outcome has lost a candidate, and then goes on from
-//!   that outcome.
+//! - **Settled labels.** If a fruitless trial made a label true, that label's own trial would reach
+//!   no more.
+//! - **Resuming.** A trial is repeated only once its last outcome has lost a candidate, and then
+//!   goes on from that outcome.
 //! - **A solution's labels** are never refuted by rules that are sound by their shape.
-//! - **The screen.** Chains that are sound by their shape eliminate only what a trial over singles refutes.
-//!   So within a trial, such trials on the packed state are made first, in place of the chains. If they reach
-//!   no contradiction, the chains will not either.
+//! - **The screen.** Chains that are sound by their shape eliminate only what a trial over singles
+//!   refutes. So within a trial, such trials on the packed state are made first, in place of the
+//!   chains. If they reach no contradiction, the chains will not either.
 //! - **Order.** When no path is wanted, the labels of the smallest slots are tried first.
 //!
 //! Trials of depth 1 over singles alone run wholly on the packed state, in `singles::trials`.
 //!
 //! # Example
 //!
-//! In one row, cell A has the candidates 1 and 2, B has 2 and 3, C has 1, 2 and 3, and D has 1 and 4. The
-//! theory is singles. Suppose A1: that makes D4 true, leaves {2, 3} in B and C, and stops. The trial is
-//! fruitless, and it settles D4. Suppose D1: that makes A2 and then B3 true, which empties C. So D1 is
-//! eliminated. The trial of A1 is not repeated, since its outcome did not have D1 anyway.
+//! In one row, cell A has the candidates 1 and 2, B has 2 and 3, C has 1, 2 and 3, and D has 1 and
+//! 4. The theory is singles. Suppose A1: that makes D4 true, leaves {2, 3} in B and C, and stops.
+//! The trial is fruitless, and it settles D4. Suppose D1: that makes A2 and then B3 true, which
+//! empties C. So D1 is eliminated. The trial of A1 is not repeated, since its outcome did not have
+//! D1 anyway.
 
 mod agenda;
 
@@ -50,7 +54,8 @@ struct Setting<'a> {
     solution: Option<&'a Solution>,
     state: &'a State,
     depth: u32,
-    /// 0 if there is no screen. Otherwise, a trial that passes the screen is fruitless with this many members.
+    /// 0 if there is no screen. Otherwise, a trial that passes the screen is fruitless with this
+    /// many members.
     screened_members: usize,
 }
 
@@ -178,8 +183,8 @@ impl Solver<'_> {
             };
             self.note_trial(target, depth, end)?;
             self.state.eliminate(engine.board(), target)?;
-            // Trials of this depth find all that shallower ones would. So when the order is free, we go back
-            // to those of depth 2 and more only if the elimination has left a single.
+            // Trials of this depth find all that shallower ones would. So when the order is free,
+            // we go back to those of depth 2 and more only if the elimination has left a single.
             let is_news = !is_unordered || self.state.lone_slots().len() > 0;
             self.close(if is_news { shallower } else { shallower.min(1) })?;
             // The round goes on from there.
@@ -190,8 +195,8 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// Makes all trials of depth 1 on the packed state. False if that cannot be done, as when the theory has
-    /// more than singles.
+    /// Makes all trials of depth 1 on the packed state. False if that cannot be done, as when the
+    /// theory has more than singles.
     fn close_packed(&mut self) -> Result<bool, Halt> {
         let engine = self.engine;
         if self.keeps_path

@@ -59,9 +59,9 @@ impl Stacks {
         emptied != 0
     }
 
-    /// Fills the next frame with this one less the labels given, which must empty no slot. Notes the
-    /// slots for the next step in `lone` and `thinned`. False if steps come in any order and this one
-    /// rules out nothing new.
+    /// Fills the next frame with this one less the labels given, which must empty no slot. Notes
+    /// the slots for the next step in `lone` and `thinned`. False if steps come in any order and
+    /// this one rules out nothing new.
     #[inline(always)]
     pub(super) fn descend<const W: usize>(
         &mut self,
@@ -171,8 +171,8 @@ fn step_in_any_order(
     changed != 0
 }
 
-/// A slot yields a step whenever it is entered and has one survivor, even if it has had only that one
-/// for some time.
+/// A slot yields a step whenever it is entered and has one survivor, even if it has had only that
+/// one for some time.
 #[inline(always)]
 fn step_following(
     [survivors, usable, ruled_out, bit_fields]: [&[u64]; 4],

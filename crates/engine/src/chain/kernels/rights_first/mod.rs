@@ -1,34 +1,36 @@
 //! The rights-first search: looks for a chain's right candidates, and leaves all else for later.
 //!
-//! Most of a walk's demands concern its left candidates, and they seldom decide whether a chain exists.
-//! So this searches for a simpler chain, in which
+//! Most of a walk's demands concern its left candidates, and they seldom decide whether a chain
+//! exists. So this searches for a simpler chain, in which
 //!
 //! - a step is any slot that has lost a candidate and has one survivor, which is its `r`;
 //! - the end is any slot that has no survivor.
 //!
-//! Every chain of the walk is such a chain, or holds a shorter one. If this search finds nothing, then,
-//! there is no chain. What it does find is a chain of the walk only if the walk demands no more.
+//! Every chain of the walk is such a chain, or holds a shorter one. If this search finds nothing,
+//! then, there is no chain. What it does find is a chain of the walk only if the walk demands no
+//! more.
 //!
-//! The search is depth first. For each depth it keeps a *frame*, with the survivors as a packed set. To
-//! take a step is to copy the frame without the labels that `r` rules out. The same pass shows which
-//! slots now have one survivor, and those survivors are put in a *queue* of steps to try. Before a step
-//! is taken, a cheaper pass tests whether it would empty a slot. For the last step that is all there is
-//! to do.
+//! The search is depth first. For each depth it keeps a *frame*, with the survivors as a packed
+//! set. To take a step is to copy the frame without the labels that `r` rules out. The same pass
+//! shows which slots now have one survivor, and those survivors are put in a *queue* of steps to
+//! try. Before a step is taken, a cheaper pass tests whether it would empty a slot. For the last
+//! step that is all there is to do.
 //!
 //! Which steps may come next depends on the walk.
 //!
-//! - **In any order**, as in a braid, where a step may enter by any label that is ruled out. What a set
-//!   of steps rules out does not depend on their order, so each set is tried only once. For that, a
-//!   step may be followed only by those after it in the queue, which include the ones that it adds. A
-//!   step that rules out nothing new is dropped.
-//! - **Following**, as in a whip, where a step must enter by a label linked to the previous `r`. Each
-//!   step then starts a fresh stretch of the queue, with the sole survivors of only those slots that it
-//!   can enter. Long searches also remember the sets of steps that led nowhere, in `visited`.
+//! - **In any order**, as in a braid, where a step may enter by any label that is ruled out. What a
+//!   set of steps rules out does not depend on their order, so each set is tried only once. For
+//!   that, a step may be followed only by those after it in the queue, which include the ones that
+//!   it adds. A step that rules out nothing new is dropped.
+//! - **Following**, as in a whip, where a step must enter by a label linked to the previous `r`.
+//!   Each step then starts a fresh stretch of the queue, with the sole survivors of only those
+//!   slots that it can enter. Long searches also remember the sets of steps that led nowhere, in
+//!   `visited`.
 //!
 //! # Example
 //!
-//! Cells A = {1, 2}, B = {2, 3} and C = {1, 2, 3} share a row with the target D1. We look for a whip of
-//! length 3, which is two steps and an end.
+//! Cells A = {1, 2}, B = {2, 3} and C = {1, 2, 3} share a row with the target D1. We look for a
+//! whip of length 3, which is two steps and an end.
 //!
 //! ```text
 //! frame   after   A       B       C         queue
@@ -37,9 +39,10 @@
 //!   2     A2      2       3       3         D1 | A2 | B3 C3
 //! ```
 //!
-//! D1 is linked to A1 and C1, so A and C can be entered, but only A has a sole survivor. A2 empties no
-//! slot, so it is taken. It enters B and C, which both have a sole survivor. These are last steps, so
-//! they are only tested. B3 rules out C3, which empties C. The right candidates are A2 and B3.
+//! D1 is linked to A1 and C1, so A and C can be entered, but only A has a sole survivor. A2 empties
+//! no slot, so it is taken. It enters B and C, which both have a sole survivor. These are last
+//! steps, so they are only tested. B3 rules out C3, which empties C. The right candidates are A2
+//! and B3.
 
 mod frames;
 mod queue;
@@ -82,13 +85,13 @@ struct Room {
 
 #[derive(Default)]
 pub struct Stacks {
-    /// Each frame is two packed sets: the survivors, and the guards of the *usable* slots, which may
-    /// still yield a step.
+    /// Each frame is two packed sets: the survivors, and the guards of the *usable* slots, which
+    /// may still yield a step.
     frames: Words,
     /// The guards of the slots that can be the end.
     ends: Words,
-    /// The guards of the slots that the latest step enters: `lone` if they are left with one survivor,
-    /// `thinned` if with more. The survivors of those may still lie in one group.
+    /// The guards of the slots that the latest step enters: `lone` if they are left with one
+    /// survivor, `thinned` if with more. The survivors of those may still lie in one group.
     lone: Words,
     thinned: Words,
     /// For `saturate`: all that its rounds have ruled out.

@@ -1,11 +1,11 @@
 //! A lower bound on the length of the simpler chain, and so of the walk's.
 //!
 //! Each round takes all the steps that there are, at once. A real chain takes one at a time, so its
-//! kth step has been taken here by round k. If the first slot is emptied in round k, a chain therefore
-//! needs at least k steps and an end. If a round finds no new step, there is no chain.
+//! kth step has been taken here by round k. If the first slot is emptied in round k, a chain
+//! therefore needs at least k steps and an end. If a round finds no new step, there is no chain.
 //!
-//! In the kernels' example, round 1 takes A2. Round 2 takes both B3 and C3, which empties B and C. So
-//! no chain on D1 is shorter than 3.
+//! In the kernels' example, round 1 takes A2. Round 2 takes both B3 and C3, which empties B and C.
+//! So no chain on D1 is shorter than 3.
 
 use super::Stacks;
 use crate::chain::kernels::NEVER;
