@@ -1,110 +1,105 @@
-//! As much of HTTP/1.1 as one page needs: one request for each connection, within limits.
+//! One connection, which carries one request. hyper speaks HTTP; this sets the limits on size and
+//! time. hyper itself refuses headers that are faulty (400) or too long (431).
 
-use std::io::{Read, Write};
-use std::net::{Shutdown, TcpStream};
-use std::time::{Duration, Instant};
+use super::reply::Reply;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::StatusCode;
+use hyper::body::{Body, Bytes, Incoming};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use std::io::ErrorKind;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 const MAX_HEAD_BYTES: usize = 32 << 10;
 const MAX_BODY_BYTES: usize = 1 << 20;
-/// For a request to arrive, and for an answer to leave.
+/// For a request to arrive, and again for its answer to leave.
 const PATIENCE: Duration = Duration::from_secs(10);
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src \
-                      'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors \
-                      'none'";
+/// For the client to finish sending, once it has been answered.
+const LINGER: Duration = Duration::from_secs(1);
 
+/// A request that has arrived in full.
 pub struct Request {
-    pub method: String,
-    pub path: String,
-    headers: Vec<(String, String)>,
-    pub body: Vec<u8>,
+    pub head: hyper::http::request::Parts,
+    pub body: Bytes,
+    pub client: Client,
 }
 
-impl Request {
-    /// The name must be in lower case.
-    pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
+/// A second handle on the connection, through which a job's thread can see it close.
+#[derive(Clone)]
+pub struct Client(Arc<std::net::TcpStream>);
+
+impl Client {
+    /// A client that waits for its answer sends nothing, not even the end of its stream.
+    pub fn is_waiting(&self) -> bool {
+        // This returns at once, because tokio's sockets do not block.
+        matches!(self.0.peek(&mut [0]), Err(error) if error.kind() == ErrorKind::WouldBlock)
     }
 }
 
-pub struct Response {
-    pub status: &'static str,
-    pub media: &'static str,
-    pub body: String,
-}
+/// Reads a request, sends what `answer` makes of it, and closes the connection.
+pub async fn exchange<F: Future<Output = Reply>>(
+    stream: TcpStream,
+    answer: impl Fn(Request) -> F,
+) -> std::io::Result<()> {
+    let stream = stream.into_std()?;
+    let client = Client(Arc::new(stream.try_clone()?));
+    let mut stream = TcpStream::from_std(stream)?;
 
-impl Response {
-    pub fn json(status: &'static str, body: serde_json::Value) -> Response {
-        Response { status, media: "application/json", body: body.to_string() }
-    }
-
-    pub fn refusal(status: &'static str, message: &str) -> Response {
-        Response::json(status, serde_json::json!({ "error": message }))
-    }
-
-    pub fn send(&self, mut stream: &TcpStream) {
-        let Response { status, media, body } = self;
-        let head = format!(
-            "HTTP/1.1 {status}\r\nContent-Type: {media}; charset=utf-8\r\nContent-Length: \
-             {}\r\nContent-Security-Policy: {POLICY}\r\nX-Content-Type-Options: \
-             nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\nCache-Control: \
-             no-store\r\nConnection: close\r\n\r\n",
-            body.len()
-        );
-        let _ = stream.set_nonblocking(false).and(stream.set_write_timeout(Some(PATIENCE)));
-        let _ = stream.write_all((head + body).as_bytes()).and(stream.shutdown(Shutdown::Write));
-        // To close with unread bytes would reset the connection, and lose the answer.
-        let mut unread = Deadline(stream, Instant::now() + Duration::from_secs(1));
-        let _ = std::io::copy(&mut unread, &mut std::io::sink());
-    }
-}
-
-struct Deadline<'a>(&'a TcpStream, Instant);
-
-impl Read for Deadline<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        // A timeout of zero is an error, as it should be here.
-        self.0.set_read_timeout(Some(self.1.saturating_duration_since(Instant::now())))?;
-        self.0.read(buffer)
-    }
-}
-
-pub fn read(stream: &TcpStream) -> Result<Request, Response> {
-    let malformed =
-        || Response::refusal("400 Bad Request", "the request is incomplete, or not HTTP");
-    let (mut source, mut bytes) = (Deadline(stream, Instant::now() + PATIENCE), Vec::new());
-    let mut request = loop {
-        let mut chunk = [0; 4096];
-        let count =
-            source.read(&mut chunk).ok().filter(|count| *count > 0).ok_or_else(malformed)?;
-        bytes.extend(&chunk[..count]);
-        let mut headers = [httparse::EMPTY_HEADER; 100];
-        let mut head = httparse::Request::new(&mut headers);
-        if let httparse::Status::Complete(length) = head.parse(&bytes).map_err(|_| malformed())? {
-            let header = |header: &httparse::Header| {
-                (header.name.to_lowercase(), String::from_utf8_lossy(header.value).into_owned())
-            };
-            break Request {
-                method: head.method.unwrap_or_default().to_owned(),
-                path: head.path.unwrap_or_default().to_owned(),
-                headers: head.headers.iter().map(header).collect(),
-                body: bytes[length..].to_vec(),
-            };
-        } else if bytes.len() > MAX_HEAD_BYTES {
-            return Err(Response::refusal(
-                "431 Request Header Fields Too Large",
-                "the headers are too long",
-            ));
-        }
+    let arrival_deadline = Instant::now() + PATIENCE;
+    let answered = Notify::new();
+    let service = service_fn(|request: hyper::Request<Incoming>| async {
+        let (head, body) = request.into_parts();
+        let reply = match read_body(body, arrival_deadline).await {
+            Ok(body) => answer(Request { head, body, client: client.clone() }).await,
+            Err(refusal) => refusal,
+        };
+        answered.notify_one();
+        reply.into_response()
+    });
+    let connection = http1::Builder::new()
+        .keep_alive(false)
+        // A client that has stopped sending, and so cancelled its job, may still read the answer.
+        .half_close(true)
+        .max_header_size(MAX_HEAD_BYTES)
+        .timer(TokioTimer::new())
+        .header_read_timeout(PATIENCE)
+        .serve_connection(TokioIo::new(&mut stream), service);
+    // hyper would wait for ever for a client that does not take its answer.
+    let answer_is_overdue = async {
+        answered.notified().await;
+        sleep(PATIENCE).await;
     };
-    let length: usize =
-        request.header("content-length").unwrap_or("0").parse().map_err(|_| malformed())?;
-    if length > MAX_BODY_BYTES {
-        let message =
-            format!("the studio takes {} MiB of rules and puzzle at most", MAX_BODY_BYTES >> 20);
-        return Err(Response::refusal("413 Content Too Large", &message));
+    tokio::select! {
+        _ = connection => {}
+        () = answer_is_overdue => {}
     }
-    let received = request.body.len().min(length);
-    request.body.resize(length, 0);
-    source.read_exact(&mut request.body[received..]).map_err(|_| malformed())?;
-    Ok(request)
+
+    // To close with unread bytes would reset the connection, and lose the answer.
+    stream.shutdown().await?;
+    timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await??;
+    Ok(())
+}
+
+async fn read_body(body: Incoming, deadline: Instant) -> Result<Bytes, Reply> {
+    // A stated length can be refused at once; a body that comes in chunks has to be counted.
+    if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
+        return Err(too_large());
+    }
+    match timeout_at(deadline, Limited::new(body, MAX_BODY_BYTES).collect()).await {
+        Ok(Ok(whole)) => Ok(whole.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
+        _ => Err(Reply::refusal(StatusCode::BAD_REQUEST, "the request is incomplete, or not HTTP")),
+    }
+}
+
+fn too_large() -> Reply {
+    let message =
+        format!("the studio takes {} MiB of rules and puzzle at most", MAX_BODY_BYTES >> 20);
+    Reply::refusal(StatusCode::PAYLOAD_TOO_LARGE, &message)
 }
