@@ -66,7 +66,7 @@ pub fn read_test(checker: &Checker, test: &Test) -> Result<Reading, Box<Diagnost
         input::read_one(&test.state.text, form_of(kind)).map_err(locate)?;
     let layout =
         Arc::new(lay_out(kind, geometry).map_err(|message| locate(Mistake::on(1, message)))?);
-    let board = &Board::new(layout.clone(), Mirror::NONE);
+    let board = &Board::new(checker.program.signature.clone(), layout.clone(), Mirror::NONE);
     let read = |written: &sudolog_language::syntax::ast::Conclusion| {
         let cell = (0..board.size(Sort::Cell)).find(|&cell| {
             Some(board.place(Sort::Cell, cell)) == board.read_place(&written.cell.text)

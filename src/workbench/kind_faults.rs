@@ -37,7 +37,7 @@ pub fn of(checker: &Checker, kind: &PuzzleKind) -> Vec<Diagnostic> {
         kind.numerals.iter().filter_map(|numeral| off_board(numeral, &layout)).collect();
     let lines = own_lines(kind);
     let bare = laid_out_without(kind, &lines, &layout);
-    let board = Board::new(bare.clone(), Mirror::NONE);
+    let board = Board::new(checker.program.signature.clone(), bare.clone(), Mirror::NONE);
     let mut impossible = None;
     for &(line, span) in &lines {
         let others: Vec<_> = lines.iter().copied().filter(|(_, other)| *other != span).collect();

@@ -14,6 +14,7 @@ mod mutation;
 mod proofs;
 mod random_rules;
 mod shortcuts;
+mod signature;
 mod trials;
 
 use rand::{RngExt, SeedableRng};

@@ -50,9 +50,9 @@ pub fn format(name: &str, text: &str) -> Result<String, Error> {
 /// The keywords, sorts and functions that the language has built in.
 pub fn built_in_words() -> Vec<Word> {
     let mut words = Vec::new();
-    for (text, class, doc) in ide::vocabulary::after("") {
-        let description = ide::Description { declaration: None, doc: doc.to_owned() };
-        words.push(Word::new(text.to_owned(), class, description));
+    for built_in in ide::vocabulary::after(&Default::default(), "") {
+        let description = ide::Description { declaration: None, doc: built_in.meaning.to_owned() };
+        words.push(Word::new(built_in.word.to_owned(), built_in.class, description));
     }
     words
 }

@@ -52,7 +52,7 @@ pub(super) fn run(arguments: Why, output: &mut Output) -> Result<Exit, Failure> 
         true => output.line(answer.json(engine))?,
         false => output.text(answer.text(engine, state))?,
     }
-    if answer.concludes == Some(false) && first.is_none() && state.lone_slots().len() > 0 {
+    if answer.concludes == Some(false) && first.is_none() && !state.lone_slots().is_empty() {
         output.flush()?;
         tell("note: this is about the state as given, in which singles apply; see --after");
     }

@@ -188,7 +188,8 @@ fn start(job: &Job) -> Answer {
     let names = checker.visible().into_iter().map(|listed| checker.program.listed_name(listed));
     let library: Vec<&str> = names.map(|name| &*name.text).collect();
     let words = |class| {
-        vocabulary::after("").filter(|own| own.1 == class).map(|own| own.0).collect::<Vec<_>>()
+        let all = vocabulary::after(&checker.program.signature, "").into_iter();
+        all.filter(|own| own.class == class).map(|own| own.word).collect::<Vec<_>>()
     };
     Ok(json!({
         "files": job.named_files(),

@@ -93,7 +93,8 @@ impl Explainer<'_> {
                 Holds::Element(sort) | Holds::Set(sort, _) => Some(sort),
                 _ => None,
             };
-            let sort = sort.map_or(String::new(), |sort: Sort| format!(": {sort}"));
+            let sort_name = |sort: Sort| self.engine.program.signature.sort_name(sort);
+            let sort = sort.map_or(String::new(), |sort| format!(": {}", sort_name(sort)));
             self.say(format!("for {name}{sort} ({how})"));
             if tries_all
                 && self.depth > 0

@@ -104,8 +104,8 @@ impl<'p> Engine<'p> {
             (0..count).map(|_| OnceLock::new()).collect()
         }
         let boards = empty(Mirror::INDICES);
-        let board =
-            boards[Mirror::NONE.index()].get_or_init(|| Board::new(layout.clone(), Mirror::NONE));
+        let board = boards[Mirror::NONE.index()]
+            .get_or_init(|| Board::new(program.signature.clone(), layout.clone(), Mirror::NONE));
         let inner = |id: ZtId| {
             if !selection.members.iter().any(|member| program[member.rule].body.zt == Some(id)) {
                 return None;
@@ -134,7 +134,9 @@ impl<'p> Engine<'p> {
     }
 
     pub fn mirrored(&self, mirror: Mirror) -> &Board {
-        self.boards[mirror.index()].get_or_init(|| Board::new(self.board().layout.clone(), mirror))
+        self.boards[mirror.index()].get_or_init(|| {
+            Board::new(self.program.signature.clone(), self.board().layout.clone(), mirror)
+        })
     }
 
     pub fn member(&self, member: usize) -> &Member {

@@ -46,7 +46,7 @@ fn atom_probability(build: &Builder, atom: &Atom) -> f64 {
     match atom {
         Atom::Equal(term, _) => 1.0 / size(term.sort(&build.vars)),
         Atom::Related(relation, ..) => {
-            let (left, right) = relation.sorts();
+            let (left, right) = (relation.left(), relation.right());
             build.board.rights(*relation).pairs() as f64 / size(left) / size(right)
         }
         Atom::Is(family, _) => build.board.family(*family).len() as f64 / size(family.sort()),

@@ -87,7 +87,7 @@ impl Term {
                 _ => unreachable!("a term's variable holds an element"),
             },
             Term::Constant(sort, _) => *sort,
-            Term::Apply(function, _) => function.sorts().1,
+            Term::Apply(function, _) => function.result(),
             Term::Field(_, field) => field.sort,
         }
     }

@@ -36,39 +36,35 @@ impl<'b> Builder<'b> {
     }
 
     pub fn apply(function: Function, mut arguments: Vec<Term>) -> Term {
-        use Function::*;
         match (function, arguments.as_mut_slice()) {
-            (RowOf, [Term::Apply(Cell, parts)]) | (NumberOf, [Term::Apply(Label, parts)]) => {
-                parts.swap_remove(0)
-            }
-            (ColumnOf, [Term::Apply(Cell, parts)]) | (CellOf, [Term::Apply(Label, parts)]) => {
-                parts.swap_remove(1)
-            }
-            (Cell, [Term::Apply(RowOf, a), Term::Apply(ColumnOf, b)])
-            | (Label, [Term::Apply(NumberOf, a), Term::Apply(CellOf, b)])
-                if a == b =>
-            {
-                a.swap_remove(0)
-            }
+            (Function::RowOf, [Term::Apply(Function::Cell, parts)])
+            | (Function::NumberOf, [Term::Apply(Function::Label, parts)]) => parts.swap_remove(0),
+            (Function::ColumnOf, [Term::Apply(Function::Cell, parts)])
+            | (Function::CellOf, [Term::Apply(Function::Label, parts)]) => parts.swap_remove(1),
+            (
+                Function::Cell,
+                [Term::Apply(Function::RowOf, a), Term::Apply(Function::ColumnOf, b)],
+            )
+            | (
+                Function::Label,
+                [Term::Apply(Function::NumberOf, a), Term::Apply(Function::CellOf, b)],
+            ) if a == b => a.swap_remove(0),
             _ => Term::Apply(function, arguments),
         }
     }
 
     pub fn atom(atom: Atom) -> Prop {
-        use Function::*;
         let equal = |a: &Term, b: Term| Builder::atom(Atom::Equal(a.clone(), b));
         let of = |function, term: &Term| Builder::apply(function, vec![term.clone()]);
         match &atom {
             Atom::Equal(a, b) if a == b => Prop::TRUE,
             Atom::Equal(Term::Constant(..), Term::Constant(..)) => Prop::FALSE,
-            Atom::Equal(Term::Apply(f, a), Term::Apply(g, b))
-                if f == g && !matches!(f, RowOf | ColumnOf | BlockOf | NumberOf | CellOf) =>
-            {
+            Atom::Equal(Term::Apply(f, a), Term::Apply(g, b)) if f == g && f.is_constructor() => {
                 Prop::and(a.iter().zip(b).map(|(a, b)| equal(a, b.clone())))
             }
             Atom::Related(
                 Relation::InSlot,
-                Term::Apply(Label, label),
+                Term::Apply(Function::Label, label),
                 Term::Apply(slot, parts),
             ) => {
                 let in_unit = |unit| {
@@ -77,11 +73,12 @@ impl<'b> Builder<'b> {
                         equal(&parts[1], label[0].clone()),
                     ])
                 };
-                match slot {
-                    Rc => equal(&parts[0], label[1].clone()),
-                    Rn => in_unit(RowOf),
-                    Cn => in_unit(ColumnOf),
-                    _ => in_unit(BlockOf),
+                match *slot {
+                    Function::Rc => equal(&parts[0], label[1].clone()),
+                    Function::Rn => in_unit(Function::RowOf),
+                    Function::Cn => in_unit(Function::ColumnOf),
+                    Function::Bn => in_unit(Function::BlockOf),
+                    _ => Prop::Atom(true, atom.clone()),
                 }
             }
             _ => Prop::Atom(true, atom),

@@ -108,7 +108,7 @@ impl LinkReader<'_> {
             _ => None,
         };
         let mut values: Vec<Sorted> = clause.pattern.binders.iter().filter_map(sorted).collect();
-        let head = values.iter().position(|(sort, _)| matches!(sort, Sort::Slot | Sort::Cell))?;
+        let head = values.iter().position(|(sort, _)| matches!(*sort, Sort::Slot | Sort::Cell))?;
         self.link(values.remove(head), &values)
     }
 

@@ -1,10 +1,11 @@
 //! Groups: each label alone, and every set of several labels that two slots have in common.
 
-use super::{Label, Table};
+use super::{Board, Label, Place, Relation, Sort, Table};
 use std::collections::BTreeSet;
 
 /// The members of each group. A label alone has the label's number.
-pub fn find(slots_of: &Table, members: &Table) -> Table {
+pub fn members(board: &Board) -> Table {
+    let (slots_of, members) = (board.rights(Relation::InSlot), board.lefts(Relation::InSlot));
     let mut crossings = BTreeSet::new();
     for slot in 0..members.keys() {
         let shared = |&label: &Label| {
@@ -24,8 +25,19 @@ pub fn find(slots_of: &Table, members: &Table) -> Table {
     Table::new(slots_of.keys(), (0..slots_of.keys()).map(|label| vec![label]).chain(crossings))
 }
 
-/// For each group, those of some sets that hold all its members.
-pub fn holders(groups: &Table, sets_of_label: &Table, sets: u32) -> Table {
+/// A group is called by all the coordinates of its members.
+pub fn places(board: &Board) -> Vec<Place> {
+    let (groups, labels) = (board.lefts(Relation::InGroup), board.places(Sort::Label));
+    let place = |group| {
+        let members = groups.row(group).iter();
+        members.fold(Place::default(), |place, &label| place.and(labels[label as usize]))
+    };
+    (0..groups.keys()).map(place).collect()
+}
+
+/// For each group, the slots or the groups that hold all its members.
+pub fn holders(board: &Board, membership: Relation) -> Table {
+    let (groups, sets_of_label) = (board.lefts(Relation::InGroup), board.rights(membership));
     let of_group = |group| {
         let labels = groups.row(group);
         sets_of_label
@@ -34,5 +46,5 @@ pub fn holders(groups: &Table, sets_of_label: &Table, sets: u32) -> Table {
             .copied()
             .filter(move |&set| labels.iter().all(|&label| sets_of_label.contains(label, set)))
     };
-    Table::new(sets, (0..groups.keys()).map(of_group))
+    Table::new(board.size(membership.right()), (0..groups.keys()).map(of_group))
 }

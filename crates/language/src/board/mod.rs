@@ -2,24 +2,26 @@
 
 mod backtrack;
 mod bitset;
-mod build;
 mod groups;
 mod layout;
 mod mirror;
 mod place;
+mod relations;
 mod signature;
 mod state;
-
 mod table;
+mod tabulate;
+mod view;
 
 pub use backtrack::{Backtrack, Checkpoint};
 pub use bitset::{BitSet, ones};
 pub use layout::{Geometry, Layout, Shape};
 pub use mirror::{Axis, Mirror};
 pub use place::Place;
-pub use signature::{Family, Function, Mark, Relation, Sort};
-pub use state::{Contradiction, Marks, State};
+pub use signature::*;
+pub use state::{Contradiction, Mark, Marks, State};
 pub use table::Table;
+pub use view::View;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -32,23 +34,29 @@ pub type Label = Element;
 /// A member of [`Sort::Slot`].
 pub type Slot = Element;
 
-/// One interpretation of the language's sorts, functions and relations.
+/// One interpretation of a signature's sorts, functions and relations.
 ///
-/// The boards of one layout under different mirrors number their labels and slots alike,
-/// so one [`State`] serves them all.
+/// Each table is made on first use, so a row that no rule asks for costs nothing. The boards of
+/// one layout under different mirrors number their labels and slots alike, so one [`State`] serves
+/// them all.
 pub struct Board {
+    pub signature: Arc<Signature>,
     pub layout: Arc<Layout>,
     pub mirror: Mirror,
-    /// By sort: what each element is called.
-    places: Vec<Vec<Place>>,
-    /// The converse, made on first use.
-    elements: OnceLock<HashMap<(Sort, Place), Element>>,
-    functions: Vec<FunctionTable>,
-    /// By relation: the rights of each left, and the lefts of each right.
-    relations: Vec<[Table; 2]>,
+    view: View,
+    sorts: Vec<SortTables>,
+    functions: Vec<OnceLock<FunctionTable>>,
+    relations: Vec<RelationTables>,
     families: Vec<Range<Element>>,
-    /// By label: its position in each of its slots, in the order of [`Board::slots_of`].
-    positions: Table,
+    positions: OnceLock<Table>,
+}
+
+#[derive(Default)]
+struct SortTables {
+    /// What each element is called.
+    places: OnceLock<Vec<Place>>,
+    /// The converse.
+    elements: OnceLock<HashMap<Place, Element>>,
 }
 
 struct FunctionTable {
@@ -57,52 +65,84 @@ struct FunctionTable {
     values: Vec<Element>,
 }
 
+#[derive(Default)]
+struct RelationTables {
+    rights: OnceLock<Table>,
+    lefts: OnceLock<Table>,
+}
+
 impl Board {
+    pub fn new(signature: Arc<Signature>, layout: Arc<Layout>, mirror: Mirror) -> Board {
+        let view = View::new(&layout, mirror);
+        Board {
+            sorts: signature.sorts().map(|_| SortTables::default()).collect(),
+            functions: signature.functions().map(|_| OnceLock::new()).collect(),
+            relations: signature.relations().map(|_| RelationTables::default()).collect(),
+            families: Family::all().map(|family| (family.row().elements)(&view)).collect(),
+            positions: OnceLock::new(),
+            signature,
+            layout,
+            mirror,
+            view,
+        }
+    }
+
+    #[inline]
+    fn places(&self, sort: Sort) -> &[Place] {
+        self.sorts[sort.index()].places.get_or_init(|| self.list_elements(sort))
+    }
+
     #[inline]
     pub fn size(&self, sort: Sort) -> u32 {
-        self.places[sort as usize].len() as u32
+        self.places(sort).len() as u32
     }
 
     pub fn place(&self, sort: Sort, element: Element) -> Place {
-        self.places[sort as usize][element as usize]
+        self.places(sort)[element as usize]
     }
 
     pub fn element_at(&self, sort: Sort, place: Place) -> Option<Element> {
-        let of_sort = |sort| {
-            (0..self.size(sort)).map(move |element| ((sort, self.place(sort, element)), element))
-        };
-        self.elements
-            .get_or_init(|| Sort::ALL.into_iter().flat_map(of_sort).collect())
-            .get(&(sort, place))
-            .copied()
+        let by_place = || self.places(sort).iter().copied().zip(0..).collect();
+        self.sorts[sort.index()].elements.get_or_init(by_place).get(&place).copied()
+    }
+
+    #[inline]
+    fn function(&self, function: Function) -> &FunctionTable {
+        self.functions[function.index()].get_or_init(|| self.tabulate_function(function))
     }
 
     /// Applies a function; `second` is 0 if it takes one argument.
     #[inline]
     pub fn apply(&self, function: Function, first: Element, second: Element) -> Element {
-        let table = &self.functions[function as usize];
+        let table = self.function(function);
         table.values[(first * table.stride + second) as usize]
     }
 
     /// False for the functions about sorts that the board lacks.
+    #[inline]
     pub fn defines(&self, function: Function) -> bool {
-        !self.functions[function as usize].values.is_empty()
+        !self.function(function).values.is_empty()
     }
 
     /// For each left argument, the right arguments related to it.
     #[inline]
     pub fn rights(&self, relation: Relation) -> &Table {
-        &self.relations[relation as usize][0]
+        self.relations[relation.index()].rights.get_or_init(|| self.tabulate_rights(relation))
     }
 
     /// For each right argument, the left arguments related to it.
     #[inline]
     pub fn lefts(&self, relation: Relation) -> &Table {
-        &self.relations[relation as usize][1]
+        self.relations[relation.index()].lefts.get_or_init(|| self.tabulate_lefts(relation))
     }
 
     pub fn family(&self, family: Family) -> Range<Element> {
-        self.families[family as usize].clone()
+        self.families[family.index()].clone()
+    }
+
+    /// Those of the layout that the mirror leaves.
+    fn slots(&self) -> &[(Place, Vec<Label>)] {
+        &self.layout.slots[..self.view.slots as usize]
     }
 
     #[inline]
@@ -115,8 +155,24 @@ impl Board {
         self.rights(Relation::InSlot).row(label)
     }
 
+    /// The label's position in each of its slots, in the order of [`Board::slots_of`].
+    #[inline]
+    fn positions(&self, label: Label) -> &[u32] {
+        self.positions.get_or_init(|| self.tabulate_positions()).row(label)
+    }
+
     /// The label for a number in a cell.
     pub fn label(&self, number: Element, cell: Element) -> Label {
         self.apply(Function::Label, number, cell)
+    }
+
+    /// The board must be a grid.
+    pub fn row_of(&self, cell: Element) -> Element {
+        self.apply(Function::RowOf, cell, 0)
+    }
+
+    /// The board must be a grid.
+    pub fn column_of(&self, cell: Element) -> Element {
+        self.apply(Function::ColumnOf, cell, 0)
     }
 }

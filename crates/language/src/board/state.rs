@@ -1,8 +1,24 @@
 //! Which labels are candidates, values and givens.
 
-use super::{BitSet, Board, Label, Mark, Slot, Sort, ones};
+use super::{BitSet, Board, Label, Slot, Sort, ones};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// What a state says of a label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Mark {
+    Candidate,
+    Value,
+    Given,
+}
+
+impl Mark {
+    pub const ALL: [Mark; 3] = [Mark::Candidate, Mark::Value, Mark::Given];
+
+    pub fn name(self) -> &'static str {
+        ["candidate", "value", "given"][self as usize]
+    }
+}
 
 /// Why a state cannot lead to a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,7 +131,7 @@ impl State {
         self.marks[Mark::Candidate as usize].remove(label);
         // Which slots are left with one candidate cannot be foreseen, so this takes no branch.
         let ([candidates, values], mut is_emptied) = (&mut self.masks, false);
-        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions.row(label)) {
+        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions(label)) {
             let left = candidates[slot as usize] & !(1 << position);
             candidates[slot as usize] = left;
             is_emptied |= left == 0;
@@ -149,7 +165,7 @@ impl State {
     pub fn set_value(&mut self, board: &Board, label: Label) {
         *self.revision.get_mut() = 0;
         self.marks[Mark::Value as usize].insert(label);
-        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions.row(label)) {
+        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions(label)) {
             self.masks[Mark::Value as usize][slot as usize] |= 1 << position;
             self.lone.remove(slot);
         }
@@ -159,7 +175,7 @@ impl State {
     pub(super) fn take_back(&mut self, board: &Board, mark: Mark, label: Label) {
         *self.revision.get_mut() = 0;
         self.marks[mark as usize].set(label, mark == Mark::Candidate);
-        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions.row(label)) {
+        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions(label)) {
             self.masks[mark as usize][slot as usize] ^= 1 << position;
             let [candidates, values] = self.masks.each_ref().map(|masks| masks[slot as usize]);
             self.lone.set(slot, candidates.is_power_of_two() && values == 0);

@@ -20,12 +20,17 @@ impl Table {
     where
         Row: IntoIterator<Item = Element>,
     {
-        let width = size.div_ceil(64) as usize;
-        let mut table = Table { starts: vec![0], width, ..Table::default() };
+        let (mut starts, mut entries) = (vec![0], Vec::new());
         for row in rows {
-            table.entries.extend(row);
-            table.starts.push(table.entries.len() as u32);
+            entries.extend(row);
+            starts.push(entries.len() as u32);
         }
+        Table::from_parts(size, starts, entries)
+    }
+
+    fn from_parts(size: u32, starts: Vec<u32>, entries: Vec<Element>) -> Table {
+        let width = size.div_ceil(64) as usize;
+        let mut table = Table { starts, entries, width, dense: Vec::new() };
         if table.keys() as usize * width <= DENSE_WORDS {
             let mut dense = vec![0; table.keys() as usize * width];
             for key in 0..table.keys() {
@@ -71,12 +76,20 @@ impl Table {
 
     /// The converse relation, of a table whose entries are all below `size`.
     pub fn transposed(&self, size: u32) -> Table {
-        let mut rows = vec![Vec::new(); size as usize];
+        let mut starts = vec![0; size as usize + 1];
+        for &entry in &self.entries {
+            starts[entry as usize + 1] += 1;
+        }
+        for row in 1..starts.len() {
+            starts[row] += starts[row - 1];
+        }
+        let (mut next, mut entries) = (starts.clone(), vec![0; self.pairs()]);
         for key in 0..self.keys() {
             for &entry in self.row(key) {
-                rows[entry as usize].push(key);
+                entries[next[entry as usize] as usize] = key;
+                next[entry as usize] += 1;
             }
         }
-        Table::new(self.keys(), rows)
+        Table::from_parts(self.keys(), starts, entries)
     }
 }

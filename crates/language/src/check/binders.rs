@@ -79,14 +79,13 @@ impl Body<'_> {
                 _,
                 Range::Elements(Collection::All(sort)) | Range::Subsets(_, Collection::All(sort)),
             )) = &domain
-                && matches!(sort, Sort::Block | Sort::Unit | Sort::Slot | Sort::Group)
             {
-                self.facts.blocks.get_or_insert(binder.names[0].span);
+                self.note_blocks(self.signature[*sort].reads_blocks, binder.names[0].span);
             }
             for name in &binder.names {
                 match &domain {
-                    Some((kind, range)) => checked
-                        .push(Binder { variable: self.declare(name, *kind), range: range.clone() }),
+                    Some((ty, range)) => checked
+                        .push(Binder { variable: self.declare(name, *ty), range: range.clone() }),
                     None => self.bind_name(name, Meaning::Unknown),
                 }
             }
@@ -109,7 +108,7 @@ impl Body<'_> {
                 .extend(low.map(|low| FormulaKind::AtMost(low, this.clone()).at(index.name.span)));
             demands.extend(high.map(|high| FormulaKind::AtMost(this, high).at(index.name.span)));
         }
-        let mut kinds = Vec::new();
+        let mut types = Vec::new();
         let mut declared = Vec::new();
         for binder in binders {
             let domain = match &binder.domain {
@@ -125,10 +124,10 @@ impl Body<'_> {
                 domain => self.domain(domain),
             };
             for name in &binder.names {
-                kinds.push(domain.as_ref().map(|(kind, _)| *kind));
+                types.push(domain.as_ref().map(|(ty, _)| *ty));
                 match &domain {
-                    Some((kind, range)) => {
-                        declared.push((name, self.declare(name, *kind), range.clone()))
+                    Some((ty, range)) => {
+                        declared.push((name, self.declare(name, *ty), range.clone()))
                     }
                     None => self.bind_name(name, Meaning::Unknown),
                 }
@@ -137,7 +136,7 @@ impl Body<'_> {
         for (name, variable, range) in declared {
             self.demand(name, variable, range, &mut demands);
         }
-        (kinds, demands)
+        (types, demands)
     }
 
     fn demand(&mut self, name: &Name, variable: VarId, range: Range, demands: &mut Vec<Formula>) {
@@ -148,10 +147,10 @@ impl Body<'_> {
         };
         let is_bounded = !matches!(within, Collection::All(_));
         let Type::Set(sort) = self.variables[variable.0].ty else {
-            return demands.extend(
-                is_bounded
-                    .then(|| FormulaKind::Member(Term::Variable(variable), within).at(name.span)),
-            );
+            if is_bounded {
+                demands.push(FormulaKind::Member(Term::Variable(variable), within).at(name.span));
+            }
+            return;
         };
         let member = self.hidden_variable(
             &Name { text: "member".to_owned(), span: name.span },
@@ -183,7 +182,7 @@ impl Body<'_> {
                 let (size, (within, sort)) = (self.count(size), self.members(of)?);
                 Some((Type::Set(sort), Range::Subsets(size?, within)))
             }
-            Domain::In(within) if sort_named_by(within).is_some() => {
+            Domain::In(within) if self.sort_named_by(within).is_some() => {
                 let (within, sort) = self.members(within)?;
                 Some((Type::Element(sort), Range::Elements(within)))
             }
@@ -198,19 +197,28 @@ impl Body<'_> {
     }
 
     fn sort(&mut self, name: &Name) -> Option<Sort> {
-        let known = Sort::ALL.map(|sort| sort.to_string());
-        Sort::named(&name.text).or_else(|| {
-            let mut diagnostic = unknown("sort", name, known.iter().map(String::as_str));
-            if super::names::nearest(&name.text, known.iter().map(String::as_str)).is_none() {
-                diagnostic = diagnostic.help(format!("the sorts are {}", known.join(", ")));
-            }
-            self.fail(diagnostic)
-        })
+        let signature = self.signature;
+        if let Some(sort) = signature.sort_named(&name.text) {
+            return Some(sort);
+        }
+        let known: Vec<&str> = signature.sorts().map(|sort| signature.sort_name(sort)).collect();
+        let mut diagnostic = unknown("sort", name, known.iter().copied());
+        if super::names::nearest(&name.text, known.iter().copied()).is_none() {
+            diagnostic = diagnostic.help(format!("the sorts are {}", known.join(", ")));
+        }
+        self.fail(diagnostic)
+    }
+
+    fn sort_named_by(&self, expr: &Expr) -> Option<Sort> {
+        match &expr.kind {
+            ExprKind::Name(name) => self.signature.sort_named(name),
+            _ => None,
+        }
     }
 
     /// What may follow `of`: a sort, or a collection.
     fn members(&mut self, of: &Expr) -> Option<(Collection, Sort)> {
-        if let Some(sort) = sort_named_by(of) {
+        if let Some(sort) = self.sort_named_by(of) {
             return Some((Collection::All(sort), sort));
         }
         if let ExprKind::Name(text) = &of.kind
@@ -226,16 +234,14 @@ impl Body<'_> {
     fn members_of(&mut self, typed: Typed, expr: &Expr) -> Option<(Collection, Sort)> {
         let is_numerals =
             matches!(&typed, Typed::List(items) if matches!(items[0].0, Typed::Numeral(_)));
-        let Some(sort) = typed.member_sort().or(is_numerals.then_some(Sort::Number)) else {
-            return self.mismatch(expr.span, "a slot, a unit, a set or a list", &typed.describe());
+        let sort = match self.member_sort(&typed) {
+            Some(sort) => sort,
+            None if is_numerals => Sort::Number,
+            None => {
+                let found = self.describe(&typed);
+                return self.mismatch(expr.span, "a slot, a unit, a set or a list", &found);
+            }
         };
         Some((self.collection(typed, sort, expr.span)?, sort))
-    }
-}
-
-fn sort_named_by(expr: &Expr) -> Option<Sort> {
-    match &expr.kind {
-        ExprKind::Name(name) => Sort::named(name),
-        _ => None,
     }
 }

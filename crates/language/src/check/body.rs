@@ -4,6 +4,7 @@ use super::Checker;
 use super::graph::Facts;
 use super::names::{ModuleId, duplicate};
 use super::terms::Typed;
+use crate::board::Signature;
 use crate::logic::{ChainId, Type, VarId, Variable};
 use crate::syntax::ast::{Assignment, Name};
 use crate::syntax::{Code, Diagnostic, Span};
@@ -29,6 +30,7 @@ pub enum Meaning {
 
 pub struct Body<'c> {
     pub checker: &'c Checker,
+    pub signature: &'c Signature,
     pub scope: &'c [ModuleId],
     pub role: Role,
     /// The chain whose parameters and earlier steps are in sight.
@@ -48,6 +50,7 @@ impl<'c> Body<'c> {
     pub fn new(checker: &'c Checker, scope: &'c [ModuleId], role: Role) -> Self {
         Body {
             checker,
+            signature: &checker.program.signature,
             scope,
             role,
             chain: None,
@@ -79,20 +82,27 @@ impl<'c> Body<'c> {
         None
     }
 
+    /// Notes the first place that a mirror without blocks would change.
+    pub fn note_blocks(&mut self, reads_blocks: bool, span: Span) {
+        if reads_blocks {
+            self.facts.blocks.get_or_insert(span);
+        }
+    }
+
     pub fn source(&self, span: Span) -> &'c str {
         self.checker.program.sources.slice(span)
     }
 
-    pub fn declare(&mut self, name: &Name, kind: Type) -> VarId {
+    pub fn declare(&mut self, name: &Name, ty: Type) -> VarId {
         let variable = VarId(self.variables.len());
-        self.variables.push(Variable { name: name.text.clone(), span: name.span, ty: kind });
+        self.variables.push(Variable { name: name.text.clone(), span: name.span, ty });
         self.bind_name(name, Meaning::Variable(variable));
         variable
     }
 
     /// A variable that is in no scope and counts as used.
-    pub fn hidden_variable(&mut self, name: &Name, kind: Type) -> VarId {
-        self.variables.push(Variable { name: name.text.clone(), span: name.span, ty: kind });
+    pub fn hidden_variable(&mut self, name: &Name, ty: Type) -> VarId {
+        self.variables.push(Variable { name: name.text.clone(), span: name.span, ty });
         self.uses.push(VarId(self.variables.len() - 1));
         VarId(self.variables.len() - 1)
     }

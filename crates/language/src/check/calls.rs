@@ -1,15 +1,14 @@
 //! Checks calls of functions, primitives and predicates, choosing among overloads.
 
+use super::Checker;
 use super::body::{Body, Role};
-use super::names::{Signature, nearest, unknown};
-use super::terms::{Typed, apply, fits, wider};
+use super::names::{CallForm, nearest, unknown};
+use super::terms::{Typed, apply};
 use crate::board::{Function, Mark, Relation, Sort};
 use crate::logic::*;
 use crate::syntax::ast::{Call, Expr};
 use crate::syntax::{Code, Diagnostic, Span};
 
-const FUNCTIONS: [&str; 8] = ["group", "cell", "label", "block", "rc", "rn", "cn", "bn"];
-const PRIMITIVES: [&str; 5] = ["candidate", "value", "given", "linked", "distinct"];
 const MAX_DISTINCT: usize = 100;
 
 /// The ways to name a label.
@@ -18,15 +17,19 @@ const LABEL_FORMS: [&[Sort]; 3] =
 
 #[derive(Clone, Copy)]
 enum Callee {
-    Predicate { id: PredicateId, local: bool },
+    Predicate {
+        id: PredicateId,
+        local: bool,
+    },
     Marked(Mark),
-    Linked,
+    Relation(Relation),
     Function(Function),
+    /// `block(r, c)`, which is short for `cell(r, c).block`.
     BlockAt,
 }
 
-fn signature(sorts: &[Sort]) -> Signature {
-    Signature {
+fn call_form(sorts: &[Sort]) -> CallForm {
+    CallForm {
         indices: 0,
         parameters: sorts.iter().map(|&sort| Some(Type::Element(sort))).collect(),
     }
@@ -49,75 +52,70 @@ fn elements(arguments: Vec<Argument>) -> Vec<Term> {
     arguments.into_iter().filter_map(element).collect()
 }
 
-fn accepts(wanted: Option<Type>, given: &Option<Typed>) -> bool {
-    match (wanted, given) {
-        (Some(Type::Element(wanted)), Some(Typed::Numeral(_))) => wanted <= Sort::Block,
-        (Some(Type::Element(_)), Some(Typed::Undeclared(_))) => true,
-        (Some(Type::Element(wanted)), Some(given)) => {
-            given.sort().is_some_and(|sort| fits(sort, wanted))
-        }
-        (Some(Type::Set(wanted)), Some(list @ Typed::List(_))) => {
-            list.member_sort().is_none_or(|sort| fits(sort, wanted))
-        }
-        (Some(Type::Set(wanted)), Some(given)) => given.member_sort() == Some(wanted),
-        _ => true,
+impl Checker {
+    pub(super) fn describe_call(&self, name: &str, form: &CallForm) -> String {
+        let parameter = |ty: &Option<Type>| ty.map_or("?".to_owned(), |ty| self.type_in_words(ty));
+        let parameters: Vec<String> = form.parameters.iter().map(parameter).collect();
+        let indices = match form.indices {
+            0 => String::new(),
+            count => format!("[{}]", vec!["k"; count].join(", ")),
+        };
+        format!("`{name}{indices}({})`", parameters.join(", "))
     }
 }
 
-pub fn describe(name: &str, signature: &Signature) -> String {
-    let parameter = |kind: &Option<Type>| match kind {
-        Some(Type::Element(sort)) => sort.to_string(),
-        Some(Type::Set(sort)) => format!("set of {sort}"),
-        _ => "?".to_owned(),
-    };
-    let parameters: Vec<String> = signature.parameters.iter().map(parameter).collect();
-    let indices = match signature.indices {
-        0 => String::new(),
-        count => format!("[{}]", vec!["k"; count].join(", ")),
-    };
-    format!("`{name}{indices}({})`", parameters.join(", "))
-}
-
-impl Body<'_> {
+impl<'c> Body<'c> {
     pub fn function(&mut self, call: &Call, span: Span) -> Option<Typed> {
         let name = call.name.text.as_str();
-        let plain =
-            |function: Function| vec![(Callee::Function(function), signature(function.sorts().0))];
-        let overloads = match name {
-            "label" => LABEL_FORMS[1..]
-                .iter()
-                .map(|sorts| (Callee::Function(Function::Label), signature(sorts)))
-                .collect(),
-            "block" => vec![(Callee::BlockAt, signature(&[Sort::Row, Sort::Column]))],
-            "cell" => plain(Function::Cell),
-            "group" => plain(Function::Alone),
-            "rc" => plain(Function::Rc),
-            "rn" => plain(Function::Rn),
-            "cn" => plain(Function::Cn),
-            "bn" => plain(Function::Bn),
-            _ => {
-                self.infer_all(&call.arguments);
-                if !self.predicate_overloads(name).is_empty() {
-                    return self.mismatch(span, "a term", "a formula");
-                }
-                return self.fail(unknown("function", &call.name, FUNCTIONS));
+        let overloads = self.function_overloads(name);
+        if overloads.is_empty() {
+            self.infer_all(&call.arguments);
+            if !self.predicate_overloads(name).is_empty() {
+                return self.mismatch(span, "a term", "a formula");
             }
-        };
-        if matches!(name, "block" | "bn") {
-            self.facts.blocks.get_or_insert(span);
+            return self.fail(unknown("function", &call.name, self.function_names()));
         }
         let (callee, arguments) = self.resolve(call, overloads, span)?;
         let terms = elements(arguments);
-        Some(match callee {
-            Callee::Function(Function::Label) => Typed::Term(label_of(terms), Sort::Label),
-            Callee::Function(function) => {
-                Typed::Term(Term::Apply(function, terms), function.sorts().1)
+        let (function, term) = match callee {
+            Callee::Function(Function::Label) => (Function::Label, label_of(terms)),
+            Callee::Function(function) => (function, Term::Apply(function, terms)),
+            _ => {
+                let cell = Term::Apply(Function::Cell, terms);
+                (Function::BlockOf, apply(Function::BlockOf, [cell]))
             }
-            _ => Typed::Term(
-                apply(Function::BlockOf, [Term::Apply(Function::Cell, terms)]),
-                Sort::Block,
-            ),
-        })
+        };
+        self.note_blocks(self.signature[function].reads_blocks, span);
+        Some(Typed::Term(term, function.result()))
+    }
+
+    /// The signature's, then the shorthands that take a cell as its row and its column.
+    fn function_overloads(&self, name: &str) -> Vec<(Callee, CallForm)> {
+        let mut overloads = Vec::new();
+        for (function, word) in self.signature.called_functions() {
+            if word.name == name {
+                let sorts = self.signature[function].arguments.to_vec();
+                overloads.push((Callee::Function(function), call_form(&sorts)));
+            }
+        }
+        match name {
+            "label" => {
+                overloads.push((Callee::Function(Function::Label), call_form(LABEL_FORMS[2])))
+            }
+            "block" => overloads.push((Callee::BlockAt, call_form(&[Sort::Row, Sort::Column]))),
+            _ => {}
+        }
+        overloads
+    }
+
+    fn function_names(&self) -> impl Iterator<Item = &'c str> + use<'c> {
+        self.signature.called_functions().map(|(_, word)| &*word.name).chain(["block"])
+    }
+
+    /// The predicates that no file defines.
+    fn primitive_names(&self) -> impl Iterator<Item = &'c str> + use<'c> {
+        let relations = self.signature.predicates().map(|(_, word)| &*word.name);
+        relations.chain(Mark::ALL.map(Mark::name)).chain(["distinct"])
     }
 
     pub fn call(&mut self, call: &Call, span: Span) -> Option<Formula> {
@@ -138,10 +136,10 @@ impl Body<'_> {
                 self.checker.mention(call.name.span, self.checker.program[id].name.span, || {
                     super::Referent::Predicate
                 });
-                let inherited = self
-                    .chain
-                    .filter(|_| local)
-                    .map_or(0, |chain| self.checker.program[chain].parameters.len());
+                let inherited = match self.chain {
+                    Some(chain) if local => self.checker.program[chain].parameters.len(),
+                    _ => 0,
+                };
                 let parameter = |index: usize| match self.variables[index].ty {
                     Type::Set(_) => Argument::Set(Collection::Variable(VarId(index))),
                     _ => Argument::Element(Term::Variable(VarId(index))),
@@ -150,11 +148,12 @@ impl Body<'_> {
                 FormulaKind::Call(id, arguments)
             }
             Callee::Marked(mark) => FormulaKind::Marked(mark, label_of(elements(arguments))),
-            _ => {
-                self.facts.blocks.get_or_insert(span);
-                let [a, b] = elements(arguments).try_into().ok()?;
-                FormulaKind::Related(Relation::Linked, a, b)
+            Callee::Relation(relation) => {
+                self.note_blocks(self.signature[relation].reads_blocks, span);
+                let terms = elements(arguments);
+                FormulaKind::Related(relation, terms.first()?.clone(), terms.last()?.clone())
             }
+            Callee::Function(_) | Callee::BlockAt => unreachable!("these are not predicates"),
         };
         Some(kind.at(span))
     }
@@ -168,8 +167,8 @@ impl Body<'_> {
     ) -> Option<(Count, Vec<Argument>)> {
         let parameters =
             self.checker.program[chain].parameters.iter().map(|parameter| Some(parameter.ty));
-        let signature = Signature { indices: 1, parameters: parameters.collect() };
-        let (_, mut arguments) = self.resolve(call, vec![((), signature)], span)?;
+        let form = CallForm { indices: 1, parameters: parameters.collect() };
+        let (_, mut arguments) = self.resolve(call, vec![((), form)], span)?;
         match arguments.remove(0) {
             Argument::Index(length) => Some((length, arguments)),
             _ => None,
@@ -177,19 +176,23 @@ impl Body<'_> {
     }
 
     /// Nearest first: the chain's own, each file's in scope, then the primitives.
-    fn predicate_overloads(&self, name: &str) -> Vec<(Callee, Signature)> {
+    fn predicate_overloads(&self, name: &str) -> Vec<(Callee, CallForm)> {
         let checker = self.checker;
         let locals = self.chain.and_then(|chain| checker.chain_sources[chain.0].locals.get(name));
         let locals = locals.into_iter().flatten().map(|&id| (id, true));
         let globals = checker.layers(self.scope).filter_map(|layer| layer.predicates.get(name));
         let defined = locals.chain(globals.flatten().map(|&id| (id, false)));
         let mut overloads: Vec<_> = defined
-            .map(|(id, local)| (Callee::Predicate { id, local }, checker.signatures[id.0].clone()))
+            .map(|(id, local)| (Callee::Predicate { id, local }, checker.call_forms[id.0].clone()))
             .collect();
         if let Some(mark) = Mark::ALL.into_iter().find(|mark| mark.name() == name) {
-            overloads.extend(LABEL_FORMS.map(|sorts| (Callee::Marked(mark), signature(sorts))));
-        } else if name == "linked" {
-            overloads.push((Callee::Linked, signature(&[Sort::Label, Sort::Label])));
+            overloads.extend(LABEL_FORMS.map(|sorts| (Callee::Marked(mark), call_form(sorts))));
+        }
+        for (relation, word) in self.signature.predicates() {
+            if word.name == name {
+                let sorts = self.signature[relation].arguments.to_vec();
+                overloads.push((Callee::Relation(relation), call_form(&sorts)));
+            }
         }
         overloads
     }
@@ -198,21 +201,37 @@ impl Body<'_> {
         arguments.iter().map(|argument| self.infer(argument)).collect()
     }
 
+    fn accepts(&self, wanted: Option<Type>, given: &Option<Typed>) -> bool {
+        let fits = |sort, wanted| self.signature.fits(sort, wanted);
+        match (wanted, given) {
+            (Some(Type::Element(wanted)), Some(Typed::Numeral(_))) => wanted.is_coordinate(),
+            (Some(Type::Element(_)), Some(Typed::Undeclared(_))) => true,
+            (Some(Type::Element(wanted)), Some(given)) => {
+                given.sort().is_some_and(|sort| fits(sort, wanted))
+            }
+            (Some(Type::Set(wanted)), Some(list @ Typed::List(_))) => {
+                self.member_sort(list).is_none_or(|sort| fits(sort, wanted))
+            }
+            (Some(Type::Set(wanted)), Some(given)) => self.member_sort(given) == Some(wanted),
+            _ => true,
+        }
+    }
+
     /// Picks the overload that suits the most arguments. The indices lead the result.
     fn resolve<T: Copy>(
         &mut self,
         call: &Call,
-        overloads: Vec<(T, Signature)>,
+        overloads: Vec<(T, CallForm)>,
         span: Span,
     ) -> Option<(T, Vec<Argument>)> {
         let mut arguments: Vec<_> =
             call.indices.iter().map(|index| self.count(index).map(Argument::Index)).collect();
         let given = self.infer_all(&call.arguments);
-        let possible = overloads.iter().filter(|(_, signature)| {
-            signature.parameters.len() == given.len() && signature.indices == call.indices.len()
+        let possible = overloads.iter().filter(|(_, form)| {
+            form.parameters.len() == given.len() && form.indices == call.indices.len()
         });
-        let misfits = |(_, signature): &&(T, Signature)| {
-            let pairs = || signature.parameters.iter().zip(&given);
+        let misfits = |(_, form): &&(T, CallForm)| {
+            let pairs = || form.parameters.iter().zip(&given);
             let inexact = |(wanted, given): &(&Option<Type>, &Option<Typed>)| {
                 given
                     .as_ref()
@@ -220,14 +239,14 @@ impl Body<'_> {
                     .is_some_and(|sort| **wanted != Some(Type::Element(sort)))
             };
             (
-                pairs().filter(|(wanted, given)| !accepts(**wanted, given)).count(),
+                pairs().filter(|(wanted, given)| !self.accepts(**wanted, given)).count(),
                 pairs().filter(inexact).count(),
             )
         };
-        let Some((callee, signature)) = possible.min_by_key(misfits) else {
-            return self.fail(wrong_arity(call, &overloads, span));
+        let Some((callee, form)) = possible.min_by_key(misfits) else {
+            return self.fail(wrong_arity(self.checker, call, &overloads, span));
         };
-        for ((wanted, given), expr) in signature.parameters.iter().zip(given).zip(&call.arguments) {
+        for ((wanted, given), expr) in form.parameters.iter().zip(given).zip(&call.arguments) {
             arguments.push(
                 wanted
                     .zip(given)
@@ -241,7 +260,7 @@ impl Body<'_> {
         let name = call.name.text.as_str();
         if self.checker.is_broken(self.scope, name) {
             return None;
-        } else if FUNCTIONS.contains(&name) {
+        } else if self.function_names().any(|function| function == name) {
             return self.mismatch(span, "a formula", "a term");
         } else if self.checker.find_chain(self.scope, name).is_some() {
             return self.fail(super::pattern::misplaced_chain(span));
@@ -252,13 +271,13 @@ impl Body<'_> {
         let globals = checker
             .layers(self.scope)
             .flat_map(|layer| layer.predicates.keys().chain(layer.chains.keys()));
-        let known = locals.chain(globals).map(String::as_str).chain(PRIMITIVES);
+        let known = locals.chain(globals).map(String::as_str).chain(self.primitive_names());
         let mut diagnostic = unknown("predicate", &call.name, checker.to_suggest(known));
         if checker.find_listed(self.scope, &call.name).is_ok() {
             diagnostic = diagnostic.help(format!(
                 "`{name}` is a rule or theory, and a formula can call only predicates and chains"
             ));
-        } else if self.role == Role::Action && nearest(name, PRIMITIVES).is_none() {
+        } else if self.role == Role::Action && nearest(name, self.primitive_names()).is_none() {
             diagnostic = diagnostic.help("an action is `value(…)` or `not candidate(…)`");
         }
         self.fail(diagnostic)
@@ -273,8 +292,8 @@ impl Body<'_> {
                 Diagnostic::new(Code::WrongArity, span, message).help("write `distinct(a, b, c)`"),
             );
         }
-        let Some(sort) = given.iter().filter_map(Typed::sort).reduce(wider) else {
-            return self.mismatch(call.arguments[0].span, "a term", &given[0].describe());
+        let Some(sort) = self.widest(&given) else {
+            return self.mismatch(call.arguments[0].span, "a term", &self.describe(&given[0]));
         };
         let items = given.into_iter().zip(call.arguments.iter().map(|argument| argument.span));
         let Collection::List(terms) = self.collection(Typed::List(items.collect()), sort, span)?
@@ -291,18 +310,23 @@ impl Body<'_> {
     }
 }
 
-fn wrong_arity<T>(call: &Call, overloads: &[(T, Signature)], span: Span) -> Diagnostic {
+fn wrong_arity<T>(
+    checker: &Checker,
+    call: &Call,
+    overloads: &[(T, CallForm)],
+    span: Span,
+) -> Diagnostic {
     let name = &call.name.text;
     let plural = |count: usize, one: &str, many: &str| {
         format!("{count} {}", if count == 1 { one } else { many })
     };
-    let given = if overloads.iter().any(|(_, signature)| signature.indices == call.indices.len()) {
+    let given = if overloads.iter().any(|(_, form)| form.indices == call.indices.len()) {
         plural(call.arguments.len(), "argument", "arguments")
     } else {
         plural(call.indices.len(), "index", "indices")
     };
     let mut forms: Vec<String> =
-        overloads.iter().map(|(_, signature)| describe(name, signature)).collect();
+        overloads.iter().map(|(_, form)| checker.describe_call(name, form)).collect();
     forms.dedup();
     Diagnostic::new(Code::WrongArity, span, format!("`{name}` does not take {given}"))
         .help(format!("write {}", forms.join(" or ")))

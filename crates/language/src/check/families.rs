@@ -9,7 +9,7 @@ use crate::syntax::{Code, Diagnostic};
 /// The family of a unit or a slot, if the term shows it.
 fn family_of(term: &Term) -> Option<Family> {
     let Term::Apply(function, _) = term else { return None };
-    match function {
+    match *function {
         Function::RowUnit => Some(Family::Row),
         Function::ColumnUnit => Some(Family::Column),
         Function::BlockUnit => Some(Family::Block),

@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::names::unknown;
 use super::pattern::misplaced_chain;
-use super::terms::{Typed, apply, fits, wider};
+use super::terms::{Typed, apply};
 use crate::board::{Family, Function, Mark, Relation, Sort};
 use crate::logic::*;
 use crate::syntax::ast::{self, Comparison, Connective, Expr, ExprKind, Link, Name};
@@ -64,7 +64,7 @@ impl Body<'_> {
             _ => {
                 return self
                     .infer(expr)
-                    .and_then(|typed| self.mismatch(span, "a formula", &typed.describe()));
+                    .and_then(|typed| self.mismatch(span, "a formula", &self.describe(&typed)));
             }
         };
         Some(kind.at(span))
@@ -116,8 +116,8 @@ impl Body<'_> {
             let same = Box::new(FormulaKind::Iff(in_a, in_b).at(span));
             return Some(FormulaKind::Quantified(Quantifier::ForAll, vec![each], same));
         }
-        let Some(sort) = [a.sort(), b.sort()].into_iter().flatten().reduce(wider) else {
-            return self.mismatch(a_span, "a term", &a.describe());
+        let Some(sort) = self.widest([&a, &b]) else {
+            return self.mismatch(a_span, "a term", &self.describe(&a));
         };
         Some(FormulaKind::Equal(self.fit(a, sort, a_span)?, self.fit(b, sort, b_span)?))
     }
@@ -127,27 +127,32 @@ impl Body<'_> {
         (a, a_span): (Typed, Span),
         (b, b_span): (Typed, Span),
     ) -> Option<FormulaKind> {
-        if let (
-            Typed::Term(label, Sort::Label),
-            Typed::Term(_, Sort::Row | Sort::Column | Sort::Block | Sort::Unit),
-        ) = (&a, &b)
-        {
-            let cell = apply(Function::CellOf, [label.clone()]);
-            return Some(FormulaKind::Member(cell, self.collection(b, Sort::Cell, b_span)?));
+        if let (Typed::Term(member, own), Typed::Term(holder, sort)) = (&a, &b) {
+            let signature = self.signature;
+            // A slot has labels as its members, but groups may lie in it too.
+            let mut others = signature.memberships().filter(|relation| {
+                (relation.left(), relation.right()) == (*own, *sort)
+                    && signature.members_of(*sort) != Some(*relation)
+            });
+            if let Some(relation) = others.next() {
+                self.note_blocks(signature[relation].reads_blocks, b_span);
+                return Some(FormulaKind::Related(relation, member.clone(), holder.clone()));
+            }
+            if *own == Sort::Label && signature.fits(*sort, Sort::Unit) {
+                let cell = apply(Function::CellOf, [member.clone()]);
+                return Some(FormulaKind::Member(cell, self.collection(b, Sort::Cell, b_span)?));
+            }
         }
-        if let (
-            Typed::Term(group, Sort::Group),
-            Typed::Term(holder, sort @ (Sort::Slot | Sort::Group)),
-        ) = (&a, &b)
-        {
-            let relation =
-                if *sort == Sort::Slot { Relation::GroupInSlot } else { Relation::GroupInGroup };
-            return Some(FormulaKind::Related(relation, group.clone(), holder.clone()));
-        }
-        let sort = match (&b, b.member_sort(), a.sort()) {
-            (Typed::List(_), Some(members), Some(own)) => wider(own, members),
+        let sort = match (&b, self.member_sort(&b), a.sort()) {
+            (Typed::List(_), Some(members), Some(own)) => self.signature.wider(own, members),
             (_, Some(sort), _) | (Typed::List(_) | Typed::Undeclared(_), _, Some(sort)) => sort,
-            _ => return self.mismatch(b_span, "a slot, a unit, a set or a list", &b.describe()),
+            _ => {
+                return self.mismatch(
+                    b_span,
+                    "a slot, a unit, a set or a list",
+                    &self.describe(&b),
+                );
+            }
         };
         Some(FormulaKind::Member(self.fit(a, sort, a_span)?, self.collection(b, sort, b_span)?))
     }
@@ -162,14 +167,12 @@ impl Body<'_> {
                 clauses => Some(FormulaKind::MadeBy(step, clauses)),
             };
         }
-        let Some(family) = Family::ALL.into_iter().find(|family| family.name() == name.text) else {
+        let Some(family) = Family::all().find(|family| family.name() == name.text) else {
             let help = "a unit is `Row`, `Column` or `Block`; a slot is `rc`, `rn`, `cn`, `bn` or \
                         `extra`; a group may be `single`";
             return self.fail(unknown("kind of unit or slot", name, []).help(help));
         };
-        if matches!(family, Family::Block | Family::Bn | Family::Extra) {
-            self.facts.blocks.get_or_insert(name.span);
-        }
+        self.note_blocks(family.row().reads_blocks, name.span);
         Some(FormulaKind::Is(family, self.fit(typed, family.sort(), subject.span)?))
     }
 
@@ -180,7 +183,7 @@ impl Body<'_> {
         for link in links {
             let (slot, left, right, link_span) = link?;
             if let Some(previous) = previous.replace(right.clone()) {
-                self.facts.blocks.get_or_insert(span);
+                self.note_blocks(self.signature[Relation::Linked].reads_blocks, span);
                 conjuncts.push(
                     FormulaKind::Related(Relation::Linked, previous, left.clone()).at(link_span),
                 );
@@ -243,9 +246,9 @@ impl Body<'_> {
         let label = |number: &Term, cell| apply(Function::Label, [number.clone(), cell]);
         match slot {
             Term::Apply(function, parts)
-                if !typed.sort().is_some_and(|sort| fits(sort, Sort::Label)) =>
+                if function.is_basic() && typed.sort() != Some(Sort::Label) =>
             {
-                Some(match function {
+                Some(match *function {
                     Function::Rc => label(&self.fit(typed, Sort::Number, span)?, parts[0].clone()),
                     Function::Rn => label(
                         &parts[1],

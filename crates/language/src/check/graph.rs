@@ -1,7 +1,6 @@
 //! What follows from the calls between definitions: recursion, hidden constants, unused predicates.
 
 use super::Checker;
-use super::calls::describe;
 use super::terms::constant_error;
 use crate::logic::{ChainId, FieldId, Formula, FormulaKind, PredicateId};
 use crate::syntax::ast::Name;
@@ -150,7 +149,9 @@ impl Checker {
         let inherited =
             chain.locals.values().flatten().filter(|local| !chain.own_locals.contains(local));
         let mut forms: Vec<String> = inherited
-            .map(|local| describe(&self.program[*local].name.text, &self.signatures[local.0]))
+            .map(|local| {
+                self.describe_call(&self.program[*local].name.text, &self.call_forms[local.0])
+            })
             .collect();
         forms.sort();
         match forms.is_empty() {

@@ -49,10 +49,11 @@ impl Checker {
         }
     }
 
-    pub(super) fn type_in_words(&self, kind: Type) -> String {
-        match kind {
-            Type::Element(sort) => sort.to_string(),
-            Type::Set(sort) => format!("set of {sort}"),
+    pub(super) fn type_in_words(&self, ty: Type) -> String {
+        let signature = &self.program.signature;
+        match ty {
+            Type::Element(sort) => signature.sort_name(sort).to_owned(),
+            Type::Set(sort) => format!("set of {}", signature.sort_name(sort)),
             Type::Index => "index".to_owned(),
             Type::Step(chain, _) => format!("step of {}", self.program[chain].name.text),
             Type::Trail(chain) => format!("steps of {}", self.program[chain].name.text),
@@ -69,7 +70,9 @@ impl Body<'_> {
                 Meaning::Variable(variable) => {
                     self.checker.type_in_words(self.variables[variable.0].ty)
                 }
-                Meaning::Alias(typed, _) => typed.describe().trim_start_matches("a ").to_owned(),
+                Meaning::Alias(typed, _) => {
+                    self.describe(typed).trim_start_matches("a ").to_owned()
+                }
                 Meaning::Unknown => "?".to_owned(),
             })
         });

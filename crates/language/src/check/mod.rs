@@ -8,6 +8,7 @@ mod calls;
 mod chains;
 mod derived;
 mod families;
+mod fields;
 mod formulas;
 mod graph;
 mod kinds;
@@ -32,7 +33,7 @@ use crate::syntax::{self, Diagnostic, FileId};
 use body::{Body, Role};
 use chains::ChainSource;
 use graph::Facts;
-use names::{Module, ModuleId, Signature};
+use names::{CallForm, Module, ModuleId};
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
@@ -50,7 +51,7 @@ pub struct Checker {
     loaded: Vec<ModuleId>,
     by_path: HashMap<PathBuf, ModuleId>,
     /// By predicate.
-    signatures: Vec<Signature>,
+    call_forms: Vec<CallForm>,
     predicate_facts: Vec<Facts>,
     /// By chain.
     chain_sources: Vec<ChainSource>,

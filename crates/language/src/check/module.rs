@@ -3,7 +3,7 @@
 use super::Checker;
 use super::body::{Body, Role};
 use super::graph::Facts;
-use super::names::{Module, ModuleId, Signature, duplicate};
+use super::names::{CallForm, Module, ModuleId, duplicate};
 use crate::logic::{ChainId, Formula, Listed, Predicate, PredicateId, RuleId, TheoryId, ZtId};
 use crate::syntax::ast::{self, Item, ItemKind, Name};
 use crate::syntax::{Code, Diagnostic};
@@ -108,7 +108,7 @@ impl Checker {
         }
     }
 
-    /// Records a predicate's signature, which must differ from those of its `namesakes`.
+    /// Records how a predicate is called, which must differ from those of its `namesakes`.
     pub(super) fn declare_predicate(
         &mut self,
         scope: &[ModuleId],
@@ -116,8 +116,8 @@ impl Checker {
         predicate: &ast::Predicate,
         namesakes: &[PredicateId],
     ) -> PredicateId {
-        let signature = self.signature(scope, chain, predicate);
-        if let Some(&twin) = namesakes.iter().find(|other| self.signatures[other.0] == signature) {
+        let form = self.call_form(scope, chain, predicate);
+        if let Some(&twin) = namesakes.iter().find(|other| self.call_forms[other.0] == form) {
             let twice = duplicate(&predicate.name, self.program[twin].name.span);
             self.diagnostics
                 .push(twice.help("predicates of one name must differ in their parameters' sorts"));
@@ -128,20 +128,20 @@ impl Checker {
             name,
             variables: Vec::new(),
         });
-        self.signatures.push(signature);
+        self.call_forms.push(form);
         self.predicate_facts.push(Facts::default());
-        PredicateId(self.signatures.len() - 1)
+        PredicateId(self.call_forms.len() - 1)
     }
 
-    pub(super) fn signature(
+    pub(super) fn call_form(
         &self,
         scope: &[ModuleId],
         chain: Option<ChainId>,
         predicate: &ast::Predicate,
-    ) -> Signature {
+    ) -> CallForm {
         let mut draft = Body::new(self, scope, Role::Definition).inside(chain);
         let parameters = draft.parameters(&predicate.indices, &predicate.parameters).0;
-        Signature { indices: predicate.indices.len(), parameters }
+        CallForm { indices: predicate.indices.len(), parameters }
     }
 
     pub(super) fn define_predicate(

@@ -30,8 +30,9 @@ pub struct Module {
     pub broken: HashSet<String>,
 }
 
+/// What a call must pass.
 #[derive(Clone, PartialEq)]
-pub struct Signature {
+pub struct CallForm {
     pub indices: usize,
     /// `None` where the declaration was in error.
     pub parameters: Vec<Option<Type>>,

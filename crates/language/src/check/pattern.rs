@@ -148,10 +148,10 @@ impl Body<'_> {
     }
 
     fn printable(&mut self, typed: Typed, span: Span) -> Option<(Collection, Sort)> {
-        match (typed.member_sort(), typed) {
+        match (self.member_sort(&typed), typed) {
             (_, Typed::Term(term, sort)) => Some((Collection::List(vec![term]), sort)),
             (Some(sort), typed) => Some((self.collection(typed, sort, span)?, sort)),
-            (None, typed) => self.mismatch(span, "a term or a set", &typed.describe()),
+            (None, typed) => self.mismatch(span, "a term or a set", &self.describe(&typed)),
         }
     }
 

@@ -1,6 +1,5 @@
 //! Checks terms: finds what an expression is, then fits it to what its place needs.
 
-use super::Referent;
 use super::body::{Body, Meaning, Role};
 use super::names::{nearest, unknown};
 use crate::board::{Function, Relation, Sort};
@@ -30,39 +29,6 @@ impl Typed {
             _ => None,
         }
     }
-
-    /// The sort of the members, if this is a collection and that is evident.
-    pub fn member_sort(&self) -> Option<Sort> {
-        match self {
-            Typed::Set(_, sort) => Some(*sort),
-            Typed::Term(_, Sort::Slot | Sort::Group) => Some(Sort::Label),
-            Typed::Term(_, sort) if fits(*sort, Sort::Unit) => Some(Sort::Cell),
-            Typed::List(items) => items.iter().filter_map(|(item, _)| item.sort()).reduce(wider),
-            _ => None,
-        }
-    }
-
-    pub fn describe(&self) -> String {
-        match self {
-            Typed::Term(_, sort) => format!("a {sort}"),
-            Typed::Set(_, sort) => format!("a set of {sort}"),
-            Typed::List(_) => "a list".to_owned(),
-            Typed::Numeral(_) => "a numeral".to_owned(),
-            Typed::Undeclared(_) => "of unknown sort".to_owned(),
-            Typed::Step(..) => "a step".to_owned(),
-            Typed::Trail(..) => "a chain's steps".to_owned(),
-        }
-    }
-}
-
-/// A row, column or block may stand for a unit.
-pub fn fits(sort: Sort, wanted: Sort) -> bool {
-    sort == wanted || wanted == Sort::Unit && matches!(sort, Sort::Row | Sort::Column | Sort::Block)
-}
-
-/// The sort in which to compare two terms.
-pub fn wider(a: Sort, b: Sort) -> Sort {
-    if a != b && fits(a, Sort::Unit) && fits(b, Sort::Unit) { Sort::Unit } else { a }
 }
 
 pub fn apply<const N: usize>(function: Function, arguments: [Term; N]) -> Term {
@@ -77,11 +43,39 @@ fn size(term: &Term) -> usize {
 }
 
 impl Body<'_> {
+    /// The sort of the members, if this is a collection and that is evident.
+    pub fn member_sort(&self, typed: &Typed) -> Option<Sort> {
+        match typed {
+            Typed::Set(_, sort) => Some(*sort),
+            Typed::Term(_, sort) => self.signature.members_of(*sort).map(Relation::left),
+            Typed::List(items) => self.widest(items.iter().map(|(item, _)| item)),
+            _ => None,
+        }
+    }
+
+    /// The sort in which to compare some terms.
+    pub fn widest<'t>(&self, terms: impl IntoIterator<Item = &'t Typed>) -> Option<Sort> {
+        terms.into_iter().filter_map(Typed::sort).reduce(|a, b| self.signature.wider(a, b))
+    }
+
+    pub fn describe(&self, typed: &Typed) -> String {
+        match typed {
+            Typed::Term(_, sort) => format!("a {}", self.signature.sort_name(*sort)),
+            Typed::Set(_, sort) => format!("a set of {}", self.signature.sort_name(*sort)),
+            Typed::List(_) => "a list".to_owned(),
+            Typed::Numeral(_) => "a numeral".to_owned(),
+            Typed::Undeclared(_) => "of unknown sort".to_owned(),
+            Typed::Step(..) => "a step".to_owned(),
+            Typed::Trail(..) => "a chain's steps".to_owned(),
+        }
+    }
+
     pub fn infer(&mut self, expr: &Expr) -> Option<Typed> {
         let typed = match &expr.kind {
             ExprKind::Name(name) => self.name(name, expr.span)?,
             ExprKind::Numeral(value) => {
-                self.constant(expr.span).map(|()| Typed::Numeral(*value))?
+                self.constant(expr.span)?;
+                Typed::Numeral(*value)
             }
             ExprKind::Field(owner, field) => {
                 self.infer(owner).and_then(|typed| self.field(typed, owner, field))?
@@ -110,16 +104,12 @@ impl Body<'_> {
     pub fn fit(&mut self, typed: Typed, wanted: Sort, span: Span) -> Option<Term> {
         match typed {
             Typed::Term(term, sort) if sort == wanted => Some(term),
-            Typed::Term(term, Sort::Row) if wanted == Sort::Unit => {
-                Some(apply(Function::RowUnit, [term]))
+            Typed::Term(term, sort)
+                if let Some(function) = self.signature.conversion(sort, wanted) =>
+            {
+                Some(apply(function, [term]))
             }
-            Typed::Term(term, Sort::Column) if wanted == Sort::Unit => {
-                Some(apply(Function::ColumnUnit, [term]))
-            }
-            Typed::Term(term, Sort::Block) if wanted == Sort::Unit => {
-                Some(apply(Function::BlockUnit, [term]))
-            }
-            Typed::Numeral(value) if wanted <= Sort::Block => {
+            Typed::Numeral(value) if wanted.is_coordinate() => {
                 Some(Term::Constant(wanted, (value as u32).wrapping_sub(1), span))
             }
             Typed::Undeclared(text) if self.look_up(&text).is_some() => {
@@ -131,7 +121,10 @@ impl Body<'_> {
                 self.implicit.push(variable);
                 Some(Term::Variable(variable))
             }
-            other => self.mismatch(span, &format!("a {wanted}"), &other.describe()),
+            other => {
+                let wanted = format!("a {}", self.signature.sort_name(wanted));
+                self.mismatch(span, &wanted, &self.describe(&other))
+            }
         }
     }
 
@@ -144,21 +137,27 @@ impl Body<'_> {
                     items.into_iter().map(|(item, span)| self.fit(item, wanted, span)).collect();
                 terms.into_iter().collect::<Option<_>>().map(Collection::List)
             }
-            typed
-                if typed.member_sort().is_some_and(|sort| sort != wanted)
-                    || !matches!(wanted, Sort::Label | Sort::Cell) =>
-            {
-                self.mismatch(span, &format!("a set of {wanted}"), &typed.describe())
+            typed if let Some(relation) = self.membership(&typed, wanted) => {
+                self.note_blocks(self.signature[relation].reads_blocks, span);
+                Some(Collection::Members(relation, self.fit(typed, relation.right(), span)?))
             }
             typed => {
-                let relation = match wanted {
-                    Sort::Label if typed.sort() == Some(Sort::Group) => Relation::InGroup,
-                    Sort::Label => Relation::InSlot,
-                    _ => Relation::InUnit,
-                };
-                Some(Collection::Members(relation, self.fit(typed, relation.sorts().1, span)?))
+                let wanted = format!("a set of {}", self.signature.sort_name(wanted));
+                self.mismatch(span, &wanted, &self.describe(&typed))
             }
         }
+    }
+
+    /// The relation by which a term holds members of the wanted sort. For a term that has no
+    /// members, or no sort as yet, it is that of the first sort which has such members.
+    fn membership(&self, holder: &Typed, wanted: Sort) -> Option<Relation> {
+        let signature = self.signature;
+        if self.member_sort(holder).is_some() {
+            let own = signature.members_of(holder.sort()?)?;
+            return if own.left() == wanted { Some(own) } else { None };
+        }
+        let mut all = signature.sorts().filter_map(|sort| signature.members_of(sort));
+        all.find(|relation| relation.left() == wanted)
     }
 
     pub fn argument(&mut self, typed: Typed, wanted: Type, span: Span) -> Option<Argument> {
@@ -277,66 +276,6 @@ impl Body<'_> {
             }
         };
         self.fail(constant_error(code, place, self.source(span), span))
-    }
-
-    fn field(&mut self, typed: Typed, owner: &Expr, field: &Name) -> Option<Typed> {
-        let of_cell = |cell: Term| match field.text.as_str() {
-            "row" => Some(Typed::Term(apply(Function::RowOf, [cell]), Sort::Row)),
-            "column" => Some(Typed::Term(apply(Function::ColumnOf, [cell]), Sort::Column)),
-            "block" => Some(Typed::Term(apply(Function::BlockOf, [cell]), Sort::Block)),
-            _ => None,
-        };
-        if field.text == "block" {
-            self.facts.blocks.get_or_insert(field.span);
-        }
-        let description = typed.describe();
-        let (found, known): (_, Vec<&str>) = match typed {
-            Typed::Term(cell, Sort::Cell) => (of_cell(cell), vec!["row", "column", "block"]),
-            Typed::Term(label, Sort::Label) => {
-                let found = match field.text.as_str() {
-                    "number" => Some(Typed::Term(apply(Function::NumberOf, [label]), Sort::Number)),
-                    "cell" => Some(Typed::Term(apply(Function::CellOf, [label]), Sort::Cell)),
-                    _ => of_cell(apply(Function::CellOf, [label])),
-                };
-                (found, vec!["number", "cell", "row", "column", "block"])
-            }
-            Typed::Trail(trail, chain) => {
-                let ends = [("first", StepAt::First), ("last", StepAt::Last)];
-                let at = ends.into_iter().find(|(name, _)| *name == field.text);
-                (
-                    at.map(|(_, at)| Typed::Step(Step { trail, at, back: 0 }, chain)),
-                    vec!["first", "last"],
-                )
-            }
-            Typed::Step(step, chain) => {
-                let fields = &self.checker.program[chain].fields;
-                let position = fields.iter().position(|other| other.name == field.text);
-                if let Some(Variable { span, ty: kind, .. }) = position.map(|index| &fields[index])
-                {
-                    self.checker.mention(field.span, *span, || {
-                        Referent::Field(self.checker.type_in_words(*kind))
-                    });
-                }
-                let found = match position {
-                    Some(index) => match fields[index].ty {
-                        Type::Set(sort) => {
-                            Some(Typed::Set(Collection::Field(step, FieldId(index)), sort))
-                        }
-                        Type::Element(sort) => {
-                            Some(Typed::Term(Term::Field(step, FieldId(index)), sort))
-                        }
-                        _ => None,
-                    },
-                    None => (field.text == "previous")
-                        .then(|| Typed::Step(Step { back: step.back + 1, ..step }, chain)),
-                };
-                (found, fields.iter().map(|field| field.name.as_str()).collect())
-            }
-            _ => return self.mismatch(owner.span, "a cell, a label or a step", &description),
-        };
-        let message = format!("{description} has no field `{}`", field.text);
-        let missing = Diagnostic::new(Code::UnknownName, field.span, message);
-        found.or_else(|| self.fail(missing.help(format!("it has `{}`", known.join("`, `")))))
     }
 }
 

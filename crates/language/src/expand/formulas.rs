@@ -216,9 +216,9 @@ impl Expander<'_> {
         let Some((Binder { variable, range }, rest)) = binders.split_first() else {
             return Ok(vec![so_far]);
         };
-        let (Variable { name, ty: kind, .. }, env) = (&variables[variable.0], &so_far.env);
+        let (Variable { name, ty, .. }, env) = (&variables[variable.0], &so_far.env);
         let mut case = so_far.clone();
-        let values: Box<dyn Iterator<Item = Meaning>> = match (range, *kind) {
+        let values: Box<dyn Iterator<Item = Meaning>> = match (range, *ty) {
             (Range::Indices(low, high), _) => {
                 Box::new((count(low, env)..=count(high, env)).map(Meaning::Index))
             }
@@ -273,7 +273,10 @@ impl Expander<'_> {
             _ => unreachable!("a binder's range suits its variable"),
         };
         let mut cases = Vec::new();
-        for value in values.filter(|_| case.is_possible()) {
+        if !case.is_possible() {
+            return Ok(cases);
+        }
+        for value in values {
             self.spend(1)?;
             let mut case = case.clone();
             case.env[variable.0] = value;
@@ -293,12 +296,13 @@ impl Expander<'_> {
         let world = self.world;
         let mut variable = |name: &str, sort| {
             let name = fresh_name(name, "-", &mut self.names);
-            case.declared.push(Declaration { name: name.clone(), sort: world.sort(sort) });
+            case.declared.push(Declaration::new(name.clone(), world.sort(sort), world.signature));
             name
         };
-        let named = |sort| format!("{name}-{}", world.sort(sort).to_string().to_lowercase());
+        let named =
+            |sort| format!("{name}-{}", world.signature.sort_name(world.sort(sort)).to_lowercase());
         let meaning = match sort {
-            Sort::Block if !world.0.blocks => return Ok(None),
+            Sort::Block if !world.mirror.blocks => return Ok(None),
             Sort::Unit if world.moves_numbers() => return Err(Refusal::MixedUnit),
             Sort::Cell if world.moves_numbers() => Meaning::Pair(
                 variable(&named(Sort::Row), Sort::Row),
@@ -307,14 +311,13 @@ impl Expander<'_> {
             _ => Meaning::Term(variable(name, sort)),
         };
         case.require(world.member(&meaning, within));
-        if let (Some(family), false) = (
-            [Family::Block, Family::Bn].into_iter().find(|family| family.sort() == sort),
-            world.0.blocks,
-        ) {
-            case.require(world.is(family, &meaning).negated());
-        }
-        if sort == Sort::Group && !world.0.blocks {
-            case.require(world.is(Family::Single, &meaning));
+        if !world.mirror.blocks {
+            match sort {
+                Sort::Unit => case.require(world.is(Family::Block, &meaning).negated()),
+                Sort::Slot => case.require(world.is(Family::Bn, &meaning).negated()),
+                Sort::Group => case.require(world.is(Family::Single, &meaning)),
+                _ => {}
+            }
         }
         Ok(Some(meaning))
     }

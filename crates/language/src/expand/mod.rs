@@ -7,6 +7,7 @@ mod formulas;
 mod plain;
 mod terms;
 
+use crate::board::{Mirror, Sort};
 use crate::logic::*;
 use crate::syntax::{Code, Diagnostic};
 use formulas::Case;
@@ -20,13 +21,15 @@ enum Refusal {
     TooLarge,
     /// A variable for a line under a mirror that has no sort to range over.
     MixedUnit,
+    /// The language has no words for the mirror image of a symbol that is not basic.
+    MirroredSymbol,
 }
 
 type Expanded<T> = Result<T, Refusal>;
 
 struct Expander<'a> {
     program: &'a Program,
-    world: World,
+    world: World<'a>,
     names: HashSet<String>,
     nodes: usize,
 }
@@ -49,9 +52,7 @@ pub fn expand(
                 .help("expand the rules of that theory"),
         ));
     }
-    let mut expander =
-        Expander { program, world: World(rule.mirror), names: HashSet::new(), nodes: 0 };
-    let bodies = expander.rule(&rule.body, &member.indices).map_err(|refusal| {
+    let bodies = bodies(program, member).map_err(|refusal| {
         let (code, message, help) = match refusal {
             Refusal::TooLarge => {
                 (Code::TooLarge, "is too large to write out", "ask for a smaller index")
@@ -59,6 +60,11 @@ pub fn expand(
             Refusal::MixedUnit => (
                 Code::BadMirror,
                 "has a Unit variable, which no sort can stand for once numbers move",
+                "expand the rule that it mirrors",
+            ),
+            Refusal::MirroredSymbol => (
+                Code::BadMirror,
+                "uses a sort, a function or a relation whose mirror image cannot be written",
                 "expand the rule that it mirrors",
             ),
         };
@@ -82,6 +88,15 @@ pub fn expand(
     } else {
         format!("// {name}\n{text}")
     })
+}
+
+fn bodies(program: &Program, member: &Member) -> Expanded<Vec<String>> {
+    let Rule { body, mirror, .. } = &program[member.rule];
+    if *mirror != Mirror::NONE && NeedsFinder::new(program).of(member.rule).unusual_symbols {
+        return Err(Refusal::MirroredSymbol);
+    }
+    let world = World { signature: &program.signature, mirror: *mirror };
+    Expander { program, world, names: HashSet::new(), nodes: 0 }.rule(body, &member.indices)
 }
 
 impl Expander<'_> {
@@ -134,10 +149,8 @@ impl Expander<'_> {
         }
         if case.declared.is_empty() {
             // `where` needs a `target`.
-            case.declared.push(Declaration {
-                name: plain::fresh_name("any", "-", &mut self.names),
-                sort: crate::board::Sort::Number,
-            });
+            let name = plain::fresh_name("any", "-", &mut self.names);
+            case.declared.push(Declaration::new(name, Sort::Number, self.world.signature));
         }
         let idle = case
             .declared

@@ -1,6 +1,6 @@
 //! Plain formulas, and their layout.
 
-use crate::board::Sort;
+use crate::board::{Signature, Sort};
 use std::collections::HashSet;
 
 const LINE_WIDTH: usize = 92;
@@ -8,7 +8,9 @@ const LINE_WIDTH: usize = 92;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Declaration {
     pub name: String,
-    pub sort: Sort,
+    sort: String,
+    /// No basic sort is empty on a board that a rule fits, but another may be.
+    can_be_empty: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +27,11 @@ pub enum Plain {
 }
 
 impl Declaration {
+    pub fn new(name: String, sort: Sort, signature: &Signature) -> Declaration {
+        let can_be_empty = !sort.is_basic();
+        Declaration { name, sort: signature.sort_name(sort).to_owned(), can_be_empty }
+    }
+
     pub fn is_itself(&self) -> Plain {
         Plain::Infix(self.name.clone(), "=", self.name.clone())
     }
@@ -102,13 +109,13 @@ impl Plain {
         Plain::Arrow(Box::new(self), "->", Box::new(then))
     }
 
-    /// Drops the variables that the body does not mention; no sort is empty.
+    /// Drops the variables that the body does not mention, unless their sort may be empty.
     pub fn quantified(
         quantifier: &'static str,
         mut declared: Vec<Declaration>,
         body: Plain,
     ) -> Plain {
-        declared.retain(|declared| body.mentions(&declared.name));
+        declared.retain(|declared| declared.can_be_empty || body.mentions(&declared.name));
         if declared.is_empty() {
             body
         } else {

@@ -1,7 +1,10 @@
 //! Terms as text, in the sorts of the real board rather than those that a mirrored rule sees.
 
 use super::plain::Plain;
-use crate::board::{Axis, Family, Function, Mirror, Relation, Sort};
+use crate::board::{
+    Arguments, Axis, Family, Function, FunctionSyntax, Mirror, Relation, RelationSyntax, Signature,
+    Sort,
+};
 use crate::logic::*;
 
 /// The start, then each step: its clause, and what its fields stand for.
@@ -25,7 +28,11 @@ pub enum Meaning {
 }
 
 #[derive(Clone, Copy)]
-pub struct World(pub Mirror);
+pub struct World<'a> {
+    pub signature: &'a Signature,
+    /// [`Mirror::NONE`] unless all the rule's symbols are basic.
+    pub mirror: Mirror,
+}
 
 pub fn count(count: &Count, env: &[Meaning]) -> i64 {
     count.evaluate(&|variable| if let Meaning::Index(index) = env[variable.0] { index } else { 0 })
@@ -48,28 +55,28 @@ pub fn position(step: &Step, env: &[Meaning], earlier: Option<&Steps>) -> usize 
     position.saturating_sub(step.back)
 }
 
-impl World {
+impl World<'_> {
     /// Whether the rule's cells are not cells of the real board.
     pub fn moves_numbers(self) -> bool {
-        self.0.axes[0] != Axis::Number
+        self.mirror.axes[0] != Axis::Number
     }
 
     pub fn sort(self, sort: Sort) -> Sort {
         let axes = [Sort::Number, Sort::Row, Sort::Column];
         axes.iter()
             .position(|&axis| axis == sort)
-            .map_or(sort, |seen| axes[self.0.axes[seen] as usize])
+            .map_or(sort, |seen| axes[self.mirror.axes[seen] as usize])
     }
 
     fn field(self, owner: &str, seen: Axis) -> String {
-        format!("{owner}.{}", ["number", "row", "column"][self.0.axes[seen as usize] as usize])
+        format!("{owner}.{}", ["number", "row", "column"][self.mirror.axes[seen as usize] as usize])
     }
 
     /// From the rule's number, row and column to the real ones.
     fn real(self, seen: [&str; 3]) -> [&str; 3] {
         Mirror::NONE
             .axes
-            .map(|real| seen[self.0.axes.iter().position(|&axis| axis == real).unwrap_or(0)])
+            .map(|real| seen[self.mirror.axes.iter().position(|&axis| axis == real).unwrap_or(0)])
     }
 
     fn coordinates(self, cell: &Meaning) -> (String, String) {
@@ -96,13 +103,20 @@ impl World {
 
     fn slot(self, free: Axis, seen: [&str; 3]) -> String {
         let [number, row, column] = self.real(seen);
-        match self.0.axes[free as usize] {
+        match self.mirror.axes[free as usize] {
             Axis::Number => format!("rc(cell({row}, {column}))"),
             Axis::Column => format!("rn({row}, {number})"),
             Axis::Row => format!("cn({column}, {number})"),
         }
     }
 
+    fn call<'m>(self, name: &str, arguments: impl IntoIterator<Item = &'m Meaning>) -> String {
+        let texts: Vec<String> =
+            arguments.into_iter().map(|argument| self.text(argument)).collect();
+        format!("{name}({})", texts.join(", "))
+    }
+
+    /// What a mirror changes has an arm of its own. The rest is written as the signature says.
     fn apply(self, function: Function, arguments: &[Meaning]) -> Meaning {
         let text = |index: usize| self.text(&arguments[index]);
         Meaning::Term(match function {
@@ -115,31 +129,28 @@ impl World {
             }
             Function::RowUnit => return Meaning::Line(Family::Row, text(0)),
             Function::ColumnUnit => return Meaning::Line(Family::Column, text(0)),
-            Function::BlockOf | Function::Bn | Function::BlockUnit if !self.0.blocks => {
+            Function::BlockOf | Function::Bn | Function::BlockUnit if !self.mirror.blocks => {
                 return Meaning::Nothing;
             }
             Function::BlockUnit => return Meaning::Line(Family::Block, text(0)),
-            Function::Label if matches!(arguments[1], Meaning::Term(_)) => {
-                format!("label({}, {})", text(0), text(1))
-            }
-            Function::Label => {
+            Function::Label if matches!(arguments[1], Meaning::Pair(..)) => {
                 let (row, column) = self.coordinates(&arguments[1]);
                 format!("label({})", self.real([&text(0), &row, &column]).join(", "))
             }
             Function::RowOf => self.coordinates(&arguments[0]).0,
             Function::ColumnOf => self.coordinates(&arguments[0]).1,
-            Function::BlockOf => format!("{}.block", text(0)),
             Function::NumberOf => self.field(&text(0), Axis::Number),
-            Function::CellOf => format!("{}.cell", text(0)),
-            Function::Rc if !self.moves_numbers() => format!("rc({})", text(0)),
-            Function::Rc => {
+            Function::Rc if self.moves_numbers() => {
                 let (row, column) = self.coordinates(&arguments[0]);
                 self.slot(Axis::Number, ["", &row, &column])
             }
             Function::Rn => self.slot(Axis::Column, [&text(1), &text(0), ""]),
             Function::Cn => self.slot(Axis::Row, [&text(1), "", &text(0)]),
-            Function::Alone => format!("group({})", text(0)),
-            Function::Bn => format!("bn({}, {})", text(0), text(1)),
+            _ => match &self.signature[function].syntax {
+                FunctionSyntax::Call(word) => self.call(&word.name, arguments),
+                FunctionSyntax::Field(word) => format!("{}.{}", text(0), word.name),
+                FunctionSyntax::Conversion => text(0),
+            },
         })
     }
 
@@ -246,10 +257,7 @@ impl World {
             (Relation::InUnit, _, Meaning::Line(Family::Column, column)) => {
                 self.equal(&Meaning::Term(self.coordinates(a).1), &Meaning::Term(column.clone()))
             }
-            (Relation::Linked, ..) if self.0.blocks => {
-                Plain::Atom(format!("linked({}, {})", self.text(a), self.text(b)))
-            }
-            (Relation::Linked, ..) => {
+            (Relation::Linked, ..) if !self.mirror.blocks => {
                 let [number, row, column] = ["number", "row", "column"].map(|field| {
                     Plain::Infix(
                         format!("{}.{field}", self.text(a)),
@@ -261,21 +269,33 @@ impl World {
                     .map(|both| Plain::and(both.map(Plain::clone)));
                 Plain::and([self.equal(a, b).negated(), Plain::or(agree)])
             }
-            _ => Plain::Infix(self.text(a), "in", self.text(b)),
+            _ => {
+                let row = &self.signature[relation];
+                match (&row.syntax, row.arguments) {
+                    (RelationSyntax::Call(word), Arguments::One(_)) => {
+                        Plain::Atom(self.call(&word.name, [a]))
+                    }
+                    (RelationSyntax::Call(word), Arguments::Two(..)) => {
+                        Plain::Atom(self.call(&word.name, [a, b]))
+                    }
+                    _ => Plain::Infix(self.text(a), "in", self.text(b)),
+                }
+            }
         }
     }
 
     pub fn is(self, family: Family, element: &Meaning) -> Plain {
-        let along =
-            |free: Axis| [Family::Rc, Family::Cn, Family::Rn][self.0.axes[free as usize] as usize];
+        let along = |free: Axis| {
+            [Family::Rc, Family::Cn, Family::Rn][self.mirror.axes[free as usize] as usize]
+        };
         let real = match (family, element) {
             (_, Meaning::Nothing) => return Plain::FALSE,
             (_, Meaning::Line(own, _)) => return Plain::truth(*own == family),
             (Family::Rc, _) => along(Axis::Number),
             (Family::Rn, _) => along(Axis::Column),
             (Family::Cn, _) => along(Axis::Row),
-            (Family::Row, _) if self.0.axes[1] == Axis::Column => Family::Column,
-            (Family::Column, _) if self.0.axes[1] == Axis::Column => Family::Row,
+            (Family::Row, _) if self.mirror.axes[1] == Axis::Column => Family::Column,
+            (Family::Column, _) if self.mirror.axes[1] == Axis::Column => Family::Row,
             _ => family,
         };
         Plain::Atom(format!("{} is {}", self.text(element), real.name()))

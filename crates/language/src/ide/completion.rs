@@ -44,8 +44,9 @@ impl Analysis {
             return Vec::new();
         }
         let neighbours = self.other_words_of_item(typed);
-        let mut choices: Vec<Completion> = vocabulary::after(line)
-            .map(|(word, class, doc)| Completion::plain(word, class, doc))
+        let mut choices: Vec<Completion> = vocabulary::after(&self.checker.program.signature, line)
+            .into_iter()
+            .map(|built_in| Completion::plain(built_in.word, built_in.class, built_in.meaning))
             .collect();
         match line.trim_end().chars().next_back() {
             Some('@') => {}

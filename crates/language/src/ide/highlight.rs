@@ -40,8 +40,8 @@ impl Analysis {
         }
         let before = &self.text()[..range.start];
         let word = &self.text()[range.clone()];
-        match vocabulary::after(before).find(|(own, ..)| *own == word) {
-            Some((_, class, _)) => class,
+        match vocabulary::find(&self.checker.program.signature, before, word) {
+            Some(built_in) => built_in.class,
             None if word.starts_with(|c: char| c.is_ascii_digit()) => Class::Numeral,
             None if self.is_called(range) => Class::Predicate,
             None if before.ends_with('.') => Class::Field,

@@ -142,10 +142,10 @@ impl Analysis {
         let description = match self.meaning_of(&word) {
             Some(meaning) => self.describe(meaning.declared, &meaning.referent),
             None => {
-                let text = self.text();
-                let mut built_in = vocabulary::after(&text[..word.start]);
-                let (.., doc) = built_in.find(|(own, ..)| *own == &text[word.clone()])?;
-                Description { declaration: None, doc: doc.to_owned() }
+                let (text, signature) = (self.text(), &self.checker.program.signature);
+                let built_in =
+                    vocabulary::find(signature, &text[..word.start], &text[word.clone()])?;
+                Description { declaration: None, doc: built_in.meaning.to_owned() }
             }
         };
         Some(Hover { word, description })

@@ -1,6 +1,8 @@
-//! The words that the language has built in, with what each means.
+//! The words that the language has built in, with what each means. Sorts, functions and relations
+//! come from the signature.
 
 use super::Class;
+use crate::board::{Signature, Word};
 
 type Words = &'static [(&'static str, &'static str)];
 
@@ -62,52 +64,28 @@ const KEYWORDS: Words = &[
     ("zt-whip", "The whips whose steps are instances of these rules."),
 ];
 
-const SORTS: Words = &[
-    ("Block", "A block of the grid."),
-    ("Cell", "A cell, with `.row`, `.column` and `.block`."),
-    ("Column", "A column of the grid."),
-    ("Group", "One label, or one number in the cells where a block meets a line."),
-    ("Label", "A number in a cell, with `.number`, `.cell`, `.row`, `.column` and `.block`."),
-    ("Number", "A number that a cell can take."),
-    ("Row", "A row of the grid."),
-    ("Slot", "Labels of which exactly one is true: a cell, or a number in a unit."),
-    ("Unit", "A row, a column or a block."),
-];
-
-const FUNCTIONS: Words = &[
+/// The calls that have no row in the signature.
+const CALLS: Words = &[
     ("block", "`block(Row, Column)`: the block of that cell."),
-    ("bn", "`bn(Block, Number)`: the slot of a number in a block."),
     (
         "candidate",
         "`candidate(Label)`, `(Number, Cell)` or `(Number, Row, Column)`: it is not ruled out.",
     ),
-    ("cell", "`cell(Row, Column)`: where they cross."),
-    ("cn", "`cn(Column, Number)`: the slot of a number in a column."),
     ("distinct", "`distinct(a, b, …)`: no two are equal."),
     (
         "given",
         "`given(Label)`, `(Number, Cell)` or `(Number, Row, Column)`: it is a clue of the puzzle.",
     ),
-    ("group", "`group(Label)`: the group of that one label."),
-    ("label", "`label(Number, Cell)` or `(Number, Row, Column)`: the number in that cell."),
-    ("linked", "`linked(Label, Label)`: they differ, and cannot both be true."),
-    ("rc", "`rc(Cell)`: the slot of a cell."),
-    ("rn", "`rn(Row, Number)`: the slot of a number in a row."),
     (
         "value",
         "`value(Label)`, `(Number, Cell)` or `(Number, Row, Column)`: it is known to be true.",
     ),
 ];
 
-const FIELDS: Words = &[
-    ("block", "The block of a cell or a label."),
-    ("cell", "The cell of a label."),
-    ("column", "The column of a cell or a label."),
+const FIELDS_OF_STEPS: Words = &[
     ("first", "The first step of a chain."),
     ("last", "The last step of a chain."),
-    ("number", "The number of a label."),
     ("previous", "The step before."),
-    ("row", "The row of a cell or a label."),
 ];
 
 const ATTRIBUTES: Words = &[
@@ -118,14 +96,43 @@ const ATTRIBUTES: Words = &[
     ("shows", "`@shows(…)`: how the rule's steps print."),
 ];
 
-/// Those that can follow a text, each with its class and its meaning.
-pub fn after(before: &str) -> impl Iterator<Item = (&'static str, Class, &'static str)> {
-    let lists: &[(Words, Class)] = match before.chars().next_back() {
-        Some('@') => &[(ATTRIBUTES, Class::Attribute)],
-        Some('.') if !before.ends_with("..") => &[(FIELDS, Class::Field)],
-        _ => &[(KEYWORDS, Class::Keyword), (SORTS, Class::Sort), (FUNCTIONS, Class::Predicate)],
+pub struct BuiltIn<'s> {
+    pub word: &'s str,
+    pub class: Class,
+    pub meaning: &'s str,
+}
+
+/// Those that can follow a text: class by class, and then in alphabetical order.
+pub fn after<'s>(signature: &'s Signature, before: &str) -> Vec<BuiltIn<'s>> {
+    let mut all: Vec<BuiltIn> = unordered(signature, before).collect();
+    all.sort_by_key(|built_in| (built_in.class as u8, built_in.word));
+    all
+}
+
+/// What a word is after a text, if it is built in.
+pub fn find<'s>(signature: &'s Signature, before: &str, word: &str) -> Option<BuiltIn<'s>> {
+    unordered(signature, before).find(|built_in| built_in.word == word)
+}
+
+fn unordered<'s>(
+    signature: &'s Signature,
+    before: &str,
+) -> Box<dyn Iterator<Item = BuiltIn<'s>> + 's> {
+    let listed = |class, words: Words| {
+        words.iter().map(move |&(word, meaning)| BuiltIn { word, class, meaning })
     };
-    lists.iter().flat_map(|&(words, class)| {
-        words.iter().map(move |&(word, meaning)| (word, class, meaning))
-    })
+    let of_row = |class, word: &'s Word| BuiltIn { word: &word.name, class, meaning: &word.doc };
+    if before.ends_with('@') {
+        return Box::new(listed(Class::Attribute, ATTRIBUTES));
+    }
+    if before.ends_with('.') && !before.ends_with("..") {
+        let fields = signature.fields().map(move |(_, word)| of_row(Class::Field, word));
+        return Box::new(fields.chain(listed(Class::Field, FIELDS_OF_STEPS)));
+    }
+    let sorts = signature.sorts().map(move |sort| of_row(Class::Sort, &signature[sort].word));
+    let functions = signature.called_functions().map(|(_, word)| word);
+    let predicates = signature.predicates().map(|(_, word)| word);
+    let calls = functions.chain(predicates).map(move |word| of_row(Class::Predicate, word));
+    let keywords = listed(Class::Keyword, KEYWORDS);
+    Box::new(keywords.chain(sorts).chain(calls).chain(listed(Class::Predicate, CALLS)))
 }

@@ -182,7 +182,12 @@ impl Formula {
     pub fn reads(&self) -> Reads<'_> {
         let mut reads = Reads::default();
         match &self.kind {
-            FormulaKind::Equal(a, b) | FormulaKind::Related(_, a, b) => {
+            FormulaKind::Equal(a, b) => {
+                reads.term(a);
+                reads.term(b);
+            }
+            FormulaKind::Related(relation, a, b) => {
+                reads.relations.push(*relation);
                 reads.term(a);
                 reads.term(b);
             }
@@ -210,12 +215,14 @@ impl Formula {
     }
 }
 
-/// The variables, other than indices, the fields and the functions that some terms read.
+/// The variables, other than indices, the fields, the functions and the relations that some terms
+/// read.
 #[derive(Default)]
 pub struct Reads<'a> {
     pub variables: SmallVec<[VarId; 8]>,
     pub fields: SmallVec<[(&'a Step, FieldId); 2]>,
     pub functions: SmallVec<[Function; 16]>,
+    pub relations: SmallVec<[Relation; 2]>,
 }
 
 impl<'a> Reads<'a> {
@@ -248,7 +255,10 @@ impl<'a> Reads<'a> {
     fn collection(&mut self, collection: &'a Collection) {
         match collection {
             Collection::All(_) => {}
-            Collection::Members(_, term) => self.term(term),
+            Collection::Members(relation, term) => {
+                self.relations.push(*relation);
+                self.term(term);
+            }
             Collection::List(terms) => terms.iter().for_each(|term| self.term(term)),
             Collection::Variable(variable) => self.variables.push(*variable),
             Collection::Field(step, field) => self.field(step, *field),

@@ -17,9 +17,9 @@ pub enum Value {
 }
 
 impl Value {
-    /// The element, or the members of the set, that a variable of this kind holds.
-    pub fn elements(&self, kind: Type) -> Option<(Sort, &[Element])> {
-        match (kind, self) {
+    /// The element, or the members of the set, that a variable of this type holds.
+    pub fn elements(&self, ty: Type) -> Option<(Sort, &[Element])> {
+        match (ty, self) {
             (Type::Element(sort), Value::Element(element)) => {
                 Some((sort, std::slice::from_ref(element)))
             }

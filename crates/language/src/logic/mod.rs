@@ -18,11 +18,15 @@ pub use kind::{Calculation, Coordinate, Definition, Link, Numeral, PuzzleKind, S
 pub use needs::NeedsFinder;
 pub use selection::{Entry, Listed, MAX_LEVEL, Member, Selection};
 
+use crate::board::Signature;
 use crate::syntax::Sources;
+use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub struct Program {
     pub sources: Sources,
+    /// Shared with the boards; [`Arc::make_mut`] lets it grow.
+    pub signature: Arc<Signature>,
     pub predicates: Vec<Predicate>,
     pub chains: Vec<Chain>,
     pub rules: Vec<Rule>,

@@ -35,9 +35,9 @@ impl Reference<'_> {
             FormulaKind::Quantified(Quantifier::ForAll, binders, body) => {
                 self.for_each_binding(binders, &[], scope, &mut |scope| self.holds(body, scope));
                 for Binder { variable, .. } in binders {
-                    let Variable { name, ty: kind, .. } = &variables[variable.0];
+                    let Variable { name, ty, .. } = &variables[variable.0];
                     if let (Type::Element(sort), Value::Element(element)) =
-                        (kind, &scope.values[variable.0])
+                        (ty, &scope.values[variable.0])
                     {
                         values.push((name.clone(), *sort, *element));
                     }

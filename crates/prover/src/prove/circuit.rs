@@ -71,6 +71,7 @@ pub struct Circuit<'f> {
     variables: Vec<Var>,
     gates: HashMap<Vec<Bit>, Bit>,
     clauses: u64,
+    is_declined: bool,
     buffer: Vec<Lit>,
 }
 
@@ -80,12 +81,25 @@ impl<'f> Circuit<'f> {
         let truth = solver.new_var_default();
         solver.add_clause_reuse(&mut vec![Lit::new(truth, true)]);
         let (gates, buffer) = Default::default();
-        Circuit { solver, fuel, variables: vec![truth], gates, clauses: 0, buffer }
+        Circuit {
+            solver,
+            fuel,
+            variables: vec![truth],
+            gates,
+            clauses: 0,
+            is_declined: false,
+            buffer,
+        }
     }
 
     /// Burns fuel. Once this is false, whoever builds should stop, and the answer is unknown.
     pub fn can_grow(&self) -> bool {
-        self.fuel.burn(1) && self.clauses < MAX_CLAUSES
+        self.fuel.burn(1) && self.clauses < MAX_CLAUSES && !self.is_declined
+    }
+
+    /// For a formula that the domain cannot encode: the answer will be unknown.
+    pub fn decline(&mut self) {
+        self.is_declined = true;
     }
 
     /// Why an answer was unknown.

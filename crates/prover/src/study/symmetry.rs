@@ -9,7 +9,7 @@ use sudolog_engine::solve::Options;
 use sudolog_engine::{Engine, Fault, Setup, Workspace};
 use sudolog_formats::notation::{conclusion, step_text};
 use sudolog_language::board::{Axis, Function, Label, State};
-use sudolog_language::logic::{Member, Watch};
+use sudolog_language::logic::{Member, NeedsFinder, Watch};
 
 /// Compares each state with its transposed image. For each rule whose mirror image the theory
 /// lacks, it also has the prover make a state in which that rule fires. `threads` lends the cores.
@@ -31,7 +31,10 @@ pub fn symmetry(
     };
     let unpaired: Vec<&Member> =
         engine.selection.members.iter().filter(|member| !has_twin(member)).collect();
-    if unpaired.is_empty() {
+    // A symbol that is not basic may tell one row from another, which no mirror image makes up for.
+    let mut needs = NeedsFinder::new(program);
+    let mut members = engine.selection.members.iter();
+    if unpaired.is_empty() && members.all(|member| !needs.of(member.rule).unusual_symbols) {
         return Ok(Answer::ByConstruction("it has the mirror image of each of its rules"));
     }
     let tailored = jobs::all(threads, unpaired.len(), |index, _| prover.state_for(unpaired[index]));

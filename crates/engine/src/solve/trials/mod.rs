@@ -185,7 +185,7 @@ impl Solver<'_> {
             self.state.eliminate(engine.board(), target)?;
             // Trials of this depth find all that shallower ones would. So when the order is free,
             // we go back to those of depth 2 and more only if the elimination has left a single.
-            let is_news = !is_unordered || self.state.lone_slots().len() > 0;
+            let is_news = !is_unordered || !self.state.lone_slots().is_empty();
             self.close(if is_news { shallower } else { shallower.min(1) })?;
             // The round goes on from there.
             let done = targets.iter().position(|&other| other == target).unwrap_or(0);
@@ -214,7 +214,7 @@ impl Solver<'_> {
             solver.take_away(&gone)?;
             solver.close_singles()?;
             fits = true;
-            if gone.len() > 0 {
+            if !gone.is_empty() {
                 solver.depth = solver.depth.max(1);
             }
             Ok(gone.len().into())

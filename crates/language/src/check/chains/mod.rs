@@ -143,7 +143,7 @@ impl Checker {
         for layer in lineage.iter().rev() {
             let overriding = locals.len();
             for predicate in &layer.ast.predicates {
-                let signature = self.signature(&layer.scope, Some(id), predicate);
+                let form = self.call_form(&layer.scope, Some(id), predicate);
                 let namesakes =
                     |locals: &[(PredicateId, &ast::Predicate, &Layer)]| -> Vec<PredicateId> {
                         locals
@@ -154,7 +154,7 @@ impl Checker {
                     };
                 if namesakes(&locals[..overriding])
                     .iter()
-                    .all(|other| self.signatures[other.0] != signature)
+                    .all(|other| self.call_forms[other.0] != form)
                 {
                     let local = self.declare_predicate(
                         &layer.scope,

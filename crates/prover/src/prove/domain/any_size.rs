@@ -3,6 +3,10 @@
 //!
 //! A block or a unit is given by one of its cells. A slot is given by its true label, and a group
 //! by its true label if it has one. What holds of these is added by `axioms`.
+//!
+//! That covers the signature's basic symbols. Any other relation is left uninterpreted: the solver
+//! may choose whether it holds, so a proof is good for whatever it means. Any other sort, function
+//! or family makes the domain decline, and the question goes to the whole board.
 
 use super::{Domain, Symbol};
 use crate::prove::circuit::{Bit, Circuit};
@@ -15,14 +19,14 @@ use sudolog_language::logic::Fuel;
 /// 0, which stands for any element.
 pub type Point = [u32; 3];
 
-/// The ways for two labels to share a slot: a cell, or a number in a row, a column or a block.
+/// Which family a slot is of: that of a cell, or of a number in a row, a column or a block.
 /// Units use the last three; a group is single, or lies along a row, or along a column.
-type Kinds = [Bit; 4];
+type Families = [Bit; 4];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Thing {
     pub sort: Sort,
-    pub kinds: Kinds,
+    pub families: Families,
     pub point: Point,
 }
 
@@ -36,30 +40,33 @@ pub(super) enum Same {
     Stack,
 }
 
-/// A slot or a group of none of the four kinds is one of the kind's own, of which nothing is known
-/// but that it holds its true label. Without bands, `Same::Band` holds between cells of one block.
+/// A slot or a group of none of the four families is one of the kind's own, of which nothing is
+/// known but that it holds its true label. Without bands, `Same::Band` holds between cells of one
+/// block.
 pub struct AnySize<'f> {
     pub circuit: Circuit<'f>,
     pub(super) known: Guarantees,
     /// For the links that only the kind knows of.
     pub(super) further_links: BTreeMap<[Point; 2], Bit>,
+    /// For the relations that have no axioms.
+    pub(super) uninterpreted: BTreeMap<(Relation, [Symbol; 2]), Bit>,
     memberships: HashMap<(Thing, Point), Bit>,
     /// Those whose block matters, if blocks have any shape.
     pub(super) cells: Vec<Point>,
     unknowns: u32,
     pub(super) things: Vec<Thing>,
     symbols: HashMap<Thing, Symbol>,
-    slots: HashMap<(Kinds, Point), Symbol>,
+    slots: HashMap<(Families, Point), Symbol>,
     pub(super) pairs: BTreeMap<(Same, u32, u32), Bit>,
     /// By mark.
     pub(super) marks: [BTreeMap<Point, Bit>; 3],
     pub(super) truths: BTreeMap<Point, Bit>,
 }
 
-const NO_KINDS: Kinds = [Bit::FALSE; 4];
+const NO_FAMILY: Families = [Bit::FALSE; 4];
 
-fn only(kind: usize) -> Kinds {
-    std::array::from_fn(|index| Bit::of(index == kind))
+fn only(family: usize) -> Families {
+    std::array::from_fn(|index| Bit::of(index == family))
 }
 
 /// Which of a number, a row and a column an element of the sort needs.
@@ -70,6 +77,7 @@ fn needs(sort: Sort) -> [bool; 3] {
         Sort::Column => [false, false, true],
         Sort::Block | Sort::Cell | Sort::Unit => [false, true, true],
         Sort::Label | Sort::Slot | Sort::Group => [true; 3],
+        _ => unreachable!("only the basic sorts get symbols"),
     }
 }
 
@@ -81,6 +89,7 @@ impl<'f> AnySize<'f> {
             circuit,
             known,
             further_links: BTreeMap::new(),
+            uninterpreted: BTreeMap::new(),
             cells: Vec::new(),
             memberships: HashMap::new(),
             unknowns: 0,
@@ -112,25 +121,34 @@ impl<'f> AnySize<'f> {
 
     /// The number, row, column, block, cell or label at a point.
     pub fn at(&mut self, sort: Sort, point: Point) -> Symbol {
-        self.thing(sort, NO_KINDS, point)
+        self.thing(sort, NO_FAMILY, point)
     }
 
     /// The element of another sort that a symbol settles, if it does: a cell's row, say.
     pub fn projection(&mut self, symbol: Symbol, sort: Sort) -> Option<Symbol> {
-        let point = self.point(symbol);
-        let is_plain = !matches!(sort, Sort::Unit | Sort::Slot | Sort::Group);
-        let is_settled = (0..3).all(|axis| !needs(sort)[axis] || point[axis] != 0);
-        match self.sort(symbol) == sort {
-            true => Some(symbol),
-            false => (is_plain && is_settled && (self.known.has_blocks || sort != Sort::Block))
-                .then(|| self.at(sort, point)),
+        if self.sort(symbol) == sort {
+            return Some(symbol);
         }
+        let is_given_by_point = match sort {
+            Sort::Number | Sort::Row | Sort::Column | Sort::Cell | Sort::Label => true,
+            Sort::Block => self.known.has_blocks,
+            _ => false,
+        };
+        let point = self.point(symbol);
+        if !is_given_by_point || (0..3).any(|axis| needs(sort)[axis] && point[axis] == 0) {
+            return None;
+        }
+        Some(self.at(sort, point))
     }
 
     /// The slot of a number in a unit.
     pub fn slot_in(&mut self, unit: Symbol, number: u32) -> Symbol {
-        let Thing { kinds, point: [_, row, column], .. } = self.things[unit.0];
-        self.slot(kinds, [number, row, column])
+        let Thing { sort, families, point: [_, row, column] } = self.things[unit.0];
+        if sort != Sort::Unit {
+            // Something else that holds cells need not have each number in it.
+            self.circuit.decline();
+        }
+        self.slot(families, [number, row, column])
     }
 
     /// The true label on the line along an axis through a point.
@@ -140,9 +158,9 @@ impl<'f> AnySize<'f> {
         self.point(slot)
     }
 
-    fn thing(&mut self, sort: Sort, kinds: Kinds, point: Point) -> Symbol {
+    fn thing(&mut self, sort: Sort, families: Families, point: Point) -> Symbol {
         let point = std::array::from_fn(|axis| if needs(sort)[axis] { point[axis] } else { 0 });
-        let (thing, things) = (Thing { sort, kinds, point }, &mut self.things);
+        let (thing, things) = (Thing { sort, families, point }, &mut self.things);
         *self.symbols.entry(thing).or_insert_with(|| {
             things.push(thing);
             Symbol(things.len() - 1)
@@ -154,22 +172,22 @@ impl<'f> AnySize<'f> {
         self.unknowns
     }
 
-    /// The slot of that kind through a point.
-    fn slot(&mut self, kinds: Kinds, through: Point) -> Symbol {
-        if let Some(&known) = self.slots.get(&(kinds, through)) {
+    /// The slot of that family through a point.
+    fn slot(&mut self, families: Families, through: Point) -> Symbol {
+        if let Some(&known) = self.slots.get(&(families, through)) {
             return known;
         }
-        // The kinds of slot within which the number, the row and the column vary.
+        // The families of slot within which the number, the row and the column vary.
         let varies: [&[usize]; 3] = [&[0], &[2, 3], &[1, 3]];
         let point = std::array::from_fn(|axis| {
-            let is_fixed = varies[axis].iter().all(|&kind| kinds[kind] == Bit::FALSE);
+            let is_fixed = varies[axis].iter().all(|&family| families[family] == Bit::FALSE);
             if is_fixed { through[axis] } else { self.unknown() }
         });
-        let (lies_in, is_true) = (self.share(kinds, point, through), self.truth(point));
+        let (lies_in, is_true) = (self.share(families, point, through), self.truth(point));
         self.circuit.require([lies_in]);
         self.circuit.require([is_true]);
-        let slot = self.thing(Sort::Slot, kinds, point);
-        self.slots.insert((kinds, through), slot);
+        let slot = self.thing(Sort::Slot, families, point);
+        self.slots.insert((families, through), slot);
         slot
     }
 
@@ -186,9 +204,11 @@ impl<'f> AnySize<'f> {
 
     fn cell_number(&mut self, [_, row, column]: Point) -> u32 {
         let cell = [0, row, column];
-        let known = self.cells.iter().position(|&known| known == cell);
-        self.cells.extend(known.is_none().then_some(cell));
-        known.unwrap_or(self.cells.len() - 1) as u32
+        if let Some(known) = self.cells.iter().position(|&known| known == cell) {
+            return known as u32;
+        }
+        self.cells.push(cell);
+        self.cells.len() as u32 - 1
     }
 
     fn agree(&mut self, ways: &[Same], a: Point, b: Point) -> Bit {
@@ -206,10 +226,11 @@ impl<'f> AnySize<'f> {
         self.circuit.and(bits)
     }
 
-    /// Whether two points agree in the ways listed for whichever kind holds.
-    fn by_kind(&mut self, kinds: Kinds, ways: [&[Same]; 4], a: Point, b: Point) -> Bit {
-        let possible = kinds.into_iter().zip(ways).filter(|(kind, _)| *kind != Bit::FALSE);
-        let pairs: Vec<_> = possible.map(|(kind, ways)| (kind, self.agree(ways, a, b))).collect();
+    /// Whether two points agree in the ways listed for whichever family holds.
+    fn by_family(&mut self, families: Families, ways: [&[Same]; 4], a: Point, b: Point) -> Bit {
+        let possible = families.into_iter().zip(ways).filter(|(family, _)| *family != Bit::FALSE);
+        let pairs: Vec<_> =
+            possible.map(|(family, ways)| (family, self.agree(ways, a, b))).collect();
         self.circuit.any_pair(pairs)
     }
 
@@ -217,11 +238,11 @@ impl<'f> AnySize<'f> {
         self.agree(&[Same::Number, Same::Row, Same::Column], a, b)
     }
 
-    fn share(&mut self, kinds: Kinds, a: Point, b: Point) -> Bit {
+    fn share(&mut self, families: Families, a: Point, b: Point) -> Bit {
         use Same::*;
         let ways: [&[Same]; 4] =
             [&[Row, Column], &[Number, Row], &[Number, Column], &[Number, Band, Stack]];
-        self.by_kind(kinds, ways, a, b)
+        self.by_family(families, ways, a, b)
     }
 
     pub(super) fn linked(&mut self, a: Point, b: Point) -> Bit {
@@ -245,7 +266,7 @@ impl<'f> AnySize<'f> {
         }
         let free = self.circuit.fresh();
         self.circuit
-            .and(things.iter().flat_map(|thing| thing.kinds).map(|kind| !kind).chain([free]))
+            .and(things.iter().flat_map(|thing| thing.families).map(|family| !family).chain([free]))
     }
 
     /// Whether a point lies in a unit, a slot or a group.
@@ -256,18 +277,18 @@ impl<'f> AnySize<'f> {
             .copied()
             .unwrap_or_else(|| self.if_own(&[holder]));
         self.memberships.insert((holder, point), in_own);
-        let ways = [self.contains_by_kind(holder, point), in_own];
+        let ways = [self.contains_by_family(holder, point), in_own];
         if point == holder.point { Bit::TRUE } else { self.circuit.or(ways) }
     }
 
-    fn contains_by_kind(&mut self, holder: Thing, point: Point) -> Bit {
+    fn contains_by_family(&mut self, holder: Thing, point: Point) -> Bit {
         use Same::*;
         let ways: [&[Same]; 4] = match holder.sort {
-            Sort::Slot => return self.share(holder.kinds, point, holder.point),
+            Sort::Slot => return self.share(holder.families, point, holder.point),
             Sort::Unit => [&[], &[Row], &[Column], &[Band, Stack]],
             _ => [&[Number, Row, Column], &[Number, Row, Stack], &[Number, Band, Column], &[]],
         };
-        self.by_kind(holder.kinds, ways, point, holder.point)
+        self.by_family(holder.families, ways, point, holder.point)
     }
 }
 
@@ -283,31 +304,39 @@ impl<'f> Domain<'f> for AnySize<'f> {
     fn fresh(&mut self, sort: Sort) -> Option<Symbol> {
         let Guarantees { has_lines, has_blocks, has_more_slots, .. } = self.known;
         let possible = match sort {
+            _ if !sort.is_basic() => {
+                self.circuit.decline();
+                return None;
+            }
             Sort::Block if !has_blocks => return None,
             Sort::Unit => 1..3 + usize::from(has_blocks),
             Sort::Slot => 0..1 + 2 * usize::from(has_lines) + usize::from(has_blocks),
             Sort::Group => 0..1 + 2 * usize::from(has_blocks && !has_more_slots),
             _ => 0..0,
         };
-        let mut kinds = NO_KINDS;
+        let mut families = NO_FAMILY;
         if !possible.is_empty() {
             let cases = self
                 .circuit
                 .one_of(possible.len() + usize::from(has_more_slots && sort != Sort::Unit));
-            kinds[possible.clone()].copy_from_slice(&cases[..possible.len()]);
+            families[possible.clone()].copy_from_slice(&cases[..possible.len()]);
         }
         let point = needs(sort).map(|is_needed| if is_needed { self.unknown() } else { 0 });
         if sort == Sort::Slot {
             let is_true = self.truth(point);
             self.circuit.require([is_true]);
         }
-        Some(self.thing(sort, kinds, point))
+        Some(self.thing(sort, families, point))
     }
 
     fn apply(&mut self, function: Function, arguments: &[Symbol]) -> Option<Symbol> {
+        if !function.is_basic() {
+            self.circuit.decline();
+            return None;
+        }
         // Two arguments never need the same axis.
         let on = |axis: usize| arguments.iter().map(|&symbol| self.point(symbol)[axis]).sum();
-        let (point, sort) = (std::array::from_fn(on), function.sorts().1);
+        let (point, sort) = (std::array::from_fn(on), function.result());
         Some(match function {
             Function::BlockOf if !self.known.has_blocks => return None,
             Function::Rc => self.slot(only(0), point),
@@ -327,23 +356,26 @@ impl<'f> Domain<'f> for AnySize<'f> {
         match a.sort {
             Sort::Block => self.agree(&[Same::Band, Same::Stack], a.point, b.point),
             Sort::Unit | Sort::Slot | Sort::Group => {
-                let kinds =
-                    std::array::from_fn(|kind| self.circuit.and([a.kinds[kind], b.kinds[kind]]));
-                let ways =
-                    [self.contains_by_kind(Thing { kinds, ..a }, b.point), self.if_own(&[a, b])];
+                let families = std::array::from_fn(|family| {
+                    self.circuit.and([a.families[family], b.families[family]])
+                });
+                let ways = [
+                    self.contains_by_family(Thing { families, ..a }, b.point),
+                    self.if_own(&[a, b]),
+                ];
                 self.circuit.or(ways)
             }
             _ => self.coincide(a.point, b.point),
         }
     }
 
-    fn related(&mut self, relation: Relation, a: Symbol, b: Symbol) -> Bit {
-        let (a, b) = (self.things[a.0], self.things[b.0]);
-        let [single, along_row, along_column, _] = a.kinds;
-        let [_, rows, columns, blocks] = b.kinds;
+    fn related(&mut self, relation: Relation, left: Symbol, right: Symbol) -> Bit {
+        let (a, b) = (self.things[left.0], self.things[right.0]);
+        let [single, along_row, along_column, _] = a.families;
+        let [_, rows, columns, blocks] = b.families;
         let fits = match relation {
             Relation::Linked => return self.linked(a.point, b.point),
-            // A group's fourth kind is false, so this serves for slots and groups alike.
+            // A group's fourth family is false, so this serves for slots and groups alike.
             Relation::GroupInSlot | Relation::GroupInGroup if self.known.has_more_slots => {
                 let ways = [single, self.if_own(&[a])];
                 self.circuit.or(ways)
@@ -358,21 +390,28 @@ impl<'f> Domain<'f> for AnySize<'f> {
                 self.circuit.any_pair(ways)
             }
             Relation::InSlot | Relation::InUnit | Relation::InGroup => Bit::TRUE,
+            _ => {
+                let atom = self.uninterpreted.entry((relation, [left, right]));
+                return *atom.or_insert_with(|| self.circuit.fresh());
+            }
         };
         let contains = self.contains(b, a.point);
         self.circuit.and([fits, contains])
     }
 
     fn is(&mut self, family: Family, a: Symbol) -> Bit {
-        if family == Family::Extra {
-            return self.if_own(&[self.things[a.0]]);
+        let thing = self.things[a.0];
+        match family {
+            Family::Rc | Family::Single => thing.families[0],
+            Family::Rn | Family::Row => thing.families[1],
+            Family::Cn | Family::Column => thing.families[2],
+            Family::Bn | Family::Block => thing.families[3],
+            Family::Extra => self.if_own(&[thing]),
+            _ => {
+                self.circuit.decline();
+                self.circuit.fresh()
+            }
         }
-        self.things[a.0].kinds[match family {
-            Family::Rc | Family::Single => 0,
-            Family::Rn | Family::Row => 1,
-            Family::Cn | Family::Column => 2,
-            Family::Bn | Family::Block | Family::Extra => 3,
-        }]
     }
 
     fn marked(&mut self, mark: Mark, label: Symbol) -> Bit {

@@ -1,12 +1,14 @@
 //! The axioms of a board of any size, for just the labels and unknowns that a formula mentions.
 //! Leaving an instance out can lose a proof, but never make a wrong one.
 
+use super::Domain;
 use super::any_size::{AnySize, Point, Same};
 use crate::prove::circuit::Bit;
 use std::collections::{BTreeMap, BTreeSet};
 use sudolog_language::board::{Mark, Sort};
 
-const MAX_LINKS_COMPARED: usize = 60;
+/// Each congruence has a clause for every pair of atoms.
+const MAX_ATOMS_COMPARED: usize = 60;
 
 fn listed(atoms: &BTreeMap<Point, Bit>) -> Vec<(Point, Bit)> {
     atoms.iter().map(|(label, bit)| (*label, *bit)).collect()
@@ -27,7 +29,7 @@ impl AnySize<'_> {
             self.circuit.require([!value, is_true]);
         }
         let mut groups = self.things.clone();
-        groups.retain(|thing| thing.sort == Sort::Group && thing.kinds[0] != Bit::TRUE);
+        groups.retain(|thing| thing.sort == Sort::Group && thing.families[0] != Bit::TRUE);
         let own: Vec<Bit> = groups.iter().map(|group| self.truth(group.point)).collect();
         let truths = listed(&self.truths);
         self.for_pairs(&truths, &truths, |me, x, y| (me.linked(x, y), false));
@@ -43,9 +45,8 @@ impl AnySize<'_> {
             for atoms in &marks {
                 self.for_pairs(atoms, atoms, |me, x, y| (me.coincide(x, y), true));
             }
-        }
-        if thorough {
             self.add_congruence_of_links();
+            self.add_congruence_of_uninterpreted();
         }
         self.add_equivalences();
     }
@@ -55,7 +56,7 @@ impl AnySize<'_> {
             .further_links
             .iter()
             .map(|(ends, bit)| (*ends, *bit))
-            .take(MAX_LINKS_COMPARED)
+            .take(MAX_ATOMS_COMPARED)
             .collect();
         for (&([a, b], first), &([c, d], second)) in
             links.iter().flat_map(|first| links.iter().map(move |second| (first, second)))
@@ -63,6 +64,20 @@ impl AnySize<'_> {
             for (c, d) in [(c, d), (d, c)] {
                 let clause = [!self.coincide(a, c), !self.coincide(b, d), !first, second];
                 self.circuit.require(clause);
+            }
+        }
+    }
+
+    /// All that is known of such a relation: it says the same of equal arguments.
+    fn add_congruence_of_uninterpreted(&mut self) {
+        let atoms: Vec<_> =
+            self.uninterpreted.clone().into_iter().take(MAX_ATOMS_COMPARED).collect();
+        for &((relation, [a, b]), first) in &atoms {
+            for &((other, [c, d]), second) in &atoms {
+                if relation == other {
+                    let clause = [!self.equal(a, c), !self.equal(b, d), !first, second];
+                    self.circuit.require(clause);
+                }
             }
         }
     }

@@ -12,7 +12,7 @@ use super::circuit::{Bit, Circuit};
 use sudolog_language::board::{Family, Function, Mark, Relation, Sort};
 
 /// An element that the SAT solver has yet to choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Symbol(usize);
 
 pub trait Domain<'f> {

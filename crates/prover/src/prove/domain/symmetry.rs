@@ -1,6 +1,9 @@
 //! No rule names a number, a row or a column, and these can be permuted. So if there is a
 //! counter-example, there is one whose variables use them in order: the lowest unused one first,
 //! within the lowest unused band or stack. A kind may have fewer symmetries, so each is checked.
+//!
+//! This holds only of the signature's basic symbols. Another may well tell row 1 from row 2, so a
+//! formula that uses one gets no such shortcut.
 
 use super::{Domain, Symbol, WholeBoard};
 use crate::prove::circuit::Bit;
@@ -9,8 +12,12 @@ use sudolog_language::board::{Place, Sort};
 type Axis = fn(Place) -> u32;
 
 impl WholeBoard<'_> {
-    /// The symbols must be chosen once for the whole formula, not under a quantifier.
+    /// The formula must be complete. The symbols must be chosen once for all of it, not under a
+    /// quantifier.
     pub fn break_symmetry(&mut self, symbols: &[Symbol]) {
+        if !self.is_all_basic {
+            return;
+        }
         let layout = &self.real.layout;
         let side = layout.geometry.numbers();
         // The place of a kind's own slot need not show the number that all its labels have.

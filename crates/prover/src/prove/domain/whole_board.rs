@@ -25,6 +25,8 @@ pub struct WholeBoard<'f> {
     constants: HashMap<(Sort, Element), Symbol>,
     applications: HashMap<(Function, Vec<Symbol>), Symbol>,
     lookups: HashMap<(Mark, Symbol), Bit>,
+    /// Whether every sort, function, relation and family that it was asked about is basic.
+    pub(super) is_all_basic: bool,
 }
 
 impl<'f> WholeBoard<'f> {
@@ -60,6 +62,7 @@ impl<'f> WholeBoard<'f> {
             constants,
             applications,
             lookups,
+            is_all_basic: true,
         }
     }
 
@@ -133,12 +136,17 @@ impl<'f> Domain<'f> for WholeBoard<'f> {
     }
 
     fn fresh(&mut self, sort: Sort) -> Option<Symbol> {
-        let size = Some(self.seen.size(sort)).filter(|&size| size > 0)?;
+        self.is_all_basic &= sort.is_basic();
+        let size = self.seen.size(sort);
+        if size == 0 {
+            return None;
+        }
         let options = (0..).zip(self.circuit.one_of(size as usize)).collect();
         Some(self.add(sort, options))
     }
 
     fn apply(&mut self, function: Function, arguments: &[Symbol]) -> Option<Symbol> {
+        self.is_all_basic &= function.is_basic();
         let key = (function, arguments.to_vec());
         if !self.seen.defines(function) || self.applications.contains_key(&key) {
             return self.applications.get(&key).copied();
@@ -152,7 +160,7 @@ impl<'f> Domain<'f> for WholeBoard<'f> {
         }
         let options = ways.into_iter().map(|(result, ways)| (result, self.circuit.any_pair(ways)));
         let options = options.collect();
-        let symbol = self.add(function.sorts().1, options);
+        let symbol = self.add(function.result(), options);
         self.applications.insert(key, symbol);
         Some(symbol)
     }
@@ -163,14 +171,17 @@ impl<'f> Domain<'f> for WholeBoard<'f> {
     }
 
     fn related(&mut self, relation: Relation, a: Symbol, b: Symbol) -> Bit {
-        let (few, many, table) = match self.has_fewer_options(a, b) {
-            true => (a, b, self.seen.rights(relation)),
-            false => (b, a, self.seen.lefts(relation)),
+        self.is_all_basic &= relation.is_basic();
+        let (few, many, table) = if self.has_fewer_options(a, b) {
+            (a, b, self.seen.rights(relation))
+        } else {
+            (b, a, self.seen.lefts(relation))
         };
         self.select(few, |me, element| me.is_among(many, table.row(element)))
     }
 
     fn is(&mut self, family: Family, a: Symbol) -> Bit {
+        self.is_all_basic &= family.is_basic();
         let family = self.seen.family(family);
         self.select(a, |_, element| Bit::of(family.contains(&element)))
     }
@@ -193,6 +204,8 @@ impl<'f> Domain<'f> for WholeBoard<'f> {
     }
 
     fn elements(&mut self, sort: Sort, owner: Option<(Relation, Symbol)>) -> Option<Vec<Symbol>> {
+        self.is_all_basic &=
+            sort.is_basic() && owner.is_none_or(|(relation, _)| relation.is_basic());
         let mut elements: Vec<Element> = match owner {
             None => (0..self.seen.size(sort)).collect(),
             Some((relation, owner)) => {

@@ -152,7 +152,7 @@ impl<'a> Encoder<'a, AnySize<'a>> {
     fn values_to_try(&mut self, universal: &Universal<'a>, named: &[Symbol]) -> Vec<Symbol> {
         let (sort, owner) = match universal.set {
             Set::All(sort) => (sort, None),
-            Set::Members(relation, owner) => (relation.sorts().0, Some((relation, owner.symbol))),
+            Set::Members(relation, owner) => (relation.left(), Some((relation, owner.symbol))),
             Set::Listed(_) => return Vec::new(),
         };
         let points = match (sort, owner) {
@@ -277,7 +277,7 @@ impl<'a> Encoder<'a, AnySize<'a>> {
         let sort = match self.set(within, env) {
             Set::Listed(members) => return members.iter().copied().map(Val::Element).collect(),
             Set::All(sort) => sort,
-            Set::Members(relation, _) => relation.sorts().0,
+            Set::Members(relation, _) => relation.left(),
         };
         let is_plain = matches!(sort, Sort::Number | Sort::Row | Sort::Column | Sort::Cell);
         if !is_plain {

@@ -261,7 +261,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
             Set::Listed(members) => return Some(members.to_vec()),
             Set::All(sort) => self.domain.elements(*sort, None)?,
             Set::Members(relation, owner) => {
-                self.domain.elements(relation.sorts().0, Some((*relation, owner.symbol)))?
+                self.domain.elements(relation.left(), Some((*relation, owner.symbol)))?
             }
         };
         Some(
@@ -296,7 +296,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         for _ in 0..size.unwrap_or(1) {
             let sort = match &set {
                 Set::All(sort) => *sort,
-                Set::Members(relation, _) => relation.sorts().0,
+                Set::Members(relation, _) => relation.left(),
                 Set::Listed(members) => self.domain.sort(members.first()?.symbol),
             };
             let symbol = self.domain.fresh(sort)?;

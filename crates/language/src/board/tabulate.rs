@@ -1,0 +1,70 @@
+//! Works out a row of the signature on one board.
+
+use super::{
+    Arguments, Board, Element, Function, FunctionTable, Pairs, Place, Relation, Sort, Table,
+};
+
+impl Board {
+    pub(super) fn list_elements(&self, sort: Sort) -> Vec<Place> {
+        let row = &self.signature[sort];
+        if self.view.meets(row.requires) { (row.elements)(self) } else { Vec::new() }
+    }
+
+    pub(super) fn tabulate_function(&self, function: Function) -> FunctionTable {
+        let row = &self.signature[function];
+        let stride = match row.arguments {
+            Arguments::One(_) => 1,
+            Arguments::Two(_, second) => self.size(second),
+        };
+        let mut values = Vec::new();
+        if self.view.meets(row.requires) && self.size(row.result) > 0 {
+            let firsts = self.size(row.arguments.first());
+            values.reserve_exact(firsts as usize * stride as usize);
+            for first in 0..firsts {
+                for second in 0..stride {
+                    values.push((row.value)(self, first, second));
+                }
+            }
+        }
+        FunctionTable { stride, values }
+    }
+
+    pub(super) fn tabulate_rights(&self, relation: Relation) -> Table {
+        let row = &self.signature[relation];
+        match row.pairs {
+            _ if !self.view.meets(row.requires) => self.table_where(relation, |_| []),
+            Pairs::Rights(list) => list(self),
+            Pairs::Lefts(_) => self.lefts(relation).transposed(self.size(relation.left())),
+            Pairs::Where(holds) => self.table_where(relation, |left| {
+                let rights = match row.arguments {
+                    Arguments::One(_) => left..left + 1,
+                    Arguments::Two(_, right) => 0..self.size(right),
+                };
+                rights.filter(move |&right| holds(self, left, right))
+            }),
+        }
+    }
+
+    pub(super) fn tabulate_lefts(&self, relation: Relation) -> Table {
+        let row = &self.signature[relation];
+        match row.pairs {
+            Pairs::Lefts(list) if self.view.meets(row.requires) => list(self),
+            _ => self.rights(relation).transposed(self.size(relation.right())),
+        }
+    }
+
+    fn table_where<Rights>(&self, relation: Relation, rights: impl Fn(Element) -> Rights) -> Table
+    where
+        Rights: IntoIterator<Item = Element>,
+    {
+        Table::new(self.size(relation.right()), (0..self.size(relation.left())).map(rights))
+    }
+
+    pub(super) fn tabulate_positions(&self) -> Table {
+        let positions = |label| {
+            let position = move |&slot| self.members(slot).partition_point(|&other| other < label);
+            self.slots_of(label).iter().map(position).map(|position| position as u32)
+        };
+        Table::new(64, (0..self.size(Sort::Label)).map(positions))
+    }
+}

@@ -1,0 +1,92 @@
+//! Checks what follows a dot: a field of an element, of a step, or of a chain's steps.
+
+use super::Referent;
+use super::body::Body;
+use super::terms::{Typed, apply};
+use crate::board::{Function, Sort};
+use crate::logic::*;
+use crate::syntax::ast::{Expr, Name};
+use crate::syntax::{Code, Diagnostic};
+
+impl<'c> Body<'c> {
+    pub fn field(&mut self, typed: Typed, owner: &Expr, field: &Name) -> Option<Typed> {
+        let found = match &typed {
+            Typed::Term(term, sort) => self.field_of_element(term.clone(), *sort, field),
+            Typed::Trail(trail, chain) => end_of_trail(*trail, *chain, field),
+            Typed::Step(step, chain) => self.field_of_step(step.clone(), *chain, field),
+            _ => None,
+        };
+        if found.is_some() {
+            return found;
+        }
+        let (description, known) = (self.describe(&typed), self.field_names(&typed));
+        if known.is_empty() && !matches!(typed, Typed::Step(..)) {
+            return self.mismatch(owner.span, "a cell, a label or a step", &description);
+        }
+        let message = format!("{description} has no field `{}`", field.text);
+        let diagnostic = Diagnostic::new(Code::UnknownName, field.span, message);
+        self.fail(diagnostic.help(format!("it has `{}`", known.join("`, `"))))
+    }
+
+    fn field_names(&self, owner: &Typed) -> Vec<&'c str> {
+        let (signature, program) = (self.signature, &self.checker.program);
+        let of_sort = |sort: Sort| {
+            let own =
+                move |(function, _): &(Function, _)| signature[*function].arguments.first() == sort;
+            signature.fields().filter(own).map(|(_, word)| &*word.name)
+        };
+        match owner {
+            Typed::Term(_, Sort::Label) => {
+                of_sort(Sort::Label).chain(of_sort(Sort::Cell)).collect()
+            }
+            Typed::Term(_, sort) => of_sort(*sort).collect(),
+            Typed::Trail(..) => vec!["first", "last"],
+            Typed::Step(_, chain) => {
+                program[*chain].fields.iter().map(|field| field.name.as_str()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// A label also has the fields of its cell. `None` if there is no such field.
+    pub fn field_of_element(&mut self, term: Term, sort: Sort, field: &Name) -> Option<Typed> {
+        let signature = self.signature;
+        let own = signature.fields().find(|(function, word)| {
+            word.name == field.text && signature[*function].arguments.first() == sort
+        });
+        match own {
+            Some((function, _)) => {
+                self.note_blocks(signature[function].reads_blocks, field.span);
+                Some(Typed::Term(apply(function, [term]), function.result()))
+            }
+            None if sort == Sort::Label => {
+                self.field_of_element(apply(Function::CellOf, [term]), Sort::Cell, field)
+            }
+            None => None,
+        }
+    }
+
+    fn field_of_step(&self, step: Step, chain: ChainId, field: &Name) -> Option<Typed> {
+        let fields = &self.checker.program[chain].fields;
+        let Some(index) = fields.iter().position(|other| other.name == field.text) else {
+            let previous = Typed::Step(Step { back: step.back + 1, ..step }, chain);
+            return if field.text == "previous" { Some(previous) } else { None };
+        };
+        let Variable { span, ty, .. } = fields[index];
+        self.checker.mention(field.span, span, || Referent::Field(self.checker.type_in_words(ty)));
+        match ty {
+            Type::Set(sort) => Some(Typed::Set(Collection::Field(step, FieldId(index)), sort)),
+            Type::Element(sort) => Some(Typed::Term(Term::Field(step, FieldId(index)), sort)),
+            _ => None,
+        }
+    }
+}
+
+fn end_of_trail(trail: Trail, chain: ChainId, field: &Name) -> Option<Typed> {
+    let at = match field.text.as_str() {
+        "first" => StepAt::First,
+        "last" => StepAt::Last,
+        _ => return None,
+    };
+    Some(Typed::Step(Step { trail, at, back: 0 }, chain))
+}
