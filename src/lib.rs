@@ -18,13 +18,10 @@
 #![warn(missing_docs)]
 
 mod api;
-#[cfg(any(test, fuzzing))]
-#[doc(hidden)]
-pub mod fuzz;
 mod library;
 #[cfg(feature = "shells")]
 mod shells;
-mod workbench;
+mod wording;
 
 pub use api::*;
 

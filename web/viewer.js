@@ -1,4 +1,4 @@
-// Steps through a film, which src/picture/film.rs makes. Its SVG is escaped there; all other text is set as text.
+// Steps through a film, as the library's `Film` serialises it. Its SVG is escaped there; all other text is set as text.
 
 /**
  * @typedef {{ name: string, meaning: string, frame: number[], backdrop: string, digits: string }} Space

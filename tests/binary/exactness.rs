@@ -65,7 +65,7 @@ fn by_walk(list: &str, marks: [&str; 6]) -> BTreeSet<String> {
     let arguments =
         ["match", "--format", "json", "--rules", "tests/data/shapes.rules", list, &state];
     let [walk, general] =
-        [&[][..], &["--without", "tally"]].map(|more| sudolog(&[&arguments[..], more].concat()));
+        [&[][..], &["--without", "walks"]].map(|more| sudolog(&[&arguments[..], more].concat()));
     assert!(walk.conclusions() == general.conclusions() && !walk.conclusions().is_empty());
     walk.conclusions()
 }

@@ -71,7 +71,7 @@ const ENDLESS: [&str; 8] = [
 
 #[test]
 fn a_time_limit_keeps_the_steps_so_far() {
-    let run = sudolog(&[&ENDLESS[..], &["--without", "tally", "--time-limit", "1"]].concat());
+    let run = sudolog(&[&ENDLESS[..], &["--without", "walks", "--time-limit", "1"]].concat());
     assert_eq!((run.status, run.json()["status"].as_str()), (3, Some("limit")));
     assert!(!run.json()["steps"].as_array().unwrap().is_empty());
 }

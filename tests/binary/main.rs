@@ -7,6 +7,8 @@ mod oversized;
 #[path = "../common/planar.rs"]
 mod planar;
 
+mod boundaries;
+mod calls;
 mod collections;
 mod colouring;
 mod exactness;

@@ -2,7 +2,7 @@
 //!
 //! In a `console` block, each `$` line is run by the shell and must print the lines after it, where
 //! `…` stands for any number of lines. A `rules` block must be a part of a file of the project, or
-//! pass `check` on its own.
+//! pass `check` on its own. A `rust` block must be a part of `examples/embed.rs`.
 
 use crate::common::{Folder, files_in, read, sudolog};
 use rayon::prelude::*;
@@ -58,6 +58,28 @@ fn commands_print_what_the_manual_shows() {
     };
     let wrong: Vec<String> = blocks("console").par_iter().with_max_len(1).flat_map(check).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn rust_is_real() {
+    let example = read("examples/embed.rs").replace("\n    ", "\n");
+    for (page, block) in blocks("rust") {
+        assert!(example.contains(&block), "{page}:\n{block}");
+    }
+}
+
+#[test]
+fn the_paths_that_contributors_are_sent_to_exist() {
+    let pages =
+        read("docs/architecture.md") + &read("docs/testing.md") + &read("docs/shortcuts.md");
+    let folders = ["crates/", "grammar/", "rules/", "src/", "tests/", "web/"];
+    let quoted = pages.split('`').skip(1).step_by(2);
+    let paths: Vec<&str> =
+        quoted.filter(|text| folders.iter().any(|folder| text.starts_with(folder))).collect();
+    assert!(paths.len() > 30);
+    for path in paths {
+        assert!(Path::new(env!("CARGO_MANIFEST_DIR")).join(path).exists(), "{path}");
+    }
 }
 
 #[test]

@@ -67,6 +67,17 @@ fn other_options_are_refused_by_name() {
 }
 
 #[test]
+fn a_record_may_have_the_released_name_of_a_shortcut() {
+    let (job, options) = (Job::new(), ["--theory", "basics", "--without", "tally"]);
+    job.resume(&options);
+    let whole = job.interrupt();
+    let record = std::fs::read_to_string(job.output.replace("/out", "/.out.sudolog")).unwrap();
+    assert!(record.contains("walks"));
+    job.folder.file(".out.sudolog", record.replace("walks", "tally"));
+    assert_eq!((job.resume(&options).status, job.results()), (0, whole));
+}
+
+#[test]
 fn rule_files_count_by_their_content() {
     let (job, rules) = (Job::new(), read("examples/x-wing.rules"));
     let main = job.folder.file("main.rules", "use \"used.rules\"\n");

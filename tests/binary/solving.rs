@@ -48,7 +48,7 @@ fn solve_tells_the_ways_of_failing_apart() {
         (&[&easy().replacen(char::is_numeric, ".", 1)], 1, "stuck", "several solutions"),
         (&["--max-level", "3", "examples/hard.txt"], 1, "stuck", "no rule of the theory applies"),
         (
-            &["--budget", "1", "--without", "tally", "--theory", "B", "examples/hard.txt"],
+            &["--budget", "1", "--without", "walks", "--theory", "B", "examples/hard.txt"],
             3,
             "limit",
             "--budget",

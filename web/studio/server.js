@@ -1,4 +1,4 @@
-// Asks the studio's server; src/studio/jobs.rs answers.
+// Asks the studio's server; src/shells/studio/work.rs answers.
 
 /**
  * @typedef {import("../viewer.js").Film} Film

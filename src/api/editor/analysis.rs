@@ -1,11 +1,10 @@
 //! The questions that can be asked about a checked file.
 
 use super::files::Stamp;
-use super::{
-    Class, Completions, Diagnostic, Highlight, Hover, Location, Origin, Related, Severity, Word,
-};
-use crate::api::{Error, with_deep_stack};
-use crate::workbench::faults;
+use super::{Class, Completions, Diagnostic, Highlight, Hover, Location, Origin, Related, Word};
+use crate::api::calls::check::faults;
+use crate::api::run::with_deep_stack;
+use crate::{Error, Severity};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use sudolog_language::ide;
@@ -48,7 +47,7 @@ impl Analysis {
     /// What `sudolog check` reports, in this file and in those that it uses. Each call plans the
     /// rules anew, so it takes longer than the other questions.
     pub fn diagnostics(&self) -> Result<impl Iterator<Item = Diagnostic>, Error> {
-        let all = with_deep_stack(|| Ok(faults::all(&self.checked.checker)))?;
+        let all = with_deep_stack(|| Ok::<_, Error>(faults::all(&self.checked.checker)))?;
         Ok(all.into_iter().map(|diagnostic| self.diagnostic(diagnostic)))
     }
 
@@ -110,7 +109,7 @@ impl Analysis {
     }
 
     fn diagnostic(&self, diagnostic: syntax::Diagnostic) -> Diagnostic {
-        let severity = if diagnostic.is_error() { Severity::Error } else { Severity::Warning };
+        let severity = Severity::of(&diagnostic);
         let mut related = Vec::new();
         for (span, message) in diagnostic.related {
             related.push(Related { location: self.location(span), message });

@@ -1,9 +1,9 @@
 //! Says where rule files come from, and notes which were read, so that a change can be seen.
 
 use super::Analysis;
-use crate::api::{Error, with_deep_stack};
-use crate::workbench::Failure;
-use crate::workbench::files::Texts;
+use crate::api::input::RuleFiles;
+use crate::api::run::with_deep_stack;
+use crate::{Error, Input};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use sudolog_language::ide;
 /// The rule files that an analysis may read: unsaved texts first, and then perhaps the disk.
 #[derive(Clone, Debug)]
 pub struct Files {
-    texts: Vec<(PathBuf, String)>,
+    texts: Vec<Input>,
     reads_disk: bool,
 }
 
@@ -30,8 +30,8 @@ impl Files {
     }
 
     /// Lets a text stand in for a file, which need not exist. Of two for one file, the first counts.
-    pub fn text(mut self, path: impl Into<PathBuf>, text: impl Into<String>) -> Files {
-        self.texts.push((path.into(), text.into()));
+    pub fn text(mut self, path: impl AsRef<Path>, text: impl Into<String>) -> Files {
+        self.texts.push(Input::new(path.as_ref().display().to_string(), text));
         self
     }
 
@@ -42,7 +42,7 @@ impl Files {
         with_deep_stack(|| {
             let reader = Reader { files: self, stamps: RefCell::default() };
             let checker = Checker::for_editing(crate::library::FILES);
-            let checked = ide::Analysis::of(checker, path, &reader).map_err(Failure::Message)?;
+            let checked = ide::Analysis::of(checker, path, &reader).map_err(Error::new)?;
             Ok(Analysis::new(checked, reader.stamps.into_inner()))
         })
     }
@@ -76,6 +76,6 @@ impl check::Files for Reader<'_> {
         if self.files.reads_disk {
             self.stamps.borrow_mut().entry(path.to_owned()).or_insert_with(|| Stamp::of(path));
         }
-        Texts { texts: &self.files.texts, reads_disk: self.files.reads_disk }.read(path)
+        RuleFiles::new(&self.files.texts, self.files.reads_disk).read(path)
     }
 }

@@ -1,5 +1,5 @@
 //! What an editor wants to know about a rule file: its mistakes, what a name means and where it is
-//! declared, what may be typed next, and how to colour it and lay it out.
+//! declared, what may be typed next, and how to colour it.
 //!
 //! Positions and ranges count bytes of UTF-8 from the start of a file.
 //!
@@ -29,23 +29,10 @@ mod tests;
 pub use analysis::Analysis;
 pub use files::Files;
 pub use results::{
-    Class, Completions, Diagnostic, Highlight, Hover, Location, Origin, Related, Severity, Word,
+    Class, Completions, Diagnostic, Highlight, Hover, Location, Origin, Related, Word,
 };
 
-use super::{Error, with_deep_stack};
-use crate::workbench::Failure;
 use sudolog_language::ide;
-use sudolog_language::syntax::{self, Sources};
-
-/// A rule file's text as `sudolog fmt` lays it out. It fails if the text does not parse; the name
-/// is only for that message.
-pub fn format(name: &str, text: &str) -> Result<String, Error> {
-    with_deep_stack(|| {
-        let mut sources = Sources::default();
-        let file = sources.add(name, text);
-        syntax::format(&sources, file).map_err(|mistakes| Failure::of(&sources, &mistakes))
-    })
-}
 
 /// The keywords, sorts and functions that the language has built in.
 pub fn built_in_words() -> Vec<Word> {

@@ -1,5 +1,6 @@
 //! What the editor's calls return.
 
+use crate::Severity;
 use serde::Serialize;
 use std::ops::Range;
 use sudolog_language::ide;
@@ -49,17 +50,6 @@ pub struct Diagnostic {
     pub location: Location,
     /// Other places that matter.
     pub related: Vec<Related>,
-}
-
-/// How grave a [`Diagnostic`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Severity {
-    /// The rules cannot run.
-    Error,
-    /// They can, but may not do what was meant.
-    Warning,
 }
 
 /// A place that helps to explain a [`Diagnostic`].

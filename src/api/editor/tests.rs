@@ -1,6 +1,7 @@
 //! What the language server's tests do not reach, since it never asks for it.
 
-use super::{Class, Files, Origin, Severity, built_in_words, format, library_excerpt};
+use super::{Class, Files, Origin, built_in_words, library_excerpt};
+use crate::Severity;
 
 #[test]
 fn any_position_may_be_asked_about() {
@@ -43,8 +44,6 @@ fn a_text_comes_before_the_disk_and_memory_keeps_off_it() {
 
 #[test]
 fn some_calls_need_no_analysis() {
-    assert_eq!(format("a.rules", "theory  t{W}").unwrap(), "theory t { W }\n");
-    assert!(format("a.rules", "theory {").unwrap_err().to_string().contains("a.rules"));
     assert!(built_in_words().iter().any(|word| word.text == "Cell" && word.class == Class::Sort));
     assert!(library_excerpt("braid").unwrap().contains("chain whip("));
     assert_eq!(library_excerpt("nonesuch"), None);

@@ -1,11 +1,14 @@
-//! Where a command's results go.
+//! Standard output, where a command's result goes.
 
 use super::arguments::{Format, Picture};
-use super::{Exit, Failure, tell, tell_rendered};
+use super::terminal::{tell, tell_diagnostics};
+use super::{Exit, Failure};
+use crate::Film;
+use serde::Serialize;
+use std::fmt::Display;
 use std::io::{BufWriter, ErrorKind, Write};
-use sudolog_formats::picture::Film;
 
-pub struct Output {
+pub(super) struct Output {
     pub format: Format,
     pub sink: BufWriter<std::io::Stdout>,
 }
@@ -23,37 +26,47 @@ impl Output {
         matches!(self.format, Format::Html | Format::Svg)
     }
 
-    pub fn text(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
+    /// As JSON if that was asked for, else as text.
+    pub fn result(&mut self, result: &(impl Serialize + Display)) -> Result<(), Failure> {
+        if self.is_json() { self.json(result) } else { self.text(result) }
+    }
+
+    /// On one line, with the keys in alphabetical order.
+    pub fn json(&mut self, result: &impl Serialize) -> Result<(), Failure> {
+        self.line(serde_json::to_value(result).expect("results are plain data"))
+    }
+
+    pub fn text(&mut self, text: impl Display) -> Result<(), Failure> {
         Ok(write!(self.sink, "{text}")?)
     }
 
-    pub fn line(&mut self, line: impl std::fmt::Display) -> Result<(), Failure> {
+    pub fn line(&mut self, line: impl Display) -> Result<(), Failure> {
         Ok(writeln!(self.sink, "{line}")?)
     }
 
     pub fn film(&mut self, film: &Film, Picture { step, space }: &Picture) -> Result<(), Failure> {
-        let draw =
-            if self.format == Format::Svg { Film::svg } else { crate::workbench::films::page };
-        self.text(draw(film, *step, space.as_deref()).map_err(Failure::Message)?)
+        let draw = if self.format == Format::Svg { Film::svg } else { Film::html };
+        self.text(draw(film, *step, space.as_deref())?)
     }
 
     pub fn flush(&mut self) -> Result<(), Failure> {
         Ok(self.sink.flush()?)
     }
 
-    pub(super) fn announce(&mut self, failure: Failure) -> Exit {
+    pub fn announce(&mut self, failure: Failure) -> Exit {
         match &failure {
             // The reader has what it wanted, as with `| head`.
             Failure::Output(error) if error.kind() == ErrorKind::BrokenPipe => {
                 return Exit::Success;
             }
             Failure::Output(_) => {}
-            _ => _ = self.is_json().then(|| self.line(failure.json())),
+            _ if self.is_json() => _ = self.json(&failure),
+            _ => {}
         }
         let _ = self.flush();
-        match failure {
-            Failure::Diagnostics { .. } => tell_rendered(failure),
-            _ => tell(format_args!("error: {failure}")),
+        match failure.diagnostics() {
+            Some(diagnostics) => tell_diagnostics(diagnostics),
+            None => tell(format_args!("error: {failure}")),
         }
         Exit::CannotRun
     }

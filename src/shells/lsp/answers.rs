@@ -3,7 +3,8 @@
 use super::positions::{Lines, width};
 use super::uris::uri_of;
 use super::{classes, library};
-use crate::editor::{self, Analysis, Highlight, Origin, Severity};
+use crate::editor::{self, Analysis, Highlight, Origin};
+use crate::{Input, Severity};
 use gen_lsp_types::{
     CompletionItem, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Hover, Location,
     MarkupContent, MarkupKind, Position, SemanticToken, SemanticTokens, TextEdit, Uri,
@@ -138,7 +139,7 @@ impl<'a> Document<'a> {
     /// `None` for a file that does not parse.
     pub fn formatting(&self) -> Option<Vec<TextEdit>> {
         let text = self.analysis.text();
-        let new_text = editor::format(self.uri.as_ref(), text).ok()?;
+        let new_text = crate::format(&Input::new(self.uri.as_ref(), text)).ok()?;
         if new_text == text {
             return Some(Vec::new());
         }

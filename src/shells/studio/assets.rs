@@ -6,7 +6,7 @@ use hyper::StatusCode;
 /// The path, the media type and the text of each.
 const ASSETS: &[(&str, &str, &str)] = &[
     ("/", "text/html", include_str!("../../../web/studio/index.html")),
-    ("/picture.css", "text/css", sudolog_formats::picture::STYLE),
+    ("/picture.css", "text/css", crate::Film::STYLE),
     ("/viewer.css", "text/css", include_str!("../../../web/viewer.css")),
     ("/viewer.js", "text/javascript", include_str!("../../../web/viewer.js")),
     ("/studio/studio.css", "text/css", include_str!("../../../web/studio/studio.css")),

@@ -2,10 +2,11 @@
 
 mod assets;
 mod http;
-mod jobs;
+mod job;
 mod origin;
 mod reply;
 mod runner;
+mod work;
 
 use http::Request;
 use hyper::{Method, StatusCode};

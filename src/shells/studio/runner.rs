@@ -1,15 +1,15 @@
 //! Runs the page's jobs: a few at once, each on a thread of its own and for a limited time.
 
 use super::http::{Client, Request};
-use super::jobs::{self, Job};
+use super::job::Job;
 use super::reply::Reply;
-use crate::workbench::STACK_BYTES;
+use super::work;
+use crate::{Observer, Stop};
 use hyper::StatusCode;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use sudolog_language::logic::Watch;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::Semaphore;
 
 const MAX_JOBS: usize = 8;
 
@@ -27,10 +27,10 @@ struct Leash {
     deadline: Option<Instant>,
 }
 
-impl Watch for Leash {
-    fn wants_to_stop(&self) -> bool {
+impl Observer for Leash {
+    fn stop(&self) -> Option<Stop> {
         let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        is_late || !self.client.is_waiting()
+        (is_late || !self.client.is_waiting()).then_some(Stop::Time)
     }
 }
 
@@ -41,7 +41,7 @@ impl Runner {
 
     /// `None` if no job has that name.
     pub async fn run(&self, name: &str, request: &Request) -> Option<Reply> {
-        let work = jobs::named(name)?;
+        let work = work::named(name)?;
         let order = request.body.clone();
         let files = self.files.clone();
         let deadline = Instant::now().checked_add(self.time_limit);
@@ -56,26 +56,22 @@ impl Runner {
             };
             match Job::new(order, &files, leash).run(work) {
                 Ok(result) => Reply::json(StatusCode::OK, &result),
-                Err(failure) => Reply::json(StatusCode::UNPROCESSABLE_ENTITY, &failure.json()),
+                Err(failure) => Reply::json(StatusCode::UNPROCESSABLE_ENTITY, &failure),
             }
         };
         Some(self.on_own_thread(job).await)
     }
 
-    /// The server's one thread must stay free for other requests, and a job needs a deep stack.
+    /// The server's one thread must stay free for other requests.
     async fn on_own_thread(&self, job: impl FnOnce() -> Reply + Send + 'static) -> Reply {
         let Ok(place) = self.free_places.clone().try_acquire_owned() else { return busy() };
-        let (sender, receiver) = oneshot::channel();
-        let started = std::thread::Builder::new().stack_size(STACK_BYTES / 4).spawn(move || {
+        let running = tokio::task::spawn_blocking(move || {
             let reply = job();
             // Before the reply, so that the page's next job finds the place free.
             drop(place);
-            let _ = sender.send(reply);
+            reply
         });
-        if started.is_err() {
-            return busy();
-        }
-        match receiver.await {
+        match running.await {
             Ok(reply) => reply,
             Err(_) => Reply::refusal(
                 StatusCode::INTERNAL_SERVER_ERROR,

@@ -10,7 +10,7 @@ use sudolog_language::board::{Board, Family, Label, Sort};
 const RADIUS: f64 = 10.0;
 
 /// A sign, drawn around the origin, and what it means.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Key {
     pub sign: String,
     pub meaning: &'static str,

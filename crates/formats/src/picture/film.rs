@@ -14,7 +14,7 @@ pub const STYLE: &str = include_str!("picture.css");
 const MIN_WIDTH: f64 = 600.0;
 const LINE_HEIGHT: f64 = 21.0;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Film {
     pub title: String,
     pub summary: String,
@@ -22,7 +22,7 @@ pub struct Film {
     frames: Vec<Frame>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Space {
     name: &'static str,
     meaning: &'static str,
@@ -36,7 +36,7 @@ struct Space {
     timed_digits: Vec<(std::ops::Range<usize>, String)>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Frame {
     text: String,
     sentence: String,

@@ -1,13 +1,13 @@
 //! The arguments of each command.
 
-use super::shared::{self, Picture, Puzzles, Shard, Theory, Threads, Work};
-use crate::workbench::rigs::{Classification, MAX_DEPTH};
-use crate::workbench::{KindOptions, RuleOptions, proofs, seconds};
-use clap::{Args, value_parser};
+use super::loading::{KindOptions, RuleOptions, Theory, seconds};
+use super::shared::{Picture, Puzzles, Threads, Work};
+use crate::rate::{self, Shard};
+use crate::solve::MAX_DEPTH;
+use crate::{MAX_COLOURS, MAX_LEVEL, colour, prove};
+use clap::{Args, ValueEnum, value_parser};
 use std::path::PathBuf;
 use std::time::Duration;
-use sudolog_language::board::Geometry;
-use sudolog_language::logic::MAX_LEVEL;
 
 #[derive(Args)]
 pub struct Files {
@@ -89,7 +89,7 @@ pub struct Rate {
     #[arg(long, requires = "output")]
     pub resume: bool,
     /// Rate only every Nth entry, starting with the Ith
-    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shared::shard)]
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
     pub shard: Shard,
     /// Print no summary
     #[arg(long, short)]
@@ -135,15 +135,15 @@ pub struct Prove {
     #[arg(
         long,
         value_name = "N",
-        default_value_t = proofs::USUAL_MAX_LEVEL,
-        value_parser = value_parser!(u32).range(..=MAX_LEVEL)
+        default_value_t = prove::Options::default().max_level,
+        value_parser = value_parser!(u32).range(..=i64::from(MAX_LEVEL))
     )]
     pub max_level: u32,
     /// The work allowed per rule, in thousands of the SAT solver's conflicts
     #[arg(
         long,
         value_name = "THOUSANDS",
-        default_value_t = proofs::USUAL_BUDGET,
+        default_value_t = prove::Options::default().budget,
         value_parser = value_parser!(u32).range(1..)
     )]
     pub budget: u32,
@@ -224,7 +224,7 @@ pub struct Colour {
         long,
         alias = "colors",
         value_name = "K",
-        value_parser = value_parser!(u32).range(1..=Geometry::MAX_NUMBERS.into())
+        value_parser = value_parser!(u32).range(1..=i64::from(MAX_COLOURS))
     )]
     pub colours: Option<u32>,
     /// Draw the result into this file, if the map has a shape
@@ -364,10 +364,40 @@ pub struct Man {
     pub into: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Classification {
+    /// The least depth of trial and error over the theory, by default `singles`
+    #[value(name = "te-depth")]
+    Depth,
+    /// The least p for which trial and error over braids up to length p will do
+    #[value(name = "BxB")]
+    Bxb,
+}
+
+impl From<Classification> for rate::Classification {
+    fn from(classification: Classification) -> Self {
+        match classification {
+            Classification::Depth => Self::Depth,
+            Classification::Bxb => Self::Bxb,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Saving {
     FreeChoice,
     Safe,
     Split,
     Exchange,
+}
+
+impl From<Saving> for colour::Move {
+    fn from(saving: Saving) -> Self {
+        match saving {
+            Saving::FreeChoice => Self::FreeChoice,
+            Saving::Safe => Self::Safe,
+            Saving::Split => Self::Split,
+            Saving::Exchange => Self::Exchange,
+        }
+    }
 }

@@ -2,12 +2,12 @@
 
 mod attached;
 mod commands;
+mod loading;
 mod shared;
 
-pub use crate::workbench::rigs::Classification;
-pub use crate::workbench::{KindOptions, RuleOptions};
 pub use commands::*;
-pub use shared::{Picture, Puzzles, Shard, Theory};
+pub use loading::{RuleOptions, loader};
+pub use shared::Picture;
 
 use clap::{Parser, Subcommand, ValueEnum};
 

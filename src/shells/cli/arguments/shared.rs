@@ -1,6 +1,8 @@
 //! The options that several commands share.
 
-use crate::workbench::RuleOptions;
+use super::loading::all_cores;
+use crate::shells::cli::sources;
+use crate::{Error, Sample};
 use clap::{Args, value_parser};
 
 #[derive(Args)]
@@ -16,13 +18,11 @@ pub struct Puzzles {
     pub seed: u64,
 }
 
-#[derive(Args)]
-pub struct Theory {
-    /// Rules and theories, as in 'basics,my-rule,whip[..5]' [default: for trials and `search`, `singles`; else the loaded rules and `default`]
-    #[arg(long = "theory", value_name = "LIST")]
-    pub list: Option<String>,
-    #[command(flatten)]
-    pub rules: RuleOptions,
+impl Puzzles {
+    pub fn sample(&self) -> Result<Sample, Error> {
+        let puzzles = self.file.as_deref().map(sources::puzzle).transpose()?;
+        Ok(Sample { puzzles, count: self.count, seed: self.seed })
+    }
 }
 
 #[derive(Args)]
@@ -34,7 +34,7 @@ pub struct Threads {
 
 impl Threads {
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(crate::shells::cli::watch::all_cores, usize::from)
+        self.jobs.map_or_else(all_cores, usize::from)
     }
 }
 
@@ -51,25 +51,6 @@ impl Work {
     pub fn jobs(&self) -> usize {
         self.threads.jobs()
     }
-}
-
-/// Every `count`th entry, from `index` on, counting from 0.
-#[derive(Clone, Copy)]
-pub struct Shard {
-    pub index: u64,
-    pub count: u64,
-}
-
-pub fn shard(text: &str) -> Result<Shard, String> {
-    let shard = text.split_once('/').and_then(|(number, count)| {
-        Some(Shard {
-            index: number.parse::<u64>().ok()?.checked_sub(1)?,
-            count: count.parse().ok()?,
-        })
-    });
-    shard
-        .filter(|shard| shard.index < shard.count)
-        .ok_or("expected I/N with I from 1 to N, as in 2/8".to_owned())
 }
 
 #[derive(Args)]

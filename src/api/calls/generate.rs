@@ -1,0 +1,183 @@
+//! Makes minimal 9×9 puzzles with one solution.
+
+use super::solve::film;
+use crate::api::report::{outcome, test_text::test_text};
+use crate::api::run::with_deep_stack;
+use crate::{Error, Film, Input, Rules, Step};
+use serde::Serialize;
+use sudolog_engine::solve::{self, Generator, Outcome};
+use sudolog_engine::{Engine, Found, Setup, Workspace};
+use sudolog_formats::notation::{conclusion, grid};
+use sudolog_language::logic::{Entry, Member};
+
+/// Which puzzles to make.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// How many. By default: one.
+    pub count: u64,
+    /// The same seed gives the same puzzles.
+    pub seed: u64,
+    /// Keep only puzzles whose path uses a rule of this list, which joins the theory if need be.
+    pub needs: Option<String>,
+    /// Give up after so many puzzles in a row that do not. By default: 5,000.
+    pub tries: u64,
+    /// With `needs`: write [`Puzzle::test`].
+    pub as_test: bool,
+    /// With `needs`: draw [`Puzzle::film`].
+    pub film: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { count: 1, seed: 0, needs: None, tries: 5000, as_test: false, film: false }
+    }
+}
+
+/// A puzzle that was made. It displays as its test, if it has one.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// On one line.
+    pub puzzle: String,
+    /// The first step of its path by a rule that was needed.
+    pub step: Option<Step>,
+    /// An in-file test of that step, if it was asked for.
+    pub test: Option<String>,
+    /// How many steps come before that one.
+    #[serde(skip)]
+    pub steps_before: usize,
+    /// Of its path, if it was asked for.
+    #[serde(skip)]
+    pub film: Option<Film>,
+}
+
+impl Rules {
+    /// Hands each puzzle to `each` as it is made, and returns how many there were. That is fewer
+    /// than were asked for if the tries run out, or the observer stops it.
+    pub fn generate<E: From<Error> + Send>(
+        &self,
+        options: &Options,
+        mut each: impl FnMut(Puzzle) -> Result<(), E> + Send,
+    ) -> Result<u64, E> {
+        if self.require_classic().is_err() {
+            return Err(Error::new("puzzles can be made only for plain Sudoku").into());
+        }
+        with_deep_stack(|| {
+            let mut rules = self.clone();
+            let needed = match &options.needs {
+                Some(list) => rules.resolve(&Input::new("--needs", list))?,
+                None => Vec::new(),
+            };
+            let mut maker = Maker::new(&rules, &needed, options)?;
+            let engine = maker.engine(&needed)?;
+            let mut generator = Generator::new(&engine, options.seed);
+            let (mut made, mut misses) = (0, 0);
+            while made < options.count && self.settings.observer.stop().is_none() {
+                if let Some(puzzle) = maker.examine(&engine, &generator.puzzle(), made + 1)? {
+                    each(puzzle)?;
+                    (made, misses) = (made + 1, 0);
+                } else {
+                    misses += 1;
+                    if misses >= options.tries {
+                        break;
+                    }
+                }
+            }
+            Ok(made)
+        })
+    }
+}
+
+struct Maker<'r> {
+    rules: &'r Rules,
+    options: &'r Options,
+    wanted: Vec<Member>,
+    workspace: Workspace,
+}
+
+impl<'r> Maker<'r> {
+    fn new(rules: &'r Rules, needed: &[Entry], options: &'r Options) -> Result<Self, Error> {
+        let wanted = rules.engine(&rules.example, needed)?.selection.members;
+        Ok(Maker { rules, options, wanted, workspace: Workspace::default() })
+    }
+
+    fn is_wanted(&self, member: &Member) -> bool {
+        self.wanted.iter().any(|wanted| self.rules.program().is_same(wanted, member))
+    }
+
+    /// For the theory, with the needed rules in front if it lacks them.
+    fn engine(&self, needed: &[Entry]) -> Result<Engine<'r>, Error> {
+        let (rules, theory) = (self.rules, self.rules.solving_theory());
+        let engine = rules.engine(&rules.example, &theory)?;
+        let Some(needs) = &self.options.needs else { return Ok(engine) };
+        if engine.selection.members.iter().any(|member| self.is_wanted(member)) {
+            return Ok(engine);
+        } else if self.wanted.is_empty() {
+            return Err(Error::new(format!("no rule of `{needs}` can run with these options")));
+        }
+        let engine = rules.engine(&rules.example, &[needed, &theory].concat())?;
+        let listed = rules.theory.as_ref().map_or("default", |theory| &theory.text);
+        rules.warn(&format!("the paths are those of --theory '{needs},{listed}'"));
+        Ok(engine)
+    }
+
+    /// `None` if the puzzle's path does without the needed rules.
+    fn examine(
+        &mut self,
+        engine: &Engine,
+        setup: &Setup,
+        serial: u64,
+    ) -> Result<Option<Puzzle>, Error> {
+        let puzzle = || grid::line(engine.board(), &engine.load(setup).0);
+        if self.options.needs.is_none() {
+            return Ok(Some(Puzzle { puzzle: puzzle(), ..Puzzle::default() }));
+        }
+        let run = self.rules.settings.side_search();
+        let outcome =
+            &solve::solve(engine, &mut self.workspace, setup, &run).map_err(self.rules.faulty())?;
+        for (steps_before, step) in outcome.steps.iter().enumerate() {
+            if let solve::Step::Rule(found) = step
+                && self.is_wanted(engine.member(found.member))
+            {
+                let test = || test(engine, setup, outcome, steps_before, found, serial);
+                let film = || film(engine, setup, outcome, &outcome::message(engine, outcome));
+                return Ok(Some(Puzzle {
+                    puzzle: puzzle(),
+                    step: Some(Step::of_instance(engine, found)),
+                    test: self.options.as_test.then(test),
+                    steps_before,
+                    film: self.options.film.then(film),
+                }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A test that expects one step of a path, in the state before it.
+fn test(
+    engine: &Engine,
+    setup: &Setup,
+    outcome: &Outcome,
+    steps_before: usize,
+    step: &Found,
+    serial: u64,
+) -> String {
+    let mut state = engine.load(setup).0;
+    for earlier in &outcome.steps[..steps_before] {
+        engine.apply(&mut state, &earlier.conclusions()).expect("only a path's last step can fail");
+    }
+    let name = engine.program.member_name(engine.member(step.member));
+    let text = |(asserts, label)| conclusion(engine.board(), asserts, label);
+    let conclusions: Vec<String> = step.instance.conclusions.iter().map(text).collect();
+    let title = if serial == 1 { name.clone() } else { format!("{name}, example {serial}") };
+    let expectation = format!("{name} => {}", conclusions.join(", "));
+    test_text(&title, None, &grid::pencil_marks(engine.board(), &state), &expectation)
+}
+
+impl std::fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        writeln!(f, "{}", self.test.as_ref().unwrap_or(&self.puzzle))
+    }
+}

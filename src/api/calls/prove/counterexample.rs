@@ -1,0 +1,102 @@
+//! A counter-example: as a state, as a test, and as a picture.
+
+use crate::api::load::{Settings, engines};
+use crate::api::report::test_text::test_text;
+use crate::{Film, Rules, Step};
+use serde::Serialize;
+use sudolog_engine::{Engine, Found, Setup};
+use sudolog_formats::notation::{self, conclusion, grid, step_text};
+use sudolog_formats::picture::{Recorder, Role, Scene};
+use sudolog_language::board::{Function, Sort};
+use sudolog_language::logic::Selection;
+use sudolog_prover::prove;
+
+/// A state in which a rule destroys a solution. It displays as that state, with an explanation in
+/// comments, so that the whole can be pasted as a puzzle.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// As pencil marks.
+    pub state: String,
+    /// A solution of the state, with a symbol for each cell.
+    pub solution: String,
+    /// The rule's instance in the state.
+    pub step: Step,
+    /// The label about which the step contradicts that solution.
+    pub wrong: String,
+    /// An in-file test that the mended rule must pass.
+    pub test: String,
+    /// If it was asked for.
+    #[serde(skip)]
+    pub film: Option<Film>,
+    #[serde(skip)]
+    explained: String,
+}
+
+impl Rules {
+    pub(super) fn counterexample(
+        &self,
+        example: &prove::Counterexample,
+        draws: bool,
+    ) -> Counterexample {
+        let selection = Selection { members: vec![example.member.clone()], ..Selection::default() };
+        let engine =
+            &engines::build(self.checker(), &example.layout, selection, &Settings::default());
+        let (board, (asserts, label)) = (engine.board(), example.wrong);
+        let found = Found { member: 0, instance: example.instance.clone(), refutation: None };
+        let step = Step::of_instance(engine, &found);
+
+        let state = grid::pencil_marks(board, &example.state);
+        let solved = Setup { givens: example.solution.iter().collect(), ..Setup::default() };
+        let solution = grid::line(board, &engine.load(&solved).0);
+        let kind = &*board.layout.kind;
+        let test = test_text(
+            &format!("{} keeps the solution", step.rule),
+            (kind != "sudoku").then_some(kind),
+            &state,
+            &format!("{} => never {}", step.rule, conclusion(board, asserts, label)),
+        );
+        let wrong_cell = board.apply(Function::CellOf, label, 0);
+        let sign = |cell| match (cell == wrong_cell, example.cells.contains(&cell)) {
+            (true, _) => "@",
+            (_, true) => "*",
+            _ => " ",
+        };
+        let explained = format!(
+            "# In this state the rule concludes\n#     {step}\n# but the state has a solution with \
+             {}:\n#     {solution}\n# * marks the pattern, and @ the mistake.\n{}",
+            conclusion(board, !asserts, label),
+            grid::picture(board, &example.state, &sign),
+        );
+        let wrong = notation::name(board, Sort::Label, label);
+        let film = draws.then(|| film(engine, example, &found));
+        Counterexample { state, solution, step, wrong, test, film, explained }
+    }
+}
+
+fn film(engine: &Engine, example: &prove::Counterexample, step: &Found) -> Film {
+    let ((asserts, label), board) = (example.wrong, engine.board());
+    // Arrows start from the first elimination that fits, which should be the mistake.
+    let mut focused = step.clone();
+    focused.instance.conclusions.eliminations.sort_by_key(|&own| own != label);
+    let mut scene = Scene::of(engine, &example.state, &focused);
+    scene.cast(label, Role::Wrong);
+    scene.solution =
+        example.solution.iter().filter(|&label| example.state.is_open(label)).collect();
+    scene.sentence = format!(
+        "In this state the rule concludes {}, but the underlined candidates make a solution with \
+         {}.",
+        conclusion(board, asserts, label),
+        conclusion(board, !asserts, label)
+    );
+    let mut recorder = Recorder::new(board);
+    recorder.add(&example.state, step_text(engine, step), Some(example.member.level), scene);
+    let name = &engine.program[example.member.rule].name.text;
+    Film::of(recorder, &format!("A counter-example to {name}"), format!("{name}: refuted"))
+}
+
+impl std::fmt::Display for Counterexample {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.explained)
+    }
+}

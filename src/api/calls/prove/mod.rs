@@ -1,0 +1,277 @@
+//! Decides whether rules follow from the axioms of their kind of puzzle.
+
+mod counterexample;
+mod words;
+
+pub use counterexample::Counterexample;
+
+use crate::api::load::{Settings, engines};
+use crate::api::run::{Counter, pool, with_deep_stack};
+use crate::wording::printable;
+use crate::{Error, Input, MAX_LEVEL, Place, Rules};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::fmt;
+use std::sync::Arc;
+use sudolog_formats::input::{example_layout, form_of};
+use sudolog_language::board::Layout;
+use sudolog_language::kinds::{Guarantees, small_boards};
+use sudolog_language::logic::{Interval, KindId, NeedsFinder, RuleId};
+use sudolog_language::syntax::Span;
+use sudolog_prover::prove::{self, Prover, Scope};
+use words::Finding;
+
+/// What to prove, and how hard to try.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Ask about this puzzle's board. By default: every board, else the kind's example or 9×9.
+    pub on: Option<Input>,
+    /// The work allowed per rule, in thousands of the SAT solver's conflicts.
+    pub budget: u32,
+    /// The level at which to stop with an unbounded rule that induction does not settle.
+    pub max_level: u32,
+    /// Disregard `@assumes` and `@keeps`, to see what goes wrong without them.
+    pub no_assumptions: bool,
+    /// Find [`Proof::unneeded`].
+    pub unneeded: bool,
+    /// Draw [`Counterexample::film`].
+    pub film: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            on: None,
+            budget: 500,
+            max_level: 9,
+            no_assumptions: false,
+            unneeded: false,
+            film: false,
+        }
+    }
+}
+
+/// The results for some rules.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Proofs {
+    /// In the order of the list.
+    pub rules: Vec<Proof>,
+}
+
+/// The result of trying to prove one rule.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Proof {
+    /// Its name, without indices.
+    pub rule: String,
+    /// The answer.
+    pub verdict: Verdict,
+    /// False if the question is still open for some of the rule's indices, as with a chain that is
+    /// proved only up to some length.
+    pub complete: bool,
+    /// The boards and the indices for which it is proved, or vacuous.
+    pub scope: Option<String>,
+    /// What else there is to say, such as why the prover could not tell.
+    pub message: Option<String>,
+    /// All those in a line.
+    #[serde(skip)]
+    pub summary: String,
+    /// A state in which the rule destroys a solution, as text that reads as a puzzle.
+    #[serde(skip)]
+    pub counterexample: Option<String>,
+    /// The same in its parts. In JSON, this is `counterexample`.
+    #[serde(rename = "counterexample")]
+    pub refutation: Option<Counterexample>,
+    /// The conjuncts that the proof can do without, if they were asked for and it is complete.
+    pub unneeded: Option<Vec<Conjunct>>,
+}
+
+/// Whether a rule follows from the axioms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It does, within [`Proof::scope`].
+    Proved,
+    /// There is a counter-example.
+    Refuted,
+    /// It changes no state that has a solution.
+    Vacuous,
+    /// The prover could not tell.
+    Unknown,
+}
+
+/// A part of a rule's condition.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Conjunct {
+    /// Where it is written.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// On one line.
+    pub text: String,
+}
+
+/// One rule, and the board to prove it on.
+struct Question {
+    rule: RuleId,
+    /// Bounds on its indices.
+    intervals: Vec<Interval>,
+    kind: KindId,
+    layout: Arc<Layout>,
+}
+
+impl Rules {
+    /// Tries to prove each rule: of the theory if one was named, else the own rules.
+    pub fn prove(&self) -> Result<Vec<Proof>, Error> {
+        Ok(self.prove_with(&Options::default())?.rules)
+    }
+
+    /// The same, with options.
+    pub fn prove_with(&self, options: &Options) -> Result<Proofs, Error> {
+        with_deep_stack(|| {
+            let asked = match &options.on {
+                Some(puzzle) => self.read(puzzle)?.layout,
+                None => self.example.clone(),
+            };
+            let questions = self.questions(&asked)?;
+            let counter = Counter::new(&*self.settings.observer, questions.len(), "rules");
+            let answer = |question| {
+                let proof = self.answer(question, &asked, options);
+                counter.add_one();
+                proof
+            };
+            let answers = questions.par_iter().with_max_len(1).map(answer);
+            let rules: Result<_, _> = pool(self.settings.threads)?.install(|| answers.collect());
+            Ok(Proofs { rules: rules? })
+        })
+    }
+
+    /// Unless a kind was named, a rule that Sudoku cannot run is proved for the first kind that can.
+    fn questions(&self, asked: &Arc<Layout>) -> Result<Vec<Question>, Error> {
+        let (program, entries) = (self.program(), self.subject());
+        let mut other_kinds = &program.kinds[..];
+        if self.settings.kind.is_some() {
+            // This fails if a listed rule does not fit the kind.
+            let lenient =
+                Settings { assume_unique: true, max_level: Some(0), ..Settings::default() };
+            self.select(asked, &entries, &lenient)?;
+            other_kinds = &[];
+        }
+        let (mut finder, mut questions) = (NeedsFinder::new(program), Vec::new());
+        for (rule, intervals) in program.listed_rules(&entries) {
+            let needs = finder.of(rule);
+            let Some(what) = needs.lacking(asked) else {
+                questions.push(Question {
+                    rule,
+                    intervals,
+                    kind: self.kind,
+                    layout: asked.clone(),
+                });
+                continue;
+            };
+            let mut examples = other_kinds.iter().enumerate().filter_map(|(id, kind)| {
+                Some((KindId(id), Arc::new(example_layout(kind, form_of(kind)).ok()?)))
+            });
+            match examples.find(|(_, layout)| needs.lacking(layout).is_none()) {
+                Some((kind, layout)) => questions.push(Question { rule, intervals, kind, layout }),
+                None => {
+                    let name = &program[rule].name.text;
+                    self.warn(&format!("`{name}` is passed over: it needs {what}"));
+                }
+            }
+        }
+        Ok(questions)
+    }
+
+    fn answer(
+        &self,
+        question: &Question,
+        asked: &Layout,
+        options: &Options,
+    ) -> Result<Proof, Error> {
+        let (Question { rule, intervals, kind, layout }, program) = (question, self.program());
+        let needs = NeedsFinder::new(program).of(*rule);
+        let small_boards: Vec<_> = small_boards(&program[*kind])
+            .into_iter()
+            .filter(|small| small.geometry != layout.geometry && needs.lacking(small).is_none())
+            .map(|small| engines::without_rules(self.checker(), &Arc::new(small)))
+            .collect();
+        let prover = Prover {
+            engine: &engines::without_rules(self.checker(), layout),
+            guarantees: Guarantees::of_kind(&program[*kind]),
+            small_boards: &small_boards,
+            is_board_chosen: options.on.is_some() || self.settings.blocks.is_some(),
+            conflicts: u64::from(options.budget) * 1_000,
+            max_level: options.max_level.min(MAX_LEVEL),
+            grants_assumptions: !options.no_assumptions,
+            watch: self.settings.watch(),
+        };
+        let verdict = prover.prove(*rule, intervals).map_err(self.faulty())?;
+        let mut unneeded = None;
+        if options.unneeded
+            && let prove::Verdict::Proved(Scope { reach, shortfall: None, .. }, _) = verdict
+        {
+            let conjuncts = prover.unneeded(*rule, intervals, reach).map_err(self.faulty())?;
+            unneeded = Some(conjuncts.iter().map(|own| self.conjunct(own.span)).collect());
+        }
+        let finding = Finding {
+            program,
+            question,
+            asked,
+            is_plain_sudoku: prover.guarantees.is_plain_sudoku(),
+            members: program.members_of(*rule, intervals, MAX_LEVEL).map_err(self.faulty())?,
+            is_late: prover.watch.as_ref().is_some_and(|watch| watch.wants_to_stop()),
+            lists_unneeded: unneeded.is_some(),
+            verdict: &verdict,
+        };
+        let refutation = match &verdict {
+            prove::Verdict::Refuted(example) => Some(self.counterexample(example, options.film)),
+            _ => None,
+        };
+        Ok(Proof {
+            rule: program[*rule].name.text.clone(),
+            verdict: match verdict {
+                prove::Verdict::Proved(..) => Verdict::Proved,
+                prove::Verdict::Refuted(_) => Verdict::Refuted,
+                prove::Verdict::Vacuous(_) => Verdict::Vacuous,
+                prove::Verdict::Unknown(_) => Verdict::Unknown,
+            },
+            complete: verdict.is_complete(),
+            scope: finding.scope(),
+            message: finding.remark(),
+            summary: finding.summary(),
+            counterexample: refutation.as_ref().map(Counterexample::to_string),
+            refutation,
+            unneeded,
+        })
+    }
+
+    fn conjunct(&self, span: Span) -> Conjunct {
+        let Place { file, line, .. } = Place::of(&self.program().sources, span);
+        Conjunct { file, line, text: self.program().sources.quoted(span) }
+    }
+}
+
+impl fmt::Display for Proofs {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.rules.iter().try_for_each(|proof| proof.fmt(f))
+    }
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut report =
+            format!("{}\n{}", self.summary, self.counterexample.as_deref().unwrap_or(""));
+        if self.unneeded.as_ref().is_some_and(Vec::is_empty) {
+            report += "    no conjunct could be left out\n";
+        }
+        for Conjunct { file, line, text } in self.unneeded.iter().flatten() {
+            report += &format!("    not needed, at {file}:{line}: {text}\n");
+        }
+        f.write_str(&printable(&report))
+    }
+}

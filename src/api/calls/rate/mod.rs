@@ -1,0 +1,139 @@
+//! Rates puzzles by the highest level that each needs, or by trial and error.
+
+mod batches;
+mod engines;
+mod options;
+mod pipeline;
+mod rater;
+mod record;
+mod results_file;
+mod resume;
+mod row;
+mod summary;
+
+pub use options::{Classification, Options, Shard};
+pub use row::{Format, Row, Status};
+pub use summary::{Count, Summary};
+
+use crate::api::input::decode::Lines;
+use crate::api::run::{Cores, with_deep_stack};
+use crate::wording::cannot_read;
+use crate::{Error, Input, Profile, Resolution, Rules};
+use batches::Batches;
+use engines::Engines;
+use rater::{Rated, Rater};
+use record::RunRecord;
+use std::io::Read;
+use std::path::Path;
+use sudolog_engine::solve;
+
+/// A stream of puzzles that is ready to be rated. Its memory does not grow with their number.
+pub struct Collection<'a> {
+    rater: Rater<'a>,
+    batches: Batches<'a>,
+    options: Options,
+    /// Of the rows so far.
+    summary: Summary,
+}
+
+impl Rules {
+    /// Rates puzzles in order, on one thread. This is much faster than solving each, since it
+    /// keeps no path and plans the rules once.
+    pub fn rate<P: AsRef<str> + Sync>(
+        &self,
+        puzzles: &[P],
+    ) -> Result<Vec<Result<Resolution, Error>>, Error> {
+        with_deep_stack(|| {
+            let selection = self.select(&self.example, &self.solving_theory(), &self.settings)?;
+            let (engines, mut held) = (Engines::new(self, selection), None);
+            let rate = |text: &P| {
+                let puzzle = self.parse(&Input::from(text.as_ref()))?;
+                let (engine, workspace) =
+                    engines.for_board(&puzzle.geometry, &mut held).map_err(Error::new)?;
+                let run = self.settings.side_search();
+                let outcome = solve::rate(engine, workspace, &puzzle.setup, &run);
+                Ok(Resolution::of(engine, &outcome.map_err(self.faulty())?))
+            };
+            Ok(puzzles.iter().map(rate).collect())
+        })
+    }
+
+    /// Prepares to rate the puzzles of a file or another source of bytes, in any of the formats.
+    /// The name is for messages.
+    pub fn collection<'a>(
+        &'a self,
+        name: &'a str,
+        source: impl Read + Send + 'a,
+        options: &Options,
+    ) -> Result<Collection<'a>, Error> {
+        let selection = with_deep_stack(|| {
+            let theory = match options.classify {
+                Some(classification) => self.theory_or(classification.usual_theory()),
+                None => self.solving_theory(),
+            };
+            self.select(&self.example, &theory, &self.settings)
+        })?;
+        if options.classify.is_some() {
+            self.warn_unless_confluent(&selection);
+        }
+        let rater = Rater {
+            rules: self,
+            engines: Engines::new(self, selection),
+            classification: options.classify,
+            name,
+            cores: Cores::new(self.settings.threads),
+            profile: None,
+        };
+        let batches = Batches::new(Lines::new(source), self.form, options.shard);
+        Ok(Collection { rater, batches, options: options.clone(), summary: Summary::default() })
+    }
+}
+
+impl Collection<'_> {
+    /// Opens a results file, to which the caller then appends each row's [`Row::to_line`].
+    ///
+    /// The file must be new, unless the run `resumes`. Then the puzzles that it has rows for are
+    /// passed over, once it is clear that those rows are what this run would have written.
+    pub fn results_file(
+        &mut self,
+        path: &Path,
+        format: Format,
+        resumes: bool,
+    ) -> Result<std::fs::File, Error> {
+        with_deep_stack(|| {
+            let record = RunRecord::of(self.rater.rules, &self.options, format);
+            self.catch_up(results_file::ResultsFile::open(path, format, resumes)?, path, &record)
+        })
+    }
+
+    /// How many rows a resumed file had.
+    pub fn rows_so_far(&self) -> u64 {
+        self.summary.total()
+    }
+
+    /// Rates the puzzles, and hands their rows to `each` in order, a few at a time. An entry that
+    /// cannot be read gets a row and a warning. An error of `each` ends the call.
+    pub fn rate<E: From<Error> + Send>(
+        self,
+        mut each: impl FnMut(&[Row]) -> Result<(), E> + Send,
+    ) -> Result<Summary, E> {
+        let Collection { mut rater, mut batches, options, mut summary } = self;
+        // Only now, so that the rows which were checked on resuming are no part of it.
+        rater.profile = options.profile.then(Profile::recorder);
+        let deliver = |Rated { rows, warnings, error }| {
+            rows.iter().for_each(|row| summary.count(row.mark()));
+            warnings.iter().for_each(|warning| rater.rules.warn(warning));
+            each(&rows)?;
+            error.map_or(Ok(()), |error| Err(E::from(error)))
+        };
+        with_deep_stack(|| pipeline::run(&rater, &mut batches, deliver))?;
+        if let Some(error) = batches.error {
+            return Err(Error::new(cannot_read(rater.name, &error)).into());
+        }
+        if summary.total() == 0 && options.shard == Shard::default() {
+            rater.rules.warn(&format!("warning: there is no puzzle in `{}`", rater.name));
+        }
+        summary.profile = rater.profile.as_deref().map(Profile::of);
+        Ok(summary)
+    }
+}

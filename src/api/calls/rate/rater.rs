@@ -1,0 +1,101 @@
+//! Rates one batch of records.
+
+use super::engines::{Engines, Held};
+use super::row::Mark;
+use super::{Classification, Row, Status};
+use crate::api::report::outcome::{self, uniqueness_warning};
+use crate::api::run::Cores;
+use crate::{Error, Rules};
+use std::sync::Arc;
+use sudolog_engine::solve::{self, Options, Profile};
+use sudolog_formats::input::{Mistake, Record};
+
+#[derive(Default)]
+pub struct Rated {
+    pub rows: Vec<Row>,
+    /// They wait here, so that they come out in the order of the input.
+    pub warnings: Vec<String>,
+    /// What stopped the batch after those rows.
+    pub error: Option<Error>,
+}
+
+pub struct Rater<'a> {
+    pub rules: &'a Rules,
+    pub engines: Engines<'a>,
+    pub classification: Option<Classification>,
+    /// Of the input.
+    pub name: &'a str,
+    pub cores: Arc<Cores>,
+    pub profile: Option<Arc<Profile>>,
+}
+
+impl<'a> Rater<'a> {
+    pub fn rate_all(&self, batch: &[Record], held: &mut Option<Held<'a>>) -> Rated {
+        let mut rated = Rated::default();
+        let outcome = self.cores.occupy(|| {
+            for record in batch {
+                // The rest would all end in a limit, and the input may never end.
+                if self.rules.settings.observer.stop().is_some() {
+                    return Err(Error::new(format!("stopped before line {}", record.line)));
+                }
+                rated.rows.push(self.rate(record, held, &mut rated.warnings)?);
+            }
+            Ok(())
+        });
+        Rated { error: outcome.err(), ..rated }
+    }
+
+    /// Only the mark, without any warning.
+    pub fn mark(&self, record: &Record, held: &mut Option<Held<'a>>) -> Result<Mark, Error> {
+        Ok(self.cores.occupy(|| self.rate(record, held, &mut Vec::new()))?.mark())
+    }
+
+    fn rate(
+        &self,
+        record: &Record,
+        held: &mut Option<Held<'a>>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Row, Error> {
+        let mut invalid = |Mistake { line, columns, message, .. }: &Mistake| {
+            warnings.push(format!("{}:{line}:{}: {message}", self.name, columns.start + 1));
+            Ok(Row::new(record, Mark::unrated(Status::Invalid), Some(message.clone())))
+        };
+        let puzzle = match &record.puzzle {
+            Ok(puzzle) => puzzle,
+            Err(mistake) => return invalid(mistake),
+        };
+        let (engine, workspace) = match self.engines.for_board(&puzzle.geometry, held) {
+            Ok(equipped) => equipped,
+            Err(message) => return invalid(&Mistake::on(record.line, message)),
+        };
+        let mut warn = |text: &str| warnings.push(format!("{}:{}: {text}", self.name, record.line));
+        for remark in &puzzle.remarks {
+            warn(&format!("warning: {remark}"));
+        }
+        let (setup, settings) = (&puzzle.setup, &self.rules.settings);
+        if settings.assume_unique
+            && let Some(warning) = uniqueness_warning(engine, setup)
+        {
+            warn(warning);
+        }
+        let run = Options { profile: self.profile.clone(), ..settings.search_on(&self.cores) };
+        let outcome = match self.classification {
+            None => solve::rate(engine, workspace, setup, &run),
+            Some(scale) => solve::classify(engine, scale.ladder(engine), workspace, setup, &run),
+        };
+        let outcome = outcome.map_err(self.rules.faulty())?;
+        let status = match crate::Status::of(&outcome) {
+            crate::Status::Solved => {
+                return Ok(Row::new(record, Mark::rated(outcome.rating), None));
+            }
+            crate::Status::Stuck => Status::Unsolved,
+            crate::Status::Contradiction => Status::Contradiction,
+            crate::Status::Limit => Status::Limit,
+        };
+        let message = outcome::message(engine, &outcome);
+        if outcome.culprit.is_some() {
+            warn(&message);
+        }
+        Ok(Row::new(record, Mark::unrated(status), Some(message)))
+    }
+}

@@ -1,0 +1,114 @@
+//! The reasons in words.
+
+use super::reasons::{Finding, Reasons};
+use super::{Conjunct, Miss};
+use crate::Place;
+use crate::api::calls::query::Binding;
+use crate::api::report::excerpts::{Style, underline};
+use crate::wording::printable;
+use std::collections::BTreeSet;
+use sudolog_engine::Engine;
+use sudolog_formats::notation::{self, grid};
+use sudolog_language::board::{Board, Element, Function, State};
+use sudolog_language::syntax::Span;
+use sudolog_prover::why::Lack;
+
+/// A conjunct that does not hold.
+struct FalseConjunct {
+    span: Span,
+    /// Its parts that fail, which may be the whole.
+    parts: Vec<Span>,
+    lacks: Vec<Lack>,
+}
+
+impl Reasons {
+    pub fn text(&self, engine: &Engine, state: &State, style: Style) -> String {
+        let lines = [Some(&self.headline), self.note.as_ref(), self.chain.as_ref()];
+        let mut text: String =
+            lines.into_iter().flatten().map(|line| printable(line) + "\n").collect();
+        text.extend(self.findings.iter().map(|finding| finding.text(engine, style)));
+        if let Some(nearest) = self.findings.first()
+            && !nearest.failing.is_empty()
+        {
+            text += &nearest.grid(engine.board(), state);
+        }
+        text
+    }
+}
+
+impl Finding {
+    fn conjuncts(&self) -> impl Iterator<Item = FalseConjunct> {
+        let spans: BTreeSet<Span> = self.failing.iter().map(|failing| failing.conjunct).collect();
+        spans.into_iter().map(|span| {
+            let own = || self.failing.iter().filter(|failing| failing.conjunct == span);
+            let lacks: BTreeSet<Lack> = own().flat_map(|failing| failing.lacks.clone()).collect();
+            let parts = own().map(|failing| failing.part).collect();
+            FalseConjunct { span, parts, lacks: lacks.into_iter().collect() }
+        })
+    }
+
+    fn text(&self, engine: &Engine, style: Style) -> String {
+        let mut text: String = self.lead.iter().map(|lead| printable(lead) + "\n").collect();
+        if !self.binding.is_empty() {
+            text += &printable(&format!("    {}\n", Binding { values: self.binding.clone() }));
+        }
+        for FalseConjunct { span, parts, lacks } in self.conjuncts() {
+            let (reason, sources) = (reason(engine.board(), &lacks), &engine.program.sources);
+            let inner = parts.into_iter().filter(|part| *part != span);
+            let mut labels = vec![(span, &*reason)];
+            labels.extend(inner.map(|part| (part, "this part fails")));
+            labels.dedup();
+            text += &underline(sources, "Fails", &sources.quoted(span), labels, style);
+        }
+        text
+    }
+
+    fn grid(&self, board: &Board, state: &State) -> String {
+        let lacks = self.failing.iter().flat_map(|failing| &failing.lacks);
+        let breaking: Vec<Element> =
+            lacks.map(|lack| board.apply(Function::CellOf, lack.label, 0)).collect();
+        let sign = |cell| match (breaking.contains(&cell), self.cells.contains(&cell)) {
+            (true, _) => "@",
+            (_, true) => "*",
+            _ => " ",
+        };
+        let rest = if breaking.is_empty() { "" } else { ", and @ what breaks it" };
+        format!("* marks the pattern of the nearest{rest}.\n{}", grid::picture(board, state, &sign))
+    }
+
+    pub fn as_miss(&self, engine: &Engine) -> Miss {
+        let (board, sources) = (engine.board(), &engine.program.sources);
+        let conjunct = |FalseConjunct { span, lacks, .. }| {
+            let labels = |is_wanted| {
+                let chosen = lacks.iter().filter(|lack: &&Lack| lack.is_wanted == is_wanted);
+                notation::label_names(board, chosen.map(|lack| lack.label))
+            };
+            Conjunct {
+                place: Place::of(sources, span),
+                text: sources.slice(span).to_owned(),
+                message: reason(board, &lacks),
+                extra: labels(false),
+                missing: labels(true),
+            }
+        };
+        let binding = Binding { values: self.binding.clone() };
+        Miss { binding, failing: self.conjuncts().map(conjunct).collect() }
+    }
+}
+
+fn reason(board: &Board, lacks: &[Lack]) -> String {
+    let group = |lacks: &[Lack]| {
+        let names = notation::label_names(board, lacks.iter().map(|lack| lack.label)).join(", ");
+        let not = if lacks[0].is_wanted { "not " } else { "" };
+        match (lacks[0].mark, lacks.len()) {
+            (None, _) => format!("it fails for {names}"),
+            (Some(mark), 1) => format!("{names} is {not}a {}", mark.name()),
+            (Some(mark), _) => format!("{names} are {not}{}s", mark.name()),
+        }
+    };
+    let groups = lacks.chunk_by(|a, b| (a.mark, a.is_wanted) == (b.mark, b.is_wanted));
+    match groups.map(group).collect::<Vec<_>>().join(" and ") {
+        groups if groups.is_empty() => "false for these values".to_owned(),
+        groups => format!("false, since {groups}"),
+    }
+}

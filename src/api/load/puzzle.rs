@@ -1,0 +1,87 @@
+//! Reads one puzzle of the loaded kind.
+
+use crate::{Error, Input, Rules};
+use std::sync::Arc;
+use sudolog_engine::{Engine, Setup};
+use sudolog_formats::input::maps::{self, Map};
+use sudolog_formats::input::{self, Mistake, Puzzle};
+use sudolog_formats::notation;
+use sudolog_language::board::{Geometry, Layout, State};
+use sudolog_language::kinds::lay_out;
+use sudolog_language::syntax::{Code, Diagnostic, Sources, Span};
+
+/// A puzzle, with the slots and links that the kind gives its board.
+pub struct OnBoard {
+    pub layout: Arc<Layout>,
+    pub setup: Setup,
+}
+
+impl Rules {
+    pub(in crate::api) fn read(&self, puzzle: &Input) -> Result<OnBoard, Error> {
+        let Puzzle { geometry, setup, .. } = self.parse(puzzle)?;
+        Ok(OnBoard { layout: self.layout_of(&geometry).map_err(Error::new)?, setup })
+    }
+
+    /// Fails with the reason if the kind does not fit the geometry.
+    pub(in crate::api) fn layout_of(&self, geometry: &Geometry) -> Result<Arc<Layout>, String> {
+        if self.example.geometry == *geometry {
+            return Ok(self.example.clone());
+        }
+        lay_out(&self.program()[self.kind], geometry.clone()).map(Arc::new)
+    }
+
+    pub(in crate::api) fn parse(&self, source: &Input) -> Result<Puzzle, Error> {
+        let Input { name, text } = source;
+        let read = if self.form.is_map {
+            maps::read(text).and_then(|map| {
+                self.warn_of_map(name, &map);
+                if let Some(clash) = map.clash() {
+                    self.warn(&format!("{name}:{}: {}", clash.line, clash.message));
+                }
+                map.puzzle(self.form.colours)
+            })
+        } else {
+            input::read_one(text, self.form)
+        };
+        let puzzle = read.map_err(|mistake| Error::in_puzzle(source, mistake))?;
+        for remark in &puzzle.remarks {
+            self.warn(&format!("{name}: warning: {remark}"));
+        }
+        Ok(puzzle)
+    }
+
+    pub(in crate::api) fn warn_of_map(&self, name: &str, map: &Map) {
+        for (line, warning) in map.warnings() {
+            self.warn(&format!("{name}:{line}: warning: {warning}"));
+        }
+    }
+}
+
+impl Error {
+    pub(in crate::api) fn in_puzzle(puzzle: &Input, mistake: Mistake) -> Error {
+        let mut sources = Sources::default();
+        let file = sources.add(&puzzle.name, &puzzle.text);
+        Error::of(&sources, vec![locate(&sources, sources.whole(file), mistake)])
+    }
+}
+
+/// The state of a puzzle, unless it contradicts itself.
+pub fn state_of(engine: &Engine, setup: &Setup) -> Result<State, Error> {
+    match engine.load(setup) {
+        (state, Ok(())) => Ok(state),
+        (state, Err(end)) => {
+            Err(Error::contradiction(&notation::explain(engine.board(), Some(&state), end)))
+        }
+    }
+}
+
+/// Places a mistake in the puzzle that `span` covers.
+pub fn locate(sources: &Sources, span: Span, mistake: Mistake) -> Diagnostic {
+    let text = sources.slice(span);
+    let line = input::lines(text).nth(mistake.line - 1).unwrap_or(&text[..0]);
+    let line_start = line.as_ptr() as usize - text.as_ptr() as usize;
+    let columns = if mistake.columns.is_empty() { 0..line.len() } else { mistake.columns };
+    let start = line_start + line.floor_char_boundary(columns.start);
+    let end = line_start + line.ceil_char_boundary(columns.end);
+    Diagnostic::new(Code::BadPuzzle, span.part(start..end), mistake.message)
+}

@@ -1,0 +1,194 @@
+//! The loaded rules, and the lists that choose among them.
+
+use super::{Loader, MAX_COLOURS, Settings};
+use crate::wording::printable;
+use crate::{Diagnostics, Error, Input};
+use std::sync::Arc;
+use sudolog_engine::Fault;
+use sudolog_formats::input::{Form, example_layout, form_of};
+use sudolog_language::board::Layout;
+use sudolog_language::check::Checker;
+use sudolog_language::logic::{Entry, KindId, Listed, Program, RuleId};
+
+/// Checked rules, ready to run. They can be shared between threads.
+///
+/// Each command of the `sudolog` program is a method of theirs, or of the [`Loader`].
+#[derive(Clone)]
+pub struct Rules {
+    pub(in crate::api) files: Files,
+    pub(in crate::api) settings: Settings,
+    pub(in crate::api) kind: KindId,
+    /// How puzzles of that kind are read.
+    pub(in crate::api) form: Form,
+    /// The board of the kind's example, which serves where no puzzle is given.
+    pub(in crate::api) example: Arc<Layout>,
+    /// If the loader was given one.
+    pub(in crate::api) theory: Option<NamedTheory>,
+}
+
+/// The library with the rule files on top of it, whatever mistakes those have.
+#[derive(Clone)]
+pub struct Files {
+    pub checker: Checker,
+    /// The files that were added, without those that they `use` and the imports.
+    pub own_names: Vec<String>,
+    pub own_rules: Vec<RuleId>,
+    pub read: Vec<Input>,
+    /// Why some could not be read.
+    pub unreadable: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct NamedTheory {
+    pub text: String,
+    pub entries: Vec<Entry>,
+}
+
+impl Rules {
+    /// Starts from the built-in library.
+    pub fn loader() -> Loader {
+        Loader::default()
+    }
+
+    /// The rule files that were read, with those that they `use`, in the order of reading.
+    pub fn files(&self) -> &[Input] {
+        &self.files.read
+    }
+
+    /// The names of the rules that the added files define themselves.
+    pub fn own_rules(&self) -> Vec<&str> {
+        self.files.own_rules.iter().map(|&rule| &*self.program()[rule].name.text).collect()
+    }
+
+    pub(in crate::api) fn new(
+        mut files: Files,
+        theory: Option<Input>,
+        settings: Settings,
+    ) -> Result<Rules, Error> {
+        let checker = &mut files.checker;
+        if checker.has_errors() {
+            return Err(Error::of(&checker.program.sources, checker.diagnostics.clone()));
+        } else if !checker.diagnostics.is_empty() {
+            let warnings = Diagnostics::new(&checker.program.sources, checker.diagnostics.clone());
+            settings.observer.diagnose(&warnings);
+        }
+        let kind = match &settings.kind {
+            Some(name) => checker
+                .kind_named("--kind", name)
+                .map_err(|mistake| Error::of(&checker.program.sources, vec![*mistake]))?,
+            None => checker.sudoku(),
+        };
+        let form = form_for(form_of(&checker.program[kind]), &settings)?;
+        let example = example_layout(&checker.program[kind], form).map_err(Error::new)?.into();
+        let mut rules = Rules { files, settings, kind, form, example, theory: None };
+        if let Some(list) = theory {
+            rules.theory = Some(NamedTheory { entries: rules.resolve(&list)?, text: list.text });
+        }
+        Ok(rules)
+    }
+}
+
+/// For the calls.
+impl Rules {
+    pub(in crate::api) fn checker(&self) -> &Checker {
+        &self.files.checker
+    }
+
+    pub(in crate::api) fn program(&self) -> &Program {
+        &self.files.checker.program
+    }
+
+    /// The warning may quote the input, so it is made printable.
+    pub(in crate::api) fn warn(&self, warning: &str) {
+        self.settings.observer.warn(&printable(warning));
+    }
+
+    /// For `map_err`, where a rule turns out to be too large to run.
+    pub(in crate::api) fn faulty(&self) -> impl Fn(Fault) -> Error {
+        |fault| Error::of(&self.program().sources, vec![*fault])
+    }
+
+    /// Looks up a list of rules and theories. This changes the rules, since they keep the list's
+    /// text for messages; so a call that takes a list works on a copy.
+    pub(in crate::api) fn resolve(&mut self, list: &Input) -> Result<Vec<Entry>, Error> {
+        let Input { name, text } = list;
+        if text.contains('/') || text.ends_with(".rules") || text.ends_with(".txt") {
+            return Err(Error::new(format!(
+                "{name} takes names of rules and theories, but `{text}` looks like a file; a rule \
+                 file goes after --rules, and a puzzle after the list"
+            )));
+        }
+        match self.files.checker.entries(name, text) {
+            Ok(entries) if entries.is_empty() => {
+                Err(Error::new(format!("{name} names no rule or theory")))
+            }
+            Ok(entries) => Ok(entries),
+            Err(mistakes) => Err(Error::of(&self.program().sources, mistakes)),
+        }
+    }
+
+    /// What a call examines: the named theory, else the own rules.
+    pub(in crate::api) fn subject(&self) -> Vec<Entry> {
+        match &self.theory {
+            Some(theory) => theory.entries.clone(),
+            None => self.files.own_rules.iter().map(|&id| Entry::whole(Listed::Rule(id))).collect(),
+        }
+    }
+
+    /// What messages call the subject.
+    pub(in crate::api) fn subject_name(&self) -> String {
+        match &self.theory {
+            Some(theory) => theory.text.clone(),
+            None => self.files.own_names.join(", "),
+        }
+    }
+
+    /// What a call solves with: the named theory, else the own rules and `default`.
+    pub(in crate::api) fn solving_theory(&self) -> Vec<Entry> {
+        let mut entries = self.subject();
+        if self.theory.is_none() {
+            entries.push(Entry::whole(self.checker().default_theory()));
+        }
+        entries
+    }
+
+    /// For a call whose usual theory leaves the own rules out, which gets a warning.
+    pub(in crate::api) fn theory_or(&self, usual: &str) -> Vec<Entry> {
+        if let Some(theory) = &self.theory {
+            return theory.entries.clone();
+        }
+        if !self.files.own_rules.is_empty() {
+            self.warn(&format!(
+                "warning: the theory here is `{usual}`; to use loaded rules, name them in --theory"
+            ));
+        }
+        vec![self.known_entry(usual)]
+    }
+
+    /// A rule or theory that the library has, unless a loaded file has one of that name.
+    pub(in crate::api) fn known_entry(&self, name: &str) -> Entry {
+        let mut visible = self.checker().visible().into_iter();
+        let found = visible.find(|&listed| self.program().listed_name(listed).text == name);
+        Entry::whole(found.expect("the library defines it"))
+    }
+}
+
+/// The kind's way of reading puzzles, as the options change it.
+fn form_for(usual: Form, settings: &Settings) -> Result<Form, Error> {
+    let Settings { colours, blocks, alphabet, .. } = *settings;
+    if colours.is_some() && !usual.is_map || blocks.is_some() && !usual.has_bands {
+        return Err(Error::new(
+            "--colours is for maps (--kind map), and --blocks for grids with rectangular blocks",
+        ));
+    } else if colours.is_some_and(|colours| !(1..=MAX_COLOURS).contains(&colours)) {
+        return Err(Error::new(format!("a map has from 1 to {MAX_COLOURS} colours")));
+    }
+    let (shape, alphabet) = (blocks.map(|blocks| blocks.0), alphabet.map(|alphabet| alphabet.0));
+    Ok(Form { colours, shape, alphabet, ..usual })
+}
+
+impl std::fmt::Debug for Rules {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Rules").finish_non_exhaustive()
+    }
+}

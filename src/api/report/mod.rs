@@ -1,0 +1,17 @@
+//! The parts of results that several calls share, and their words.
+
+mod diagnostics;
+mod error;
+pub(super) mod excerpts;
+mod film;
+pub(super) mod outcome;
+mod profile;
+mod step;
+pub(super) mod test_text;
+
+pub use diagnostics::{Diagnostic, Diagnostics, Place, Severity};
+pub use error::Error;
+pub use film::Film;
+pub use outcome::Status;
+pub use profile::{Profile, Usage};
+pub use step::Step;
