@@ -241,3 +241,25 @@ fn a_declaration_that_fits_no_board_is_found_by_check() {
         assert!(run.status == 1 && run.err.contains(reason), "{}", run.err);
     }
 }
+
+#[test]
+fn a_condition_of_a_kind_reads_like_a_formula_of_a_rule() {
+    let folder = Folder::create();
+    let links = |condition: &str| {
+        let text = format!("kind k extends latin {{ link x, y where {condition} }}");
+        let (file, empty) = (folder.file("k.rules", text), ".".repeat(16));
+        let run = sudolog(&["query", "--rules", &file, "--kind", "k", "linked(x, y)", &empty]);
+        assert_eq!(run.status, 0, "{condition}: {}", run.err);
+        run.out
+    };
+    let touching = links("abs(x.row - y.row) = 1 and abs(x.column - y.column) = 1");
+    assert_ne!(touching, links("false"));
+    for condition in [
+        "abs\n(x.row - y.row) * abs // of the columns\n(x.column - y.column) = 1",
+        "(x.row - y.row) * (x.row - y.row) = 1 and 1 + 2 * abs(x.column - y.column) - 2 - 1 = 0",
+        "not (abs(x.row - y.row) = 1 -> abs(x.column - y.column) != 1)",
+        "true <-> abs(x.row - y.row) * abs(x.column - y.column) = 1",
+    ] {
+        assert_eq!(links(condition), touching, "{condition}");
+    }
+}

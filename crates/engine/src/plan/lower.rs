@@ -141,8 +141,8 @@ impl<'a> Lowering<'a> {
                 Some((a, b)) => Some(Atom::SameStep(a, b)),
                 None => return Ok(Some(Prop::TRUE)),
             },
-            FormulaKind::AtMost(a, b) => {
-                return Ok(Some(Prop::truth(count(a, env) <= count(b, env))));
+            FormulaKind::Compare(comparison, a, b) => {
+                return Ok(Some(Prop::truth(comparison.holds(count(a, env), count(b, env)))));
             }
             FormulaKind::First => {
                 return Ok(Some(Prop::truth(matches!(self.position, Some(Position::First(_))))));

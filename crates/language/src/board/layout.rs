@@ -73,6 +73,11 @@ impl Geometry {
     pub fn cells(&self) -> u32 {
         self.shape.map_or(self.names.len() as u32, |shape| shape.side().pow(2))
     }
+
+    /// None on a grid.
+    pub fn neighbours_of(&self, cell: Element) -> &[Element] {
+        self.neighbours.get(cell as usize).map_or(&[], Vec::as_slice)
+    }
 }
 
 /// A kind's axioms on one geometry. A label's number is its cell's times the count of numbers, plus

@@ -118,6 +118,13 @@ impl Board {
         table.values[(first * table.stride + second) as usize]
     }
 
+    /// The same, but `None` unless the board [defines](Board::defines) the function.
+    #[inline]
+    pub fn value_of(&self, function: Function, first: Element, second: Element) -> Option<Element> {
+        let table = self.function(function);
+        table.values.get((first * table.stride + second) as usize).copied()
+    }
+
     /// False for the functions about sorts that the board lacks.
     #[inline]
     pub fn defines(&self, function: Function) -> bool {

@@ -39,3 +39,8 @@ pub fn links(board: &Board) -> Table {
     }
     Table::new(labels, rows)
 }
+
+pub fn neighbours(board: &Board) -> Table {
+    let (geometry, cells) = (&board.layout.geometry, board.size(Sort::Cell));
+    Table::new(cells, (0..cells).map(|cell| geometry.neighbours_of(cell).iter().copied()))
+}

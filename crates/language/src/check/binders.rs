@@ -104,9 +104,9 @@ impl Body<'_> {
             let [low, high] = [&index.low, &index.high]
                 .map(|bound| bound.as_ref().and_then(|bound| self.count(bound)));
             let this = Count::Index(self.declare(&index.name, Type::Index));
-            demands
-                .extend(low.map(|low| FormulaKind::AtMost(low, this.clone()).at(index.name.span)));
-            demands.extend(high.map(|high| FormulaKind::AtMost(this, high).at(index.name.span)));
+            let at_most = |a, b| FormulaKind::Compare(Comparison::AtMost, a, b).at(index.name.span);
+            demands.extend(low.map(|low| at_most(low, this.clone())));
+            demands.extend(high.map(|high| at_most(this, high)));
         }
         let mut types = Vec::new();
         let mut declared = Vec::new();

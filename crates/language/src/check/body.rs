@@ -5,13 +5,13 @@ use super::graph::Facts;
 use super::names::{ModuleId, duplicate};
 use super::terms::Typed;
 use crate::board::Signature;
-use crate::logic::{ChainId, Type, VarId, Variable};
+use crate::logic::{ChainId, PuzzleKind, Type, VarId, Variable};
 use crate::syntax::ast::{Assignment, Name};
 use crate::syntax::{Code, Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// A predicate or a chain: constants are an error only once a rule calls it.
+    /// A predicate, a chain or a line of a kind: constants are an error only if a rule calls it.
     Definition,
     Condition,
     Action,
@@ -35,6 +35,8 @@ pub struct Body<'c> {
     pub role: Role,
     /// The chain whose parameters and earlier steps are in sight.
     pub chain: Option<ChainId>,
+    /// If this is a line of a kind: the kind, as far as the lines before have declared it.
+    pub kind: Option<&'c PuzzleKind>,
     pub variables: Vec<Variable>,
     pub names: Vec<(Name, Meaning)>,
     /// A log of the uses of variables.
@@ -54,6 +56,7 @@ impl<'c> Body<'c> {
             scope,
             role,
             chain: None,
+            kind: None,
             variables: Vec::new(),
             names: Vec::new(),
             uses: Vec::new(),

@@ -6,7 +6,7 @@ use super::pattern::misplaced_chain;
 use super::terms::{Typed, apply};
 use crate::board::{Family, Function, Mark, Relation, Sort};
 use crate::logic::*;
-use crate::syntax::ast::{self, Comparison, Connective, Expr, ExprKind, Link, Name};
+use crate::syntax::ast::{self, Connective, Expr, ExprKind, Link, Name};
 use crate::syntax::{Code, Diagnostic, Span};
 
 impl Body<'_> {
@@ -20,7 +20,10 @@ impl Body<'_> {
     /// A part in error becomes `true`, so that checking can go on.
     pub fn formula(&mut self, expr: &Expr) -> Formula {
         let formula = self.try_formula(expr).unwrap_or_else(|| Formula::truth(expr.span));
-        if matches!(expr.kind, ExprKind::Compare(..) | ExprKind::Is(..) | ExprKind::Call(_)) {
+        if matches!(
+            expr.kind,
+            ExprKind::Compare(..) | ExprKind::In { .. } | ExprKind::Is(..) | ExprKind::Call(_)
+        ) {
             self.warn_of_clashes(&formula);
         }
         formula
@@ -29,9 +32,6 @@ impl Body<'_> {
     pub fn try_formula(&mut self, expr: &Expr) -> Option<Formula> {
         let span = expr.span;
         let kind = match &expr.kind {
-            ExprKind::Call(call) => return self.call(call, span),
-            ExprKind::ChainCall { .. } => return self.fail(misplaced_chain(span)),
-            ExprKind::Name(name) if name == "first" && self.chain.is_some() => FormulaKind::First,
             ExprKind::Name(name) if name == "true" => FormulaKind::And(Vec::new()),
             ExprKind::Name(name) if name == "false" => FormulaKind::Or(Vec::new()),
             ExprKind::Not(inner) => FormulaKind::Not(Box::new(self.formula(inner))),
@@ -46,18 +46,26 @@ impl Body<'_> {
                     Connective::Or => FormulaKind::Or(operands),
                 }
             }
+            ExprKind::Compare(comparison, left, right) if let Some(kind) = self.kind => {
+                let (a, b) = (self.number(kind, left)?, self.number(kind, right)?);
+                FormulaKind::Compare(*comparison, a, b)
+            }
+            // The rest speaks of slots, links or a state, and a kind comes before all those.
+            _ if let Some(kind) = self.kind => self.call_of_relation(kind, expr)?,
+            ExprKind::Call(call) => return self.call(call, span),
+            ExprKind::ChainCall { .. } => return self.fail(misplaced_chain(span)),
+            ExprKind::Name(name) if name == "first" && self.chain.is_some() => FormulaKind::First,
             ExprKind::Quantified(quantified) => self.scoped(|body| body.quantified(quantified)),
-            ExprKind::Compare(comparison, left, right) => {
+            ExprKind::Compare(sign @ (Comparison::Equal | Comparison::NotEqual), left, right) => {
                 let (a, b) = (self.infer(left), self.infer(right));
-                let (a, b) = ((a?, left.span), (b?, right.span));
-                let positive = match comparison {
-                    Comparison::Equal | Comparison::NotEqual => self.equal(a, b)?,
-                    Comparison::In | Comparison::NotIn => self.member(a, b)?,
-                };
-                match comparison {
-                    Comparison::Equal | Comparison::In => positive,
-                    _ => FormulaKind::Not(Box::new(positive.at(span))),
-                }
+                let equal = self.equal((a?, left.span), (b?, right.span))?.at(span);
+                return Some(if *sign == Comparison::Equal { equal } else { equal.negated() });
+            }
+            ExprKind::Compare(..) => return self.refuse_arithmetic(expr),
+            ExprKind::In { is_negated, member, holder } => {
+                let (a, b) = (self.infer(member), self.infer(holder));
+                let is_in = self.member((a?, member.span), (b?, holder.span))?.at(span);
+                return Some(if *is_negated { is_in.negated() } else { is_in });
             }
             ExprKind::Is(subject, family) => self.is(subject, family)?,
             ExprKind::Picture(links) => self.picture(links, span)?,

@@ -1,39 +1,33 @@
-//! Checks the declaration of a kind of puzzle, the only place where arithmetic is allowed.
+//! Checks the declaration of a kind of puzzle, line by line.
 
 use super::Checker;
+use super::arithmetic::coordinate_named;
+use super::body::Body;
+use super::kind_lines::size;
 use super::names::{ModuleId, duplicate, unknown};
-use crate::logic::{
-    Calculation, Coordinate, Definition, KindId, Link, Numeral, PuzzleKind, SlotFamily,
-};
-use crate::syntax::ast::{Arithmetic, Axiom, Item, KindItem, Name, Sum, SumKind};
+use crate::board::{Relation, Sort};
+use crate::logic::*;
+use crate::syntax::ast::{Axiom, Definition, Expr, ExprKind, Item, KindItem, Name};
 use crate::syntax::{Code, Diagnostic, Span};
 use std::sync::Arc;
 
-const MAX_SIZE: usize = 500;
 /// A derived kind has a copy of its base's lines.
 const MAX_INHERITED_LINES: usize = 1_000;
-const COORDINATES: [(&str, Coordinate); 5] = [
-    ("number", Coordinate::Number),
-    ("cell", Coordinate::Cell),
-    ("row", Coordinate::Row),
-    ("column", Coordinate::Column),
-    ("block", Coordinate::Block),
-];
 
-type Checked<T> = Result<T, Box<Diagnostic>>;
+pub type Checked<T> = Result<T, Box<Diagnostic>>;
 
-fn mistake<T>(code: Code, span: Span, message: &str, help: &str) -> Checked<T> {
+pub fn mistake<T>(code: Code, span: Span, message: &str, help: &str) -> Checked<T> {
     Err(Box::new(Diagnostic::new(code, span, message).help(help)))
 }
 
 impl Checker {
     pub(super) fn find_kind(&self, scope: &[ModuleId], name: &Name) -> Checked<KindId> {
-        let found = self.layers(scope).find_map(|layer| layer.kinds.get(&name.text));
-        let known = self.layers(scope).flat_map(|layer| layer.kinds.keys().map(String::as_str));
-        found.inspect(|&&kind| {
-            self.mention(name.span, self.program[kind].name.span, || super::Referent::Kind)
-        });
-        found.copied().ok_or_else(|| Box::new(unknown("kind of puzzle", name, known)))
+        let Some(&kind) = self.layers(scope).find_map(|layer| layer.kinds.get(&name.text)) else {
+            let known = self.layers(scope).flat_map(|layer| layer.kinds.keys().map(String::as_str));
+            return Err(Box::new(unknown("kind of puzzle", name, known)));
+        };
+        self.mention(name.span, self.program[kind].name.span, || super::Referent::Kind);
+        Ok(kind)
     }
 
     /// A base must come earlier in the file, or from another.
@@ -54,24 +48,13 @@ impl Checker {
                 PuzzleKind { name, doc, span, numerals: Vec::new(), ..self.program[base].clone() }
             }
             Some(Err(diagnostic)) => return self.diagnostics.push(*diagnostic),
-            None => {
-                let (blocks, relations, slots, links, numerals, example) = Default::default();
-                PuzzleKind {
-                    name,
-                    doc,
-                    span,
-                    has_grid: false,
-                    blocks,
-                    relations,
-                    slots,
-                    links,
-                    numerals,
-                    example,
-                }
-            }
+            None => PuzzleKind::new(name, doc, span),
         };
-        let mistakes: Vec<_> =
-            declared.axioms.iter().filter_map(|axiom| add(&mut kind, axiom).err()).collect();
+        let mistakes: Vec<_> = declared
+            .axioms
+            .iter()
+            .filter_map(|axiom| self.add_line(&mut kind, axiom).err())
+            .collect();
         let lacks = if mistakes.is_empty() { missing_slots(&kind).err() } else { None };
         self.diagnostics.extend(mistakes.into_iter().chain(lacks).map(|mistake| *mistake));
         let id = KindId(self.program.kinds.len());
@@ -80,6 +63,110 @@ impl Checker {
         }
         self.program.kinds.push(kind);
     }
+
+    fn add_line(&self, kind: &mut PuzzleKind, axiom: &Axiom) -> Checked<()> {
+        match axiom {
+            Axiom::Example(text) => kind.example = Some(text.clone()),
+            Axiom::Sorts { names, definition } => {
+                self.add_sorts(kind, names, definition.as_ref())?
+            }
+            Axiom::Relation { name, cells, definition } => {
+                let relation = self.relation(kind, name, cells, definition)?;
+                kind.relations.push(Arc::new(relation));
+                if let Definition::Computed(condition) = definition {
+                    gather_numerals(condition, &mut kind.numerals);
+                }
+            }
+            Axiom::Link { labels, condition } => {
+                let mut body = Body::about_two(self, kind, Sort::Label, labels);
+                let checked = Arc::new(body.whole_condition(condition)?);
+                kind.links.push(Link { condition: checked, span: condition.span });
+                gather_numerals(condition, &mut kind.numerals);
+            }
+            Axiom::Slots { name, keys, condition } => {
+                let family = self.slot_family(kind, name, keys, condition.as_ref())?;
+                kind.slots.push(family);
+                if let Some(condition) = condition {
+                    gather_numerals(condition, &mut kind.numerals);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_sorts(
+        &self,
+        kind: &mut PuzzleKind,
+        names: &[Name],
+        definition: Option<&Definition>,
+    ) -> Checked<()> {
+        let words: Vec<&str> = names.iter().map(|name| &*name.text).collect();
+        match (&words[..], definition) {
+            (["Row", "Column"] | ["Column", "Row"], None) => kind.has_grid = true,
+            (["Block"], Some(Definition::Read)) if kind.has_grid => {
+                kind.blocks = Some(Blocks::Read)
+            }
+            (["Block"], Some(Definition::Computed(block))) if kind.has_grid => {
+                let flat = PuzzleKind { blocks: None, ..kind.clone() };
+                let block = Body::about_one(self, &flat, Sort::Cell).whole_number(block)?;
+                kind.blocks = Some(Blocks::Computed(Arc::new(block)));
+            }
+            _ => {
+                let help = "every kind has `Number` and `Cell`; it may add `sort Row, Column`, and \
+                            then `sort Block = …` or `sort Block read`";
+                return mistake(
+                    Code::BadKind,
+                    names[0].span,
+                    "a kind cannot declare this sort",
+                    help,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn relation(
+        &self,
+        kind: &PuzzleKind,
+        name: &Name,
+        cells: &[Name; 2],
+        definition: &Definition,
+    ) -> Checked<KindRelation> {
+        let mut body = Body::about_two(self, kind, Sort::Cell, cells);
+        let (formula, size) = match definition {
+            Definition::Computed(expr) => (body.whole_condition(expr)?, size(kind, expr)),
+            Definition::Read if kind.has_grid => {
+                let message = "only a map's neighbours can be read as a relation";
+                let help = "compute it: `relation near(a, b) = …`";
+                return mistake(Code::BadKind, name.span, message, help);
+            }
+            Definition::Read => {
+                let [a, b] = [VarId(0), VarId(1)].map(Term::Variable);
+                (FormulaKind::Related(Relation::Neighbours, a, b).at(name.span), 0)
+            }
+        };
+        let predicate = Predicate { name: name.clone(), variables: body.variables, body: formula };
+        Ok(KindRelation { predicate, is_read: matches!(definition, Definition::Read), size })
+    }
+
+    fn slot_family(
+        &self,
+        kind: &PuzzleKind,
+        name: &Name,
+        keys: &[Expr],
+        condition: Option<&Expr>,
+    ) -> Checked<SlotFamily> {
+        let mut body = Body::about_one(self, kind, Sort::Label);
+        let keys = keys.iter().map(|key| body.whole_number(key)).collect::<Checked<_>>()?;
+        let condition = match condition {
+            Some(condition) => Some(Arc::new(body.whole_condition(condition)?)),
+            None => None,
+        };
+        if let Some(first) = kind.slots.iter().find(|family| family.name.text == name.text) {
+            return Err(Box::new(duplicate(name, first.name.span)));
+        }
+        Ok(SlotFamily { name: name.clone(), keys, condition })
+    }
 }
 
 fn lines(kind: &PuzzleKind) -> usize {
@@ -87,21 +174,21 @@ fn lines(kind: &PuzzleKind) -> usize {
 }
 
 /// Gathers the places where a condition sets a coordinate equal to a numeral.
-fn gather_numerals(sum: &Sum, numerals: &mut Vec<Numeral>) {
-    match &sum.kind {
-        SumKind::Binary(Arithmetic::Equal | Arithmetic::Unequal, a, b) => {
-            if let (SumKind::Path(path), &SumKind::Numeral(value))
-            | (&SumKind::Numeral(value), SumKind::Path(path)) = (&a.kind, &b.kind)
-                && let Some(&(_, coordinate)) =
-                    COORDINATES.iter().find(|(name, _)| *name == path[path.len() - 1].text)
+fn gather_numerals(condition: &Expr, numerals: &mut Vec<Numeral>) {
+    match &condition.kind {
+        ExprKind::Compare(Comparison::Equal | Comparison::NotEqual, a, b) => {
+            if let (other, &ExprKind::Numeral(value)) | (&ExprKind::Numeral(value), other) =
+                (&a.kind, &b.kind)
+                && let ExprKind::Name(text) | ExprKind::Field(_, Name { text, .. }) = other
+                && let Some(coordinate) = coordinate_named(text)
             {
-                numerals.push(Numeral { coordinate, value, span: sum.span });
+                numerals.push(Numeral { coordinate, value, span: condition.span });
             }
         }
-        SumKind::Binary(_, a, b) => {
-            [a, b].into_iter().for_each(|part| gather_numerals(part, numerals))
+        ExprKind::Connective(_, _, parts) => {
+            parts.iter().for_each(|part| gather_numerals(part, numerals))
         }
-        SumKind::Not(inner) => gather_numerals(inner, numerals),
+        ExprKind::Not(inner) => gather_numerals(inner, numerals),
         _ => {}
     }
 }
@@ -114,248 +201,21 @@ fn missing_slots(kind: &PuzzleKind) -> Checked<()> {
         ("cn", "column, number", kind.has_grid),
         ("bn", "block, number", kind.blocks.is_some()),
     ];
-    match usual.iter().find(|(name, _, is_due)| {
-        *is_due != kind.slots.iter().any(|family| family.name.text == *name)
-    }) {
-        Some((name, keys, true)) => mistake(
-            Code::BadKind,
-            kind.name.span,
-            &format!("this kind lacks its {name} slots"),
-            &format!("add `slot {name}({keys})`"),
-        ),
-        Some((name, ..)) => mistake(
-            Code::BadKind,
-            kind.name.span,
-            &format!("this kind has {name} slots, but not their sorts"),
-            "give those slots another name",
-        ),
-        None => Ok(()),
-    }
-}
-
-fn add(kind: &mut PuzzleKind, axiom: &Axiom) -> Checked<()> {
-    let check = |sum: &Sum, labels: &[Name], has_numbers, is_truth| {
-        Scope { kind, labels, has_numbers }.whole(sum, is_truth)
-    };
-    match axiom {
-        Axiom::Example(text) => kind.example = Some(text.clone()),
-        Axiom::Sorts(names, definition) => {
-            match (&names.iter().map(|name| &*name.text).collect::<Vec<_>>()[..], definition) {
-                (["Row", "Column"] | ["Column", "Row"], None) => kind.has_grid = true,
-                (["Block"], Some(None)) if kind.has_grid => kind.blocks = Some(Definition::Read),
-                (["Block"], Some(Some(sum))) if kind.has_grid => {
-                    let flat = PuzzleKind { blocks: None, ..kind.clone() };
-                    kind.blocks = Some(Definition::Computed(
-                        Scope { kind: &flat, labels: &[], has_numbers: false }.whole(sum, false)?,
-                    ));
-                }
-                _ => {
-                    let help = "every kind has `Number` and `Cell`; it may add `sort Row, \
-                                Column`, and then `sort Block = …` or `sort Block read`";
-                    return mistake(
-                        Code::BadKind,
-                        names[0].span,
-                        "a kind cannot declare this sort",
-                        help,
-                    );
-                }
-            }
-        }
-        Axiom::Relation(names, sum) => {
-            if sum.is_none() && kind.has_grid {
-                return mistake(
-                    Code::BadKind,
-                    names[0].span,
-                    "only a map's neighbours can be read as a relation",
-                    "compute it: `relation near(a, b) = …`",
-                );
-            }
-            let definition =
-                sum.as_ref().map(|sum| check(sum, &names[1..], false, true)).transpose()?;
-            kind.relations.insert(
-                0,
-                (names[0].text.clone(), definition.map_or(Definition::Read, Definition::Computed)),
+    for (name, keys, is_due) in usual {
+        let is_there = kind.slots.iter().any(|family| family.name.text == name);
+        if is_due && !is_there {
+            let message = format!("this kind lacks its {name} slots");
+            let help = format!("add `slot {name}({keys})`");
+            return mistake(Code::BadKind, kind.name.span, &message, &help);
+        } else if is_there && !is_due {
+            let message = format!("this kind has {name} slots, but not their sorts");
+            return mistake(
+                Code::BadKind,
+                kind.name.span,
+                &message,
+                "give those slots another name",
             );
         }
-        Axiom::Link(names, sum) => {
-            let condition = check(sum, names, true, true)?;
-            kind.links.push(Link { condition, span: sum.span });
-        }
-        Axiom::Slots(name, keys, condition) => {
-            let keys =
-                keys.iter().map(|key| check(key, &[], true, false)).collect::<Checked<_>>()?;
-            let condition =
-                condition.as_ref().map(|sum| check(sum, &[], true, true)).transpose()?;
-            if let Some(first) = kind.slots.iter().find(|family| family.name.text == name.text) {
-                return Err(Box::new(duplicate(name, first.name.span)));
-            }
-            kind.slots.push(SlotFamily { name: name.clone(), keys, condition });
-        }
-    }
-    if let Axiom::Link(_, sum) | Axiom::Relation(_, Some(sum)) | Axiom::Slots(_, _, Some(sum)) =
-        axiom
-    {
-        gather_numerals(sum, &mut kind.numerals);
     }
     Ok(())
-}
-
-struct Scope<'a> {
-    kind: &'a PuzzleKind,
-    /// Two named labels, or one without a name.
-    labels: &'a [Name],
-    /// False where they stand for their cells.
-    has_numbers: bool,
-}
-
-impl Scope<'_> {
-    fn whole(&self, sum: &Sum, is_truth: bool) -> Checked<Arc<Calculation>> {
-        let calculation = self.check(sum, is_truth, 0)?;
-        match calculation.size(MAX_SIZE) > MAX_SIZE {
-            true => mistake(
-                Code::TooLarge,
-                sum.span,
-                "this is too long once its relations are written out",
-                "make it simpler",
-            ),
-            false => Ok(calculation),
-        }
-    }
-
-    fn check(&self, sum: &Sum, wants_truth: bool, depth: usize) -> Checked<Arc<Calculation>> {
-        use Arithmetic::*;
-        if depth > MAX_SIZE {
-            return mistake(Code::TooLarge, sum.span, "this is too long", "make it simpler");
-        }
-        let inner = |sum, is_truth| self.check(sum, is_truth, depth + 1);
-        let (calculation, is_truth) = match &sum.kind {
-            SumKind::Numeral(value) => (Calculation::Literal(*value), false),
-            SumKind::Path(path) => (self.coordinate(path, sum.span)?, false),
-            SumKind::Not(sum) => (Calculation::Not(inner(sum, true)?), true),
-            SumKind::Binary(operator, a, b) => {
-                let joins = matches!(operator, And | Or);
-                let is_truth = !matches!(operator, Plus | Minus | Times | Quotient | Remainder);
-                (Calculation::Binary(*operator, inner(a, joins)?, inner(b, joins)?), is_truth)
-            }
-            SumKind::Call(name, arguments) => match (
-                self.kind.relations.iter().find(|(own, _)| *own == name.text),
-                &arguments[..],
-            ) {
-                (Some((_, definition)), [a, b]) => (
-                    Calculation::Related(
-                        definition.clone(),
-                        [self.whole_label(a)?, self.whole_label(b)?],
-                    ),
-                    true,
-                ),
-                (Some(_), _) => {
-                    return mistake(
-                        Code::WrongArity,
-                        sum.span,
-                        "a relation takes two cells",
-                        "write it like `near(x, y)`",
-                    );
-                }
-                (None, [sum]) if name.text == "abs" => {
-                    (Calculation::Abs(inner(sum, false)?), false)
-                }
-                (None, _) => {
-                    return Err(Box::new(unknown(
-                        "relation",
-                        name,
-                        self.kind.relations.iter().map(|(name, _)| &**name),
-                    )));
-                }
-            },
-        };
-        match (wants_truth, is_truth) {
-            (true, false) => mistake(
-                Code::SortMismatch,
-                sum.span,
-                "expected a condition, but this is a number",
-                "compare it with something",
-            ),
-            (false, true) => mistake(
-                Code::SortMismatch,
-                sum.span,
-                "expected a number, but this is a condition",
-                "a slot's condition goes after `where`",
-            ),
-            _ => Ok(Arc::new(calculation)),
-        }
-    }
-
-    fn label(&self, name: &Name) -> Checked<usize> {
-        let position = self.labels.iter().position(|label| label.text == name.text);
-        position.ok_or_else(|| {
-            Box::new(unknown("variable", name, []).help(
-                "a `link` or a `relation` names two; elsewhere write plain `row`, `number` and so \
-                 on",
-            ))
-        })
-    }
-
-    fn whole_label(&self, sum: &Sum) -> Checked<usize> {
-        match &sum.kind {
-            SumKind::Path(path) if path.len() == 1 || path[1].text == "cell" => {
-                self.label(&path[0])
-            }
-            _ => mistake(
-                Code::SortMismatch,
-                sum.span,
-                "a relation takes cells",
-                "write it like `near(x, y)`",
-            ),
-        }
-    }
-
-    fn coordinate(&self, path: &[Name], span: Span) -> Checked<Calculation> {
-        let field = &path[path.len() - 1];
-        let (calculation, exists) =
-            match (&*field.text, COORDINATES.iter().find(|(name, _)| *name == field.text)) {
-                ("side", _) if path.len() == 1 => (Calculation::Side, true),
-                ("height", _) if path.len() == 1 => (Calculation::BlockHeight, self.kind.has_grid),
-                ("width", _) if path.len() == 1 => (Calculation::BlockWidth, self.kind.has_grid),
-                (_, None) => {
-                    return Err(Box::new(unknown(
-                        "coordinate",
-                        field,
-                        COORDINATES
-                            .map(|(name, _)| name)
-                            .into_iter()
-                            .chain(["side", "height", "width"]),
-                    )));
-                }
-                (name, Some(_)) if path.len() == 1 && !self.labels.is_empty() => {
-                    return mistake(
-                        Code::UnknownName,
-                        span,
-                        &format!("whose `{name}`?"),
-                        &format!("write `{}.{name}`", self.labels[0].text),
-                    );
-                }
-                (_, Some(&(_, coordinate))) => {
-                    let exists = match coordinate {
-                        Coordinate::Number => self.has_numbers,
-                        Coordinate::Cell => true,
-                        Coordinate::Row | Coordinate::Column => self.kind.has_grid,
-                        Coordinate::Block => self.kind.blocks.is_some(),
-                    };
-                    (
-                        Calculation::Coordinate(
-                            if path.len() == 1 { 0 } else { self.label(&path[0])? },
-                            coordinate,
-                        ),
-                        exists,
-                    )
-                }
-            };
-        let help =
-            "declare a sort before its first use; a block or a relation cannot depend on numbers";
-        if exists {
-            Ok(calculation)
-        } else {
-            mistake(Code::SortMismatch, span, &format!("there is no `{}` here", field.text), help)
-        }
-    }
 }

@@ -2,6 +2,7 @@
 //! formula a resolution rule. It goes on after a mistake, so that one run reports them all.
 
 mod action;
+mod arithmetic;
 mod binders;
 mod body;
 mod calls;
@@ -11,6 +12,7 @@ mod families;
 mod fields;
 mod formulas;
 mod graph;
+mod kind_lines;
 mod kinds;
 mod library;
 mod load;

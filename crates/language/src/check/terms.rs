@@ -85,6 +85,7 @@ impl Body<'_> {
                 let items: Vec<_> = items.iter().map(|item| self.element(item)).collect();
                 Typed::List(items.into_iter().collect::<Option<_>>()?)
             }
+            ExprKind::Arithmetic(..) => return self.refuse_arithmetic(expr),
             _ => return self.mismatch(expr.span, "a term", "a formula"),
         };
         if matches!(&typed, Typed::Term(term, _) if size(term) > MAX_TERM_SIZE) {
@@ -220,7 +221,7 @@ impl Body<'_> {
         }
     }
 
-    fn variable(&mut self, variable: VarId, span: Span) -> Option<Typed> {
+    pub fn variable(&mut self, variable: VarId, span: Span) -> Option<Typed> {
         Some(match self.variables[variable.0].ty {
             Type::Element(sort) => Typed::Term(Term::Variable(variable), sort),
             Type::Set(sort) => Typed::Set(Collection::Variable(variable), sort),

@@ -81,7 +81,9 @@ impl Expander<'_> {
             FormulaKind::Member(a, set) => {
                 world.member(&term(a), &world.collection(set, env, earlier))
             }
-            FormulaKind::AtMost(a, b) => Plain::truth(count(a, env) <= count(b, env)),
+            FormulaKind::Compare(comparison, a, b) => {
+                Plain::truth(comparison.holds(count(a, env), count(b, env)))
+            }
             FormulaKind::First => Plain::truth(earlier.is_some_and(|steps| steps.len() == 1)),
             FormulaKind::MadeBy(step, clauses) => Plain::truth(
                 steps_of(step.trail, env, earlier)[position(step, env, earlier)]

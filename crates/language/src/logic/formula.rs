@@ -1,6 +1,6 @@
 //! Terms and formulas.
 
-use super::{ChainId, Operator, PredicateId, Quantifier};
+use super::{ChainId, Comparison, Count, PredicateId, Quantifier};
 use crate::board::{Element, Family, Function, Mark, Relation, Sort};
 use crate::syntax::Span;
 use smallvec::SmallVec;
@@ -74,13 +74,6 @@ pub enum Collection {
 }
 
 #[derive(Clone, Debug)]
-pub enum Count {
-    Literal(i64),
-    Index(VarId),
-    Operation(Operator, Box<Count>, Box<Count>),
-}
-
-#[derive(Clone, Debug)]
 pub struct Binder {
     pub variable: VarId,
     pub range: Range,
@@ -114,7 +107,7 @@ pub enum FormulaKind {
     Is(Family, Term),
     Marked(Mark, Term),
     Member(Term, Collection),
-    AtMost(Count, Count),
+    Compare(Comparison, Count, Count),
     /// No step comes earlier.
     First,
     /// The step was made by one of the clauses whose bits are set.
@@ -127,23 +120,6 @@ pub enum FormulaKind {
     Iff(Box<Formula>, Box<Formula>),
     Quantified(Quantifier<Count>, Vec<Binder>, Box<Formula>),
     Call(PredicateId, Vec<Argument>),
-}
-
-impl Count {
-    pub fn evaluate(&self, index: &impl Fn(VarId) -> i64) -> i64 {
-        match self {
-            Count::Literal(value) => *value,
-            Count::Index(variable) => index(*variable),
-            Count::Operation(operator, left, right) => {
-                let (left, right) = (left.evaluate(index), right.evaluate(index));
-                match operator {
-                    Operator::Plus => left.saturating_add(right),
-                    Operator::Minus => left.saturating_sub(right),
-                    Operator::Times => left.saturating_mul(right),
-                }
-            }
-        }
-    }
 }
 
 impl FormulaKind {
@@ -195,6 +171,10 @@ impl Formula {
             FormulaKind::Member(term, collection) => {
                 reads.term(term);
                 reads.collection(collection);
+            }
+            FormulaKind::Compare(_, a, b) => {
+                reads.count(a);
+                reads.count(b);
             }
             FormulaKind::MadeBy(step, _) => reads.step(step),
             FormulaKind::SameStep(a, b) => {
@@ -249,6 +229,18 @@ impl<'a> Reads<'a> {
                 arguments.iter().for_each(|argument| self.term(argument));
             }
             Term::Field(step, field) => self.field(step, *field),
+        }
+    }
+
+    fn count(&mut self, count: &'a Count) {
+        match count {
+            Count::Coordinate(term) => self.term(term),
+            Count::Abs(inner) => self.count(inner),
+            Count::Operation(_, left, right) => {
+                self.count(left);
+                self.count(right);
+            }
+            Count::Literal(_) | Count::Index(_) | Count::Dimension(_) => {}
         }
     }
 

@@ -1,7 +1,11 @@
 //! Kinds of puzzle, as declared.
+//!
+//! Their lines are ordinary formulas and counts. The cell or the label that a line is about is its
+//! variable 0, and a second one is variable 1.
 
+use super::{Count, Formula, Predicate, PredicateId};
 use crate::syntax::Span;
-use crate::syntax::ast::{Arithmetic, Name};
+use crate::syntax::ast::Name;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -11,8 +15,9 @@ pub struct PuzzleKind {
     pub span: Span,
     /// Whether its cells lie in rows and columns; else they are the regions of a map.
     pub has_grid: bool,
-    pub blocks: Option<Definition>,
-    pub relations: Vec<(String, Definition)>,
+    pub blocks: Option<Blocks>,
+    /// What its lines can call: there a `PredicateId` is a position in this list.
+    pub relations: Vec<Arc<KindRelation>>,
     pub slots: Vec<SlotFamily>,
     pub links: Vec<Link>,
     /// The cells, rows and so on that its own lines single out by a numeral.
@@ -22,24 +27,34 @@ pub struct PuzzleKind {
 }
 
 #[derive(Clone)]
-pub enum Definition {
-    Computed(Arc<Calculation>),
+pub enum Blocks {
+    /// The block of a cell.
+    Computed(Arc<Count>),
     /// From the puzzle.
     Read,
+}
+
+pub struct KindRelation {
+    /// On two cells.
+    pub predicate: Predicate,
+    /// Whether it is a map's list of neighbours.
+    pub is_read: bool,
+    /// With the relations that it calls written out.
+    pub size: usize,
 }
 
 /// The labels that meet the condition and have equal keys make one slot.
 #[derive(Clone)]
 pub struct SlotFamily {
     pub name: Name,
-    pub keys: Vec<Arc<Calculation>>,
-    pub condition: Option<Arc<Calculation>>,
+    pub keys: Arc<[Count]>,
+    pub condition: Option<Arc<Formula>>,
 }
 
 #[derive(Clone)]
 pub struct Link {
     /// On two labels.
-    pub condition: Arc<Calculation>,
+    pub condition: Arc<Formula>,
     pub span: Span,
 }
 
@@ -49,21 +64,6 @@ pub struct Numeral {
     pub coordinate: Coordinate,
     pub value: i64,
     pub span: Span,
-}
-
-/// A whole number or a truth value, about one label or two.
-pub enum Calculation {
-    Literal(i64),
-    /// Of the first label or the second, counted from 1.
-    Coordinate(usize, Coordinate),
-    Side,
-    BlockHeight,
-    BlockWidth,
-    Abs(Arc<Calculation>),
-    Not(Arc<Calculation>),
-    Binary(Arithmetic, Arc<Calculation>, Arc<Calculation>),
-    /// A relation between the cells of those two labels.
-    Related(Definition, [usize; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,26 +83,29 @@ impl SlotFamily {
 }
 
 impl PuzzleKind {
-    pub fn reads_blocks(&self) -> bool {
-        matches!(self.blocks, Some(Definition::Read))
-    }
-}
-
-impl Calculation {
-    /// With its relations written out; once past `limit`, it stops counting.
-    pub fn size(&self, limit: usize) -> usize {
-        let mut pending = vec![self];
-        let mut size = 0;
-        while let Some(next) = pending.pop().filter(|_| size <= limit) {
-            size += 1;
-            match next {
-                Calculation::Abs(inner)
-                | Calculation::Not(inner)
-                | Calculation::Related(Definition::Computed(inner), _) => pending.push(inner),
-                Calculation::Binary(_, a, b) => pending.extend([&**a, b]),
-                _ => {}
-            }
+    /// One with no lines yet.
+    pub fn new(name: Name, doc: String, span: Span) -> PuzzleKind {
+        PuzzleKind {
+            name,
+            doc,
+            span,
+            has_grid: false,
+            blocks: None,
+            relations: Vec::new(),
+            slots: Vec::new(),
+            links: Vec::new(),
+            numerals: Vec::new(),
+            example: None,
         }
-        size
+    }
+
+    /// A later relation hides an earlier one of its name.
+    pub fn relation_named(&self, name: &str) -> Option<PredicateId> {
+        let is_named = |relation: &Arc<KindRelation>| relation.predicate.name.text == name;
+        self.relations.iter().rposition(is_named).map(PredicateId)
+    }
+
+    pub fn reads_blocks(&self) -> bool {
+        matches!(self.blocks, Some(Blocks::Read))
     }
 }

@@ -1,6 +1,7 @@
 //! The core form of a checked program: names resolved, sorts known, shorthand gone.
 //! The reference evaluator and the planner both start from here.
 
+mod count;
 mod definition;
 mod formula;
 mod fuel;
@@ -9,12 +10,13 @@ mod kind;
 mod needs;
 mod selection;
 
-pub use crate::syntax::ast::{Interval, Operator, Quantifier};
+pub use crate::syntax::ast::{Comparison, Interval, Operator, Quantifier};
+pub use count::{Count, Dimension};
 pub use definition::*;
 pub use formula::*;
 pub use fuel::{Fuel, Limit, Task, Watch};
 pub use instance::{Conclusions, History, Instance, PastStep, Value};
-pub use kind::{Calculation, Coordinate, Definition, Link, Numeral, PuzzleKind, SlotFamily};
+pub use kind::{Blocks, Coordinate, KindRelation, Link, Numeral, PuzzleKind, SlotFamily};
 pub use needs::NeedsFinder;
 pub use selection::{Entry, Listed, MAX_LEVEL, Member, Selection};
 

@@ -1,5 +1,6 @@
 //! The reference evaluator: the meaning of the language, written to be obvious rather than fast.
-//! The planned engine must agree with it on every rule and state.
+//! The planned engine must agree with it on every rule and state. It also works out the lines of
+//! kinds, on a board that has no slots yet.
 
 mod blame;
 mod search;
@@ -37,7 +38,9 @@ impl<S: Marks> Reference<'_, S> {
             FormulaKind::Member(a, set) => {
                 element(a).is_some_and(|a| scope.has_member(board, set, a))
             }
-            FormulaKind::AtMost(a, b) => scope.count(a) <= scope.count(b),
+            FormulaKind::Compare(comparison, a, b) => {
+                comparison.holds(scope.number(board, a), scope.number(board, b))
+            }
             FormulaKind::First => scope.history(Trail::Earlier).steps.len() == 1,
             FormulaKind::MadeBy(step, clauses) => {
                 scope.step(step).clause.is_some_and(|clause| clauses >> clause & 1 == 1)
@@ -55,11 +58,10 @@ impl<S: Marks> Reference<'_, S> {
                 let predicate = &self.program[*predicate];
                 let mut values = Vec::with_capacity(predicate.variables.len());
                 values.extend(arguments.iter().map(|argument| scope.argument(board, argument)));
-                self.fuel.burn(1)
-                    && self.holds(
-                        &predicate.body,
-                        &mut Scope::new(&predicate.variables, values, scope.earlier),
-                    )
+                let mut inner = Scope::new(&predicate.variables, values, scope.earlier);
+                let holds = self.fuel.burn(1) && self.holds(&predicate.body, &mut inner);
+                scope.is_inexact |= inner.is_inexact;
+                holds
             }
         }
     }

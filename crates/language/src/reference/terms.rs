@@ -8,6 +8,8 @@ pub struct Scope<'a> {
     pub values: Vec<Value>,
     /// Inside a chain: the steps so far.
     pub earlier: Option<&'a History>,
+    /// Set once a [number](Scope::number) has overflowed or been divided by zero.
+    pub is_inexact: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -18,7 +20,7 @@ impl<'a> Scope<'a> {
         earlier: Option<&'a History>,
     ) -> Self {
         values.resize(variables.len(), Value::Nothing);
-        Scope { values, earlier }
+        Scope { values, earlier, is_inexact: false }
     }
 
     /// As it was when a clause made a step, but for the clause's indices.
@@ -35,13 +37,13 @@ impl<'a> Scope<'a> {
             Term::Variable(variable) => &self.values[variable.0],
             Term::Field(step, field) => &self.step(step).fields[field.0],
             Term::Constant(sort, element, _) => {
-                return (*element < board.size(*sort)).then_some(*element);
+                return if *element < board.size(*sort) { Some(*element) } else { None };
             }
             Term::Apply(function, arguments) => {
                 let first = self.element(board, &arguments[0])?;
                 let second =
                     arguments.get(1).map_or(Some(0), |second| self.element(board, second))?;
-                return board.defines(*function).then(|| board.apply(*function, first, second));
+                return board.value_of(*function, first, second);
             }
         };
         match value {
@@ -84,11 +86,31 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Of a count that does not read the board.
     pub fn count(&self, count: &Count) -> i64 {
         count.evaluate(&|variable| match self.values[variable.0] {
             Value::Index(index) => index,
             _ => 0,
         })
+    }
+
+    /// Of any count.
+    pub fn number(&mut self, board: &Board, count: &Count) -> i64 {
+        let geometry = &board.layout.geometry;
+        let leaf = |leaf: &Count| match leaf {
+            Count::Coordinate(term) => self.element(board, term).map_or(0, |at| i64::from(at) + 1),
+            Count::Dimension(dimension) => i64::from(match (dimension, geometry.shape) {
+                (Dimension::Side, _) => geometry.numbers(),
+                (Dimension::BlockHeight, Some(shape)) => shape.block_height,
+                (Dimension::BlockWidth, Some(shape)) => shape.block_width,
+                (_, None) => 1,
+            }),
+            index => self.count(index),
+        };
+        let mut is_inexact = false;
+        let value = count.calculate(&leaf, &mut is_inexact);
+        self.is_inexact |= is_inexact;
+        value
     }
 
     pub fn argument(&self, board: &Board, argument: &Argument) -> Value {

@@ -218,9 +218,12 @@ pub enum Operator {
     Plus,
     Minus,
     Times,
+    /// Rounds down, so a remainder is never negative.
+    Quotient,
+    Remainder,
 }
 
-/// A term or a formula.
+/// A term, a number or a formula.
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
@@ -232,7 +235,14 @@ pub enum ExprKind {
     Call(Call),
     Field(Box<Expr>, Name),
     List(Vec<Expr>),
+    /// Operations of one rank, to be done from left to right.
+    Arithmetic(Box<Expr>, Vec<(Operator, Expr)>),
     Compare(Comparison, Box<Expr>, Box<Expr>),
+    In {
+        is_negated: bool,
+        member: Box<Expr>,
+        holder: Box<Expr>,
+    },
     Is(Box<Expr>, Name),
     /// A call with `partial` or `as`, which only a chain takes.
     ChainCall {
@@ -253,12 +263,14 @@ pub struct Call {
     pub arguments: Vec<Expr>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Equal,
     NotEqual,
-    In,
-    NotIn,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -305,44 +317,15 @@ pub struct KindItem {
 }
 
 pub enum Axiom {
-    /// Perhaps with a definition: computed, or else read.
-    Sorts(Vec<Name>, Option<Option<Sum>>),
-    /// Its name and its two cells; computed, or else read.
-    Relation(Vec<Name>, Option<Sum>),
-    /// A name, the keys and a condition.
-    Slots(Name, Vec<Sum>, Option<Sum>),
-    Link(Vec<Name>, Sum),
+    Sorts { names: Vec<Name>, definition: Option<Definition> },
+    Relation { name: Name, cells: [Name; 2], definition: Definition },
+    Slots { name: Name, keys: Vec<Expr>, condition: Option<Expr> },
+    Link { labels: [Name; 2], condition: Expr },
     Example(Name),
 }
 
-/// A number or a condition in a kind's declaration.
-pub struct Sum {
-    pub kind: SumKind,
-    pub span: Span,
-}
-
-pub enum SumKind {
-    Numeral(i64),
-    /// `row`, or `x.row`.
-    Path(Vec<Name>),
-    Call(Name, Vec<Sum>),
-    Not(Box<Sum>),
-    Binary(Arithmetic, Box<Sum>, Box<Sum>),
-}
-
-#[derive(Clone, Copy)]
-pub enum Arithmetic {
-    Or,
-    And,
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    Plus,
-    Minus,
-    Times,
-    Quotient,
-    Remainder,
+pub enum Definition {
+    Computed(Expr),
+    /// From the puzzle.
+    Read,
 }

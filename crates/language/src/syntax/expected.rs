@@ -11,11 +11,12 @@ pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
         ErrorVariant::CustomError { .. } => &[],
     };
+    let in_kind = text.split_whitespace().next() == Some("kind");
     let mut tokens = Token::lexer(&text[at..]).spanned();
     let next = tokens.find(|(token, _)| *token != Ok(Token::Comment));
     let Some(range) = next.map(|(_, range)| at + range.start..at + range.end) else {
         let last = text.char_indices().next_back().map_or(0, |(start, _)| start);
-        let message = format!("expected {}, but the item ends here", alternatives(rules));
+        let message = format!("expected {}, but the item ends here", alternatives(rules, in_kind));
         return Diagnostic::new(Code::Syntax, span.part(last..text.len()), message)
             .label("something is missing after this")
             .help(general_help(rules));
@@ -24,18 +25,18 @@ pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
     let found = text[range.start..end].lines().next().unwrap_or_default();
     let shown: String =
         found.chars().take(40).map(|c| if c.is_control() { '?' } else { c }).collect();
-    let message = format!("expected {}, found `{shown}`", alternatives(rules));
+    let message = format!("expected {}, found `{shown}`", alternatives(rules, in_kind));
     Diagnostic::new(Code::Syntax, span.part(range.start..end), message)
         .label("not expected here")
         .help(
-            help_for(found, &text[..range.start], rules)
+            help_for(found, &text[..range.start], rules, in_kind)
                 .unwrap_or_else(|| general_help(rules).to_owned()),
         )
 }
 
-fn alternatives(rules: &[Rule]) -> String {
+fn alternatives(rules: &[Rule], in_kind: bool) -> String {
     let mut phrases: Vec<String> = Vec::new();
-    for phrase in rules.iter().filter_map(|&rule| phrase(rule, rules)) {
+    for phrase in rules.iter().filter_map(|&rule| phrase(rule, rules, in_kind)) {
         if !phrases.contains(&phrase) {
             phrases.push(phrase);
         }
@@ -47,28 +48,34 @@ fn alternatives(rules: &[Rule]) -> String {
     }
 }
 
-fn phrase(rule: Rule, all: &[Rule]) -> Option<String> {
+fn phrase(rule: Rule, all: &[Rule], in_kind: bool) -> Option<String> {
     use Rule::*;
     let after_formula = all.contains(&and) && all.contains(&or);
     let words = match rule {
         // After a whole formula these are possible, but seldom what was meant.
         comparison | kw_is | kw_as if after_formula => return None,
         and | or | implies | iff if after_formula => "`and`",
+        // Of all that the grammar allows there, a kind has a use only for these.
+        formula | implication | disjunction | conjunction | negation | quantified | quantifier
+        | picture | atom | not | kw_partial | value | term | call | list
+            if in_kind =>
+        {
+            "a number or a condition"
+        }
         formula | implication | disjunction | conjunction | negation | quantified | quantifier
         | picture | atom | not | kw_partial => "a formula",
-        term | call | list | link if all.contains(&not) => "a formula",
+        value | term | call | list | link if all.contains(&not) => "a formula",
         open_paren | open_bracket if all.contains(&not) => "a formula",
-        term | call | list | link => "a term",
+        value | term | call | list | link => "a term",
+        // A bracket is one way to start the term.
+        open_paren if all.contains(&term) => return None,
         name | callee | assignment | swap | derivation | zt => "a name",
         numeral => "a numeral",
         interval => "an index or a range such as `2..4`",
         count | product | subsets => "a count",
-        plus | times | over | order => return None,
+        plus | times | operator | order => return None,
         kind => "`kind`",
         axiom => "`sort`, `slot`, `link`, `relation`, `example`",
-        either | both | denial | ordering | sum | quotient | use_of | coordinate => {
-            "a number or a condition"
-        }
         minus if all.contains(&plus) => return None,
         binders | binder => "a variable, as in `n: Number`",
         index => "an index, as in `k in 2..4`",
@@ -111,7 +118,7 @@ fn phrase(rule: Rule, all: &[Rule]) -> Option<String> {
 }
 
 /// Advice for habits from other languages, and for keywords used as names.
-fn help_for(found: &str, before: &str, rules: &[Rule]) -> Option<String> {
+fn help_for(found: &str, before: &str, rules: &[Rule], in_kind: bool) -> Option<String> {
     let spelling = match found {
         "&&" | "&" => "and",
         "||" | "|" => "or",
@@ -144,7 +151,7 @@ fn help_for(found: &str, before: &str, rules: &[Rule]) -> Option<String> {
         }
         "#" | "/" => return Some("a comment starts with `//`".to_owned()),
         ";" => return Some("leave out the `;`: conditions are joined by `and`".to_owned()),
-        "<" | ">" => {
+        "<" | ">" if !in_kind => {
             return Some("sorts have no order; use `!=`, or a set such as `2 of Row`".to_owned());
         }
         "=>" if rules.contains(&Rule::close_brace) => {

@@ -1,4 +1,4 @@
-//! Builds the syntax tree of formulas, terms, counts and binders.
+//! Builds the syntax tree of formulas, terms, arithmetic, counts and binders.
 
 use super::Rule;
 use super::ast::*;
@@ -41,10 +41,14 @@ pub fn formula(mut node: Node) -> Expr {
 
 fn negation(mut node: Node) -> Expr {
     let nots = node.take_all(Rule::not, |not| not.span);
-    let whole = node.span;
-    nots.into_iter().rfold(formula(node.child()), |inner, not| {
-        let end = if node.text.ends_with(')') { whole } else { inner.span };
-        Expr { span: not.to(end), kind: ExprKind::Not(Box::new(inner)) }
+    if nots.is_empty() {
+        return formula(node.child());
+    }
+    // The span of what is negated leaves out its brackets.
+    let whole = node.tight_span();
+    nots.into_iter().rfold(formula(node.child()), |inner, not| Expr {
+        span: not.to(whole),
+        kind: ExprKind::Not(Box::new(inner)),
     })
 }
 
@@ -70,18 +74,10 @@ fn quantified(mut node: Node) -> Expr {
 
 fn atom(mut node: Node) -> Expr {
     let partial = node.next_if(Rule::kw_partial).is_some();
-    let mut atom = term(node.child());
+    let mut atom = value(node.child());
     let mut alias = None;
     if let Some(mut comparison) = node.next_if(Rule::comparison) {
-        let comparison = match comparison.child().rule {
-            Rule::equals => Comparison::Equal,
-            Rule::not_equals => Comparison::NotEqual,
-            Rule::member_of => Comparison::In,
-            _ => Comparison::NotIn,
-        };
-        let right = Box::new(term(node.child()));
-        let span = atom.span.to(right.span);
-        atom = Expr { span, kind: ExprKind::Compare(comparison, Box::new(atom), right) };
+        atom = compared(atom, &comparison.child(), value(node.child()));
     } else if node.next_if(Rule::kw_is).is_some() {
         let family = node.child().name();
         atom = Expr { span: atom.span.to(family.span), kind: ExprKind::Is(Box::new(atom), family) };
@@ -95,6 +91,68 @@ fn atom(mut node: Node) -> Expr {
     Expr { span, kind: ExprKind::ChainCall { partial, call: Box::new(atom), alias } }
 }
 
+fn compared(left: Expr, sign: &Node, right: Expr) -> Expr {
+    let span = left.span.to(right.span);
+    let (left, right) = (Box::new(left), Box::new(right));
+    let comparison = match (sign.rule, sign.text) {
+        (Rule::member_of | Rule::not_member_of, _) => {
+            let is_negated = sign.rule == Rule::not_member_of;
+            return Expr { span, kind: ExprKind::In { is_negated, member: left, holder: right } };
+        }
+        (Rule::equals, _) => Comparison::Equal,
+        (Rule::not_equals, _) => Comparison::NotEqual,
+        (_, "<") => Comparison::Less,
+        (_, "<=") => Comparison::AtMost,
+        (_, ">") => Comparison::Greater,
+        _ => Comparison::AtLeast,
+    };
+    Expr { span, kind: ExprKind::Compare(comparison, left, right) }
+}
+
+/// A sum of products, which is most often a single operand.
+fn value(mut node: Node) -> Expr {
+    let (first, mut next) = product(&mut node);
+    let mut rest = Vec::new();
+    while let Some(sign) = next {
+        let summand;
+        (summand, next) = product(&mut node);
+        rest.push((sign, summand));
+    }
+    arithmetic(first, rest)
+}
+
+/// Reads up to the next `+` or `-`, and also gives that.
+fn product(node: &mut Node) -> (Expr, Option<Operator>) {
+    let (first, mut rest) = (operand(node.child()), Vec::new());
+    loop {
+        match node.next().map(|sign| operator(&sign)) {
+            end @ (None | Some(Operator::Plus | Operator::Minus)) => {
+                return (arithmetic(first, rest), end);
+            }
+            Some(operator) => rest.push((operator, operand(node.child()))),
+        }
+    }
+}
+
+fn operand(node: Node) -> Expr {
+    if node.rule == Rule::term { term(node) } else { formula(node) }
+}
+
+fn operator(sign: &Node) -> Operator {
+    match sign.text {
+        "+" => Operator::Plus,
+        "-" => Operator::Minus,
+        "*" => Operator::Times,
+        "/" => Operator::Quotient,
+        _ => Operator::Remainder,
+    }
+}
+
+fn arithmetic(first: Expr, rest: Vec<(Operator, Expr)>) -> Expr {
+    let Some((_, last)) = rest.last() else { return first };
+    Expr { span: first.span.to(last.span), kind: ExprKind::Arithmetic(Box::new(first), rest) }
+}
+
 pub fn term(mut node: Node) -> Expr {
     let mut head = node.child();
     let span = head.span;
@@ -102,7 +160,7 @@ pub fn term(mut node: Node) -> Expr {
         Rule::call => ExprKind::Call(Call {
             name: head.child().name(),
             indices: counts(&mut head),
-            arguments: head.map(term).collect(),
+            arguments: head.map(value).collect(),
         }),
         Rule::list => ExprKind::List(head.map(term).collect()),
         Rule::numeral => ExprKind::Numeral(head.numeral()),
@@ -131,12 +189,8 @@ pub fn count(mut node: Node) -> Count {
         _ => {}
     }
     let mut left = count(node.child());
-    while let Some(operator) = node.next() {
-        let operator = match operator.rule {
-            Rule::plus => Operator::Plus,
-            Rule::minus => Operator::Minus,
-            _ => Operator::Times,
-        };
+    while let Some(sign) = node.next() {
+        let operator = operator(&sign);
         let right = count(node.child());
         let span = left.span.to(right.span);
         left =

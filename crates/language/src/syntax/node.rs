@@ -56,6 +56,17 @@ impl<'text> Node<'text> {
         self.child()
     }
 
+    /// Its span up to its last token. Pest's own may take in the white space after that.
+    pub fn tight_span(&self) -> Span {
+        let mut end = self.span.end;
+        let mut last = self.children.clone().next_back();
+        while let Some(pair) = last {
+            end = self.origin.start + pair.as_span().end();
+            last = pair.into_inner().next_back();
+        }
+        Span { end, ..self.span }
+    }
+
     pub fn name(self) -> Name {
         Name { text: self.text.to_owned(), span: self.span }
     }

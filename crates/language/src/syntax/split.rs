@@ -68,7 +68,8 @@ pub fn into_items(text: &str, file: FileId) -> Vec<Piece> {
         let is_attribute = *token == Ok(Token::At);
         if pieces.is_empty() || keyword.is_some() && (is_keyword || is_attribute || after_item) {
             pieces.push(Piece { span, doc: String::new(), name: None });
-            (keyword, depth) = ((!is_attribute).then_some(""), 0);
+            keyword = if is_attribute { None } else { Some("") };
+            depth = 0;
         }
         let Some(piece) = pieces.last_mut() else { continue };
         piece.span.end = span.end;

@@ -92,6 +92,14 @@ table! {
         reads_blocks: false,
         pairs: Pairs::Rights(|board| groups::holders(board, Relation::InGroup)),
     },
+    /// Regions of a map that share a border. A kind names it by `relation … read`.
+    Neighbours = RelationRow {
+        syntax: RelationSyntax::Hidden,
+        arguments: Two(Sort::Cell, Sort::Cell),
+        requires: Requires::Nothing,
+        reads_blocks: false,
+        pairs: Pairs::Rights(relations::neighbours),
+    },
 }
 
 table! {

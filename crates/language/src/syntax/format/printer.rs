@@ -55,8 +55,8 @@ impl<'a> Printer<'a> {
         self.comments(true).0
     }
 
-    /// The comments at the cursor, and the number of line breaks after them if there are any.
-    fn comments(&mut self, keeps_blanks: bool) -> (Doc<'a>, Option<usize>) {
+    /// The comments at the cursor, and whether there are any.
+    fn comments(&mut self, keeps_blanks: bool) -> (Doc<'a>, bool) {
         let (gap, mut doc) = (gaps::read(&self.text[self.cursor..]), self.nothing());
         for (position, &(line_breaks, comment)) in gap.comments.iter().enumerate() {
             doc += match line_breaks {
@@ -67,7 +67,7 @@ impl<'a> Printer<'a> {
             doc += self.weightless(comment);
         }
         self.cursor += gap.length;
-        (doc, (!gap.comments.is_empty()).then_some(gap.line_breaks))
+        (doc, !gap.comments.is_empty())
     }
 
     /// A comment does not make the code before it too long.
@@ -77,7 +77,7 @@ impl<'a> Printer<'a> {
     }
 
     fn line_break(&self, with_blank: bool) -> Doc<'a> {
-        self.arena.hardline() + with_blank.then(|| self.arena.hardline())
+        self.arena.hardline() + if with_blank { self.arena.hardline() } else { self.nothing() }
     }
 
     fn separator(&mut self, separator: Separator) -> Doc<'a> {
@@ -85,7 +85,7 @@ impl<'a> Printer<'a> {
         let (is_first, gap) = (self.cursor == 0, gaps::read(&self.text[self.cursor..]));
         let has_blank = keeps_blanks && gap.line_breaks > 1;
         match (self.comments(keeps_blanks), separator) {
-            ((comments, Some(_)), _) => comments + self.line_break(has_blank),
+            ((comments, true), _) => comments + self.line_break(has_blank),
             _ if is_first => self.nothing(),
             _ if has_blank || separator == Separator::Break => self.line_break(has_blank),
             (_, Separator::Nothing) => self.nothing(),
@@ -118,14 +118,12 @@ impl<'a> Printer<'a> {
             (_, []) => self.token(&node),
             (attribute, _) => self.sign("@") + self.in_line(own, &parts),
             (_, [only]) => self.node(only.clone()),
-            (term | coordinate, [first, rest @ ..]) => {
+            (term, [first, rest @ ..]) => {
                 rest.iter().fold(self.node(first.clone()), |doc, field| {
                     doc + self.sign(".") + self.token(field)
                 })
             }
-            (formula | implication | disjunction | conjunction | either | both, _) => {
-                self.operators(&parts)
-            }
+            (formula | implication | disjunction | conjunction, _) => self.operators(&parts),
             (rule_body | block | chain | theory | test | kind | quantified, _) => {
                 self.braced(own, &parts)
             }
@@ -145,8 +143,9 @@ impl<'a> Printer<'a> {
             doc += before.map(|before| self.separator(spacing(parent, before, part)));
             let inner = self.node(part.clone());
             doc += match part.as_rule() {
-                formula | either if parts.len() > 2 && parent != axiom => inner.align(),
-                formula | either | entries => inner.nest(INDENT),
+                formula if parts.len() > 2 && parent != axiom => inner.align(),
+                value if parent == call && innermost(part).as_rule() == value => inner.align(),
+                formula | entries => inner.nest(INDENT),
                 _ => inner,
             };
         }
@@ -184,9 +183,10 @@ impl<'a> Printer<'a> {
     /// Printed if the list takes lines of its own, whether or not the source has it.
     fn last_comma(&mut self, is_wanted: bool) -> Doc<'a> {
         let gap = gaps::read(&self.text[self.cursor..]);
-        let printed = is_wanted.then(|| self.arena.text(",").flat_alt(self.nothing()));
+        let printed =
+            if is_wanted { self.arena.text(",").flat_alt(self.nothing()) } else { self.nothing() };
         if !self.text[self.cursor + gap.length..].starts_with(',') {
-            return self.nothing() + printed;
+            return printed;
         }
         let before = self.separator(Separator::Nothing);
         self.cursor += 1;
@@ -197,7 +197,7 @@ impl<'a> Printer<'a> {
         let open = self.token(open);
         let Some(variables) = inside.first() else { return open + self.token(close) };
         let (comments, commented) = self.comments(false);
-        let opening = if commented.is_some() { self.arena.hardline() } else { self.arena.line_() };
+        let opening = if commented { self.arena.hardline() } else { self.arena.line_() };
         let inside = comments + opening + self.node(variables.clone()) + self.last_comma(true);
         self.enclosed(open, inside, self.arena.line_(), close)
     }
@@ -210,7 +210,7 @@ impl<'a> Printer<'a> {
         close: &Node<'a>,
     ) -> Doc<'a> {
         let (comments, commented) = self.comments(true);
-        let end = if commented.is_some() { self.arena.hardline() } else { end };
+        let end = if commented { self.arena.hardline() } else { end };
         (open + (inside + comments).nest(INDENT) + end + self.token(close)).group()
     }
 
@@ -295,7 +295,7 @@ fn innermost<'a>(node: &Node<'a>) -> Node<'a> {
 }
 
 fn is_compound(node: &Node) -> bool {
-    matches!(innermost(node).as_rule(), implication | disjunction | conjunction | both)
+    matches!(innermost(node).as_rule(), implication | disjunction | conjunction)
 }
 
 fn is_quantified(node: &Node) -> bool {

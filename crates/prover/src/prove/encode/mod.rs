@@ -171,7 +171,9 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                 let (a, set) = (self.term(a, env)?, self.set(set, env));
                 vec![a.present, self.is_member(a.symbol, &set)]
             }
-            FormulaKind::AtMost(a, b) => vec![Bit::of(self.count(a, env) <= self.count(b, env))],
+            FormulaKind::Compare(comparison, a, b) => {
+                vec![Bit::of(comparison.holds(self.count(a, env), self.count(b, env)))]
+            }
             FormulaKind::First => {
                 vec![Bit::of(self.steps_of(env.trail(Trail::Earlier)).is_empty())]
             }
