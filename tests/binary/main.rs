@@ -9,6 +9,7 @@ mod planar;
 
 mod boundaries;
 mod calls;
+mod certificates;
 mod collections;
 mod colouring;
 mod exactness;

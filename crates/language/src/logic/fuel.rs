@@ -1,5 +1,6 @@
 //! A budget of work, counted in loop turns so that it runs out at the same point on every machine.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ pub enum Limit {
 }
 
 /// Lets a shell follow a long search, stop it, and lend it threads.
-pub trait Watch: Send + Sync {
+pub trait Watch: Any + Send + Sync {
     fn wants_to_stop(&self) -> bool;
     /// Why, once it does.
     fn cause(&self) -> Limit {

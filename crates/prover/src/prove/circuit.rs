@@ -4,6 +4,8 @@
 //! and b` becomes `¬g ∨ a`, `¬g ∨ b` and `g ∨ ¬a ∨ ¬b`. An `or` is a negated `and`.
 
 use super::Obstacle;
+use super::certificate::Transcript;
+use super::recorder::Recorder;
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, Var, lbool};
 use std::collections::HashMap;
 use sudolog_language::logic::{Fuel, Limit};
@@ -46,23 +48,35 @@ pub enum SatResult {
     Unknown,
 }
 
-/// Charges the solver's conflicts to the budget.
+/// Charges the solver's conflicts to the budget, and notes what it learns.
 struct Meter<'f> {
     fuel: &'f Fuel,
     conflicts_left: u64,
+    /// Kept only if certificates are wanted.
+    transcript: Option<Transcript>,
 }
 
 impl Callbacks for Meter<'_> {
-    fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
+    fn on_new_clause(&mut self, clause: &[Lit], kind: ClauseKind) {
         if matches!(kind, ClauseKind::Learnt) {
             self.fuel.burn(CONFLICT);
             self.conflicts_left = self.conflicts_left.saturating_sub(1);
+            self.transcript.iter_mut().for_each(|transcript| transcript.learn(clause));
         }
+    }
+
+    fn on_delete_clause(&mut self, clause: &[Lit]) {
+        self.transcript.iter_mut().for_each(|transcript| transcript.forget(clause));
     }
 
     fn stop(&self) -> bool {
         self.conflicts_left == 0 || self.fuel.is_out()
     }
+}
+
+fn add_clause(solver: &mut Solver<Meter>, clause: &mut Vec<Lit>) {
+    solver.cb_mut().transcript.iter_mut().for_each(|transcript| transcript.require(clause));
+    solver.add_clause_reuse(clause);
 }
 
 pub struct Circuit<'f> {
@@ -77,9 +91,11 @@ pub struct Circuit<'f> {
 
 impl<'f> Circuit<'f> {
     pub fn new(fuel: &'f Fuel) -> Self {
-        let mut solver = Solver::new(Default::default(), Meter { fuel, conflicts_left: 0 });
+        let transcript = Recorder::of(fuel).map(|_| Transcript::default());
+        let meter = Meter { fuel, conflicts_left: 0, transcript };
+        let mut solver = Solver::new(Default::default(), meter);
         let truth = solver.new_var_default();
-        solver.add_clause_reuse(&mut vec![Lit::new(truth, true)]);
+        add_clause(&mut solver, &mut vec![Lit::new(truth, true)]);
         let (gates, buffer) = Default::default();
         Circuit {
             solver,
@@ -122,7 +138,7 @@ impl<'f> Circuit<'f> {
         literals.extend(clause.into_iter().map(|bit| self.literal(bit)));
         if self.can_grow() {
             self.clauses += 1;
-            self.solver.add_clause_reuse(&mut literals);
+            add_clause(&mut self.solver, &mut literals);
         }
         self.buffer = literals;
     }
@@ -218,7 +234,14 @@ impl<'f> Circuit<'f> {
         let assumptions: Vec<Lit> = assumptions.iter().map(|&bit| self.literal(bit)).collect();
         match self.solver.solve_limited(&assumptions) {
             answer if answer == lbool::TRUE => SatResult::Satisfiable,
-            answer if answer == lbool::FALSE => SatResult::Unsatisfiable,
+            answer if answer == lbool::FALSE => {
+                if let Some(transcript) = &self.solver.cb().transcript
+                    && let Some(recorder) = Recorder::of(self.fuel)
+                {
+                    recorder.record(transcript.concluded(&assumptions));
+                }
+                SatResult::Unsatisfiable
+            }
             _ => SatResult::Unknown,
         }
     }

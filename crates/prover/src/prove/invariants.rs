@@ -199,6 +199,7 @@ pub fn infer(
         .collect();
     // The cases take turns, until a whole round of them has dropped nothing.
     let mut passed_in_a_row = 0;
+    let topic = super::claims::invariants(chain, fuel);
     for skeleton in cases.iter().cycle() {
         if passed_in_a_row == cases.len() {
             break;
@@ -207,6 +208,9 @@ pub fn infer(
         let context = Context { invariants: &invariants, ..context };
         let survives = survivors(Encoder::new(context, AnySize::new(known, fuel)), id, skeleton)?;
         passed_in_a_row = if survives.contains(&false) { 0 } else { passed_in_a_row + 1 };
+        if passed_in_a_row == 0 {
+            topic.retract();
+        }
         alive = alive
             .into_iter()
             .zip(survives)

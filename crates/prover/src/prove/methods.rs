@@ -84,7 +84,7 @@ impl Inquiry<'_> {
         if self.rule.mirror.blocks { self.guarantees } else { self.guarantees.without_blocks() }
     }
 
-    fn assumes(&self) -> bool {
+    pub(super) fn assumes(&self) -> bool {
         self.goal == Goal::Errs
             && self.grants_assumption
             && (self.rule.body.assumes_unique || self.rule.body.keeps_one)
@@ -105,6 +105,7 @@ impl Inquiry<'_> {
     /// Searches the whole board for an instance of the member that meets the goal, and gives up on
     /// each case after so many conflicts. `None` therefore proves nothing.
     pub fn quick_search(&self, member: &Member, max_conflicts: u64) -> Option<Hit> {
+        let _topic = super::recorder::Topic::aside(self.fuel);
         let cases = question::unrolled(self.engine.program, member)?;
         cases.iter().take_while(|_| !self.fuel.is_out()).find_map(|case| {
             match (Inquiry { max_conflicts, ..*self }).on_whole_board(member, case) {

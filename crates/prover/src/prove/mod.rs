@@ -28,7 +28,9 @@
 //! - A *conflict* is a dead end of the solver. Budgets count those, so a verdict is the same on
 //!   every machine.
 
+mod certificate;
 mod circuit;
+mod claims;
 mod counterexample;
 mod domain;
 mod encode;
@@ -36,9 +38,11 @@ mod induction;
 mod invariants;
 mod methods;
 mod question;
+mod recorder;
 mod survey;
 mod witness;
 
+pub use certificate::Certificate;
 pub use circuit::MAX_CLAUSES;
 pub use counterexample::Counterexample;
 pub use methods::Reach;

@@ -7,6 +7,7 @@
 use super::induction::Covered;
 use super::methods::{Finding, Inquiry, Reach};
 use super::question::{self, Goal};
+use super::recorder::Topic;
 use super::{Counterexample, Doubt, Obstacle, Prover, QUICK_SEARCH, SIDE_BUDGET, Scope, Shortfall};
 use std::cell::OnceCell;
 use sudolog_language::logic::{Formula, Member, RuleId};
@@ -45,6 +46,7 @@ impl Prover<'_> {
     pub(super) fn survey(&self, subject: &Subject, goal: Goal, omitted: &[&Formula]) -> Survey {
         let fuel = self.fuel(self.conflicts);
         let inquiry = Inquiry { omitted, ..self.inquiry(subject.rule, goal, &fuel) };
+        let _topic = (goal == Goal::Fires).then(|| Topic::aside(&fuel));
         let on_small_board = OnceCell::new();
         let mut is_refuted = |unproved: &[Member]| {
             let example =
@@ -92,6 +94,7 @@ impl Prover<'_> {
                 proved_to = Some(members[position - 1].level);
             }
             if let Some(known) = &invariants {
+                let _topic = inquiry.claim_by_induction();
                 match inquiry.by_induction(member, members, known) {
                     Covered::AllMembers => return Survey::Never(scope),
                     Covered::ThisMember => continue,
@@ -105,12 +108,16 @@ impl Prover<'_> {
                 return stop(scope, proved_to, Obstacle::Cases);
             };
             for case in &cases {
+                let _topic = inquiry.claim_on_every_board(member);
                 let finding = match inquiry.on_every_board(case) {
                     Some(own) => Finding::Never(own),
                     None if is_refuted(&members[position..]) => {
                         return Survey::Unknown(Doubt::Obstacle(Obstacle::Unconfirmed));
                     }
-                    None => inquiry.on_whole_board(member, case),
+                    None => {
+                        let _topic = inquiry.claim_on_whole_board(member);
+                        inquiry.on_whole_board(member, case)
+                    }
                 };
                 match finding {
                     Finding::Never(own) => {

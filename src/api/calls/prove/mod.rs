@@ -1,5 +1,6 @@
 //! Decides whether rules follow from the axioms of their kind of puzzle.
 
+mod certificates;
 mod counterexample;
 mod words;
 
@@ -9,9 +10,11 @@ use crate::api::load::{Settings, engines};
 use crate::api::run::{Counter, pool, with_deep_stack};
 use crate::wording::printable;
 use crate::{Error, Input, MAX_LEVEL, Place, Rules};
+use certificates::Destination;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use sudolog_formats::input::{example_layout, form_of};
 use sudolog_language::board::Layout;
@@ -37,6 +40,8 @@ pub struct Options {
     pub unneeded: bool,
     /// Draw [`Counterexample::film`].
     pub film: bool,
+    /// Write [`Proof::certificates`] into this folder, which must be new or empty.
+    pub certificates: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -48,6 +53,7 @@ impl Default for Options {
             no_assumptions: false,
             unneeded: false,
             film: false,
+            certificates: None,
         }
     }
 }
@@ -86,6 +92,9 @@ pub struct Proof {
     pub refutation: Option<Counterexample>,
     /// The conjuncts that the proof can do without, if they were asked for and it is complete.
     pub unneeded: Option<Vec<Conjunct>>,
+    /// If certificates were asked for: the `NAME` of each `NAME.cnf` and `NAME.drat` that was
+    /// written. Only a rule that is proved has any.
+    pub certificates: Option<Vec<String>>,
 }
 
 /// Whether a rule follows from the axioms.
@@ -138,13 +147,18 @@ impl Rules {
                 None => self.example.clone(),
             };
             let questions = self.questions(&asked)?;
+            let names = questions.iter().map(|own| self.program()[own.rule].name.text.as_str());
+            let destinations = match &options.certificates {
+                Some(folder) => certificates::prepare(folder, names)?,
+                None => Vec::new(),
+            };
             let counter = Counter::new(&*self.settings.observer, questions.len(), "rules");
-            let answer = |question| {
-                let proof = self.answer(question, &asked, options);
+            let answer = |(index, question)| {
+                let proof = self.answer(question, &asked, options, destinations.get(index));
                 counter.add_one();
                 proof
             };
-            let answers = questions.par_iter().with_max_len(1).map(answer);
+            let answers = questions.par_iter().enumerate().with_max_len(1).map(answer);
             let rules: Result<_, _> = pool(self.settings.threads)?.install(|| answers.collect());
             Ok(Proofs { rules: rules? })
         })
@@ -192,6 +206,7 @@ impl Rules {
         question: &Question,
         asked: &Layout,
         options: &Options,
+        destination: Option<&Destination>,
     ) -> Result<Proof, Error> {
         let (Question { rule, intervals, kind, layout }, program) = (question, self.program());
         let needs = NeedsFinder::new(program).of(*rule);
@@ -210,7 +225,10 @@ impl Rules {
             grants_assumptions: !options.no_assumptions,
             watch: self.settings.watch(),
         };
-        let verdict = prover.prove(*rule, intervals).map_err(self.faulty())?;
+        let (verdict, evidence) = match destination {
+            Some(_) => prover.certify(*rule, intervals).map_err(self.faulty())?,
+            None => (prover.prove(*rule, intervals).map_err(self.faulty())?, Vec::new()),
+        };
         let mut unneeded = None;
         if options.unneeded
             && let prove::Verdict::Proved(Scope { reach, shortfall: None, .. }, _) = verdict
@@ -247,6 +265,7 @@ impl Rules {
             counterexample: refutation.as_ref().map(Counterexample::to_string),
             refutation,
             unneeded,
+            certificates: destination.map(|own| own.write(&evidence)).transpose()?,
         })
     }
 
@@ -271,6 +290,9 @@ impl fmt::Display for Proof {
         }
         for Conjunct { file, line, text } in self.unneeded.iter().flatten() {
             report += &format!("    not needed, at {file}:{line}: {text}\n");
+        }
+        if let (Verdict::Proved, Some(names)) = (self.verdict, &self.certificates) {
+            report += &format!("    certificates written: {}\n", names.len());
         }
         f.write_str(&printable(&report))
     }

@@ -122,6 +122,9 @@ pub struct Prove {
     /// List the conjuncts that each proof can do without
     #[arg(long)]
     pub unneeded: bool,
+    /// Write each proof's SAT queries (DIMACS) and their refutations (DRAT) into a new or empty folder
+    #[arg(long, value_name = "DIR")]
+    pub certificates: Option<PathBuf>,
     /// Print only the counter-examples, each as an in-file test that the mended rule must pass
     #[arg(long, conflicts_with = "unneeded")]
     pub as_test: bool,

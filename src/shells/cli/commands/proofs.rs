@@ -25,6 +25,7 @@ pub fn prove(arguments: Prove, output: &mut Output) -> Outcome {
         no_assumptions: arguments.no_assumptions,
         unneeded: arguments.unneeded,
         film: output.draws(),
+        certificates: arguments.certificates.clone(),
     })?;
     if proofs.rules.is_empty() {
         tell("warning: there is no rule to prove");
