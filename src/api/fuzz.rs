@@ -79,9 +79,12 @@ pub fn rule_runs(bytes: &[u8]) {
         drop((sudolog_formats::notation::step_text(engine, step), Scene::of(engine, state, step)))
     });
     let expected = engine.reference_matches(state, &Fuel::new(100_000));
-    let has_zt =
-        engine.selection.members.iter().any(|member| engine.program[member.rule].body.zt.is_some());
-    if limit.is_none() && expected.limit.is_none() && !has_zt {
+    // As a step of a zt-whip, a chain rule offers one of its chains, and the two may pick different ones.
+    let (program, used) = (engine.program, engine.selection.rules(engine.program));
+    let bodies = || used.iter().map(|&rule| &program[rule].body);
+    let may_differ = bodies().any(|body| body.zt.is_some_and(|zt| program[zt].is_whip))
+        && bodies().any(|body| body.chain_calls().next().is_some());
+    if limit.is_none() && expected.limit.is_none() && !may_differ {
         let [found, expected] = [found, expected.found].map(|steps| {
             steps
                 .iter()

@@ -238,3 +238,14 @@ fn the_reference_evaluator_matches_the_same() {
     };
     assert!(!conclusions(&[]).is_empty() && conclusions(&[]) == conclusions(&["--reference"]));
 }
+
+#[test]
+fn the_reference_evaluator_lists_the_targets_of_zt_whips() {
+    let run = |more: &[&str]| {
+        sudolog(&[&["match", "--format", "json", "s-whip[..2]", "1.....2........3"], more].concat())
+    };
+    let (planned, reference) = (run(&[]), run(&["--reference"]));
+    assert!(!planned.conclusions().is_empty());
+    assert_eq!(planned.conclusions(), reference.conclusions());
+    assert!(reference.out.contains("s-whip[1] ==> "), "{}", reference.out);
+}

@@ -16,6 +16,7 @@ mod random_rules;
 mod shortcuts;
 mod signature;
 mod trials;
+mod zt;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

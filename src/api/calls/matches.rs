@@ -67,7 +67,9 @@ impl Rules {
             self.warn_unless_unique(engine, &setup);
             let fuel = &self.settings.search().fuel();
             let list = if options.reference {
-                refuse_zt_rules(engine)?;
+                for member in 0..engine.selection.members.len() {
+                    engine.inner(member).map_err(self.faulty())?;
+                }
                 engine.reference_matches(state, fuel)
             } else {
                 engine.matches(state, fuel, &mut Workspace::default()).map_err(self.faulty())?
@@ -81,16 +83,6 @@ impl Rules {
             })
         })
     }
-}
-
-fn refuse_zt_rules(engine: &Engine) -> Result<(), Error> {
-    if engine.selection.members.iter().any(|member| engine.program[member.rule].body.zt.is_some()) {
-        return Err(Error::new(
-            "the reference evaluator checks given zt-whips and zt-braids, but does not search for \
-             them",
-        ));
-    }
-    Ok(())
 }
 
 fn film(engine: &Engine, state: &State, subject: &str, list: &sudolog_engine::Matches) -> Film {

@@ -5,7 +5,7 @@ use super::{Engine, Fault, Refutation, Workspace};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use sudolog_language::board::{Element, Label, State};
 use sudolog_language::logic::{Conclusions, Fuel, Instance, Limit, RuleBody, RuleId, Value};
-use sudolog_language::reference::Reference;
+use sudolog_language::reference::MemberReference;
 
 pub const MAX_MATCHES: usize = 100_000;
 
@@ -33,6 +33,8 @@ struct Collector<'a> {
     concluded: Option<&'a mut HashSet<(bool, Label)>>,
     /// Bindings that differ only in the order of their variables are one pattern.
     patterns: BTreeMap<(Conclusions, Ingredients, usize), Vec<Value>>,
+    /// If set, each binding is a pattern of its own all the same, as in a query.
+    lists_every_binding: bool,
     refutations: HashMap<Label, Box<Refutation>>,
     room: usize,
 }
@@ -43,7 +45,15 @@ impl<'a> Collector<'a> {
         concluded: Option<&'a mut HashSet<(bool, Label)>>,
         room: usize,
     ) -> Self {
-        Collector { rule, concluded, patterns: BTreeMap::new(), refutations: HashMap::new(), room }
+        let (patterns, refutations) = Default::default();
+        Collector {
+            rule,
+            concluded,
+            patterns,
+            lists_every_binding: rule.is_query(),
+            refutations,
+            room,
+        }
     }
 
     fn into_found(mut self, member: usize) -> Vec<Found> {
@@ -86,8 +96,7 @@ impl Sink for Collector<'_> {
             }
         }
         ingredients.sort_unstable();
-        // A query lists every binding.
-        let serial = if self.rule.is_query() { self.patterns.len() } else { 0 };
+        let serial = if self.lists_every_binding { self.patterns.len() } else { 0 };
         let known = self
             .patterns
             .entry((conclusions, ingredients, serial))
@@ -183,15 +192,11 @@ impl Engine<'_> {
 
     /// The same, by the reference evaluator.
     pub fn reference_matches(&self, state: &State, fuel: &Fuel) -> Matches {
+        let boards = &|mirror| self.mirrored(mirror);
+        let reference =
+            MemberReference { program: self.program, selection: &self.selection, boards, fuel };
         self.collect(fuel, |member, sink| {
-            let (member, program) = (self.member(member), self.program);
-            let reference = Reference {
-                program,
-                board: self.mirrored(program[member.rule].mirror),
-                state,
-                fuel,
-            };
-            for instance in reference.instances(&program[member.rule].body, &member.indices) {
+            for instance in reference.instances(self.member(member), state) {
                 if fuel.is_out() || sink.wants(&instance.conclusions) && !sink.take(instance, None)
                 {
                     break;
@@ -246,6 +251,25 @@ impl Engine<'_> {
         }
         let mut collector =
             Collector::new(&self.program[self.member(member).rule].body, None, most);
+        self.run(member, state, fuel, workspace, &mut collector)?;
+        Ok(collector.into_found(member))
+    }
+
+    /// Like [`Engine::all`], but bindings that differ only in their order are all listed, since they
+    /// may depend on different candidates.
+    pub(super) fn all_bindings(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<Found>, Fault> {
+        if self.plan(member)?.single.is_some() {
+            return self.all(member, state, fuel, workspace);
+        }
+        let rule = &self.program[self.member(member).rule].body;
+        let mut collector =
+            Collector { lists_every_binding: true, ..Collector::new(rule, None, MAX_MATCHES) };
         self.run(member, state, fuel, workspace, &mut collector)?;
         Ok(collector.into_found(member))
     }

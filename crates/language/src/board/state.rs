@@ -182,11 +182,13 @@ impl State {
         }
     }
 
-    /// A copy in which the label is a candidate again, for the reference evaluator alone:
-    /// it is not propagated, and what the engine reads besides the marks is out of date.
-    pub fn with_candidate(&self, label: Label) -> State {
+    /// A copy in which the label is a candidate again, to learn whether a step depends on it.
+    /// The copy is not propagated.
+    pub fn with_candidate(&self, board: &Board, label: Label) -> State {
         let mut copy = self.clone();
-        copy.marks[Mark::Candidate as usize].insert(label);
+        if !self.is(Mark::Candidate, label) {
+            copy.take_back(board, Mark::Candidate, label);
+        }
         copy
     }
 

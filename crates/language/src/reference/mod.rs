@@ -6,9 +6,11 @@ mod blame;
 mod search;
 mod terms;
 mod witness;
+mod zt;
 
 pub use search::subsets;
 pub use terms::Scope;
+pub use zt::MemberReference;
 
 use crate::board::{Board, Marks, State};
 use crate::logic::*;

@@ -131,7 +131,13 @@ impl Supposition<'_> {
         }
         let is_needed = |&entry: &Label| {
             self.is_whip
-                && verifier.step(&written, &state.with_candidate(entry), self.depth + 1).is_err()
+                && verifier
+                    .step(
+                        &written,
+                        &state.with_candidate(verifier.engine.board(), entry),
+                        self.depth + 1,
+                    )
+                    .is_err()
         };
         let size = member
             .map_or(written.indices.first().copied().unwrap_or(1), |member| member.level.into());

@@ -6,7 +6,8 @@
 //! zt-braid.
 //!
 //! In a zt-whip, each step and the end must also depend on a candidate that the step before rules
-//! out. This is its *left candidate*, and it must be a different one each time.
+//! out. This is its *left candidate*, and it must be a different one each time. The reference
+//! evaluator's `zt` has the exact definition.
 //!
 //! A zt-rule has an [`Engine`] of its own for its theory. `search` looks for a chain with it, depth
 //! first, over copies of the state. `replay` checks and shortens a chain that is given.

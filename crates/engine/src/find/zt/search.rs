@@ -76,8 +76,12 @@ impl<'a> Search<'a> {
             Err(end) if to_spend == 0 => {
                 return Ok(self.complete(&state, end, &engine.ruled_out(conclusions, self.real)));
             }
-            // A whip may find no left candidate for the empty slot, and have to go on to another.
-            Err(Contradiction::EmptySlot(_)) if self.is_whip => {}
+            // A whip may pass an empty slot, but no clash.
+            Err(Contradiction::EmptySlot(_))
+                if self.is_whip && !self.clash(conclusions, &state) =>
+            {
+                conclusions.values.iter().for_each(|&value| state.set_value(engine.board(), value));
+            }
             Ok(()) if to_spend > 0 => {}
             _ => return Ok(None),
         }
@@ -87,16 +91,17 @@ impl<'a> Search<'a> {
         let entries =
             if self.is_whip { engine.ruled_out(conclusions, self.real) } else { Vec::new() };
         let mut steps = Vec::new();
+        let list = if self.is_whip { Engine::all_bindings } else { Engine::all };
         let members = 0..engine.selection.members.len();
         for member in members.take_while(|&member| engine.size_of(member) <= to_spend) {
-            steps.extend(engine.all(member, &state, self.fuel, self.workspace)?);
+            steps.extend(list(engine, member, &state, self.fuel, self.workspace)?);
         }
         let key = |step: &Found| (engine.size_of(step.member), step.instance.conclusions.clone());
         steps.sort_by_key(key);
         for alike in steps.chunk_by(|a, b| key(a) == key(b)) {
             let mut ways = Vec::new();
             for step in alike {
-                let lefts = self.lefts(step, &state, &entries).into_iter();
+                let lefts = self.lefts(step, &state, &entries)?.into_iter();
                 ways.extend(lefts.map(|left| Way { step: step.clone(), left }));
             }
             if ways.is_empty() {
@@ -111,6 +116,13 @@ impl<'a> Search<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether conclusions that were applied in full assert an eliminated label or rule out a value.
+    /// An empty slot hides that, if it is met first.
+    fn clash(&self, conclusions: &Conclusions, after: &State) -> bool {
+        conclusions.values.iter().any(|&value| !after.is(Mark::Candidate, value))
+            || !self.engine.ruled_out(conclusions, after).is_empty()
     }
 
     /// Whether this position is met for the first time. It is remembered if there is room.
@@ -129,22 +141,41 @@ impl<'a> Search<'a> {
     /// The left candidates that a step can have. In a whip these are the `entries` that it depends
     /// on: with one of them put back, the step would not hold. A braid needs none, but a single
     /// gets one for the sake of its notation.
-    fn lefts(&self, step: &Found, state: &State, entries: &[Label]) -> Vec<Option<Label>> {
+    fn lefts(
+        &mut self,
+        step: &Found,
+        state: &State,
+        entries: &[Label],
+    ) -> Result<Vec<Option<Label>>, Fault> {
         let (engine, board) = (self.engine, self.engine.board());
         let slots: Vec<Slot> =
             engine.single_slots(step).filter(|&slot| state.lone_slots().contains(slot)).collect();
         if !self.is_whip {
             let gone = |&slot: &Slot| engine.latest_gone(slot, self.real, self.real, state);
-            return vec![slots.first().and_then(gone)];
+            return Ok(vec![slots.first().and_then(gone)]);
         }
-        let is_needed = |&entry: &Label| {
-            if slots.is_empty() {
-                engine.replay(step, &state.with_candidate(entry), self.fuel).is_none()
+        let mut lefts = Vec::new();
+        for &entry in entries {
+            let is_needed = if slots.is_empty() {
+                !self.holds(step, &state.with_candidate(board, entry))?
             } else {
                 slots.iter().any(|slot| board.slots_of(entry).contains(slot))
+            };
+            if is_needed {
+                lefts.push(Some(entry));
             }
+        }
+        Ok(lefts)
+    }
+
+    /// Whether a step holds in another state. A step that is itself a zt-whip or zt-braid does if
+    /// its target has any chain of that length there.
+    fn holds(&mut self, step: &Found, state: &State) -> Result<bool, Fault> {
+        let Some(refutation) = &step.refutation else {
+            return Ok(self.engine.replay(step, state, self.fuel).is_some());
         };
-        entries.iter().copied().filter(is_needed).map(Some).collect()
+        let wanted = Some((false, refutation.target));
+        Ok(self.engine.concluding(step.member, wanted, state, self.fuel, self.workspace)?.is_some())
     }
 
     /// Picks an end, and one way for each step. `entries` are the labels that the last step rules
