@@ -24,6 +24,10 @@ pub const FILES: &[(&str, &str)] = &rule_files![
     "loops.rules",
     "grouped-chains.rules",
     "zt-chains.rules",
+    "clusters.rules",
+    "forcing.rules",
+    "locked-sets.rules",
+    "lemmas.rules",
     "colouring.rules",
     "theories.rules",
 ];

@@ -282,3 +282,22 @@ fn an_error_in_a_used_file_shows_in_the_file_that_uses_it() {
     editor.notify("exit", Value::Null);
     editor.server.wait().unwrap();
 }
+
+#[test]
+#[cfg(unix)]
+fn a_lemma_is_a_sort_with_a_definition() {
+    let text = "/// One of a slot.\nlemma any(v: Slot) { => some x in v }\n\
+                @level(1) rule r(o: any) { count(o) = 1 target x in o => value(x) }\n";
+    let folder = Folder::create();
+    let editor = &mut Editor::start(&folder, format!("file://{}", folder.file("a.rules", text)));
+    editor.open(text);
+    assert_eq!(editor.diagnostics(), json!([]));
+    let mut hover = |at| editor.ask("hover", 2, at)["contents"]["value"].to_string();
+    assert!(hover(21).contains("One of a slot.") && hover(29).contains("how many members"));
+    assert_eq!(
+        editor.ask("definition", 2, 21)["range"]["start"],
+        json!({ "line": 1, "character": 6 })
+    );
+    let offers = editor.ask("completion", 2, 21);
+    assert!(offers.as_array().unwrap().iter().any(|item| item["label"] == "any"), "{offers}");
+}

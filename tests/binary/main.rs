@@ -15,6 +15,7 @@ mod colouring;
 mod exactness;
 mod fmt;
 mod formats;
+mod inventions;
 mod kinds;
 mod limits;
 mod long_runs;

@@ -34,7 +34,8 @@ fn every_code_of_the_language_is_reported_and_documented() {
         .collect();
     let required = "syntax or-in-action constant-in-action constant-in-condition bad-action \
                     unbound-action-variable sort-mismatch unknown-name wrong-arity duplicate-name \
-                    recursive-predicate import-cycle unused-variable unused-predicate";
+                    negative-recursion bad-recursion bad-lemma bad-invariant bad-count overflow \
+                    misplaced-chain recursive-predicate import-cycle unused-variable unused-predicate";
     assert_eq!(
         required.split(' ').filter(|code| !codes.contains(code)).collect::<Vec<_>>(),
         [""; 0]
@@ -58,6 +59,7 @@ fn a_diagnostic_points_at_the_or() {
 fn no_damage_to_a_rule_file_crashes_the_checker() {
     let text = read("examples/short-memory.rules")
         + &read("examples/x-wing.rules")
+        + &read("examples/inventions.rules")
         + &read("rules/loops.rules");
     let words: Vec<&str> = text
         .split_inclusive([' ', '(', ')', ',', '.', '{', '['])

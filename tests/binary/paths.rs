@@ -6,7 +6,7 @@ const HARD: &str = "examples/hard.txt";
 const STATE: &str = "examples/state.txt";
 
 /// `valid`, or the line and the message.
-fn verify(puzzle: &str, path: &str, options: &[&str]) -> String {
+pub fn verify(puzzle: &str, path: &str, options: &[&str]) -> String {
     let run = sudolog_reading(
         &[&["verify", "--format", "json", puzzle, "-"], options].concat(),
         path.as_bytes(),
@@ -306,7 +306,7 @@ fn a_rule_that_the_library_lacks_is_named() {
     assert!(message.starts_with("1: no rule is named `OR2-forcing-whip-elim`"), "{message}");
     let steps = [
         (
-            "tridagon",
+            "thors-hammer",
             " for digits 3, 5 and 7 in blocks:\n  b9, with cells: r8c8, r9c9\n ==> r8c8≠3,5",
         ),
         ("Trid-OR2-forcing-whip-elim", "[1]:\n  || n2r1c4 -\n  || n5r1c5 -\n ==> r1c7≠2"),

@@ -75,3 +75,13 @@ fn markup_stays_text() {
         );
     }
 }
+
+#[test]
+fn the_grounds_of_a_step_are_drawn() {
+    let of = |list, state| svg(&["match", "--rules", "examples/inventions.rules", list, state]);
+    let chains = of("every-way[1]", "examples/state.txt");
+    assert_eq!(["arrow strong", "arrow weak"].map(|class| count(&chains, class)), [2, 2]);
+    let net = of("dead-end", "examples/state.txt");
+    assert_eq!(["sign left", "sign right"].map(|class| count(&net, class)), [9, 6]);
+    assert_eq!(count(&of("sees-every-guardian", "examples/guardians.txt"), "sign pattern"), 3);
+}

@@ -30,7 +30,7 @@ fn reordered<'t>(tokens: &mut impl Iterator<Item = &'t str>) -> String {
         let token = tokens.next().unwrap_or("");
         match token {
             "and" => conjuncts.push(String::new()),
-            "" | "}" | ")" | "target" | "where" | "witness" | "=>" => {
+            "" | "}" | ")" | "|" | "target" | "where" | "witness" | "=>" => {
                 if is_plain {
                     conjuncts.reverse();
                 }
@@ -61,7 +61,7 @@ pub fn library() -> String {
     let text: String =
         text.lines().flat_map(|line| [line.split("//").next().unwrap(), "\n"]).collect();
     let tokens = tokens(&text);
-    let declares = |three: &&[&str]| ["rule", "chain", "theory"].contains(&three[0]);
+    let declares = |three: &&[&str]| ["rule", "lemma", "chain", "theory"].contains(&three[0]);
     let names: HashSet<&str> = tokens.windows(3).filter(declares).map(|three| three[2]).collect();
     let renamed =
         |token: &&str| format!("{}{token}", if names.contains(token) { PREFIX } else { "" });

@@ -68,7 +68,30 @@ pub fn cases(line_length: usize) -> Vec<Case> {
         &["search", "--kind", "map", "{}"],
     ];
     let map = chessboard(130);
+    let wide = "inductive predicate wide(a, b, c, d: Label) { a = b or wide(b, c, d, a) }\n";
+    let cube = "count({a, b, c: Label | linked(a, b) and linked(b, c)})";
     vec![
+        case(
+            "any set of cells",
+            solve,
+            rule("exists cells: set of Cell { x.cell in cells }"),
+            2,
+            "too many to list",
+        ),
+        case(
+            "facts about four labels",
+            solve,
+            wide.to_owned() + &rule("wide(x, x, x, x)"),
+            2,
+            "too many possible facts",
+        ),
+        case(
+            "a product of large counts",
+            solve,
+            rule(&format!("{cube} * {cube} * {cube} > 0")),
+            2,
+            "[overflow]",
+        ),
         case(
             "200,000 brackets",
             check,

@@ -15,6 +15,7 @@ pub fn library(_: &Path) -> Vec<Finding> {
     let falls_short = |proof: &&Value| {
         let (rule, scope) =
             (proof["rule"].as_str().unwrap(), proof["scope"].as_str().unwrap_or(""));
+        let scope = scope.trim_end_matches(", over any lemmas that are proved");
         let scopes: &[&str] = match rule.starts_with("unique-") || rule == "bug-plus-one" {
             true => &["this board (9×9), assuming a unique solution"],
             false if rule == "hidden-single-elsewhere" => &["every board of the kind diagonal"],

@@ -5,6 +5,7 @@ use super::random_rules::Writer;
 use super::*;
 use rayon::prelude::*;
 use sudolog_language::expand::expand;
+use sudolog_language::logic::RuleBody;
 
 /// The selection's rules as plain logic, loaded and selected in turn; `None` if that is refused.
 pub fn expanded(checker: &mut Checker, selection: &Selection, name: &str) -> Option<Selection> {
@@ -19,11 +20,12 @@ pub fn expanded(checker: &mut Checker, selection: &Selection, name: &str) -> Opt
         name,
         &texts.ok().filter(|texts| texts.iter().all(|text| text.len() < 30_000))?.concat(),
     );
+    names.retain(|name| !name.contains("-in-full"));
     Some(select(checker, &names.into_iter().collect::<Vec<_>>().join(","), 64))
 }
 
 /// On how many states the rule `random` fired, and on how many it did not.
-fn compare(text: &str, seed: u64) -> (u64, u64) {
+fn compare(text: &str, seed: u64, fuel: u64) -> (u64, u64) {
     let mut checker = crate::library_checker();
     load(&mut checker, "random.rules", text);
     let selection = select(&mut checker, "random", 64);
@@ -42,8 +44,7 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
     let (mut fired, mut silent) = (0, 0);
     for state_seed in seed * 3..seed * 3 + 3 {
         let state = random_state(&usual, state_seed).0;
-        let Some(expected) = complete(usual.reference_matches(&state, &Fuel::new(2_000_000)))
-        else {
+        let Some(expected) = complete(usual.reference_matches(&state, &Fuel::new(fuel))) else {
             break;
         };
         let conclusions = concluded(&expected);
@@ -55,7 +56,8 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
                 found.is_none() && off.is_some() || found.as_ref() == Some(&expected),
                 "seed {seed}, without {off:?}:\n{text}\n{found:?}\n{expected:?}"
             );
-            if !checker.program[selection.members[0].rule].body.calls_chains()
+            let is_plain = |body: &RuleBody| !body.is_listed_by_conclusion() && !body.is_lemma();
+            if selection.members.iter().all(|member| is_plain(&checker.program[member.rule].body))
                 && let Some((member, first)) = expected.first()
             {
                 let chosen =
@@ -82,8 +84,9 @@ fn compare(text: &str, seed: u64) -> (u64, u64) {
 }
 
 fn compare_many(count: u64, write: fn(&mut Writer) -> String) {
-    let outcomes =
-        seeds(count).into_par_iter().map(|seed| compare(&write(&mut Writer::new(seed)), seed));
+    let outcomes = seeds(count)
+        .into_par_iter()
+        .map(|seed| compare(&write(&mut Writer::new(seed)), seed, 2_000_000));
     let (fired, silent) = outcomes.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
     assert!(
         fired > count / 2 && silent >= count / 35,
@@ -109,4 +112,35 @@ fn random_chains_with_other_fields() {
 #[test]
 fn random_walks_with_groups() {
     compare_many(30, Writer::grouped_walk);
+}
+
+#[test]
+fn random_rules_with_sets_and_counts() {
+    compare_many(100, Writer::rule_with_sets);
+}
+
+#[test]
+fn random_inductive_predicates() {
+    compare_many(60, Writer::rule_with_induction);
+}
+
+#[test]
+fn random_lemmas() {
+    compare_many(60, Writer::rule_with_lemma);
+}
+
+#[test]
+fn random_nested_chains() {
+    compare_many(40, Writer::rule_with_nested_chain);
+}
+
+#[test]
+fn the_examples_of_each_construct() {
+    let file = include_str!("../../examples/inventions.rules");
+    for list in ["crowded-cell", "dead-end", "crowded, sees-every-guardian", "every-way[1]"] {
+        let text = format!("{file}\ntheory random {{ {list} }}");
+        let fired: u64 =
+            (0..2).into_par_iter().map(|seed| compare(&text, seed, 20_000_000).0).sum();
+        assert!(fired > 0, "{list} never fired");
+    }
 }

@@ -145,8 +145,8 @@ pub fn has_instance(engine: &Engine, member: &Member, must_err: bool) -> bool {
             .flat_map(|pattern| &pattern.conjuncts)
             .flat_map(Formula::conjuncts)
             .collect();
-        let reference =
-            Reference { program: engine.program, board, state: &state, fuel: &Fuel::new(u64::MAX) };
+        let fuel = Fuel::new(u64::MAX);
+        let reference = Reference::new(engine.program, board, &state, &fuel);
         let indices = member.indices.iter().copied().map(Value::Index).collect();
         Search { reference, must_err }.succeeds(
             &agenda(&binders, &conjuncts, &target.actions),

@@ -5,6 +5,7 @@ mod agreement;
 #[path = "../common/copies.rs"]
 mod copies;
 mod exhaustive;
+mod grounds;
 mod library;
 #[path = "../../src/library.rs"]
 mod library_files;
@@ -105,13 +106,19 @@ fn random_state(engine: &Engine, seed: u64) -> (State, Vec<Label>) {
     (engine.load(&setup).0, solution)
 }
 
-/// Each member's steps; for a chain rule, each conclusion with the member that reaches it first.
+/// Each member's steps, or a lemma's guardians; for a chain rule, each conclusion with the member that reaches it first.
 fn summary(engine: &Engine, found: Vec<Found>) -> BTreeSet<(usize, Conclusions)> {
     let mut seen = BTreeSet::new();
     let mut summary = BTreeSet::new();
     for Found { member, instance, .. } in found {
         let rule = engine.member(member).rule;
-        if !engine.program[rule].body.calls_chains() {
+        if let Some(guardians) = engine.program[rule].body.guardians(&instance.binding) {
+            summary.insert((
+                member,
+                Conclusions { values: guardians.to_vec(), eliminations: Vec::new() },
+            ));
+            continue;
+        } else if !engine.program[rule].body.is_listed_by_conclusion() {
             summary.insert((member, instance.conclusions));
             continue;
         }

@@ -6,7 +6,8 @@ use super::mutants::{mutants, originals};
 use super::random_rules::Writer;
 use super::*;
 use rayon::prelude::*;
-use sudolog_language::logic::RuleId;
+use sudolog_language::board::Mirror;
+use sudolog_language::logic::{Lemmas, RuleId};
 use sudolog_prover::prove::{Prover, Verdict};
 
 fn prover<'e>(engine: &'e Engine<'e>, conflicts: u64) -> Prover<'e> {
@@ -69,7 +70,27 @@ fn cross_check(count: u64, write: fn(&mut Writer) -> String) -> usize {
         load(&mut checker, "random.rules", &text);
         let selection = select(&mut checker, "random", 64);
         let engine = engine(&checker, &selection, SMALL, &[]);
-        let rule = selection.members[0].rule;
+        // A rule over `Lemma` is proved only for lemmas that are.
+        let (lemmas, rules): (Vec<_>, Vec<_>) = selection
+            .rules(&checker.program)
+            .into_iter()
+            .partition(|&own| checker.program[own].body.is_lemma());
+        for lemma in lemmas {
+            let Ok(Some(_)) = prover(&engine, 30_000).full_reach(lemma, &[]) else { return false };
+            for (state, solution) in (0..10).map(|offset| random_state(&engine, seed * 10 + offset))
+            {
+                let fuel = Fuel::new(u64::MAX);
+                let instances = engine
+                    .guided_reference(Mirror::NONE, &state, &fuel)
+                    .lemma_instances(Lemmas::Named(lemma));
+                let is_true = |label: &Label| solution.contains(label);
+                assert!(
+                    instances.iter().all(|own| own.guardians.iter().any(is_true)),
+                    "seed {seed}:\n{text}"
+                );
+            }
+        }
+        let rule = rules[0];
         let (Verdict::Proved(scope, _) | Verdict::Vacuous(scope)) =
             prover(&engine, 30_000).prove(rule, &[]).unwrap()
         else {
@@ -105,4 +126,13 @@ fn what_is_proved_of_random_rules_holds() {
         + cross_check(8, Writer::general_chain)
         + cross_check(4, Writer::grouped_walk);
     assert!(proved > 50, "{proved}");
+}
+
+#[test]
+fn what_is_proved_of_random_definitions_holds() {
+    let proved = cross_check(60, Writer::rule_with_sets)
+        + cross_check(30, Writer::rule_with_induction)
+        + cross_check(30, Writer::rule_with_lemma)
+        + cross_check(10, Writer::rule_with_nested_chain);
+    assert!(proved > 20, "{proved}");
 }

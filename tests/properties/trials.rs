@@ -121,7 +121,8 @@ fn is_library_braid(engine: &Engine, braids: &[Member], braid: &Refutation, stat
         target.clone(),
         Value::Trail(History { arguments: vec![target], steps }),
     ];
-    let reference = Reference { program: engine.program, board, state, fuel: &Fuel::new(u64::MAX) };
+    let fuel = Fuel::new(u64::MAX);
+    let reference = Reference::new(engine.program, board, state, &fuel);
     reference
         .conclusions_of(&engine.program[member.rule].body, &binding)
         .is_some_and(|found| found.eliminations == [braid.target])

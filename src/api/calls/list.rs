@@ -20,7 +20,7 @@ pub struct Index {
     pub kinds: Vec<Kind>,
 }
 
-/// A rule or a theory.
+/// A rule, a lemma or a theory.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Item {
@@ -37,6 +37,8 @@ pub struct Item {
     /// Among the rules and theories together.
     #[serde(skip)]
     position: usize,
+    #[serde(skip)]
+    is_lemma: bool,
 }
 
 /// A kind of puzzle.
@@ -136,6 +138,7 @@ impl Item {
             doc,
             file: program.sources.name(span.file).to_owned(),
             position,
+            is_lemma: matches!(listed, Listed::Rule(rule) if program[rule].body.is_lemma()),
         }
     }
 
@@ -151,7 +154,11 @@ impl Item {
 
 impl fmt::Display for Index {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut items: Vec<(&str, &Item)> = self.rules.iter().map(|own| ("rule", own)).collect();
+        let mut items: Vec<(&str, &Item)> = self
+            .rules
+            .iter()
+            .map(|own| (if own.is_lemma { "lemma" } else { "rule" }, own))
+            .collect();
         items.extend(self.theories.iter().map(|own| ("theory", own)));
         items.sort_by_key(|(_, item)| item.position);
         let width = items.iter().map(|(_, item)| item.name.chars().count()).max().unwrap_or(0);

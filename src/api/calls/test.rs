@@ -9,13 +9,13 @@ use serde::Serialize;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
-use sudolog_engine::{Engine, Matches, Workspace};
+use sudolog_engine::{Engine, Found, Matches, Workspace};
 use sudolog_formats::input::{self, Mistake, Puzzle, form_of};
 use sudolog_formats::notation::{self, conclusion, grid, step_text};
 use sudolog_language::board::{Board, Label, Mirror, Sort, State};
 use sudolog_language::check::Checker;
 use sudolog_language::kinds::lay_out;
-use sudolog_language::logic::{self, Expectation};
+use sudolog_language::logic::{self, Expectation, Member};
 use sudolog_language::syntax::{Code, Diagnostic, Span, ast};
 
 const MAX_STEPS_SHOWN: usize = 10;
@@ -122,6 +122,8 @@ impl Rules {
             engine.matches(state, &fuel, &mut Workspace::default()).map_err(self.faulty())?;
         let reached: Conclusions =
             steps.iter().flat_map(|step| step.instance.conclusions.iter()).collect();
+        let body = |member: &Member| &self.program()[member.rule].body;
+        let is_of_lemmas = engine.selection.members.iter().all(|member| body(member).is_lemma());
         let mut problems = Vec::new();
         let mut report = |what: &str, conclusions: Conclusions| {
             let text = |(asserts, label)| conclusion(engine.board(), asserts, label);
@@ -130,13 +132,17 @@ impl Rules {
                 problems.push(format!("{what}: {}", texts.join(", ")));
             }
         };
-        if expectation.never {
-            report("reached, but must not be", listed & &reached);
+        if is_of_lemmas && !engine.selection.members.is_empty() {
+            problems.extend(unmet_by_lemmas(engine, &steps, expectation, listed));
         } else {
-            report("not reached", listed - &reached);
-        }
-        if expectation.exact {
-            report("reached, but not expected", &reached - listed);
+            if expectation.never {
+                report("reached, but must not be", listed & &reached);
+            } else {
+                report("not reached", listed - &reached);
+            }
+            if expectation.exact {
+                report("reached, but not expected", &reached - listed);
+            }
         }
         if let Some(limit) = limit
             && (expectation.exact || expectation.never || !problems.is_empty())
@@ -159,6 +165,30 @@ impl Rules {
         let line = Place::of(&self.program().sources, span).line;
         Failure { line, message, details: String::new() }
     }
+}
+
+/// Where only lemmas are listed, the conclusions are the guardians of one instance.
+fn unmet_by_lemmas(
+    engine: &Engine,
+    steps: &[Found],
+    expectation: &Expectation,
+    listed: &Conclusions,
+) -> Option<String> {
+    let is_listed = |step: &&Found| {
+        let guardians =
+            engine.program[engine.member(step.member).rule].body.guardians(&step.instance.binding);
+        guardians.unwrap_or_default().iter().map(|&label| (true, label)).eq(listed.iter().copied())
+    };
+    let fitting = if listed.is_empty() { 0 } else { steps.iter().filter(is_listed).count() };
+    let problem = match (expectation.never, fitting) {
+        (true, 1..) => "an instance has just these guardians, but none must",
+        (false, 0) if !listed.is_empty() => "no instance has just these guardians",
+        _ if expectation.exact && fitting < steps.len() => {
+            "there are instances that were not expected"
+        }
+        _ => return None,
+    };
+    Some(problem.to_owned())
 }
 
 pub(super) fn read_test(

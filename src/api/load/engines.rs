@@ -8,7 +8,7 @@ use sudolog_engine::plan::Rewrites;
 use sudolog_engine::{Engine, Setup};
 use sudolog_language::board::Layout;
 use sudolog_language::check::Checker;
-use sudolog_language::logic::{Entry, Interval, NeedsFinder, RuleId, Selection};
+use sudolog_language::logic::{Entry, Interval, Lemmas, NeedsFinder, RuleId, Selection};
 use sudolog_language::syntax::{Code, Diagnostic, Span};
 use sudolog_prover::prove::{Prover, carries_over};
 
@@ -66,7 +66,22 @@ impl Rules {
                 self.warn(&format!("warning: `{name}` runs only under --assume-unique"));
             }
         }
+        self.warn_of_missing_lemmas(entries);
         program.select(entries, settings.top_level(), settings.assume_unique).map_err(self.faulty())
+    }
+
+    fn warn_of_missing_lemmas(&self, entries: &[Entry]) {
+        let program = self.program();
+        let listed = program.listed_rules(entries);
+        let mut rules = listed.iter().map(|(id, _)| &program[*id]);
+        if !rules.clone().any(|rule| rule.body.is_lemma())
+            && let Some(rule) = rules.find(|rule| rule.body.lemmas.contains(&Lemmas::Listed))
+        {
+            self.warn(&format!(
+                "warning: `{}` uses the lemmas that are listed with it, and there are none",
+                rule.name.text
+            ));
+        }
     }
 
     /// The same engine without the rules that are not shown to keep so much on its board. A search

@@ -59,6 +59,7 @@ pub fn limit_text(limit: Limit) -> String {
         Limit::Memory => "the alternatives still to be tried take more memory than a search may \
                           use; narrow the choice at each step"
             .to_owned(),
+        Limit::Overflow => "a product of counts does not fit into 64 bits".to_owned(),
     }
 }
 

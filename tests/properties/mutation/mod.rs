@@ -14,7 +14,6 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use sudolog_language::kinds::Guarantees;
 use sudolog_language::logic::{Instance, Member};
-use sudolog_language::reference::Reference;
 use sudolog_prover::prove::{Prover, Scope, Verdict};
 
 const STATES: u64 = 12;
@@ -107,7 +106,7 @@ impl<'c> Setting<'c> {
 
     /// Whether the reference evaluator draws the conclusions from the very pattern that was found.
     fn is_supported(&self, member: usize, instance: &Instance, state: &State) -> bool {
-        let step = Found { member, instance: instance.clone(), refutation: None };
+        let step = self.engine.found(member, instance.clone(), None, state);
         let replayed = self.engine.replay(&step, state, &Fuel::new(u64::MAX));
         let all: BTreeSet<_> = replayed.iter().flat_map(Conclusions::iter).collect();
         instance.conclusions.iter().all(|conclusion| all.contains(&conclusion))
@@ -127,7 +126,7 @@ fn by_reference(engine: &Engine, state: &State, fuel: u64) -> Vec<BTreeSet<Concl
     let (program, fuel) = (engine.program, &Fuel::new(fuel));
     let steps = |member: &Member| {
         let rule = &program[member.rule];
-        let reference = Reference { program, board: engine.mirrored(rule.mirror), state, fuel };
+        let reference = engine.reference(rule.mirror, state, fuel);
         let instances = reference.instances(&rule.body, &member.indices);
         (!fuel.is_out()).then(|| conclusions(&instances))
     };

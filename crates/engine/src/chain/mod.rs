@@ -21,10 +21,11 @@ pub use plan::ChainPlan;
 
 use crate::exec::{Machine, Memory, Trail, World};
 use std::collections::HashMap;
+use sudolog_language::board::Board;
 use sudolog_language::logic::MAX_LEVEL;
 
 /// A call for a longer chain ends in a limit.
-const MAX_LENGTH: i64 = 2 * MAX_LEVEL;
+pub(crate) const MAX_LENGTH: i64 = 2 * MAX_LEVEL;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -66,8 +67,8 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(plan: &ChainPlan, world: World) -> Search {
-        let memory = Memory::new(&plan.frame, world.board);
+    pub fn new(plan: &ChainPlan, board: &Board) -> Search {
+        let memory = Memory::new(&plan.frame, board);
         let (general, kernels, longest) = Default::default();
         Search { memory, general, kernels, longest, revision: 0, overflowed: false }
     }

@@ -9,7 +9,7 @@ use super::walk::{Misfit, Walk};
 use crate::exec::Machine;
 use crate::plan::*;
 use sudolog_language::board::Board;
-use sudolog_language::logic::{Chain, ChainId, Program, Type, for_each_index_tuple};
+use sudolog_language::logic::{Chain, ChainId, Program, for_each_index_tuple};
 use sudolog_language::syntax::Span;
 
 pub struct ChainPlan {
@@ -61,25 +61,16 @@ impl ChainPlan {
         let table = FieldTable::new(chain, board);
         let mut lowering = Lowering::new(program, board);
         let trail = lowering.new_trail(id, false, false);
-        let mut bind = |ty| match ty {
-            Type::Set(sort) => {
-                let var = lowering.build.fresh(Holds::Set(sort, None));
-                (var, Bound::Set(SetValue::Stored(SetRef::Var(var))))
-            }
-            Type::Element(sort) => {
-                let var = lowering.build.fresh(Holds::Element(sort));
-                (var, Bound::Term(Term::Var(var)))
-            }
-            _ => unreachable!("a chain takes elements and sets"),
-        };
         let (parameters, arguments): (Vec<Var>, Vec<Bound>) =
-            chain.parameters.iter().map(|parameter| bind(parameter.ty)).unzip();
+            chain.parameters.iter().map(|parameter| lowering.parameter(parameter.ty)).unzip();
         let (mut start_values, mut start) = (vec![Bound::Nothing; chain.fields.len()], Vec::new());
+        let env = Lowering::environment(&chain.start_variables, arguments.clone());
         for (field, value) in &chain.start {
-            start_values[field.0] = lowering.argument(value, &arguments)?;
+            start_values[field.0] = lowering.argument(value, &chain.start_variables, &env)?;
             start.push((
                 table.fields[field.0],
-                lowering.lowered_argument(start_values[field.0].clone(), chain.fields[field.0].ty),
+                lowering
+                    .lowered_argument(start_values[field.0].clone(), chain.fields[field.0].ty)?,
             ));
         }
         let first =

@@ -7,7 +7,7 @@ use sudolog_language::logic::Value;
 
 /// Each list has an entry for every variable, but a variable uses only the list for what it holds.
 pub struct Memory {
-    /// Elements, and the positions of steps.
+    /// Elements, sizes, and the positions of steps.
     pub elements: Vec<Element>,
     pub sets: Vec<Vec<u64>>,
     pub trails: Vec<Trail>,
@@ -17,8 +17,9 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(frame: &Frame, board: &Board) -> Memory {
-        let empty_set = |holds: &Holds| match holds {
-            Holds::Set(sort, _) => vec![0; board.size(*sort).div_ceil(64) as usize],
+        let empty_set = |holds: &Holds| match (holds, holds.members()) {
+            (_, Some(sort)) => vec![0; board.size(sort).div_ceil(64) as usize],
+            (Holds::Table(words), _) => vec![0; *words],
             _ => Vec::new(),
         };
         Memory {
@@ -62,9 +63,11 @@ impl Memory {
     pub fn value(&self, var: Var, holds: Holds) -> Value {
         match holds {
             Holds::Element(_) => Value::Element(self.elements[var.0]),
-            Holds::Set(..) => Value::Set(BitSet::from_words(&self.sets[var.0]).iter().collect()),
+            Holds::Set(..) | Holds::Instance(_) => {
+                Value::Set(BitSet::from_words(&self.sets[var.0]).iter().collect())
+            }
             Holds::Step(_) => Value::Step(self.elements[var.0] as usize),
-            Holds::Trail => Value::Nothing,
+            Holds::Trail | Holds::Size | Holds::Table(_) => Value::Nothing,
         }
     }
 

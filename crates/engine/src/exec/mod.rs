@@ -2,11 +2,13 @@
 //! Each `visit` returns whether to go on, and so does each function that takes one.
 
 mod bits;
+mod definitions;
 mod loops;
 mod memory;
 mod sets;
 mod trail;
 
+pub use definitions::{Definitions, Derived, Instances};
 pub use memory::Memory;
 pub use trail::Trail;
 
@@ -22,6 +24,14 @@ pub struct World<'a> {
     pub board: &'a Board,
     pub state: &'a State,
     pub fuel: &'a Fuel,
+    pub definitions: &'a dyn Definitions,
+}
+
+impl<'a> World<'a> {
+    /// For a plan with nothing [nested](Frame::nested) in it.
+    pub fn bare(board: &'a Board, state: &'a State, fuel: &'a Fuel) -> World<'a> {
+        World { board, state, fuel, definitions: &definitions::Undefined }
+    }
 }
 
 pub struct Machine<'a> {
@@ -89,6 +99,28 @@ impl<'a> Machine<'a> {
             Test::Memo(memo, inner) => {
                 self.remembered::<[u64; 1]>(memo, 1, |this| [this.test(inner).into()])[0] == 1
             }
+            Test::Fact(lookup) => {
+                let column = lookup.column.as_ref().map_or(0, |column| self.term(column));
+                self.with_row(lookup, |row| row[column as usize / 64] >> (column % 64) & 1 == 1)
+            }
+            Test::Chain(call, arguments) => {
+                self.world.definitions.has_chain(self.world, call, &self.passed(arguments))
+            }
+            Test::Contains(set, var) => {
+                let element = self.memory.elements[var.0];
+                let word = with_bits!(set.size, B => self.set::<B>(&set.op, set.size).words()[element as usize / 64]);
+                self.memory.elements[var.0] = element;
+                word >> (element % 64) & 1 == 1
+            }
+            Test::WithSet(register, set, inner) => {
+                self.memory.sets[register.0].fill(0);
+                self.extend_set(*register, set);
+                self.test(inner)
+            }
+            Test::WithSize(register, counting, inner) => {
+                self.memory.elements[register.0] = self.count(counting, u32::MAX);
+                self.test(inner)
+            }
         }
     }
 
@@ -109,6 +141,19 @@ impl<'a> Machine<'a> {
                 clauses >> self.memory.trail(step.trail).clause(self.memory.position(step)) & 1 == 1
             }
             Atom::SameStep(a, b) => self.memory.position(a) == self.memory.position(b),
+            Atom::Compare(comparison, a, b) => comparison.holds(self.integer(a), self.integer(b)),
+            Atom::Instance(_) => true,
+            Atom::Fact(..) | Atom::Chain(..) => unreachable!("these have tests of their own"),
+        }
+    }
+
+    fn integer(&self, integer: &Integer) -> i64 {
+        match integer {
+            Integer::Literal(value) => *value,
+            Integer::Size(register) => self.memory.elements[register.0].into(),
+            Integer::Operation(operator, a, b) => operator
+                .exact(self.integer(a), self.integer(b))
+                .expect("the planner has bounded it"),
         }
     }
 

@@ -68,6 +68,7 @@ impl Machine<'_> {
                 });
                 kept
             }
+            SetOp::Facts(lookup) => self.with_row(lookup, |row| B::load(size, row)),
             SetOp::Memo(memo, inner) => self.remembered(memo, size, |this| this.set(inner, size)),
         }
     }

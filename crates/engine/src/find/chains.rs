@@ -1,9 +1,9 @@
 //! Finds chains outside the rule that calls them.
 
 use super::Engine;
-use crate::chain::{Request, Search};
-use sudolog_language::board::{BitSet, State};
-use sudolog_language::logic::{ChainId, Fuel, History, Type, Value};
+use sudolog_language::board::State;
+use sudolog_language::logic::{ChainId, Fuel, History, Value};
+use sudolog_language::reference::{ChainRequest, Finder};
 
 pub struct ChainQuestion<'a> {
     pub chain: ChainId,
@@ -23,25 +23,10 @@ impl Engine<'_> {
         fuel: &Fuel,
     ) -> Vec<History> {
         let ChainQuestion { chain, arguments, length, partial, most } = question;
-        let (world, mut words, mut found) =
-            (self.world(member, state, fuel), Vec::new(), Vec::new());
-        let Ok(plan) = self.chain_plan(chain, world.board.mirror) else { return found };
-        for (parameter, value) in self.program[chain].parameters.iter().zip(arguments) {
-            match (parameter.ty, value) {
-                (Type::Set(sort), Value::Set(members)) => {
-                    let mut set = BitSet::empty(world.board.size(sort));
-                    members.iter().for_each(|&member| set.insert(member));
-                    words.extend(set.words());
-                }
-                (_, Value::Element(element)) => words.push(u64::from(*element)),
-                _ => return found,
-            }
-        }
-        let request = Request { arguments: &words, length, partial, or_shorter: false };
-        Search::new(plan, world).for_each(plan, world, request, &mut |trail| {
-            if !fuel.is_out() {
-                found.push(trail.history(&self.program[chain], world.board));
-            }
+        let mirror = self.program[self.member(member).rule].mirror;
+        let (request, mut found) = (ChainRequest { chain, arguments, length, partial }, Vec::new());
+        self.finder(mirror, state, fuel).chains(request, &mut |history| {
+            found.push(history.clone());
             found.len() < most
         });
         found

@@ -4,7 +4,7 @@ use super::plan::RulePlan;
 use super::{Engine, Fault};
 use crate::plan::*;
 use sudolog_language::board::Sort;
-use sudolog_language::logic::{Pattern, RuleBody};
+use sudolog_language::logic::{Pattern, Predicate, RuleBody};
 
 /// A loop over so many values, none of which is ruled out in advance, deserves a hint.
 const MANY: u32 = 81;
@@ -43,6 +43,8 @@ impl Engine<'_> {
                 explainer.pattern(&target.pattern, &planned.pattern);
                 explainer.say("conclude");
             }
+            explainer.depth = 0;
+            plan.frame.nested.iter().for_each(|nested| explainer.nested(nested));
         }
         explainer.out.hints.sort();
         explainer.out.hints.dedup();
@@ -63,6 +65,32 @@ impl Explainer<'_> {
         self.loops(&plan.last);
     }
 
+    fn nested(&mut self, nested: &Nested) {
+        let program = self.engine.program;
+        match nested {
+            Nested::Group(Group { first, .. }) => {
+                let Predicate { name, variables, induction: Some(induction), .. } =
+                    &program[*first]
+                else {
+                    return;
+                };
+                let context: Vec<&str> =
+                    induction.context.iter().map(|&at| &*variables[at].name).collect();
+                let each = if context.is_empty() {
+                    String::new()
+                } else {
+                    format!(" for each {} that is asked about", context.join(", "))
+                };
+                self.say(format!("{}: derived in rounds, once in a state{each}", name.text));
+            }
+            Nested::Chain(chain) => self.say(format!(
+                "{}: searched for where a formula calls it",
+                program[*chain].name.text
+            )),
+            Nested::Lemmas(_) => {}
+        }
+    }
+
     fn loops(&mut self, loops: &Loops) {
         for domain in &loops.domains {
             let (var, how, tries_all) = match domain {
@@ -72,11 +100,18 @@ impl Explainer<'_> {
                     let how = if is_pruned { ", dropped as soon as a part fails" } else { "" };
                     (
                         subsets.var,
-                        format!("sets of {}{how}", subsets.count),
+                        format!(
+                            "sets of {}{how}",
+                            subsets.count.map_or("any size".to_owned(), |count| count.to_string())
+                        ),
                         !is_pruned && is_blind(&subsets.within),
                     )
                 }
                 Domain::Steps { var, .. } => (*var, "each step".to_owned(), false),
+                Domain::Instances { var, .. } => {
+                    (*var, "each instance, found once in a state".to_owned(), false)
+                }
+                Domain::Chains(call, _) => (call.trail, "each chain".to_owned(), false),
             };
             let holds = |bound: &Bound| {
                 matches!(

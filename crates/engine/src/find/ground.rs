@@ -52,13 +52,10 @@ fn for_each_binding(
                 + 2 * board.rights(Relation::Linked).pairs() as u64,
         ),
     );
-    Machine::new(World { board, state: &state, fuel: &fuel }, &mut memory).run(
-        &loops,
-        &mut |machine| {
-            visit(machine);
-            true
-        },
-    );
+    Machine::new(World::bare(board, &state, &fuel), &mut memory).run(&loops, &mut |machine| {
+        visit(machine);
+        true
+    });
     !fuel.is_out()
 }
 
@@ -89,7 +86,7 @@ pub fn propagation(program: &Program, rule: RuleId, board: &Board) -> Option<Tab
 
 impl Single {
     pub fn recognise(rule: &LoweredRule) -> Option<Single> {
-        let LoweredRule { build, pattern, targets, registers } = rule;
+        let LoweredRule { build, pattern, targets, registers, .. } = rule;
         let [(target, actions)] = &targets[..] else { return None };
         let [(true, label)] = &actions[..] else { return None };
         let (fixed, mut others): (Vec<Prop>, Vec<Prop>) =

@@ -1,8 +1,11 @@
 //! Lists the instances of rules in one state.
 
+use super::definitions::Definer;
 use super::run::Sink;
 use super::{Engine, Fault, Refutation, Workspace};
+use crate::exec::World;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 use sudolog_language::board::{Element, Label, State};
 use sudolog_language::logic::{Conclusions, Fuel, Instance, Limit, RuleBody, RuleId, Value};
 use sudolog_language::reference::MemberReference;
@@ -16,6 +19,8 @@ pub struct Found {
     pub instance: Instance,
     /// For a zt-whip or zt-braid: its steps, which are members of its own theory.
     pub refutation: Option<Box<Refutation>>,
+    /// The state in which it was found, if it cannot be printed without.
+    pub state: Option<Arc<State>>,
 }
 
 pub struct Matches {
@@ -56,7 +61,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn into_found(mut self, member: usize) -> Vec<Found> {
+    fn into_found(mut self, engine: &Engine, member: usize, state: &State) -> Vec<Found> {
         let mut instances: Vec<_> = self
             .patterns
             .into_iter()
@@ -69,7 +74,7 @@ impl<'a> Collector<'a> {
                 .eliminations
                 .first()
                 .and_then(|target| self.refutations.remove(target));
-            Found { member, instance, refutation }
+            engine.found(member, instance, refutation, state)
         };
         instances.into_iter().map(found).collect()
     }
@@ -90,7 +95,9 @@ impl Sink for Collector<'_> {
         self.refutations.extend(refutation.map(|refutation| (refutation.target, refutation)));
         self.concluded.iter_mut().for_each(|known| known.extend(conclusions.iter()));
         let mut ingredients = Vec::new();
-        for (variable, value) in self.rule.variables.iter().zip(&binding) {
+        // A lemma's instances differ only if their guardians do.
+        let first = self.rule.claim.as_ref().map_or(0, |claim| claim.variable.0);
+        for (variable, value) in self.rule.variables.iter().zip(&binding).skip(first) {
             if let Some((sort, elements)) = value.elements(variable.ty) {
                 ingredients.extend(elements.iter().map(|&element| (sort, element)));
             }
@@ -123,24 +130,57 @@ impl Sink for Union {
 /// Waits for an instance that draws some conclusion, or any.
 struct Watcher {
     wanted: Option<(bool, Label)>,
-    member: usize,
-    found: Option<Found>,
+    found: Option<(Instance, Option<Box<Refutation>>)>,
 }
 
 impl Sink for Watcher {
     fn wants(&self, conclusions: &Conclusions) -> bool {
-        conclusions.iter().any(|conclusion| self.wanted.is_none_or(|wanted| wanted == conclusion))
+        self.wanted.is_none_or(|wanted| conclusions.iter().any(|conclusion| conclusion == wanted))
     }
 
     fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool {
         if self.wants(&instance.conclusions) {
-            self.found = Some(Found { member: self.member, instance, refutation });
+            self.found = Some((instance, refutation));
         }
         self.found.is_none()
     }
 }
 
 impl Engine<'_> {
+    pub fn found(
+        &self,
+        member: usize,
+        instance: Instance,
+        refutation: Option<Box<Refutation>>,
+        state: &State,
+    ) -> Found {
+        let is_needed = self.program[self.member(member).rule].body.prints_from_state;
+        Found { member, instance, refutation, state: is_needed.then(|| Arc::new(state.clone())) }
+    }
+
+    /// Like `run`, but it also lists the instances of a lemma.
+    fn list(
+        &self,
+        member: usize,
+        state: &State,
+        fuel: &Fuel,
+        workspace: &mut Workspace,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Fault> {
+        self.run(member, state, fuel, workspace, sink)?;
+        if self.program[self.member(member).rule].body.is_lemma() {
+            let definer = Definer { engine: self, kept: Default::default() };
+            let world = World { definitions: &definer, ..World::bare(self.board(), state, fuel) };
+            for instance in &definer.instances_of(world, self.member(member)).instances {
+                let (conclusions, binding) = (Conclusions::default(), instance.binding.clone());
+                if !sink.take(Instance { conclusions, binding }, None) {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Whether one of the members is found to eliminate the label.
     pub fn eliminates(
         &self,
@@ -167,9 +207,11 @@ impl Engine<'_> {
         fuel: &Fuel,
         workspace: &mut Workspace,
     ) -> Result<Option<Found>, Fault> {
-        let mut watcher = Watcher { wanted, member, found: None };
-        self.run(member, state, fuel, workspace, &mut watcher)?;
-        Ok(watcher.found)
+        let mut watcher = Watcher { wanted, found: None };
+        self.list(member, state, fuel, workspace, &mut watcher)?;
+        Ok(watcher
+            .found
+            .map(|(instance, refutation)| self.found(member, instance, refutation, state)))
     }
 
     /// Every instance of every member. Of a chain rule, only one shortest chain is listed for each
@@ -181,9 +223,9 @@ impl Engine<'_> {
         workspace: &mut Workspace,
     ) -> Result<Matches, Fault> {
         let mut fault = None;
-        let Matches { found, limit } = self.collect(fuel, |member, sink| {
+        let Matches { found, limit } = self.collect(state, fuel, |member, sink| {
             if fault.is_none() {
-                fault = self.run(member, state, fuel, workspace, sink).err();
+                fault = self.list(member, state, fuel, workspace, sink).err();
             }
         });
         let limit = limit.or(workspace.take_overflow().then_some(Limit::Length));
@@ -195,7 +237,7 @@ impl Engine<'_> {
         let boards = &|mirror| self.mirrored(mirror);
         let reference =
             MemberReference { program: self.program, selection: &self.selection, boards, fuel };
-        self.collect(fuel, |member, sink| {
+        self.collect(state, fuel, |member, sink| {
             for instance in reference.instances(self.member(member), state) {
                 if fuel.is_out() || sink.wants(&instance.conclusions) && !sink.take(instance, None)
                 {
@@ -205,16 +247,21 @@ impl Engine<'_> {
         })
     }
 
-    fn collect(&self, fuel: &Fuel, mut run: impl FnMut(usize, &mut dyn Sink)) -> Matches {
+    fn collect(
+        &self,
+        state: &State,
+        fuel: &Fuel,
+        mut run: impl FnMut(usize, &mut dyn Sink),
+    ) -> Matches {
         let mut found = Vec::new();
         let mut concluded: HashMap<RuleId, HashSet<_>> = HashMap::new();
         for (member, selected) in self.selection.members.iter().enumerate() {
             let rule = &self.program[selected.rule].body;
-            let is_chain_rule = rule.calls_chains() && !rule.is_query();
-            let concluded = is_chain_rule.then(|| concluded.entry(selected.rule).or_default());
+            let concluded =
+                rule.is_listed_by_conclusion().then(|| concluded.entry(selected.rule).or_default());
             let mut collector = Collector::new(rule, concluded, MAX_MATCHES - found.len());
             run(member, &mut collector);
-            found.extend(collector.into_found(member));
+            found.extend(collector.into_found(self, member, state));
             if found.len() > MAX_MATCHES || fuel.is_out() {
                 found.truncate(MAX_MATCHES);
                 return Matches { found, limit: fuel.limit().or(Some(Limit::Results)) };
@@ -246,13 +293,13 @@ impl Engine<'_> {
         if let Some(single) = &self.plan(member)?.single {
             let instances = single.instances(self.board(), state, usize::MAX).into_iter();
             return Ok(instances
-                .map(|instance| Found { member, instance, refutation: None })
+                .map(|instance| self.found(member, instance, None, state))
                 .collect());
         }
         let mut collector =
             Collector::new(&self.program[self.member(member).rule].body, None, most);
         self.run(member, state, fuel, workspace, &mut collector)?;
-        Ok(collector.into_found(member))
+        Ok(collector.into_found(self, member, state))
     }
 
     /// Like [`Engine::all`], but bindings that differ only in their order are all listed, since they
@@ -271,7 +318,7 @@ impl Engine<'_> {
         let mut collector =
             Collector { lists_every_binding: true, ..Collector::new(rule, None, MAX_MATCHES) };
         self.run(member, state, fuel, workspace, &mut collector)?;
-        Ok(collector.into_found(member))
+        Ok(collector.into_found(self, member, state))
     }
 
     /// The different conclusions of a member's instances, up to a thousand of them.

@@ -9,11 +9,15 @@
 //!   singles.
 //! - `targets` is for the rules that try one chain on each target, and `zt` for zt-whips and
 //!   zt-braids.
+//! - `definitions` runs the inductive predicates, lemmas and chains that are nested in a rule, and
+//!   `finder` lends those searches to the reference evaluator.
 //! - `setup` loads a puzzle, `chains` lists chains outside any rule, and `explain` puts a plan into
 //!   words.
 
 mod chains;
+mod definitions;
 mod explain;
+mod finder;
 mod ground;
 mod leading_singles;
 mod matches;
@@ -31,8 +35,8 @@ pub use setup::Setup;
 pub use zt::{Refutation, ZtTheory};
 
 use crate::chain::{ChainPlan, Search};
-use crate::exec::{Memory, World};
-use crate::plan::{PlanError, Rewrites};
+use crate::exec::Memory;
+use crate::plan::{Group, GroupPlan, PlanError, Rewrites};
 use crate::singles::PackedSingles;
 use plan::RulePlan;
 use std::collections::HashMap;
@@ -41,7 +45,7 @@ use sudolog_language::board::{
     Board, Contradiction, Label, Layout, Mark, Mirror, Sort, State, Table,
 };
 use sudolog_language::logic::{
-    ChainId, Conclusions, Fuel, Member, Program, RuleId, Selection, ZtId,
+    ChainId, Conclusions, Fuel, Member, Program, Rule, RuleId, Selection, ZtId,
 };
 use sudolog_language::syntax::{Code, Diagnostic};
 
@@ -58,8 +62,13 @@ pub struct Engine<'p> {
     plans: Vec<OnceLock<Result<RulePlan, PlanError>>>,
     /// By chain and mirror.
     chains: Vec<OnceLock<Result<Box<ChainPlan>, PlanError>>>,
+    /// By group and mirror.
+    group_plans: definitions::Plans<(Group, usize), GroupPlan>,
+    /// A rule may range over a lemma that the selection does not list.
+    lemma_plans: definitions::Plans<Member, RulePlan>,
     /// By label: what the propagation rule eliminates once it is a value.
     propagation: Table,
+    propagation_rule: RuleId,
     /// By zt-whip or zt-braid: the engine for its theory, if the selection has it.
     inner: Vec<Option<Result<Engine<'p>, Fault>>>,
     blank: State,
@@ -74,6 +83,8 @@ pub struct Workspace {
     memories: Vec<Option<Memory>>,
     /// By chain and mirror. A search is taken out while in use, since chain calls can nest.
     searches: Vec<Searches>,
+    /// Made on first use, and taken out while in use.
+    kept: Option<Box<definitions::Kept>>,
     packed_singles: PackedSingles,
     /// For the theories of zt-whips and zt-braids.
     inner: HashMap<RuleId, zt::Workspaces>,
@@ -84,7 +95,8 @@ impl Workspace {
     /// Whether some search has met the greatest length allowed since this was last asked.
     pub fn take_overflow(&mut self) -> bool {
         let mut any = false;
-        for search in self.searches.iter_mut().flatten() {
+        let nested = self.kept.iter_mut().flat_map(|kept| &mut kept.searches);
+        for search in self.searches.iter_mut().chain(nested).flatten() {
             any |= std::mem::take(&mut search.overflowed);
         }
         any
@@ -119,6 +131,9 @@ impl<'p> Engine<'p> {
             rewrites,
             plans: empty(selection.members.len()),
             chains: empty(program.chains.len() * Mirror::INDICES),
+            group_plans: Default::default(),
+            lemma_plans: Default::default(),
+            propagation_rule: propagation,
             propagation: ground::propagation(program, propagation, board)
                 .expect("the library's rule eliminates around a value"),
             inner: (0..program.zts.len()).map(ZtId).map(inner).collect(),
@@ -127,6 +142,13 @@ impl<'p> Engine<'p> {
             selection,
             boards,
         }
+    }
+
+    /// Another engine for the same board, with only these members.
+    pub fn with_members(&self, members: Vec<Member>) -> Engine<'p> {
+        let (selection, layout) =
+            (Selection { members, ..Selection::default() }, self.board().layout.clone());
+        Engine::new(self.program, self.propagation_rule, selection, layout, self.rewrites)
     }
 
     pub fn board(&self) -> &Board {
@@ -213,11 +235,8 @@ impl<'p> Engine<'p> {
     ) -> Result<Option<Found>, Fault> {
         let plan = self.plan(member)?;
         if let Some(single) = &plan.single {
-            return Ok(single.instances(self.board(), state, 1).pop().map(|instance| Found {
-                member,
-                instance,
-                refutation: None,
-            }));
+            let first = single.instances(self.board(), state, 1).pop();
+            return Ok(first.map(|instance| self.found(member, instance, None, state)));
         }
         let mut only = None;
         if let Some(targets) = self.chain_targets(member, state, fuel, workspace)? {
@@ -229,7 +248,7 @@ impl<'p> Engine<'p> {
         let is_sorted = plan.targeted || self.program[self.member(member).rule].body.zt.is_some();
         let mut least = run::Least { best: None, refutation: None, is_sorted, only };
         self.run(member, state, fuel, workspace, &mut least)?;
-        Ok(least.best.map(|instance| Found { member, instance, refutation: least.refutation }))
+        Ok(least.best.map(|instance| self.found(member, instance, least.refutation, state)))
     }
 
     /// Plans a member now rather than on first use.
@@ -239,48 +258,76 @@ impl<'p> Engine<'p> {
 
     fn plan(&self, member: usize) -> Result<&RulePlan, Fault> {
         let selected = self.member(member);
-        let rule = &self.program[selected.rule];
-        let make = || {
-            let plan = RulePlan::new(
-                self.program,
-                &rule.body,
-                &selected.indices,
-                self.mirrored(rule.mirror),
-                self.rewrites,
-            )?;
-            plan.chains().try_for_each(|chain| self.chain_plan(chain, rule.mirror).map(|_| ()))?;
-            Ok(plan)
-        };
-        self.plans[member].get_or_init(make).as_ref().map_err(|error| match error {
-            PlanError::OffBoard(span) => {
-                let message = format!("this board has no `{}`", self.program.sources.slice(*span));
-                Box::new(
-                    Diagnostic::new(Code::UnknownName, *span, message)
-                        .help(format!("count from 1 to {}", self.board().size(Sort::Number))),
-                )
-            }
+        let plan = self.plans[member].get_or_init(|| self.make_plan(selected));
+        plan.as_ref().map_err(|error| Box::new(self.fault(selected, error)))
+    }
+
+    fn make_plan(&self, member: &Member) -> Result<RulePlan, PlanError> {
+        let Rule { body, mirror, .. } = &self.program[member.rule];
+        let mut plan = RulePlan::new(
+            self.program,
+            body,
+            &member.indices,
+            self.mirrored(*mirror),
+            self.rewrites,
+        )?;
+        let mut has_nested = !plan.frame.nested.is_empty();
+        for chain in plan.chains() {
+            has_nested |= !self.chain_plan(chain, *mirror)?.frame.nested.is_empty();
+        }
+        plan.has_nested = has_nested;
+        self.prepare_nested(&plan.frame, *mirror).map(|()| plan)
+    }
+
+    fn fault(&self, member: &Member, error: &PlanError) -> Diagnostic {
+        let text = |span| self.program.sources.slice(span);
+        match *error {
+            PlanError::OffBoard(span) => Diagnostic::new(
+                Code::UnknownName,
+                span,
+                format!("this board has no `{}`", text(span)),
+            )
+            .help(format!("count from 1 to {}", self.board().size(Sort::Number))),
             PlanError::TooLarge => {
+                let name = self.program.member_name(member);
                 let message = format!(
-                    "`{}` is too large once its predicates and indices are written out",
-                    self.program.member_name(selected)
+                    "`{name}` is too large once its predicates and indices are written out"
                 );
-                Box::new(
-                    Diagnostic::new(Code::TooLarge, rule.name.span, message)
-                        .help("look for predicates that call each other many times over"),
+                Diagnostic::new(Code::TooLarge, self.program[member.rule].name.span, message)
+                    .help("look for predicates that call each other many times over")
+            }
+            PlanError::TooManySets(span, elements) => {
+                let message = format!(
+                    "`{}` ranges over 2^{elements} sets, which are too many to list",
+                    text(span)
+                );
+                Diagnostic::new(Code::TooLarge, span, message).help(
+                    "take it from a unit or a small set, as in `set of u`; give its size, as in `3 of Cell`; \
+                     or compute it with `let`",
                 )
             }
-        })
+            PlanError::TooManyFacts(span) => {
+                let message = format!("`{}` has too many possible facts to list", text(span));
+                Diagnostic::new(Code::TooLarge, span, message).help(
+                    "let fewer of its arguments change: one that each recursive call passes on as it is \
+                     costs nothing",
+                )
+            }
+            PlanError::Overflow(span) => Diagnostic::new(
+                Code::Overflow,
+                span,
+                "on this board, this may not fit into 64 bits",
+            )
+            .help("multiply fewer counts, or use smaller factors"),
+        }
     }
 
     fn chain_plan(&self, chain: ChainId, mirror: Mirror) -> Result<&ChainPlan, PlanError> {
         let make = || {
-            ChainPlan::new(self.program, chain, self.mirrored(mirror), self.rewrites).map(Box::new)
+            let plan = ChainPlan::new(self.program, chain, self.mirrored(mirror), self.rewrites)?;
+            self.prepare_nested(&plan.frame, mirror).map(|()| Box::new(plan))
         };
         self.chains[chain_index(chain, mirror)].get_or_init(make).as_deref().map_err(Clone::clone)
-    }
-
-    fn world<'w>(&'w self, member: usize, state: &'w State, fuel: &'w Fuel) -> World<'w> {
-        World { board: self.mirrored(self.program[self.member(member).rule].mirror), state, fuel }
     }
 }
 

@@ -1,14 +1,17 @@
 //! Plans one rule, with values for its indices.
 
 use super::ground::Single;
+use crate::exec::Machine;
 use crate::plan::*;
-use sudolog_language::board::{Board, Mark};
-use sudolog_language::logic::{ChainId, Program, RuleBody};
+use sudolog_language::board::{BitSet, Board, Mark, Sort};
+use sudolog_language::logic::{ChainId, Instance, Program, RuleBody, Value};
 
 pub struct RulePlan {
     pub frame: Frame,
     pub pattern: PatternPlan,
     pub targets: Vec<TargetPlan>,
+    /// Set for a lemma.
+    guardians: Option<Set>,
     /// By variable of the rule.
     pub registers: Vec<Bound>,
     /// Set if the rule says that the last candidate of certain slots is a value.
@@ -16,6 +19,8 @@ pub struct RulePlan {
     /// Whether the rule has the form "for each label z of some set: if z has this chain, eliminate
     /// z".
     pub targeted: bool,
+    /// Whether it, or a chain that it calls, has a definition [nested](Frame::nested) in it.
+    pub has_nested: bool,
     /// What the header's variables must satisfy, for comparing one rule's instances.
     pub condition: Vec<Prop>,
     /// The answer of `Engine::lists_shorter`.
@@ -33,6 +38,7 @@ pub struct LoweredRule<'a> {
     pub build: Builder<'a>,
     pub pattern: LoweredPattern,
     pub targets: Vec<(LoweredPattern, Vec<(bool, Term)>)>,
+    pub guardians: Option<Block>,
     pub registers: Vec<Bound>,
 }
 
@@ -61,7 +67,12 @@ impl<'a> LoweredRule<'a> {
             }
             targets.push((pattern, actions));
         }
-        Ok(LoweredRule { build: lowering.build, pattern, targets, registers })
+        let mut guardians = None;
+        if let Some(claim) = &rule.claim {
+            let set = lowering.set(&claim.guardians, &rule.variables, &registers)?;
+            guardians = Some(lowering.members(&set, Sort::Label)?);
+        }
+        Ok(LoweredRule { build: lowering.build, pattern, targets, guardians, registers })
     }
 }
 
@@ -76,7 +87,7 @@ impl RulePlan {
         let lowered = LoweredRule::new(program, rule, indices, board)?;
         let single =
             if rewrites.has(Rewrite::Singles) { Single::recognise(&lowered) } else { None };
-        let LoweredRule { build, mut pattern, mut targets, registers } = lowered;
+        let LoweredRule { build, mut pattern, mut targets, guardians, registers } = lowered;
         let is_plain = matches!(
             &targets[..],
             [(target, _)]
@@ -101,6 +112,7 @@ impl RulePlan {
         let condition = pattern.conjuncts.clone();
         let mut compiler = Compiler::new(build, rewrites);
         let pattern = compiler.pattern(pattern);
+        let guardians = guardians.map(|block| compiler.set(block.vars[0], &block.conjuncts));
         let outer = compiler.bound.len();
         let plan_target = |(pattern, actions)| {
             compiler.bound.truncate(outer);
@@ -111,9 +123,11 @@ impl RulePlan {
             frame: compiler.frame(),
             pattern,
             targets,
+            guardians,
             registers,
             single,
             targeted: false,
+            has_nested: false,
             condition,
             lists_shorter: Default::default(),
         };
@@ -129,8 +143,36 @@ impl RulePlan {
             return false;
         };
         !call.named
+            && call.shortest == call.length
             && *argument == Term::Var(*z)
             && self.targets[0].actions == [(false, Term::Var(*z))]
+    }
+
+    /// The values of the header's variables, in the match that the machine has bound.
+    pub fn binding(&self, rule: &RuleBody, machine: &Machine) -> Vec<Value> {
+        let mut binding = vec![Value::Nothing; self.registers.len()];
+        for variable in
+            rule.indices.iter().chain(&rule.pattern.binders).map(|binder| binder.variable.0)
+        {
+            binding[variable] = match &self.registers[variable] {
+                Bound::Term(Term::Var(var)) | Bound::Set(SetValue::Stored(SetRef::Var(var))) => {
+                    machine.memory.value(*var, self.frame.vars[var.0])
+                }
+                Bound::Index(index) => Value::Index(*index),
+                _ => Value::Nothing,
+            };
+        }
+        binding
+    }
+
+    /// That match of a lemma, with its guardians.
+    pub fn lemma_instance(&self, lemma: &RuleBody, machine: &mut Machine) -> Instance {
+        let mut binding = self.binding(lemma, machine);
+        if let Some((claim, guardians)) = lemma.claim.as_ref().zip(self.guardians.as_ref()) {
+            let guardians = BitSet::from_words(&machine.set_words(guardians));
+            binding[claim.variable.0] = Value::Set(guardians.iter().collect());
+        }
+        Instance { conclusions: Default::default(), binding }
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &ChainStage> {

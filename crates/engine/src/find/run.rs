@@ -2,11 +2,11 @@
 
 use super::plan::RulePlan;
 use super::{Engine, Fault, Refutation, Searches, Workspace, chain_index};
-use crate::chain::{ChainPlan, Request, Search};
+use crate::chain::{ChainPlan, MAX_LENGTH, Request, Search};
 use crate::exec::{Machine, Memory, World};
 use crate::plan::*;
-use sudolog_language::board::{Label, Mirror, State};
-use sudolog_language::logic::{Conclusions, Fuel, Instance, RuleBody, Value};
+use sudolog_language::board::{Board, Label, State};
+use sudolog_language::logic::{ChainId, Conclusions, Fuel, Instance, RuleBody, Value};
 
 pub trait Sink: Send {
     /// Asked before the work of finding a chain, or of copying a binding.
@@ -66,15 +66,15 @@ impl Engine<'_> {
         if self.inner(member)?.is_some() {
             return self.run_zt(member, state, fuel, workspace, sink);
         }
-        let (plan, world) = (self.plan(member)?, self.world(member, state, fuel));
-        let Equipment { memory, searches } = self.equip(member, plan, world, workspace);
-        let mut runner = Runner {
-            engine: self,
-            rule: &self.program[self.member(member).rule].body,
-            plan,
-            searches,
-        };
-        runner.instances(&mut Machine::new(world, memory), sink);
+        let (plan, rule) = (self.plan(member)?, &*self.program[self.member(member).rule].body);
+        // A lemma is no step. It runs when a rule asks for its instances.
+        if !rule.is_lemma() {
+            self.in_world(member, state, fuel, workspace, |world, workspace| {
+                let Equipment { memory, searches } = self.equip(member, plan, world, workspace);
+                Runner { engine: self, rule, plan, searches }
+                    .instances(&mut Machine::new(world, memory), sink)
+            });
+        }
         Ok(())
     }
 
@@ -94,18 +94,17 @@ impl Engine<'_> {
 
     pub(super) fn take_search(
         &self,
-        call: &ChainStage,
-        world: World,
+        chain: ChainId,
+        board: &Board,
         searches: &mut [Searches],
     ) -> (&ChainPlan, Box<Search>) {
-        let mirror: Mirror = world.board.mirror;
-        let plan =
-            self.chain_plan(call.chain, mirror).expect("a rule's chains are planned with it");
+        let mirror = board.mirror;
+        let plan = self.chain_plan(chain, mirror).expect("a rule's chains are planned with it");
         (
             plan,
-            searches[chain_index(call.chain, mirror)]
+            searches[chain_index(chain, mirror)]
                 .pop()
-                .unwrap_or_else(|| Box::new(Search::new(plan, world))),
+                .unwrap_or_else(|| Box::new(Search::new(plan, board))),
         )
     }
 }
@@ -178,21 +177,22 @@ impl<'r> Runner<'r> {
         let (call, world) = (&pattern.calls[stage].1, machine.world);
         let mut arguments = Vec::new();
         call.arguments.iter().for_each(|argument| machine.argument_words(argument, &mut arguments));
-        let request = Request {
-            arguments: &arguments,
-            length: call.length,
-            partial: call.partial,
-            or_shorter: false,
-        };
-        let (plan, mut search) = self.engine.take_search(call, world, self.searches);
+        let (arguments, partial) = (&arguments[..], call.partial);
+        // One length beyond the greatest is enough to report that limit.
+        let lengths = (call.shortest..=call.length).take(MAX_LENGTH as usize + 2);
+        let mut requests =
+            lengths.map(|length| Request { arguments, length, partial, or_shorter: false });
+        let (plan, mut search) = self.engine.take_search(call.chain, world.board, self.searches);
         let mut go_on_with = |trail: &crate::exec::Trail| {
             machine.memory.trails[call.trail.0].copy_from(trail);
             self.matches(pattern, stage + 1, machine, visit)
         };
         let go_on = if call.named {
-            search.for_each(plan, world, request, &mut go_on_with)
+            requests.all(|request| search.for_each(plan, world, request, &mut go_on_with))
         } else {
-            search.find(plan, world, request).is_none_or(go_on_with)
+            let found =
+                requests.find_map(|request| search.find(plan, world, request).map(&mut go_on_with));
+            found.unwrap_or(true)
         };
         self.searches[chain_index(call.chain, world.board.mirror)].push(search);
         go_on && !world.fuel.is_out()
@@ -248,23 +248,7 @@ impl<'r> Runner<'r> {
 
     /// The values of the header's variables, its chains, and those of the target.
     fn binding(&self, target: Option<usize>, machine: &Machine) -> Vec<Value> {
-        let value = |var: &Var| machine.memory.value(*var, self.plan.frame.vars[var.0]);
-        let mut binding = vec![Value::Nothing; self.plan.registers.len()];
-        for variable in self
-            .rule
-            .indices
-            .iter()
-            .chain(&self.rule.pattern.binders)
-            .map(|binder| binder.variable.0)
-        {
-            binding[variable] = match &self.plan.registers[variable] {
-                Bound::Term(Term::Var(var)) | Bound::Set(SetValue::Stored(SetRef::Var(var))) => {
-                    value(var)
-                }
-                Bound::Index(index) => Value::Index(*index),
-                _ => Value::Nothing,
-            };
-        }
+        let mut binding = self.plan.binding(self.rule, machine);
         let of_target =
             target.into_iter().flat_map(|index| &self.rule.targets[index].pattern.chains);
         for call in self.rule.pattern.chains.iter().chain(of_target) {

@@ -35,18 +35,21 @@ impl Engine<'_> {
         fuel: &Fuel,
         workspace: &mut Workspace,
     ) -> Result<Option<BitSet>, Fault> {
-        let (plan, world) = (self.plan(member)?, self.world(member, state, fuel));
+        let plan = self.plan(member)?;
         if !plan.targeted {
             return Ok(None);
         }
         let [(Loops { guard, domains }, _)] = &plan.pattern.calls[..] else { return Ok(None) };
         let [Domain::Elements(_, targets)] = &domains[..] else { return Ok(None) };
-        let mut machine = Machine::new(world, self.equip(member, plan, world, workspace).memory);
-        Ok(Some(if machine.test(guard) {
-            BitSet::from_words(&machine.set_words(targets))
-        } else {
-            BitSet::default()
-        }))
+        Ok(Some(self.in_world(member, state, fuel, workspace, |world, workspace| {
+            let mut machine =
+                Machine::new(world, self.equip(member, plan, world, workspace).memory);
+            if machine.test(guard) {
+                BitSet::from_words(&machine.set_words(targets))
+            } else {
+                BitSet::default()
+            }
+        })))
     }
 
     /// Whether the members before this one include the same rule for every shorter length, with the
@@ -69,29 +72,38 @@ impl Engine<'_> {
     pub fn first_with_chain(
         &self,
         member: usize,
-        targets: impl Iterator<Item = Label>,
+        mut targets: impl Iterator<Item = Label>,
         or_shorter: bool,
         state: &State,
         fuel: &Fuel,
         workspace: &mut Workspace,
     ) -> Result<Option<Label>, Fault> {
-        let (call, world) =
-            (&self.plan(member)?.pattern.calls[0].1, self.world(member, state, fuel));
-        let (plan, mut own) = self.take_search(call, world, &mut workspace.searches);
-        let (board, mut first) = (world.board, First(None));
-        let spare = &mut workspace.searches[chain_index(call.chain, board.mirror)];
-        let workers = Workers {
-            own: &mut own,
-            spare,
-            make: &|| Box::new(Search::new(plan, world)),
-            are_needed: false,
-        };
-        race(&mut first, targets, workers, fuel, |search, target, fuel| {
+        let call = &self.plan(member)?.pattern.calls[0].1;
+        let board = self.mirrored(self.program[self.member(member).rule].mirror);
+        let (plan, mut own) = self.take_search(call.chain, board, &mut workspace.searches);
+        let has_chain = |search: &mut Search, target: Label, world: World| {
             let (length, partial) = (call.length, call.partial);
             let request = Request { arguments: &[target.into()], length, partial, or_shorter };
-            search.find(plan, World { board, state, fuel }, request).is_some()
-        });
-        spare.push(own);
+            search.find(plan, world, request).is_some()
+        };
+        let (pool, mut first) = (chain_index(call.chain, board.mirror), First(None));
+        if plan.frame.nested.is_empty() {
+            let workers = Workers {
+                own: &mut own,
+                spare: &mut workspace.searches[pool],
+                make: &|| Box::new(Search::new(plan, board)),
+                are_needed: false,
+            };
+            race(&mut first, targets, workers, fuel, |search, target, fuel| {
+                has_chain(search, target, World::bare(board, state, fuel))
+            });
+        } else {
+            // Other threads would each have to find the facts and the instances again.
+            first.0 = self.in_world(member, state, fuel, workspace, |world, _| {
+                targets.find(|&target| has_chain(&mut own, target, world))
+            });
+        }
+        workspace.searches[pool].push(own);
         Ok(first.0)
     }
 

@@ -31,7 +31,7 @@ impl<'b> Compiler<'b> {
     }
 
     pub fn frame(self) -> Frame {
-        Frame { vars: self.build.vars, memos: self.memos }
+        Frame { vars: self.build.vars, memos: self.memos, nested: self.build.nested }
     }
 
     pub fn with_bound<T>(&mut self, var: Var, compile: impl FnOnce(&mut Self) -> T) -> T {
@@ -58,14 +58,21 @@ impl<'b> Compiler<'b> {
         match self.build.vars[var.0] {
             Holds::Element(_) => Domain::Elements(var, self.set(var, &conjuncts)),
             Holds::Set(sort, size) => {
-                Domain::Subsets(self.subsets(var, sort, size.unwrap_or(0), conjuncts).into())
+                Domain::Subsets(self.subsets(var, sort, size, conjuncts).into())
             }
             Holds::Step(trail) => Domain::Steps {
                 var,
                 trail,
                 test: self.with_bound(var, |this| this.tests(conjuncts)),
             },
-            Holds::Trail => unreachable!("trails are bound by chain calls"),
+            Holds::Instance(lemmas) => Domain::Instances {
+                var,
+                lemmas,
+                test: self.with_bound(var, |this| this.tests(conjuncts)),
+            },
+            Holds::Trail | Holds::Size | Holds::Table(_) => {
+                unreachable!("no quantifier binds these")
+            }
         }
     }
 
@@ -78,6 +85,16 @@ impl<'b> Compiler<'b> {
 
     pub fn test(&mut self, prop: &Prop) -> Test {
         let (sign, test) = match prop {
+            Prop::Atom(sign, Atom::Fact(facts, arguments)) => {
+                return Test::Fact(Box::new(Lookup::new(facts, arguments, &self.build)))
+                    .signed(*sign);
+            }
+            Prop::Chain(sign, block) if let Some(x) = self.sole_reader(block) => {
+                let set = self.set(x, &[Prop::Chain(true, block.clone())]);
+                return Test::Contains(set, x).signed(*sign);
+            }
+            Prop::Chain(sign, block) => (*sign, self.some_chain(block)),
+            Prop::Let(register, parts) => (true, self.with_register(*register, parts)),
             Prop::Atom(sign, atom) => return Test::Atom(atom.clone()).signed(*sign),
             Prop::And(parts) => return self.tests(parts.clone()),
             Prop::Or(parts) => {
@@ -156,9 +173,9 @@ impl<'b> Compiler<'b> {
         Test::all(tests)
     }
 
-    fn counting(&mut self, order: &[Var], mut conjuncts: Vec<Conjunct>) -> Counting {
+    pub(super) fn counting(&mut self, order: &[Var], mut conjuncts: Vec<Conjunct>) -> Counting {
         let Some((&var, rest)) = order.split_first() else {
-            return Counting::OneIf(Test::All(Vec::new()));
+            return Counting::OneIf(self.tests(take_ready(&mut conjuncts, &[])));
         };
         match self.domain(var, take_ready(&mut conjuncts, rest)) {
             Domain::Elements(_, set) if rest.is_empty() => Counting::Size(set),

@@ -5,19 +5,22 @@ use super::prop::*;
 use sudolog_language::board::{Mark, Sort};
 
 const TYPICAL_STEPS: f64 = 4.0;
+const TYPICAL_INSTANCES: f64 = 8.0;
 
 /// How many values a variable has.
 pub fn choices(build: &Builder, var: Var) -> f64 {
     match build.vars[var.0] {
         Holds::Element(sort) => build.board.size(sort).into(),
-        Holds::Set(sort, size) => {
+        Holds::Set(sort, None) => f64::from(build.board.size(sort)).exp2().min(1e30),
+        Holds::Set(sort, Some(size)) => {
             let all = f64::from(build.board.size(sort));
-            (0..size.unwrap_or(1))
+            (0..size)
                 .map(|taken| (all - f64::from(taken)) / f64::from(taken + 1))
                 .product::<f64>()
                 .min(1e30)
         }
-        Holds::Step(_) | Holds::Trail => TYPICAL_STEPS,
+        Holds::Instance(_) => TYPICAL_INSTANCES,
+        Holds::Step(_) | Holds::Trail | Holds::Size | Holds::Table(_) => TYPICAL_STEPS,
     }
 }
 
@@ -37,6 +40,8 @@ pub fn probability(build: &Builder, prop: &Prop) -> f64 {
         Prop::Count(sign, block, min, max) => {
             (*sign, poisson(expected(block), *min, *max).clamp(0.02, 0.98))
         }
+        Prop::Chain(sign, _) => (*sign, 0.1),
+        Prop::Let(_, parts) => (true, probability(build, &parts[1])),
     };
     if sign { positive } else { 1.0 - positive }
 }
@@ -57,8 +62,13 @@ fn atom_probability(build: &Builder, atom: &Atom) -> f64 {
         {
             f64::from(count) / size(sort)
         }
+        Atom::Member(_, SetRef::Var(set)) if matches!(build.vars[set.0], Holds::Instance(_)) => {
+            0.005
+        }
         Atom::Member(..) => 0.15,
-        Atom::MadeBy(_, u64::MAX) => 1.0,
+        Atom::MadeBy(_, u64::MAX) | Atom::Instance(_) => 1.0,
+        Atom::Fact(Facts::Table { is_new: true, .. }, _) => 0.005,
+        Atom::Fact(..) | Atom::Chain(..) | Atom::Compare(..) => 0.2,
         Atom::MadeBy(..) | Atom::SameStep(..) => 0.5,
     }
 }

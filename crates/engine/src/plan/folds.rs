@@ -53,7 +53,7 @@ pub fn extract_folds(
         parts.into_iter().map(|part| extract_folds(build, part, fixed, folds)).collect()
     };
     Ok(match prop {
-        Prop::Atom(..) => prop,
+        Prop::Atom(..) | Prop::Chain(..) | Prop::Let(..) => prop,
         Prop::And(parts) => Prop::And(extract_all(parts)?),
         Prop::Or(parts) => Prop::Or(extract_all(parts)?),
         Prop::Exists(sign, Block { vars, conjuncts }) => {
@@ -74,6 +74,8 @@ fn as_last_step(block: &Block, step: Var, trail: Var) -> Option<Vec<(Term, Term)
         match atom {
             Atom::MadeBy(owner, u64::MAX) => owner.at != At::Var(step),
             Atom::MadeBy(..) | Atom::SameStep(..) | Atom::Member(_, SetRef::Field(..)) => true,
+            // A fold is found for every element, which would mean a search for each.
+            Atom::Fact(..) | Atom::Chain(..) => true,
             _ => false,
         }
     });

@@ -16,14 +16,13 @@ const MAX_TABLE_WORDS: usize = 1 << 15;
 impl Compiler<'_> {
     /// A memo for the truth of `prop`, or for the set of the values of `x` that satisfy it.
     pub fn memo(&mut self, prop: &Prop, x: Option<Var>) -> Option<Memo> {
-        let reads_registers = prop.any_atom(&mut |atom| {
-            matches!(atom, Atom::Member(..) | Atom::MadeBy(..) | Atom::SameStep(..))
-        });
-        if reads_registers || !self.rewrites.has(Rewrite::Memos) {
-            return None;
-        }
         let mut inner: Vec<Var> = x.into_iter().collect();
         prop.collect_bound_vars(&mut inner);
+        if !self.rewrites.has(Rewrite::Memos)
+            || prop.any_atom(&mut |atom| self.has_no_key(atom, &inner))
+        {
+            return None;
+        }
         let (mut known, mut leaves) = (Vec::new(), Vec::new());
         prop.any_atom(&mut |atom| {
             atom.terms().for_each(|term| collect_known(term, &inner, &mut known));
@@ -48,6 +47,28 @@ impl Compiler<'_> {
         }
         self.memos += 1;
         Some(Memo { table: self.memos - 1, key, is_static })
+    }
+
+    /// Whether the atom reads a set, a table or a trail from outside, which no key can stand for.
+    fn has_no_key(&self, atom: &Atom, inner: &[Var]) -> bool {
+        let holds = |var: Var| self.build.vars[var.0];
+        let is_outer = |var: Var| !inner.contains(&var);
+        match atom {
+            Atom::Member(_, SetRef::Var(set)) => {
+                is_outer(*set) || matches!(holds(*set), Holds::Set(_, Some(_)))
+            }
+            Atom::Member(_, SetRef::Field(step, _))
+            | Atom::MadeBy(step, _)
+            | Atom::SameStep(step, _) => is_outer(step.trail),
+            Atom::Fact(..) | Atom::Chain(..) | Atom::Compare(..) | Atom::Instance(_) => {
+                let mut found = false;
+                atom.visit_vars(&mut |var| {
+                    found |= is_outer(var) && !matches!(holds(var), Holds::Element(_))
+                });
+                found
+            }
+            _ => false,
+        }
     }
 
     fn key(&self, terms: Vec<Term>) -> Key {

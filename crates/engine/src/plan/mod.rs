@@ -12,7 +12,9 @@
 //! 2. `order` picks the order of the variables that has the fewest loop turns, as `estimate`
 //!    guesses them.
 //! 3. `compile`, `sets` and `subsets` emit the operations of `ops`. `pattern` puts chain calls
-//!    between loops.
+//!    between loops, and `nested` plans those within formulas.
+//!
+//! An inductive predicate has a plan of its own (`induction`), which its callers look facts up in.
 //!
 //! These make the operations cheaper:
 //!
@@ -49,8 +51,10 @@ mod cover;
 mod estimate;
 mod fields;
 mod folds;
+mod induction;
 mod lower;
 mod memo;
+mod nested;
 mod ops;
 mod order;
 mod pattern;
@@ -65,6 +69,7 @@ pub use compile::Compiler;
 pub use estimate::probability;
 pub use fields::{Field, FieldTable, START};
 pub use folds::{Fold, extract_folds};
+pub use induction::{GroupPlan, PredicatePlan};
 pub use lower::{Bound, Lowering, Position, SetValue, count};
 pub use ops::*;
 pub use pattern::{ArgumentPlan, ChainStage, LoweredArgument, LoweredPattern, PatternPlan};
@@ -79,6 +84,12 @@ pub enum PlanError {
     TooLarge,
     /// A constant such as `r10` that the board does not have.
     OffBoard(Span),
+    /// A variable for a set of any size, from a sort with so many elements.
+    TooManySets(Span, u32),
+    /// An inductive predicate whose table would be too large.
+    TooManyFacts(Span),
+    /// A comparison whose arithmetic may go beyond 64 bits on this board.
+    Overflow(Span),
 }
 
 /// A plan in words, for the `plan` command.

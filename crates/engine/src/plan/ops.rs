@@ -1,15 +1,25 @@
 //! The operations that the planner emits and the executor runs.
 
-use super::prop::{Atom, SetRef, Term, Var};
+use super::prop::{Atom, Facts, Group, NestedCall, SetRef, Term, Var};
 use super::{Holds, slot_masks::SlotMasks};
 use std::ops::Range;
 use sudolog_language::board::{Element, Mark, Relation};
+use sudolog_language::logic::{ChainId, Lemmas};
 
 /// The registers and memo tables that a plan needs.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub vars: Vec<Holds>,
     pub memos: usize,
+    /// The definitions that it runs, which have plans of their own.
+    pub nested: Vec<Nested>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Nested {
+    Group(Group),
+    Chain(ChainId),
+    Lemmas(Lemmas),
 }
 
 #[derive(Debug)]
@@ -24,6 +34,27 @@ pub enum Test {
     AnyInRow(Row, Box<Test>),
     Count(Box<Counting>, u32, u32),
     Memo(Memo, Box<Test>),
+    Fact(Box<Lookup>),
+    /// There is such a chain.
+    Chain(NestedCall, Vec<Term>),
+    /// The set has the variable's value, though it uses that register to find its members.
+    Contains(Set, Var),
+    /// Fills a register, and then tests.
+    WithSet(Var, Set, Box<Test>),
+    WithSize(Var, Box<Counting>, Box<Test>),
+}
+
+/// A place among the facts of an inductive predicate. They are a table of bits, with a column for
+/// each value of the last argument that varies, and a row for each value of the others.
+#[derive(Debug)]
+pub struct Lookup {
+    pub facts: Facts,
+    pub context: Vec<Term>,
+    pub row: Key,
+    /// `None` if no argument varies.
+    pub column: Option<Term>,
+    /// The number of words in a row.
+    pub width: usize,
 }
 
 /// The values of a variable that are related to a known term.
@@ -69,6 +100,8 @@ pub enum SetOp {
     /// The members for which the test holds, with the variable bound to each in turn.
     Filter(Box<SetOp>, Var, Box<Test>),
     Memo(Memo, Box<SetOp>),
+    /// A whole row.
+    Facts(Box<Lookup>),
 }
 
 /// The values that one variable takes.
@@ -76,13 +109,25 @@ pub enum SetOp {
 pub enum Domain {
     Elements(Var, Set),
     Subsets(Box<Subsets>),
-    Steps { var: Var, trail: Var, test: Test },
+    Steps {
+        var: Var,
+        trail: Var,
+        test: Test,
+    },
+    Instances {
+        var: Var,
+        lemmas: Lemmas,
+        test: Test,
+    },
+    /// Each chain of a call with these arguments.
+    Chains(NestedCall, Vec<Term>),
 }
 
 #[derive(Debug)]
 pub struct Subsets {
     pub var: Var,
-    pub count: u32,
+    /// `None` for any size.
+    pub count: Option<u32>,
     /// The members that it may have, and those that it must.
     pub within: Set,
     pub including: SetOp,

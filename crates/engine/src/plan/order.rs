@@ -97,6 +97,15 @@ impl Compiler<'_> {
 
     fn effect(&self, conjunct: &Conjunct, var: Var) -> Effect {
         let chance = conjunct.probability;
+        if let Holds::Set(sort, None) = self.build.vars[var.0] {
+            // Each element that must or must not be a member halves the choices.
+            let Some(Membership { conjuncts, .. }) = membership(&conjunct.prop, var) else {
+                return Effect { tried: 1.0, kept: chance };
+            };
+            let share = probability(&self.build, &Prop::And(conjuncts));
+            let settled = share * f64::from(self.build.board.size(sort));
+            return Effect { tried: (-settled).exp2().max(1e-28), kept: 1.0 };
+        }
         let Holds::Set(sort, Some(size)) = self.build.vars[var.0] else {
             // With a quantifier, the conjunct may become a bitset or be tested value by value. Half
             // of its effect is put down to each.

@@ -36,6 +36,8 @@ pub enum ArgumentPlan {
 #[derive(Debug)]
 pub struct ChainStage {
     pub chain: ChainId,
+    /// The least and the greatest length that will do.
+    pub shortest: i64,
     pub length: i64,
     pub partial: bool,
     pub trail: Var,
@@ -65,15 +67,16 @@ impl Lowering<'_> {
             for (argument, parameter) in
                 call.arguments.iter().zip(&self.program[call.chain].parameters)
             {
-                let bound = self.argument(argument, env)?;
+                let bound = self.argument(argument, variables, env)?;
                 have_values.push(self.is_defined(&bound));
-                arguments.push(self.lowered_argument(bound, parameter.ty));
+                arguments.push(self.lowered_argument(bound, parameter.ty)?);
             }
             let trail = self.new_trail(call.chain, !call.partial, call.partial);
             env[call.trail.0] = Bound::Trail(trail);
             let (length, named) = (count(&call.length, env), call.named);
             let stage = ChainStage {
                 chain: call.chain,
+                shortest: *call.lengths(length).start(),
                 length,
                 partial: call.partial,
                 trail,
@@ -101,16 +104,20 @@ impl Lowering<'_> {
         }
     }
 
-    pub fn lowered_argument(&mut self, bound: Bound, ty: Type) -> LoweredArgument {
-        match (bound, ty) {
+    pub fn lowered_argument(
+        &mut self,
+        bound: Bound,
+        ty: Type,
+    ) -> Result<LoweredArgument, PlanError> {
+        Ok(match (bound, ty) {
             (Bound::Term(term), _) => LoweredArgument::Element(term),
             (Bound::Set(set), Type::Set(sort)) => {
-                let member = self.build.fresh(Holds::Element(sort));
-                LoweredArgument::Set(member, self.member(&Term::Var(member), &set))
+                let Block { vars, conjuncts } = self.members(&set, sort)?;
+                LoweredArgument::Set(vars[0], Prop::and(conjuncts))
             }
             // It has no value, so any element will do.
             _ => LoweredArgument::Element(Term::Constant(sudolog_language::board::Sort::Number, 0)),
-        }
+        })
     }
 }
 

@@ -1,7 +1,8 @@
-//! The planner's formulas: no predicates, no indices, and negation only on the leaves.
+//! The planner's formulas: no abbreviations, no indices, and negation only on the leaves.
 
 use super::Field;
 use sudolog_language::board::{Board, Element, Family, Function, Mark, Relation, Sort};
+use sudolog_language::logic::{ChainId, Comparison, Lemmas, Operator, PredicateId};
 
 /// A register of one plan. No two binders share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,6 +17,23 @@ pub enum Holds {
     /// A position in this trail.
     Step(Var),
     Trail,
+    /// The guardians of an instance.
+    Instance(Lemmas),
+    /// The size of a set.
+    Size,
+    /// The facts of an inductive predicate, in so many words.
+    Table(usize),
+}
+
+impl Holds {
+    /// If it is a set: the sort of its members.
+    pub fn members(self) -> Option<Sort> {
+        match self {
+            Holds::Set(sort, _) => Some(sort),
+            Holds::Instance(_) => Some(Sort::Label),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +77,45 @@ pub enum Atom {
     /// true, and only records which trail a step variable ranges over.
     MadeBy(StepRef, u64),
     SameStep(StepRef, StepRef),
+    Compare(Comparison, Integer, Integer),
+    /// An inductive predicate holds. The arguments of its context come first. Here and in a call of
+    /// a chain, a set is passed as the variable of its register.
+    Fact(Facts, Vec<Term>),
+    /// There is such a chain with these arguments. It stands only in a [`Prop::Chain`].
+    Chain(NestedCall, Vec<Term>),
+    /// Always true. It only records that the variable ranges over instances, which may be none.
+    Instance(Var),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Integer {
+    Literal(i64),
+    Size(Var),
+    Operation(Operator, Box<Integer>, Box<Integer>),
+}
+
+/// Inductive predicates that are worked out together, with values for their indices.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Group {
+    pub first: PredicateId,
+    /// In the order of the context.
+    pub indices: Vec<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Facts {
+    /// Those of one member of a group, for a context of so many arguments.
+    Of { group: Group, member: usize, context: usize },
+    /// Within a group: those derived so far or, if `is_new`, in the last round.
+    Table { register: Var, is_new: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NestedCall {
+    pub chain: ChainId,
+    pub lengths: std::ops::RangeInclusive<i64>,
+    pub partial: bool,
+    pub trail: Var,
 }
 
 /// The `bool` of a variant is its sign: false if it is negated.
@@ -70,6 +127,11 @@ pub enum Prop {
     Exists(bool, Block),
     /// The block has at least, and at most, so many solutions.
     Count(bool, Block, u32, u32),
+    /// Some chain satisfies the block. Its variable is the trail, and its first conjunct the call.
+    Chain(bool, Block),
+    /// Fills a register, and then tests the second formula. The first is a `Count`, whose bounds
+    /// mean nothing: the register gets the solutions of its block, or else their number.
+    Let(Var, Box<[Prop; 2]>),
 }
 
 /// Quantified variables, and what they must satisfy.
@@ -84,7 +146,7 @@ impl Term {
         match self {
             Term::Var(var) => match vars[var.0] {
                 Holds::Element(sort) => sort,
-                _ => unreachable!("a term's variable holds an element"),
+                holds => holds.members().expect("a term's variable holds an element or a set"),
             },
             Term::Constant(sort, _) => *sort,
             Term::Apply(function, _) => function.result(),
@@ -143,20 +205,48 @@ impl StepRef {
     }
 }
 
+impl Integer {
+    fn visit_vars(&self, visit: &mut impl FnMut(Var)) {
+        match self {
+            Integer::Literal(_) => {}
+            Integer::Size(var) => visit(*var),
+            Integer::Operation(_, a, b) => {
+                [a, b].into_iter().for_each(|side| side.visit_vars(visit))
+            }
+        }
+    }
+}
+
 impl Atom {
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let list = match self {
+            Atom::Fact(_, arguments) | Atom::Chain(_, arguments) => &arguments[..],
+            _ => &[],
+        };
         let pair = match self {
             Atom::Equal(a, b) | Atom::Related(_, a, b) => [Some(a), Some(b)],
             Atom::Is(_, a) | Atom::Marked(_, a) | Atom::Member(a, _) => [Some(a), None],
-            Atom::MadeBy(..) | Atom::SameStep(..) => [None, None],
+            _ => [None, None],
         };
-        pair.into_iter().flatten()
+        pair.into_iter().flatten().chain(list)
+    }
+
+    /// If it takes a search: the arguments for each value of which a new one is made.
+    pub fn searched_for(&self) -> Option<&[Term]> {
+        match self {
+            Atom::Fact(Facts::Of { context, .. }, arguments) => Some(&arguments[..*context]),
+            Atom::Chain(_, arguments) => Some(arguments),
+            _ => None,
+        }
     }
 
     pub fn visit_vars(&self, visit: &mut impl FnMut(Var)) {
         self.terms().for_each(|term| term.visit_vars(visit));
         match self {
-            Atom::Member(_, SetRef::Var(var)) => visit(*var),
+            Atom::Member(_, SetRef::Var(var))
+            | Atom::Instance(var)
+            | Atom::Fact(Facts::Table { register: var, .. }, _) => visit(*var),
+            Atom::Compare(_, a, b) => [a, b].into_iter().for_each(|side| side.visit_vars(visit)),
             Atom::Member(_, SetRef::Field(step, _)) | Atom::MadeBy(step, _) => {
                 step.visit_vars(visit)
             }
@@ -181,7 +271,17 @@ impl Prop {
             Prop::Or(parts) => Prop::And(parts.into_iter().map(Prop::negated).collect()),
             Prop::Exists(sign, block) => Prop::Exists(!sign, block),
             Prop::Count(sign, block, min, max) => Prop::Count(!sign, block, min, max),
+            Prop::Chain(sign, block) => Prop::Chain(!sign, block),
+            Prop::Let(register, parts) => {
+                let [definition, body] = *parts;
+                Prop::Let(register, Box::new([definition, body.negated()]))
+            }
         }
+    }
+
+    /// Tests the body once the register has the block's solutions, or their number.
+    pub fn with(register: Var, definition: Block, body: Prop) -> Prop {
+        Prop::Let(register, Box::new([Prop::Count(true, definition, 0, u32::MAX), body]))
     }
 
     pub fn signed(self, sign: bool) -> Prop {
@@ -224,7 +324,10 @@ impl Prop {
         match self {
             Prop::Atom(..) => &[],
             Prop::And(parts) | Prop::Or(parts) => parts,
-            Prop::Exists(_, block) | Prop::Count(_, block, ..) => &block.conjuncts,
+            Prop::Exists(_, block) | Prop::Count(_, block, ..) | Prop::Chain(_, block) => {
+                &block.conjuncts
+            }
+            Prop::Let(_, parts) => &parts[..],
         }
     }
 
@@ -254,17 +357,36 @@ impl Prop {
 
     /// Whether it is the same in every state.
     pub fn is_static(&self) -> bool {
-        !self.any_atom(&mut |atom| matches!(atom, Atom::Marked(..)))
+        !self.any_atom(&mut |atom| {
+            matches!(atom, Atom::Marked(..) | Atom::Fact(..) | Atom::Chain(..) | Atom::Instance(_))
+        })
     }
 
+    /// Whether it makes a search of its own for each value of the variable.
+    pub fn searches_for(&self, var: Var) -> bool {
+        self.any_atom(&mut |atom| {
+            atom.searched_for().into_iter().flatten().any(|term| term.mentions_any(&[var]))
+        })
+    }
+
+    /// A search counts as one.
     pub fn has_quantifier(&self) -> bool {
-        matches!(self, Prop::Exists(..) | Prop::Count(..))
-            || self.children().iter().any(Prop::has_quantifier)
+        matches!(
+            self,
+            Prop::Exists(..)
+                | Prop::Count(..)
+                | Prop::Chain(..)
+                | Prop::Atom(_, Atom::Fact(Facts::Of { .. }, _))
+        ) || self.children().iter().any(Prop::has_quantifier)
     }
 
     pub fn collect_bound_vars(&self, bound: &mut Vec<Var>) {
-        if let Prop::Exists(_, block) | Prop::Count(_, block, ..) = self {
-            bound.extend(&block.vars);
+        match self {
+            Prop::Exists(_, block) | Prop::Count(_, block, ..) | Prop::Chain(_, block) => {
+                bound.extend(&block.vars)
+            }
+            Prop::Let(register, _) => bound.push(*register),
+            _ => {}
         }
         self.children().iter().for_each(|child| child.collect_bound_vars(bound));
     }

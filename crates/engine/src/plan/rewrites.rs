@@ -35,6 +35,9 @@ rewrites! {
     Memos, ["memos"], "Remember the results of subformulas";
     Covers, ["covers"], "Derive a bound on a count from \"all of these are among those\"";
     Folds, ["folds"], "Keep what earlier steps contribute as a growing set";
+    SemiNaive, ["semi-naive"], "Derive new facts only from those of the last round";
+    ChainSets, ["chain-sets"], "List a nested chain once for all the values that are tested against it";
+    SharedSearches, ["shared-searches"], "Find facts and the instances of lemmas once in each state, for all rules";
     Singles, ["singles"], "Run rules shaped like a single from the slots that changed";
     Targets, ["targets"], "Try a chain on its targets in order, and only once its conclusion is wanted";
     Lengths, ["lengths"], "Do not look for a chain that is longer than any partial one can grow";

@@ -58,7 +58,8 @@ impl Compiler<'_> {
         if !prop.mentions(x) {
             return Some(SetOp::If(Box::new(self.test(prop))));
         }
-        if !self.rewrites.has(Rewrite::Bitsets) {
+        // A search is made only for the values that the other conjuncts leave.
+        if !self.rewrites.has(Rewrite::Bitsets) || prop.searches_for(x) {
             return None;
         }
         match prop {
@@ -90,7 +91,11 @@ impl Compiler<'_> {
                 let set = self.union(x, &order.vars, conjuncts);
                 Some(self.remembered(x, prop, set).signed(*sign))
             }
-            Prop::Count(..) => None,
+            Prop::Chain(sign, block) if self.rewrites.has(Rewrite::ChainSets) => {
+                let set = self.over_chains(x, block);
+                Some(self.remembered(x, prop, set).signed(*sign))
+            }
+            Prop::Count(..) | Prop::Chain(..) | Prop::Let(..) => None,
         }
     }
 
@@ -124,6 +129,13 @@ impl Compiler<'_> {
             }
             Atom::Is(family, term) if is_x(term) => SetOp::Range(self.build.board.family(*family)),
             Atom::Member(term, set) if is_x(term) => SetOp::Stored(*set),
+            Atom::Fact(facts, arguments)
+                if arguments
+                    .split_last()
+                    .is_some_and(|(last, others)| is_x(last) && others.iter().all(is_known)) =>
+            {
+                SetOp::Facts(Box::new(Lookup::new(facts, arguments, &self.build)))
+            }
             Atom::Marked(mark, term) if is_x(term) => SetOp::Marked(*mark),
             Atom::Marked(mark, term)
                 if let Some(masks) = SlotMasks::find(&self.build, *mark, term, x) =>

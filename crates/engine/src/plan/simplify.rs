@@ -1,8 +1,8 @@
 //! Builds terms, atoms and quantifiers in a normal form, so that different wordings of one
 //! condition reach the planner alike.
 
-use super::PlanError;
 use super::prop::*;
+use super::{Nested, PlanError};
 use sudolog_language::board::{Board, Function, Relation};
 
 /// The most nodes that a rule may have once its predicates and indices are written out.
@@ -14,6 +14,7 @@ const MAX_UNROLLED: usize = 8;
 pub struct Builder<'b> {
     pub board: &'b Board,
     pub vars: Vec<Holds>,
+    pub nested: Vec<Nested>,
     nodes: usize,
 }
 
@@ -22,12 +23,19 @@ type Substitution = Vec<(Term, Term)>;
 
 impl<'b> Builder<'b> {
     pub fn new(board: &'b Board) -> Self {
-        Builder { board, vars: Vec::new(), nodes: 0 }
+        Builder { board, vars: Vec::new(), nested: Vec::new(), nodes: 0 }
     }
 
     pub fn fresh(&mut self, holds: Holds) -> Var {
         self.vars.push(holds);
         Var(self.vars.len() - 1)
+    }
+
+    /// Notes a definition that needs a plan of its own.
+    pub fn nest(&mut self, nested: Nested) {
+        if !self.nested.contains(&nested) {
+            self.nested.push(nested);
+        }
     }
 
     pub fn spend(&mut self) -> Result<(), PlanError> {
@@ -243,6 +251,25 @@ impl<'b> Builder<'b> {
                 }
                 .signed(*sign)
             }
+            // Copies of a chain are never within each other, so they can share its trail.
+            Prop::Chain(sign, Block { vars, conjuncts }) => {
+                let conjuncts = self.substitute_all(conjuncts, substitution)?;
+                Prop::Chain(*sign, Block { vars: vars.clone(), conjuncts })
+            }
+            Prop::Let(register, parts) => {
+                let [Prop::Count(_, block, ..), body] = &**parts else {
+                    unreachable!("see `Prop::with`")
+                };
+                let vars = self.renamed(&block.vars, substitution);
+                let conjuncts = Prop::and(self.substitute_all(&block.conjuncts, substitution)?)
+                    .into_conjuncts();
+                let register = self.renamed(&[*register], substitution)[0];
+                Prop::with(
+                    register,
+                    Block { vars, conjuncts },
+                    self.substitute(body, substitution)?,
+                )
+            }
         };
         substitution.truncate(outer);
         Ok(copy)
@@ -304,5 +331,26 @@ fn replaced_in_atom(atom: &Atom, substitution: &Substitution) -> Atom {
         }
         Atom::MadeBy(owner, clauses) => Atom::MadeBy(step(owner), *clauses),
         Atom::SameStep(a, b) => Atom::SameStep(step(a), step(b)),
+        Atom::Compare(comparison, a, b) => Atom::Compare(
+            *comparison,
+            replaced_integer(a, substitution),
+            replaced_integer(b, substitution),
+        ),
+        Atom::Fact(facts, arguments) => {
+            Atom::Fact(facts.clone(), arguments.iter().map(term).collect())
+        }
+        Atom::Chain(call, arguments) => {
+            Atom::Chain(call.clone(), arguments.iter().map(term).collect())
+        }
+        Atom::Instance(var) => Atom::Instance(replaced_var(*var, substitution)),
+    }
+}
+
+fn replaced_integer(integer: &Integer, substitution: &Substitution) -> Integer {
+    let side = |side| Box::new(replaced_integer(side, substitution));
+    match integer {
+        Integer::Literal(value) => Integer::Literal(*value),
+        Integer::Size(var) => Integer::Size(replaced_var(*var, substitution)),
+        Integer::Operation(operator, a, b) => Integer::Operation(*operator, side(a), side(b)),
     }
 }

@@ -35,16 +35,22 @@ pub fn membership(prop: &Prop, set: Var) -> Option<Membership> {
 fn moves_only_towards(prop: &Prop, set: Var, truth: bool) -> bool {
     let all = |truth| prop.children().iter().all(|child| moves_only_towards(child, set, truth));
     match prop {
-        Prop::Atom(sign, _) => *sign == truth || !prop.mentions(set),
+        Prop::Atom(sign, Atom::Member(..)) => *sign == truth || !prop.mentions(set),
         Prop::And(_) | Prop::Or(_) => all(truth),
         Prop::Exists(sign, _) | Prop::Count(sign, _, _, u32::MAX) => all(truth == *sign),
         Prop::Count(sign, _, 0, _) => all(truth != *sign),
-        Prop::Count(..) => !prop.mentions(set),
+        Prop::Atom(..) | Prop::Count(..) | Prop::Chain(..) | Prop::Let(..) => !prop.mentions(set),
     }
 }
 
 impl Compiler<'_> {
-    pub fn subsets(&mut self, var: Var, sort: Sort, count: u32, conjuncts: Vec<Prop>) -> Subsets {
+    pub fn subsets(
+        &mut self,
+        var: Var,
+        sort: Sort,
+        count: Option<u32>,
+        conjuncts: Vec<Prop>,
+    ) -> Subsets {
         let (mut allowed, mut included, mut prunes, mut tests) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for conjunct in conjuncts {

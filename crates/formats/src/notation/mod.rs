@@ -4,7 +4,7 @@ pub mod grid;
 mod step;
 
 pub use step::{
-    binding, chain_text, compose, conclusion, named_values, refutation_text, step_text,
+    binding, chain_text, compose, conclusion, named_values, one_of, refutation_text, step_text,
 };
 
 use sudolog_language::board::{Board, Contradiction, Element, Function, Label, Mark, Sort, State};

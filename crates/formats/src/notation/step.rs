@@ -1,43 +1,70 @@
 //! One step: `name: pattern ==> conclusions`.
+//!
+//! If it rests on facts, nested chains or instances of lemmas, those stand between the pattern and
+//! the arrow, after `because`.
 
 use super::cell_and_digit;
 use sudolog_engine::{Engine, Found, Refutation};
 use sudolog_language::board::{Board, Contradiction, Label, Place, Sort};
 use sudolog_language::logic::{
-    Chain, Collection, Conclusions, History, Piece, Program, Type, Value, Variable,
+    Chain, Collection, Conclusions, Fuel, Ground, History, LemmaInstance, Piece, RuleBody, Type,
+    Value, Variable,
 };
-use sudolog_language::reference::Scope;
+use sudolog_language::reference::{Reference, Scope};
 
 pub fn conclusion(board: &Board, asserts: bool, label: Label) -> String {
     let (cell, digit) = cell_and_digit(board, label);
     format!("{cell}{}{digit}", if asserts { '=' } else { '≠' })
 }
 
-pub fn step_text(engine: &Engine, Found { member, instance, refutation }: &Found) -> String {
-    let (program, selected) = (engine.program, engine.member(*member));
-    let rule = &program[selected.rule];
-    let pattern = match (refutation, engine.inner(*member)) {
-        (Some(refutation), Ok(Some(theory))) => refutation_text(theory.engine, refutation),
-        _ => {
-            let scope = Scope::new(&rule.body.variables, instance.binding.clone(), None);
-            Printer { program, board: engine.mirrored(rule.mirror) }.pieces(
-                &rule.body.shows_for(rule.body.chained_target(&instance.binding)),
-                &rule.body.variables,
-                &scope,
-            )
-        }
+/// For the sets that a step computes in order to print.
+const PRINTING_FUEL: u64 = 200_000_000;
+
+pub fn step_text(engine: &Engine, found: &Found) -> String {
+    let (program, selected) = (engine.program, engine.member(found.member));
+    let (name, conclusions) = (program.member_name(selected), &found.instance.conclusions);
+    if let (Some(refutation), Ok(Some(theory))) = (&found.refutation, engine.inner(found.member)) {
+        return compose(
+            engine.board(),
+            &name,
+            &refutation_text(theory.engine, refutation),
+            conclusions,
+        );
+    }
+    let (rule, fuel) = (&program[selected.rule], Fuel::new(PRINTING_FUEL));
+    let printer = Printer(&engine.guided_reference(rule.mirror, engine.state_of(found), &fuel));
+    let mut pattern = printer.pattern(&rule.body, &found.instance.binding);
+    let grounds = match engine.grounds(found) {
+        Some(grounds) => grounds.iter().map(|ground| printer.ground(ground)).collect(),
+        None => vec!["of a search that is too long to print".to_owned()],
     };
-    compose(engine.board(), &program.member_name(selected), &pattern, &instance.conclusions)
+    if !grounds.is_empty() {
+        pattern = format!("{pattern} because {}", grounds.join(", ")).trim_start().to_owned();
+    }
+    match rule.body.guardians(&found.instance.binding) {
+        Some(guardians) => claim_text(engine.board(), &name, &pattern, guardians),
+        None => compose(engine.board(), &name, &pattern, conclusions),
+    }
 }
 
 pub fn compose(board: &Board, name: &str, pattern: &str, conclusions: &Conclusions) -> String {
     let conclusions: Vec<_> =
         conclusions.iter().map(|(asserts, label)| conclusion(board, asserts, label)).collect();
-    format!(
-        "{name}{}{pattern} ==> {}",
-        if pattern.is_empty() { "" } else { ": " },
-        conclusions.join(", ")
-    )
+    with_arrow(name, pattern, &conclusions.join(", "))
+}
+
+/// That one of the labels is true.
+pub fn one_of(board: &Board, guardians: &[Label]) -> String {
+    let each: Vec<_> = guardians.iter().map(|&label| conclusion(board, true, label)).collect();
+    if each.is_empty() { "false".to_owned() } else { each.join(" or ") }
+}
+
+fn claim_text(board: &Board, name: &str, pattern: &str, guardians: &[Label]) -> String {
+    with_arrow(name, pattern, &one_of(board, guardians))
+}
+
+fn with_arrow(name: &str, pattern: &str, result: &str) -> String {
+    format!("{name}{}{pattern} ==> {result}", if pattern.is_empty() { "" } else { ": " })
 }
 
 /// A single prints as a step of a whip does, and any other pattern in full, in parentheses.
@@ -68,48 +95,105 @@ pub fn refutation_text(
 }
 
 /// The header's variables and chains, each with its value.
-pub fn binding(engine: &Engine, Found { member, instance, .. }: &Found) -> Vec<(String, String)> {
-    let rule = &engine.program[engine.member(*member).rule];
-    let board = engine.mirrored(rule.mirror);
-    named_values(engine.program, board, &rule.body.variables, &instance.binding)
+pub fn binding(engine: &Engine, found: &Found) -> Vec<(String, String)> {
+    let (rule, fuel) =
+        (&engine.program[engine.member(found.member).rule], Fuel::new(PRINTING_FUEL));
+    let reference = engine.guided_reference(rule.mirror, engine.state_of(found), &fuel);
+    named_values(&reference, &rule.body.variables, &found.instance.binding)
 }
 
-/// The board must be the rule's mirror image, as for the next function.
-pub fn chain_text(program: &Program, board: &Board, chain: &Chain, history: &History) -> String {
-    Printer { program, board }.chain(chain, history)
+/// The evaluator's board must be the rule's mirror image, as for the next function.
+pub fn chain_text(reference: &Reference, chain: &Chain, history: &History) -> String {
+    Printer(reference).chain(chain, history)
 }
 
 pub fn named_values(
-    program: &Program,
-    board: &Board,
+    reference: &Reference,
     variables: &[Variable],
     values: &[Value],
 ) -> Vec<(String, String)> {
-    let name = |sort, element: &u32| super::name(board, sort, *element);
     let pair = |(variable, value): (&Variable, &Value)| {
-        let text = match (variable.ty, value) {
-            (Type::Element(sort), Value::Element(element)) => name(sort, element),
-            (Type::Set(sort), Value::Set(members)) => format!(
-                "{{{}}}",
-                members.iter().map(|member| name(sort, member)).collect::<Vec<_>>().join(" ")
-            ),
-            (Type::Trail(chain), Value::Trail(history)) => {
-                chain_text(program, board, &program[chain], history)
-            }
-            _ => return None,
-        };
-        Some((variable.name.clone(), text))
+        Some((variable.name.clone(), Printer(reference).value(variable.ty, value)?))
     };
     variables.iter().zip(values).filter_map(pair).collect()
 }
 
-struct Printer<'a> {
-    program: &'a Program,
-    /// As the rule's mirror shows it, so that its elements have their real names.
-    board: &'a Board,
-}
+/// Its board is as the rule's mirror shows it, so that the elements have their real names.
+struct Printer<'r, 'a>(&'r Reference<'a>);
 
-impl Printer<'_> {
+impl Printer<'_, '_> {
+    fn pattern(&self, rule: &RuleBody, binding: &[Value]) -> String {
+        let scope = Scope::new(&rule.variables, binding.to_vec(), None);
+        self.pieces(&rule.shows_for(rule.chained_target(binding)), &rule.variables, &scope)
+    }
+
+    fn value(&self, ty: Type, value: &Value) -> Option<String> {
+        if let (Type::Trail(chain), Value::Trail(history)) = (ty, value) {
+            return Some(self.chain(&self.0.program[chain], history));
+        }
+        let (sort, elements) = value.elements(ty)?;
+        let names: Vec<_> =
+            elements.iter().map(|&own| super::name(self.0.board, sort, own)).collect();
+        Some(if ty == Type::Set(sort) {
+            format!("{{{}}}", names.join(" "))
+        } else {
+            names.join(" ")
+        })
+    }
+
+    /// `name[indices](arguments)`
+    fn call(
+        &self,
+        name: &str,
+        mut indices: Vec<String>,
+        parameters: &[Variable],
+        values: &[Value],
+    ) -> String {
+        let mut arguments = Vec::new();
+        for (parameter, value) in parameters.iter().zip(values) {
+            match value {
+                Value::Index(index) => indices.push(index.to_string()),
+                _ => arguments.extend(self.value(parameter.ty, value)),
+            }
+        }
+        let indices =
+            if indices.is_empty() { String::new() } else { format!("[{}]", indices.join(",")) };
+        format!("{name}{indices}({})", arguments.join(", "))
+    }
+
+    fn ground(&self, ground: &Ground) -> String {
+        let program = self.0.program;
+        match ground {
+            Ground::Witness { name, ty, value } => {
+                format!("{name} = {}", self.value(*ty, value).unwrap_or_default())
+            }
+            Ground::Fact(id, arguments) => {
+                self.call(&program[*id].name.text, Vec::new(), &program[*id].variables, arguments)
+            }
+            Ground::Chain { chain, length, partial, history } => {
+                let chain = &program[*chain];
+                let call = self.call(
+                    &chain.name.text,
+                    vec![length.to_string()],
+                    &chain.parameters,
+                    &history.arguments,
+                );
+                format!(
+                    "({}{call}: {})",
+                    if *partial { "partial " } else { "" },
+                    self.chain(chain, history)
+                )
+            }
+            Ground::Instance(LemmaInstance { member, binding, guardians }) => {
+                let pattern = self.pattern(&program[member.rule].body, binding);
+                format!(
+                    "({})",
+                    claim_text(self.0.board, &program.member_name(member), &pattern, guardians)
+                )
+            }
+        }
+    }
+
     fn pieces(&self, pieces: &[Piece], variables: &[Variable], scope: &Scope) -> String {
         let mut words: Vec<String> = Vec::new();
         // What the braces that come next attach to.
@@ -119,7 +203,7 @@ impl Printer<'_> {
                 Piece::Text(text) => text.clone(),
                 Piece::Trail(trail) => match (variables[trail.0].ty, &scope.values[trail.0]) {
                     (Type::Trail(chain), Value::Trail(history)) => {
-                        self.chain(&self.program[chain], history)
+                        self.chain(&self.0.program[chain], history)
                     }
                     _ => String::new(),
                 },
@@ -129,7 +213,7 @@ impl Printer<'_> {
                     words.push(
                         places
                             .iter()
-                            .map(|place| self.board.spell(*place))
+                            .map(|place| self.0.board.spell(*place))
                             .collect::<Vec<_>>()
                             .join(" "),
                     );
@@ -142,7 +226,7 @@ impl Printer<'_> {
                             let places = self.places(collection, *sort, scope).into_iter();
                             places
                                 .map(|place| {
-                                    self.board.spell(place.within(head.unwrap_or_default()))
+                                    self.0.board.spell(place.within(head.unwrap_or_default()))
                                 })
                                 .collect()
                         }
@@ -170,11 +254,11 @@ impl Printer<'_> {
     fn places(&self, collection: &Collection, sort: Sort, scope: &Scope) -> Vec<Place> {
         let elements = match collection {
             Collection::List(terms) => {
-                terms.iter().filter_map(|term| scope.element(self.board, term)).collect()
+                terms.iter().filter_map(|term| scope.element(self.0.board, term)).collect()
             }
-            _ => scope.members(self.board, collection),
+            _ => self.0.members(collection, scope),
         };
-        elements.into_iter().map(|element| self.board.place(sort, element)).collect()
+        elements.into_iter().map(|element| self.0.board.place(sort, element)).collect()
     }
 
     /// A chain without steps prints as its arguments.
@@ -187,7 +271,7 @@ impl Printer<'_> {
         };
         let argument = |(parameter, value): (&Variable, &Value)| match (parameter.ty, value) {
             (Type::Element(sort), Value::Element(element)) => {
-                Some(super::name(self.board, sort, *element))
+                Some(super::name(self.0.board, sort, *element))
             }
             _ => None,
         };

@@ -2,7 +2,7 @@
 
 use sudolog_language::board::{Board, Element, Label, Mark, Relation, Slot, Sort, State};
 use sudolog_language::logic::{
-    Chain, Clause, Collection, History, Piece, Program, RuleBody, Type, Value,
+    Chain, Clause, Collection, History, Piece, Program, RuleBody, Type, Value, Variable,
 };
 use sudolog_language::reference::Scope;
 
@@ -64,7 +64,7 @@ impl LinkReader<'_> {
         chains
     }
 
-    fn chain(&self, chain: &Chain, history: &History) -> DrawnChain {
+    pub fn chain(&self, chain: &Chain, history: &History) -> DrawnChain {
         let supposed = chain.parameters.iter().zip(&history.arguments).find_map(|pair| {
             match (pair.0.ty, pair.1) {
                 (Type::Element(Sort::Label), Value::Element(label)) => Some(*label),
@@ -77,6 +77,19 @@ impl LinkReader<'_> {
             self.printed(&clause.shows, &scope).pop().or_else(|| self.of_fields(clause, &scope))
         };
         DrawnChain { supposed, links: history.steps.iter().enumerate().filter_map(link).collect() }
+    }
+
+    /// The label that a fact is about: its last, or else the one that its last number and cell make.
+    pub fn subject(&self, parameters: &[Variable], arguments: &[Value]) -> Option<Label> {
+        let last = |wanted: Sort| {
+            let mut pairs = parameters.iter().zip(arguments).rev();
+            pairs.find_map(|(parameter, value)| match value {
+                Value::Element(element) if parameter.ty == Type::Element(wanted) => Some(*element),
+                _ => None,
+            })
+        };
+        last(Sort::Label)
+            .or_else(|| Some(self.mirrored.label(last(Sort::Number)?, last(Sort::Cell)?)))
     }
 
     fn printed(&self, pieces: &[Piece], scope: &Scope) -> Vec<Link> {

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use sudolog_engine::solve::Step;
 use sudolog_engine::{Engine, Found, Refutation};
 use sudolog_language::board::{Board, Contradiction, Label, Mark, Marks, Place, Slot, Sort, State};
-use sudolog_language::logic::{Conclusions, Fuel};
+use sudolog_language::logic::{
+    Binder, Conclusions, Fuel, Ground, LemmaInstance, Rule, Type, Value,
+};
 use sudolog_language::reference::{Reference, Scope};
 
 /// For reading one instance's condition.
@@ -105,7 +107,10 @@ impl Scene {
                 chain.supposed.or(conclusions.eliminations.iter().copied().find(starts_it));
             scene.add_chain(board, state, chain);
         }
-        scene.add_pattern(engine, state, found);
+        scene.add_pattern(engine, state, rule, &found.instance.binding);
+        scene.add_grounds(engine, &reader, found);
+        let is_lone = |&slot: &Slot| state.mask(Mark::Candidate, slot).count_ones() == 1;
+        scene.slots.extend(engine.single_slots(found).find(is_lone));
         let argument = match &chains[..] {
             [only] => sentence::of_chain(board, state, only, conclusions),
             _ => None,
@@ -126,33 +131,66 @@ impl Scene {
         }
     }
 
+    /// Draws the facts, the nested chains and the instances of lemmas that a step rests on.
+    fn add_grounds(&mut self, engine: &Engine, reader: &LinkReader, found: &Found) {
+        let (program, state) = (engine.program, reader.state);
+        for ground in engine.grounds(found).unwrap_or_default() {
+            match ground {
+                Ground::Witness { ty, value, .. } => {
+                    self.add_value(engine, reader.mirrored, ty, &value)
+                }
+                Ground::Fact(id, arguments) => {
+                    // Two predicates that call each other mostly say opposite things.
+                    let is_first =
+                        program[id].induction.as_ref().is_some_and(|own| own.group[0] == id);
+                    let label = reader
+                        .subject(&program[id].variables, &arguments)
+                        .filter(|&own| state.is_open(own));
+                    label.into_iter().for_each(|own| {
+                        self.cast(own, if is_first { Role::Right } else { Role::Left })
+                    });
+                }
+                Ground::Chain { chain, history, .. } => {
+                    self.add_chain(reader.board, state, &reader.chain(&program[chain], &history))
+                }
+                Ground::Instance(LemmaInstance { member, binding, .. }) => {
+                    self.add_pattern(engine, state, &program[member.rule], &binding)
+                }
+            }
+        }
+    }
+
     /// The candidates that the condition reads, and the units and cells that its variables name.
-    fn add_pattern(&mut self, engine: &Engine, state: &State, found: &Found) {
-        let rule = &engine.program[engine.member(found.member).rule];
+    fn add_pattern(&mut self, engine: &Engine, state: &State, rule: &Rule, binding: &[Value]) {
         let (board, observed) = (engine.mirrored(rule.mirror), Observed(state, RefCell::default()));
-        let reference =
-            Reference { program: engine.program, board, state: &observed, fuel: &Fuel::new(FUEL) };
-        let mut scope = Scope::new(&rule.body.variables, found.instance.binding.clone(), None);
-        for conjunct in &rule.body.pattern.conjuncts {
-            reference.holds(conjunct, &mut scope);
+        let mut scope = Scope::new(&rule.body.variables, binding.to_vec(), None);
+        // A search for grounds reads nearly every candidate, so those are drawn on their own.
+        for conjunct in rule.body.pattern.conjuncts.iter().filter(|_| !rule.body.has_grounds) {
+            Reference::new(engine.program, board, &observed, &Fuel::new(FUEL))
+                .holds(conjunct, &mut scope);
         }
         observed.1.into_inner().into_iter().for_each(|label| self.cast(label, Role::Pattern));
-        self.slots.extend(
-            engine
-                .single_slots(found)
-                .filter(|&slot| state.mask(Mark::Candidate, slot).count_ones() == 1)
-                .take(1),
-        );
-        for binder in &rule.body.pattern.binders {
-            let (variable, value) =
-                (&rule.body.variables[binder.variable.0], &scope.values[binder.variable.0]);
-            let Some((sort, elements)) = value.elements(variable.ty) else { continue };
-            for place in elements.iter().map(|&element| board.place(sort, element)) {
-                let slot = engine.board().element_at(Sort::Slot, place);
-                self.slots.extend(slot);
-                if slot.is_none() && place.number == 0 {
-                    self.units.push(place);
-                }
+        for &guardian in rule.body.guardians(binding).unwrap_or_default() {
+            self.cast(guardian, Role::Pattern);
+        }
+        for Binder { variable, .. } in &rule.body.pattern.binders {
+            let ty = rule.body.variables[variable.0].ty;
+            self.add_value(engine, board, ty, &binding[variable.0]);
+            if rule.body.has_grounds
+                && let Some((Sort::Label, labels)) = binding[variable.0].elements(ty)
+            {
+                labels.iter().for_each(|&label| self.cast(label, Role::Pattern));
+            }
+        }
+    }
+
+    fn add_value(&mut self, engine: &Engine, mirrored: &Board, ty: Type, value: &Value) {
+        let Some((sort, elements)) = value.elements(ty) else { return };
+        for place in elements.iter().map(|&element| mirrored.place(sort, element)) {
+            let slot = engine.board().element_at(Sort::Slot, place);
+            self.slots.extend(slot);
+            if slot.is_none() && place.number == 0 {
+                self.units.push(place);
             }
         }
     }

@@ -90,6 +90,8 @@ pub fn of_doc(engine: &Engine, found: &Found) -> String {
     let mut values: Vec<_> =
         indices.map(|(index, value)| (index.name.clone(), value.to_string())).collect();
     values.extend(notation::binding(engine, found));
+    // A lemma's guardians come last, and are its result.
+    values.truncate(values.len() - usize::from(rule.body.is_lemma()));
     values.retain(|(name, _)| {
         !rule.body.variables.iter().any(|own| own.name == *name && matches!(own.ty, Type::Trail(_)))
     });
@@ -97,7 +99,10 @@ pub fn of_doc(engine: &Engine, found: &Found) -> String {
         values.retain(|(name, _)| is_named(name));
     }
     let values = listed(values.into_iter().map(|(name, value)| format!("{name} is {value}")));
-    let result = concluded(engine.board(), &found.instance.conclusions);
+    let result = match rule.body.guardians(&found.instance.binding) {
+        Some(guardians) => notation::one_of(engine.board(), guardians),
+        None => concluded(engine.board(), &found.instance.conclusions),
+    };
     match (doc.is_empty(), values.is_empty()) {
         (true, true) => format!("The condition of {} holds, so {result}.", rule.name.text),
         (true, false) => {

@@ -47,23 +47,6 @@ fn is_abs(kind: &PuzzleKind, call: &Call) -> bool {
 }
 
 impl Body<'_> {
-    /// For an operation, or a comparison by order, outside a kind.
-    pub fn refuse_arithmetic<T>(&mut self, expr: &Expr) -> Option<T> {
-        // Its parts go unchecked, so any variable may be among them.
-        self.uses.extend((0..self.variables.len()).map(VarId));
-        let (message, help) = match expr.kind {
-            ExprKind::Compare(..) => (
-                "only a `kind` can compare by order",
-                "in a rule, sorts have no order; use `!=`, or a set such as `2 of Row`",
-            ),
-            _ => (
-                "only a `kind` can do arithmetic on coordinates",
-                "a rule holds for every number, row and column alike; use `=`, `in` or `linked`",
-            ),
-        };
-        self.fail(Diagnostic::new(Code::Syntax, expr.span, message).help(help))
-    }
-
     pub fn number(&mut self, kind: &PuzzleKind, expr: &Expr) -> Option<Count> {
         match &expr.kind {
             ExprKind::Numeral(value) => Some(Count::Literal(*value)),

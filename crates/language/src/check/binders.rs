@@ -23,12 +23,16 @@ impl Body<'_> {
                 Some(Meaning::Variable(index)) if self.variables[index.0].ty == Type::Index => {
                     Some(Count::Index(index))
                 }
+                Some(Meaning::Alias(Typed::Integer(value), _)) if !value.has_size() => Some(value),
+                Some(Meaning::Alias(Typed::Integer(_), _)) => {
+                    let message = format!("`{name}` depends on the state, so it cannot stand here");
+                    let help = "compare it instead, as in `count(cells) = size`";
+                    self.fail(Diagnostic::new(Code::BadCount, count.span, message).help(help))
+                }
                 Some(Meaning::Unknown) => None,
                 Some(_) => self.mismatch(count.span, "a count", "not an index"),
                 None => {
-                    let help = if name == "set" {
-                        "`set of` is for parameters; here, give the size, as in `3 of Cell`"
-                    } else if name.contains('-') {
+                    let help = if name.contains('-') {
                         "a name may hold hyphens, so subtraction needs spaces: `k - 1`"
                     } else {
                         "indices are declared after a name, as in `rule fish[k in 2..4](…)`"
@@ -77,7 +81,9 @@ impl Body<'_> {
             let domain = self.domain(&binder.domain);
             if let Some((
                 _,
-                Range::Elements(Collection::All(sort)) | Range::Subsets(_, Collection::All(sort)),
+                Range::Elements(Collection::All(sort))
+                | Range::Subsets(_, Collection::All(sort))
+                | Range::Sets(Collection::All(sort)),
             )) = &domain
             {
                 self.note_blocks(self.signature[*sort].reads_blocks, binder.names[0].span);
@@ -143,6 +149,7 @@ impl Body<'_> {
         let (size, within) = match range {
             Range::Subsets(size, within) => (Some(size), within),
             Range::Elements(within) => (None, within),
+            Range::Instances(_) => return demands.push(self.is_instance(name, variable, range)),
             _ => return,
         };
         let is_bounded = !matches!(within, Collection::All(_));
@@ -172,8 +179,27 @@ impl Body<'_> {
         }
     }
 
+    /// That a set of labels is that of some instance.
+    fn is_instance(&mut self, name: &Name, set: VarId, range: Range) -> Formula {
+        let variable = self.hidden_variable(name, Type::Set(Sort::Label));
+        let [own, other] = [set, variable].map(Collection::Variable);
+        let same = self.same_members(own, other, Sort::Label, name.span).at(name.span);
+        let instance = vec![Binder { variable, range }];
+        FormulaKind::Quantified(Quantifier::Exists, instance, Box::new(same)).at(name.span)
+    }
+
     fn domain(&mut self, domain: &Domain) -> Option<(Type, Range)> {
         match domain {
+            Domain::Sort(name) if let Some(lemmas) = self.lemmas_named(name) => {
+                Some((Type::Set(Sort::Label), Range::Instances(lemmas)))
+            }
+            // `set` is no keyword, so an index of that name comes first.
+            Domain::Subsets(ast::Count { kind: CountKind::Name(word), .. }, of)
+                if word == "set" && self.names.iter().all(|(own, _)| own.text != "set") =>
+            {
+                let (within, sort) = self.members(of)?;
+                Some((Type::Set(sort), Range::Sets(within)))
+            }
             Domain::Sort(name) => {
                 let sort = self.sort(name)?;
                 Some((Type::Element(sort), Range::Elements(Collection::All(sort))))
@@ -201,15 +227,21 @@ impl Body<'_> {
         if let Some(sort) = signature.sort_named(&name.text) {
             return Some(sort);
         }
-        let known: Vec<&str> = signature.sorts().map(|sort| signature.sort_name(sort)).collect();
+        if self.checker.is_broken(self.scope, &name.text) {
+            return None;
+        }
+        let sorts: Vec<&str> = signature.sorts().map(|sort| signature.sort_name(sort)).collect();
+        let lemmas = self.checker.layers(self.scope).flat_map(|layer| layer.lemmas.keys());
+        let known: Vec<&str> = lemmas.map(String::as_str).chain(sorts.clone()).collect();
         let mut diagnostic = unknown("sort", name, known.iter().copied());
-        if super::names::nearest(&name.text, known.iter().copied()).is_none() {
-            diagnostic = diagnostic.help(format!("the sorts are {}", known.join(", ")));
+        if super::names::nearest(&name.text, known).is_none() {
+            let sorts = sorts.join(", ");
+            diagnostic = diagnostic.help(format!("the sorts are {sorts}, Lemma, and each lemma"));
         }
         self.fail(diagnostic)
     }
 
-    fn sort_named_by(&self, expr: &Expr) -> Option<Sort> {
+    pub fn sort_named_by(&self, expr: &Expr) -> Option<Sort> {
         match &expr.kind {
             ExprKind::Name(name) => self.signature.sort_named(name),
             _ => None,
@@ -231,7 +263,7 @@ impl Body<'_> {
         self.members_of(typed, of)
     }
 
-    fn members_of(&mut self, typed: Typed, expr: &Expr) -> Option<(Collection, Sort)> {
+    pub fn members_of(&mut self, typed: Typed, expr: &Expr) -> Option<(Collection, Sort)> {
         let is_numerals =
             matches!(&typed, Typed::List(items) if matches!(items[0].0, Typed::Numeral(_)));
         let sort = match self.member_sort(&typed) {

@@ -6,7 +6,7 @@ use super::names::{ModuleId, duplicate};
 use super::terms::Typed;
 use crate::board::Signature;
 use crate::logic::{ChainId, PuzzleKind, Type, VarId, Variable};
-use crate::syntax::ast::{Assignment, Name};
+use crate::syntax::ast::{Assignment, ExprKind, Name};
 use crate::syntax::{Code, Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +15,8 @@ pub enum Role {
     Definition,
     Condition,
     Action,
+    /// Part of a definition, but it may ask whether a label is `true(…)`.
+    Invariant,
     /// Constants are welcome, and variables need not be declared.
     Query,
 }
@@ -142,7 +144,14 @@ impl<'c> Body<'c> {
     pub fn define(&mut self, definitions: &[Assignment]) {
         for definition in definitions {
             let before = self.uses.len();
-            let meaning = match self.infer(&definition.value) {
+            let value = match definition.value.kind {
+                // A rule has no constants, so there a numeral can only be a count.
+                ExprKind::Numeral(_) if self.role == Role::Condition => {
+                    self.integer(&definition.value).map(Typed::Integer)
+                }
+                _ => self.infer(&definition.value),
+            };
+            let meaning = match value {
                 Some(value) => Meaning::Alias(value, self.uses.split_off(before)),
                 None => Meaning::Unknown,
             };

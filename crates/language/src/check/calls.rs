@@ -124,6 +124,14 @@ impl<'c> Body<'c> {
         if overloads.is_empty() && name == "distinct" {
             return self.distinct(call, span);
         }
+        if overloads.is_empty() && name == "true" {
+            return self.truth(call, span);
+        }
+        if call.is_up_to && !overloads.is_empty() {
+            let message = format!("`{name}` is no chain, so it takes no `..`");
+            let help = format!("write `exists [k in 1..4] {{ {name}[k](…) }}`");
+            return self.fail(Diagnostic::new(Code::BadIndex, span, message).help(help));
+        }
         if overloads.is_empty() || self.checker.is_broken(self.scope, name) {
             self.infer_all(&call.arguments);
             call.indices.iter().for_each(|index| drop(self.count(index)));
@@ -156,6 +164,24 @@ impl<'c> Body<'c> {
             Callee::Function(_) | Callee::BlockAt => unreachable!("these are not predicates"),
         };
         Some(kind.at(span))
+    }
+
+    /// `true(x)`: the solution has the label.
+    fn truth(&mut self, call: &Call, span: Span) -> Option<Formula> {
+        let overloads = LABEL_FORMS.map(|sorts| ((), call_form(sorts)));
+        let ((), arguments) = self.resolve(call, overloads.into(), span)?;
+        if self.role != Role::Invariant {
+            let message = "only an invariant can ask whether a label is true in the solution";
+            let help = "a rule sees only the state: write `value(…)` or `candidate(…)`";
+            return self.fail(Diagnostic::new(Code::BadInvariant, span, message).help(help));
+        }
+        Some(FormulaKind::Member(label_of(elements(arguments)), Collection::Solution).at(span))
+    }
+
+    /// Whether a call names a predicate that the enclosing chain defines.
+    pub fn is_local(&self, name: &str) -> bool {
+        self.chain
+            .is_some_and(|chain| self.checker.chain_sources[chain.0].locals.contains_key(name))
     }
 
     /// The length and the arguments of a call of a chain.
@@ -262,8 +288,10 @@ impl<'c> Body<'c> {
             return None;
         } else if self.function_names().any(|function| function == name) {
             return self.mismatch(span, "a formula", "a term");
-        } else if self.checker.find_chain(self.scope, name).is_some() {
-            return self.fail(super::pattern::misplaced_chain(span));
+        } else if name == "count" {
+            let message = "expected a formula, but this is an integer";
+            let diagnostic = Diagnostic::new(Code::SortMismatch, span, message);
+            return self.fail(diagnostic.help("compare it with something, as in `count(s) >= 2`"));
         }
         let checker = self.checker;
         let locals =
@@ -273,7 +301,11 @@ impl<'c> Body<'c> {
             .flat_map(|layer| layer.predicates.keys().chain(layer.chains.keys()));
         let known = locals.chain(globals).map(String::as_str).chain(self.primitive_names());
         let mut diagnostic = unknown("predicate", &call.name, checker.to_suggest(known));
-        if checker.find_listed(self.scope, &call.name).is_ok() {
+        if checker.layers(self.scope).any(|layer| layer.lemmas.contains_key(name)) {
+            diagnostic = diagnostic.help(format!(
+                "`{name}` is a lemma, whose name is a sort: write `exists o: {name} {{ … }}`"
+            ));
+        } else if checker.find_listed(self.scope, &call.name).is_ok() {
             diagnostic = diagnostic.help(format!(
                 "`{name}` is a rule or theory, and a formula can call only predicates and chains"
             ));

@@ -82,6 +82,14 @@ impl Checker {
     ) {
         let mut derived =
             Rule { name: rule.name.clone(), span: item.span, ..self.program[base].clone() };
+        if derived.body.is_lemma() {
+            let message =
+                format!("`{}` is a lemma, and only a rule can be derived from", rule.base.text);
+            let diagnostic = Diagnostic::new(Code::BadLemma, rule.base.span, message);
+            return self
+                .diagnostics
+                .push(diagnostic.help("share its condition through a predicate"));
+        }
         let mut body = Body::new(self, scope, Role::Condition);
         if let Some(level) = attribute(item, "level").and_then(|level| body.declared_level(level)) {
             derived.level = level;
@@ -108,6 +116,13 @@ impl Checker {
                 "a zt-whip or zt-braid cannot be mirrored",
             );
             self.diagnostics.push(diagnostic.help("mirror the rules of its theory instead"));
+        }
+        if !derived.body.lemmas.is_empty() && derived.mirror != Mirror::NONE {
+            let message = "a rule that ranges over a lemma cannot be mirrored";
+            let diagnostic = Diagnostic::new(Code::BadMirror, rule.base.span, message);
+            self.diagnostics.push(
+                diagnostic.help("write the lemma for any `Unit`, or write its mirror image out"),
+            );
         }
         self.block_uses[id.0] = self.block_uses[base.0].filter(|_| derived.mirror.blocks);
         self.program.rules[id.0] = derived;

@@ -1,8 +1,7 @@
 //! Checks formulas, and expands lists and chain pictures.
 
-use super::body::Body;
+use super::body::{Body, Role};
 use super::names::unknown;
-use super::pattern::misplaced_chain;
 use super::terms::{Typed, apply};
 use crate::board::{Family, Function, Mark, Relation, Sort};
 use crate::logic::*;
@@ -15,6 +14,49 @@ impl Body<'_> {
             body.define(&block.definitions);
             body.formula(&block.formula)
         })
+    }
+
+    /// The conjuncts of a block's invariants, each of which is kept or dropped on its own.
+    pub fn invariants(&mut self, block: &ast::Block) -> Vec<Formula> {
+        // They are about one step, so the steps before it are out of sight.
+        let (role, chain) = (std::mem::replace(&mut self.role, Role::Invariant), self.chain.take());
+        let facts = std::mem::take(&mut self.facts);
+        let formulas: Vec<Formula> = block.invariants.iter().map(|own| self.formula(own)).collect();
+        let own = std::mem::replace(&mut self.facts, facts);
+        self.facts.constants.extend(own.constants);
+        self.facts.invariant_calls.extend(own.calls);
+        (self.role, self.chain) = (role, chain);
+        formulas.iter().flat_map(Formula::conjuncts).cloned().collect()
+    }
+
+    pub fn refuse_invariants(&mut self, block: &ast::Block) {
+        if let Some(first) = block.invariants.first() {
+            let message = "only an inductive predicate or a `step` clause has invariants";
+            let diagnostic = Diagnostic::new(Code::BadInvariant, first.span, message);
+            self.report.push(diagnostic.help("the prover reads anything else in full; remove it"));
+        }
+    }
+
+    /// A chain that is named by `as` takes the conjuncts after it as its own.
+    pub fn conjunction(&mut self, conjuncts: &[&Expr]) -> Vec<Formula> {
+        let mut formulas = Vec::new();
+        for (position, conjunct) in conjuncts.iter().enumerate() {
+            if matches!(conjunct.kind, ExprKind::ChainCall { alias: Some(_), .. }) {
+                let rest = &conjuncts[position + 1..];
+                formulas.extend(self.scoped(|body| body.nested_chain(conjunct, rest)));
+                break;
+            }
+            formulas.push(self.formula(conjunct));
+        }
+        formulas
+    }
+
+    fn nested_chain(&mut self, expr: &Expr, rest: &[&Expr]) -> Option<Formula> {
+        let call = self.chain_call(expr);
+        let span = rest.last().map_or(expr.span, |last| expr.span.to(last.span));
+        let rest = FormulaKind::And(self.conjunction(rest)).at(span);
+        self.facts.has_grounds = true;
+        Some(FormulaKind::Chain(Box::new(call?), Box::new(rest)).at(span))
     }
 
     /// A part in error becomes `true`, so that checking can go on.
@@ -35,6 +77,9 @@ impl Body<'_> {
             ExprKind::Name(name) if name == "true" => FormulaKind::And(Vec::new()),
             ExprKind::Name(name) if name == "false" => FormulaKind::Or(Vec::new()),
             ExprKind::Not(inner) => FormulaKind::Not(Box::new(self.formula(inner))),
+            ExprKind::Connective(Connective::And, _, operands) => {
+                FormulaKind::And(self.conjunction(&operands.iter().collect::<Vec<_>>()))
+            }
             ExprKind::Connective(connective, _, operands) => {
                 let mut operands: Vec<Formula> =
                     operands.iter().map(|operand| self.formula(operand)).collect();
@@ -42,8 +87,7 @@ impl Body<'_> {
                 match connective {
                     Connective::Implies => FormulaKind::Implies(next(), next()),
                     Connective::Iff => FormulaKind::Iff(next(), next()),
-                    Connective::And => FormulaKind::And(operands),
-                    Connective::Or => FormulaKind::Or(operands),
+                    _ => FormulaKind::Or(operands),
                 }
             }
             ExprKind::Compare(comparison, left, right) if let Some(kind) = self.kind => {
@@ -52,16 +96,26 @@ impl Body<'_> {
             }
             // The rest speaks of slots, links or a state, and a kind comes before all those.
             _ if let Some(kind) = self.kind => self.call_of_relation(kind, expr)?,
+            _ if self.is_chain_call(expr) => {
+                return self.scoped(|body| body.nested_chain(expr, &[]));
+            }
             ExprKind::Call(call) => return self.call(call, span),
-            ExprKind::ChainCall { .. } => return self.fail(misplaced_chain(span)),
             ExprKind::Name(name) if name == "first" && self.chain.is_some() => FormulaKind::First,
             ExprKind::Quantified(quantified) => self.scoped(|body| body.quantified(quantified)),
-            ExprKind::Compare(sign @ (Comparison::Equal | Comparison::NotEqual), left, right) => {
+            ExprKind::Compare(sign @ (Comparison::Equal | Comparison::NotEqual), left, right)
+                if !self.is_integer(left) && !self.is_integer(right) =>
+            {
                 let (a, b) = (self.infer(left), self.infer(right));
                 let equal = self.equal((a?, left.span), (b?, right.span))?.at(span);
                 return Some(if *sign == Comparison::Equal { equal } else { equal.negated() });
             }
-            ExprKind::Compare(..) => return self.refuse_arithmetic(expr),
+            ExprKind::Compare(comparison, left, right) => {
+                let (reported, a) = (self.report.len(), self.integer(left));
+                let (with_left, b) = (self.report.len(), self.integer(right));
+                // `a.row < b.row` is one mistake.
+                self.report.truncate(if with_left > reported { with_left } else { usize::MAX });
+                FormulaKind::Compare(*comparison, a?, b?)
+            }
             ExprKind::In { is_negated, member, holder } => {
                 let (a, b) = (self.infer(member), self.infer(holder));
                 let is_in = self.member((a?, member.span), (b?, holder.span))?.at(span);
@@ -112,22 +166,33 @@ impl Body<'_> {
         {
             return Some(FormulaKind::SameStep(a.clone(), b.clone()));
         }
-        if let (Typed::Set(_, sort), _) | (_, Typed::Set(_, sort)) = (&a, &b) {
-            let sort = *sort;
+        let sets =
+            [&a, &b].into_iter().filter(|own| matches!(own, Typed::Set(..) | Typed::List(_)));
+        let sets = sets.min_by_key(|own| matches!(own, Typed::List(_)));
+        if let Some(sort) = sets.and_then(|set| self.member_sort(set)) {
             let (a, b) = (self.collection(a, sort, a_span)?, self.collection(b, sort, b_span)?);
-            let span = a_span.to(b_span);
-            let variable = self
-                .hidden_variable(&Name { text: "member".to_owned(), span }, Type::Element(sort));
-            let [in_a, in_b] = [a, b]
-                .map(|set| Box::new(FormulaKind::Member(Term::Variable(variable), set).at(span)));
-            let each = Binder { variable, range: Range::Elements(Collection::All(sort)) };
-            let same = Box::new(FormulaKind::Iff(in_a, in_b).at(span));
-            return Some(FormulaKind::Quantified(Quantifier::ForAll, vec![each], same));
+            return Some(self.same_members(a, b, sort, a_span.to(b_span)));
         }
         let Some(sort) = self.widest([&a, &b]) else {
             return self.mismatch(a_span, "a term", &self.describe(&a));
         };
         Some(FormulaKind::Equal(self.fit(a, sort, a_span)?, self.fit(b, sort, b_span)?))
+    }
+
+    pub fn same_members(
+        &mut self,
+        a: Collection,
+        b: Collection,
+        sort: Sort,
+        span: Span,
+    ) -> FormulaKind {
+        let variable =
+            self.hidden_variable(&Name { text: "member".to_owned(), span }, Type::Element(sort));
+        let [in_a, in_b] =
+            [a, b].map(|set| Box::new(FormulaKind::Member(Term::Variable(variable), set).at(span)));
+        let each = Binder { variable, range: Range::Elements(Collection::All(sort)) };
+        let same = Box::new(FormulaKind::Iff(in_a, in_b).at(span));
+        FormulaKind::Quantified(Quantifier::ForAll, vec![each], same)
     }
 
     fn member(
@@ -225,7 +290,7 @@ impl Body<'_> {
 
     /// The slot of a link in a picture, its two labels, and where it stands.
     pub fn link(&mut self, link: &Link) -> Option<(Term, Term, Term, Span)> {
-        let right = link.right.as_ref()?;
+        let right = &link.right;
         let (holder, a, b) = (self.infer(&link.holder), self.infer(&link.left), self.infer(right));
         let slot = match holder? {
             Typed::Term(cell, Sort::Cell) => apply(Function::Rc, [cell]),

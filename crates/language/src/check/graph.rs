@@ -2,13 +2,14 @@
 
 use super::Checker;
 use super::terms::constant_error;
-use crate::logic::{ChainId, FieldId, Formula, FormulaKind, PredicateId};
+use crate::logic::{Callee, ChainId, FieldId, Formula, FormulaKind, Lemmas, PredicateId};
 use crate::syntax::ast::Name;
 use crate::syntax::{Code, Diagnostic, Span};
 use std::ops::Range;
 
 /// How deeply a formula may nest once its predicates are written out. Later stages recurse.
 const MAX_DEPTH: usize = 1000;
+const CHAIN_DEPTH: usize = 100;
 const MAX_CONSTANTS_SHOWN: usize = 20;
 
 /// What a definition contains; after analysis, also what those that it calls contain.
@@ -16,6 +17,14 @@ const MAX_CONSTANTS_SHOWN: usize = 20;
 pub struct Facts {
     pub calls: Vec<(PredicateId, Span)>,
     pub chains: Vec<(ChainId, Span)>,
+    /// The calls in its invariants, which are no part of its meaning.
+    pub invariant_calls: Vec<(PredicateId, Span)>,
+    pub lemmas: Vec<Lemmas>,
+    /// Whether it calls a chain.
+    pub searches: bool,
+    /// Whether it calls an inductive predicate or a nested chain, or ranges over a lemma.
+    pub has_grounds: bool,
+    pub has_comprehension: bool,
     pub constants: Vec<Span>,
     pub blocks: Option<Span>,
     pub depth: usize,
@@ -31,6 +40,32 @@ impl Facts {
         self.constants.dedup();
         self.constants.truncate(MAX_CONSTANTS_SHOWN);
         self.blocks = self.blocks.or(callee.blocks.map(|_| call));
+        self.add_flags(callee);
+    }
+
+    /// Adds those of another part of the same definition.
+    pub fn append(&mut self, part: Facts) {
+        self.add_flags(&part);
+        self.calls.extend(part.calls);
+        self.chains.extend(part.chains);
+        self.invariant_calls.extend(part.invariant_calls);
+        self.constants.extend(part.constants);
+        self.blocks = self.blocks.or(part.blocks);
+    }
+
+    fn add_flags(&mut self, other: &Facts) {
+        self.lemmas.extend(&other.lemmas);
+        self.lemmas.sort();
+        self.lemmas.dedup();
+        self.searches |= other.searches;
+        self.has_grounds |= other.has_grounds;
+        self.has_comprehension |= other.has_comprehension;
+    }
+
+    /// The predicates and chains that it calls itself.
+    pub fn callees(&self) -> impl Iterator<Item = (Callee, Span)> {
+        let predicates = self.calls.iter().map(|&(id, span)| (Callee::Predicate(id), span));
+        predicates.chain(self.chains.iter().map(|&(id, span)| (Callee::Chain(id), span)))
     }
 }
 
@@ -66,69 +101,141 @@ pub fn postorder(
     (order, circles)
 }
 
-impl Checker {
-    pub(super) fn analyse_predicates(&mut self, first: usize) {
-        let calls = |caller: usize| {
-            self.predicate_facts[caller].calls.iter().map(|&(id, span)| (id.0, span)).collect()
-        };
-        let (order, circles) = postorder(first..self.predicate_facts.len(), calls);
-        for (predicate, span) in circles {
-            let name = &self.program.predicates[predicate].name;
-            let diagnostic = Diagnostic::new(
-                Code::RecursivePredicate,
-                span,
-                format!("`{}` is defined in terms of itself", name.text),
-            )
-            .label("this call closes the circle")
-            .related(name.span, "declared here")
-            .help("a predicate is an abbreviation; for something that repeats, write a `chain`");
-            self.diagnostics.push(diagnostic);
-        }
-        for id in order {
-            let mut facts = self.predicate_facts[id].clone();
-            self.absorb_calls(&mut facts);
-            let predicate = &self.program.predicates[id];
-            facts.unguarded = self.unguarded_reads(&predicate.body);
-            facts.depth = self.depth(&predicate.body);
-            if facts.depth > MAX_DEPTH {
-                let message = format!(
-                    "written out, `{}` nests more than {MAX_DEPTH} deep",
-                    predicate.name.text
-                );
-                self.diagnostics.push(
-                    Diagnostic::new(Code::TooLarge, predicate.name.span, message)
-                        .help("use fewer layers of predicates"),
-                );
-                facts.depth = 0;
+/// The largest groups of nodes that all lead to each other, each after those that it leads to.
+/// This is Kosaraju's algorithm.
+fn circles(count: usize, edges: impl Fn(usize) -> Vec<(usize, Span)>) -> Vec<Vec<usize>> {
+    let mut callers = vec![Vec::new(); count];
+    for node in 0..count {
+        edges(node).into_iter().for_each(|(next, _)| callers[next].push(node));
+    }
+    let (mut groups, mut is_placed) = (Vec::new(), vec![false; count]);
+    for root in postorder(0..count, edges).0.into_iter().rev() {
+        let (mut group, mut pending) = (Vec::new(), vec![root]);
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut is_placed[node], true) {
+                group.push(node);
+                pending.extend(&callers[node]);
             }
-            self.predicate_facts[id] = facts;
+        }
+        group.sort_unstable();
+        groups.extend((!group.is_empty()).then_some(group));
+    }
+    groups.reverse();
+    groups
+}
+
+impl Checker {
+    pub(super) fn facts(&self, callee: Callee) -> &Facts {
+        match callee {
+            Callee::Predicate(id) => &self.predicate_facts[id.0],
+            Callee::Chain(id) => &self.chain_sources[id.0].facts,
+            Callee::Lemmas(_) => unreachable!("a lemma is analysed as a rule is"),
+        }
+    }
+
+    fn facts_mut(&mut self, callee: Callee) -> &mut Facts {
+        match callee {
+            Callee::Predicate(id) => &mut self.predicate_facts[id.0],
+            Callee::Chain(id) => &mut self.chain_sources[id.0].facts,
+            Callee::Lemmas(_) => unreachable!("a lemma is analysed as a rule is"),
+        }
+    }
+
+    /// Analyses the predicates and the chains from these on, each after those that it calls.
+    pub(super) fn analyse_definitions(&mut self, first_predicate: usize, first_chain: usize) {
+        let predicates = (first_predicate..self.program.predicates.len()).map(PredicateId);
+        let chains = (first_chain..self.program.chains.len()).map(ChainId);
+        let chains_at = predicates.len();
+        let nodes: Vec<Callee> =
+            predicates.map(Callee::Predicate).chain(chains.map(Callee::Chain)).collect();
+        let position = |(callee, span)| match callee {
+            Callee::Predicate(id) => Some((id.0.checked_sub(first_predicate)?, span)),
+            Callee::Chain(id) => Some((chains_at + id.0.checked_sub(first_chain)?, span)),
+            Callee::Lemmas(_) => None,
+        };
+        let edges = |node: usize| self.facts(nodes[node]).callees().filter_map(position).collect();
+        for group in circles(nodes.len(), edges) {
+            let group: Vec<Callee> = group.into_iter().map(|node| nodes[node]).collect();
+            self.check_recursion(&group);
+            let mut shared = Facts::default();
+            for &member in &group {
+                let mut facts = self.facts(member).clone();
+                self.absorb_calls(&mut facts);
+                shared.absorb(&facts, facts.blocks.unwrap_or_default());
+                *self.facts_mut(member) = facts;
+            }
+            for &member in &group {
+                self.facts_mut(member).absorb(&shared, shared.blocks.unwrap_or_default());
+                self.analyse(member);
+            }
+        }
+        nodes.into_iter().for_each(|node| self.check_invariant_calls(node));
+    }
+
+    /// Those that it calls have been analysed.
+    fn analyse(&mut self, callee: Callee) {
+        let program = &self.program;
+        let misplaced = self.misplaced_chains(self.facts(callee), || program.uses_of(callee));
+        self.diagnostics.extend(misplaced);
+        let (name, depth) = match callee {
+            Callee::Predicate(id) => {
+                self.predicate_facts[id.0].unguarded = self.unguarded_reads(&program[id].body);
+                (&program[id].name, self.depth(&program[id].body))
+            }
+            Callee::Chain(id) => {
+                let conjuncts = program[id].clauses.iter().flat_map(|own| &own.pattern.conjuncts);
+                (&program[id].name, conjuncts.map(|own| self.depth(own)).max().unwrap_or(0))
+            }
+            Callee::Lemmas(_) => return,
+        };
+        if depth > MAX_DEPTH {
+            let message = format!("written out, `{}` nests more than {MAX_DEPTH} deep", name.text);
+            let diagnostic = Diagnostic::new(Code::TooLarge, name.span, message);
+            self.diagnostics.push(diagnostic.help("use fewer layers of predicates"));
+        }
+        self.facts_mut(callee).depth = if depth > MAX_DEPTH { 0 } else { depth };
+    }
+
+    /// An invariant is what the prover knows of a definition, so it must not rest on another such.
+    fn check_invariant_calls(&mut self, callee: Callee) {
+        for (id, span) in self.facts(callee).invariant_calls.clone() {
+            self.predicate_facts[id.0].is_called = true;
+            let Facts { has_grounds, constants, .. } = &self.predicate_facts[id.0];
+            if *has_grounds || !constants.is_empty() {
+                let message = "an invariant can call only plain predicates, without constants";
+                let diagnostic = Diagnostic::new(Code::BadInvariant, span, message);
+                self.diagnostics.push(diagnostic.help("say what is `true(…)`, or a candidate"));
+            }
         }
     }
 
     pub(super) fn absorb_calls(&mut self, facts: &mut Facts) {
-        for (callee, span) in facts.calls.clone() {
-            self.predicate_facts[callee.0].is_called = true;
-            facts.absorb(&self.predicate_facts[callee.0], span);
+        for (callee, span) in facts.callees().collect::<Vec<_>>() {
+            self.facts_mut(callee).is_called = true;
+            facts.absorb(self.facts(callee), span);
         }
+        facts.searches |= !facts.chains.is_empty();
     }
 
     fn depth(&self, formula: &Formula) -> usize {
-        match &formula.kind {
-            FormulaKind::Call(callee, _) => 1 + self.predicate_facts[callee.0].depth,
-            _ => {
-                1 + formula.children().into_iter().map(|child| self.depth(child)).max().unwrap_or(0)
+        let callee = match &formula.kind {
+            FormulaKind::Call(id, _) => self.predicate_facts[id.0].depth,
+            // A search takes far more of the stack than a formula does.
+            FormulaKind::Chain(call, _) => {
+                CHAIN_DEPTH + self.chain_sources[call.chain.0].facts.depth
             }
-        }
+            _ => 0,
+        };
+        let sets = formula.reads().comprehensions.into_iter().map(|inner| &inner.whole);
+        let parts = formula.children().into_iter().chain(sets);
+        1 + parts.map(|part| self.depth(part)).fold(callee, usize::max)
     }
 
     /// Reports the constants that hide in what a rule calls.
     pub(super) fn analyse_rule(&mut self, rule: &Name, facts: &mut Facts) {
         self.absorb_calls(facts);
-        let predicates = facts.calls.iter().map(|&(id, span)| (&self.predicate_facts[id.0], span));
-        let chains = facts.chains.iter().map(|&(id, span)| (&self.chain_sources[id.0].facts, span));
-        for (callee, call) in predicates.chain(chains) {
-            facts.blocks = facts.blocks.or(callee.blocks.map(|_| call));
-            for &constant in &callee.constants {
+        for (callee, call) in facts.callees() {
+            for constant in self.facts(callee).constants.clone() {
                 let text = self.program.sources.slice(constant);
                 let diagnostic =
                     constant_error(Code::ConstantInCondition, "a condition", text, constant);

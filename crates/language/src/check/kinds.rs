@@ -145,7 +145,12 @@ impl Checker {
                 (FormulaKind::Related(Relation::Neighbours, a, b).at(name.span), 0)
             }
         };
-        let predicate = Predicate { name: name.clone(), variables: body.variables, body: formula };
+        let predicate = Predicate {
+            name: name.clone(),
+            variables: body.variables,
+            body: formula,
+            induction: None,
+        };
         Ok(KindRelation { predicate, is_read: matches!(definition, Definition::Read), size })
     }
 

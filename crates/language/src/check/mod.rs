@@ -7,6 +7,7 @@ mod binders;
 mod body;
 mod calls;
 mod chains;
+mod counts;
 mod derived;
 mod families;
 mod fields;
@@ -14,6 +15,7 @@ mod formulas;
 mod graph;
 mod kind_lines;
 mod kinds;
+mod lemmas;
 mod library;
 mod load;
 mod mentions;
@@ -21,6 +23,7 @@ mod module;
 mod names;
 mod pattern;
 mod previous;
+mod recursion;
 mod rules;
 mod terms;
 mod theories;
@@ -112,7 +115,10 @@ impl Checker {
         let scope = self.command_line_scope();
         let mut body = Body { regions, ..Body::new(self, &scope, Role::Query) };
         let pattern = body.query(&query);
-        let (variables, _, mut report) = body.finish();
+        let (variables, mut facts, mut report) = body.finish();
+        self.absorb_calls(&mut facts);
+        let body = RuleBody { variables, pattern, ..RuleBody::default() };
+        report.extend(self.misplaced_chains(&facts, || body.uses()));
         report.retain(Diagnostic::is_error);
         if !report.is_empty() {
             return Err(report);
@@ -122,7 +128,7 @@ impl Checker {
             name: syntax::ast::Name { text: "the query".to_owned(), span },
             doc: Default::default(),
             span,
-            body: RuleBody { variables, pattern, ..RuleBody::default() }.into(),
+            body: body.into(),
             mirror: Mirror::NONE,
             fixed: Vec::new(),
             level: Count::Literal(0),

@@ -17,6 +17,7 @@ impl Checker {
         let first_chain = self.program.chains.len();
         let first_theory = self.program.theories.len();
 
+        self.declare_lemmas(module, &items);
         let mut predicates = Vec::new();
         let mut others = Vec::new();
         for item in items {
@@ -49,13 +50,14 @@ impl Checker {
                 _ => others.push(item),
             }
         }
-        for (id, predicate) in &predicates {
-            self.define_predicate(&scope, None, *id, predicate);
-        }
         let chains: Vec<ChainId> = (first_chain..self.program.chains.len()).map(ChainId).collect();
-        chains.iter().for_each(|&chain| self.define_chain(chain));
-        self.analyse_predicates(first_predicate);
-        chains.iter().for_each(|&chain| self.analyse_chain(chain));
+        self.define_chains(&chains, |checker| {
+            for (id, predicate) in &predicates {
+                checker.define_predicate(&scope, None, *id, predicate);
+            }
+        });
+        self.analyse_definitions(first_predicate, first_chain);
+        chains.iter().for_each(|&chain| self.check_previous(chain));
 
         let first_zt = ZtId(self.program.zts.len());
         self.define_rules(module, &others);
@@ -93,6 +95,7 @@ impl Checker {
             self.block_uses.push(blocks);
         }
         self.modules[module.0].rules = (first_rule..self.program.rules.len()).map(RuleId).collect();
+        self.analyse_lemmas(first_rule);
         self.derive_rules(&scope, derived);
         (first_rule..self.program.rules.len()).for_each(|id| self.warn_if_out_of_reach(RuleId(id)));
     }
@@ -127,6 +130,7 @@ impl Checker {
             body: Formula::truth(name.span),
             name,
             variables: Vec::new(),
+            induction: None,
         });
         self.call_forms.push(form);
         self.predicate_facts.push(Facts::default());
@@ -152,15 +156,16 @@ impl Checker {
         predicate: &ast::Predicate,
     ) {
         let mut body = Body::new(self, scope, Role::Definition).inside(chain);
-        let (_, mut conjuncts) = body.parameters(&predicate.indices, &predicate.parameters);
+        let (types, mut conjuncts) = body.parameters(&predicate.indices, &predicate.parameters);
         let formula = body.block(&predicate.body);
+        let induction = body.induction(id, predicate, types.iter().flatten().count());
         if matches!(predicate.body.formula.kind, ast::ExprKind::Name(_)) {
             // `true` or `false`: a blank for derived chains to fill in.
             body.uses.extend((0..body.variables.len()).map(crate::logic::VarId));
         }
         let (variables, facts, report) = body.finish();
         let defined = &mut self.program.predicates[id.0];
-        defined.variables = variables;
+        (defined.variables, defined.induction) = (variables, induction);
         defined.body = if conjuncts.is_empty() {
             formula
         } else {
@@ -174,6 +179,9 @@ impl Checker {
 
     fn check_attribute_names(&mut self, item: &Item) {
         let (what, allowed): (_, &[&str]) = match item.kind {
+            ItemKind::Rule(ast::Rule { claim: Some(_), .. }) => {
+                ("a lemma", &["level", "shows", "assumes"])
+            }
             ItemKind::Rule(_) => ("a rule", &["level", "shows", "assumes", "keeps"]),
             ItemKind::DerivedRule(_) => ("a derived rule", &["level"]),
             ItemKind::Theory(_) => ("a theory", &["confluent"]),
@@ -187,7 +195,7 @@ impl Checker {
                 self.diagnostics.push(duplicate(name, first.name.span).help("remove one of them"));
             } else if !allowed.contains(&name.text.as_str()) {
                 let help = match allowed {
-                    [] => "only rules and theories take attributes".to_owned(),
+                    [] => "only rules, lemmas and theories take attributes".to_owned(),
                     _ => format!("it takes `@{}`", allowed.join("`, `@")),
                 };
                 let message = format!("{what} has no attribute `@{}`", name.text);

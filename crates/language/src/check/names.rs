@@ -21,6 +21,8 @@ pub struct Module {
     pub predicates: HashMap<String, Vec<PredicateId>>,
     pub chains: HashMap<String, ChainId>,
     pub kinds: HashMap<String, KindId>,
+    /// The lemmas, as sorts. They are also listed, as rules are.
+    pub lemmas: HashMap<String, (RuleId, Span)>,
     pub listed: HashMap<String, (Listed, Span)>,
     /// The doc comment and the text of each predicate.
     pub predicate_sources: HashMap<String, Vec<(String, Span)>>,

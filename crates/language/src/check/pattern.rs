@@ -16,49 +16,52 @@ pub fn conjuncts(expr: &Expr) -> Vec<&Expr> {
     }
 }
 
-pub fn misplaced_chain(span: Span) -> Diagnostic {
-    let message =
-        "a chain can be called only as a top-level conjunct of a rule's condition or of a query";
-    Diagnostic::new(Code::MisplacedChain, span, message).help(
-        "join it to the rest with `and`; for an `or`, write two rules. Only chains take `partial` \
-         and `as`",
-    )
-}
-
 impl Body<'_> {
     pub fn pattern(&mut self, binders: Vec<Binder>, condition: Option<&Expr>) -> Pattern {
         let bounded = binders.iter().filter(|binder| binder.is_bounded());
         self.uses.extend(bounded.map(|binder| binder.variable));
-        let mut pattern = Pattern { binders, ..Pattern::default() };
+        let conjuncts = condition.map(conjuncts).unwrap_or_default();
         // Chains come first, since the other conjuncts may read their steps.
-        let mut others = Vec::new();
-        for conjunct in condition.map(conjuncts).unwrap_or_default() {
-            let (partial, callee, alias) = match &conjunct.kind {
-                ExprKind::ChainCall { partial, call, alias } => (*partial, &**call, alias.as_ref()),
-                _ => (false, conjunct, None),
-            };
-            let ExprKind::Call(call) = &callee.kind else {
-                others.push(conjunct);
-                continue;
-            };
-            match self.checker.find_chain(self.scope, &call.name.text) {
-                Some(chain) => {
-                    pattern.chains.extend(self.chain_call(chain, call, partial, alias, callee.span))
-                }
-                None if partial || alias.is_some() => {
-                    alias.iter().for_each(|alias| self.bind_name(alias, Meaning::Unknown));
-                    if self.call(call, callee.span).is_some() {
-                        self.report.push(misplaced_chain(conjunct.span));
-                    }
-                }
-                None => others.push(conjunct),
-            }
-        }
-        pattern.conjuncts = others.into_iter().map(|conjunct| self.formula(conjunct)).collect();
-        pattern
+        let (calls, others): (Vec<_>, Vec<_>) =
+            conjuncts.into_iter().partition(|conjunct| self.is_chain_call(conjunct));
+        let chains = calls.into_iter().filter_map(|call| self.chain_call(call)).collect();
+        let conjuncts = others.into_iter().map(|conjunct| self.formula(conjunct)).collect();
+        Pattern { binders, chains, conjuncts }
     }
 
-    fn chain_call(
+    fn chain_named(&self, call: &ast::Call) -> Option<ChainId> {
+        let name = &call.name.text;
+        if self.is_local(name) { None } else { self.checker.find_chain(self.scope, name) }
+    }
+
+    /// Whether it calls a chain, or has the `partial` or the `as` of such a call.
+    pub fn is_chain_call(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::ChainCall { .. } => true,
+            ExprKind::Call(call) => self.chain_named(call).is_some(),
+            _ => false,
+        }
+    }
+
+    /// Declares the name after `as`, if there is one.
+    pub fn chain_call(&mut self, expr: &Expr) -> Option<ChainCall> {
+        let (partial, callee, alias) = match &expr.kind {
+            ExprKind::ChainCall { partial, call, alias } => (*partial, &**call, alias.as_ref()),
+            _ => (false, expr, None),
+        };
+        if let ExprKind::Call(call) = &callee.kind
+            && let Some(chain) = self.chain_named(call)
+        {
+            return self.call_of_chain(chain, call, partial, alias, callee.span);
+        }
+        alias.iter().for_each(|alias| self.bind_name(alias, Meaning::Unknown));
+        self.try_formula(callee)?;
+        let message = "only a chain takes `partial` and `as`";
+        let diagnostic = Diagnostic::new(Code::MisplacedChain, expr.span, message);
+        self.fail(diagnostic.help("write it like `partial whip[3](z) as c`"))
+    }
+
+    fn call_of_chain(
         &mut self,
         chain: ChainId,
         call: &ast::Call,
@@ -77,7 +80,11 @@ impl Body<'_> {
         };
         let (length, arguments) = arguments?;
         let clauses = &self.checker.program[chain].clauses;
-        if !partial && !clauses.is_empty() && clauses.iter().all(|clause| !clause.is_end) {
+        if !partial
+            && clauses.len() == self.checker.chain_sources[chain.0].clause_names.len()
+            && !clauses.is_empty()
+            && clauses.iter().all(|clause| !clause.is_end)
+        {
             let diagnostic = Diagnostic::new(
                 Code::BadChain,
                 span,
@@ -92,7 +99,16 @@ impl Body<'_> {
             );
             self.report.push(diagnostic.help("only a `partial` chain can be empty"));
         }
-        Some(ChainCall { chain, length, arguments, partial, trail, named: alias.is_some() })
+        let is_up_to = call.is_up_to;
+        Some(ChainCall {
+            chain,
+            length,
+            is_up_to,
+            arguments,
+            partial,
+            trail,
+            named: alias.is_some(),
+        })
     }
 
     /// A query's variables are those that it declares, those of a leading `exists`, and the rest.
@@ -137,7 +153,7 @@ impl Body<'_> {
     pub fn link_pieces(&mut self, link: &ast::Link) -> Vec<Piece> {
         let holder =
             self.infer(&link.holder).and_then(|typed| self.printable(typed, link.holder.span));
-        let braces = self.braces([Some(&link.left), link.right.as_ref()]);
+        let braces = self.braces([Some(&link.left), Some(&link.right)]);
         holder.map(|(what, sort)| Piece::Elements(what, sort)).into_iter().chain([braces]).collect()
     }
 

@@ -5,11 +5,7 @@ use crate::logic::*;
 use crate::syntax::{Code, Diagnostic, Span};
 
 impl Checker {
-    pub(super) fn analyse_chain(&mut self, id: ChainId) {
-        let mut facts = std::mem::take(&mut self.chain_sources[id.0].facts);
-        self.absorb_calls(&mut facts);
-        self.chain_sources[id.0].facts = facts;
-
+    pub(super) fn check_previous(&mut self, id: ChainId) {
         let chain = &self.program[id];
         for clause in &chain.clauses {
             let whole = FormulaKind::And(clause.pattern.conjuncts.clone()).at(chain.name.span);
@@ -40,8 +36,10 @@ impl Checker {
         }
         let is_previous =
             |step: &Step| step.trail == Trail::Earlier && !matches!(step.at, StepAt::Variable(_));
-        let own = formula.reads().fields.into_iter().filter(|(step, _)| is_previous(step));
+        let Reads { fields, comprehensions, .. } = formula.reads();
+        let own = fields.into_iter().filter(|(step, _)| is_previous(step));
         let mut reads: Vec<_> = own.map(|(_, field)| (field, formula.span)).collect();
+        reads.extend(comprehensions.iter().flat_map(|inner| self.unguarded_reads(&inner.whole)));
         if let FormulaKind::Call(callee, _) = &formula.kind {
             reads.extend(&self.predicate_facts[callee.0].unguarded);
         }

@@ -1,4 +1,4 @@
-//! Checks a rule: its condition, its targets and its attributes.
+//! Checks a rule or a lemma: its condition, its targets and its attributes.
 
 use super::Checker;
 use super::body::{Body, Role};
@@ -52,7 +52,15 @@ impl Checker {
         let level = body.level(rule, item, &indices);
         let binders = body.binders(&rule.parameters);
         body.define(&rule.definitions);
-        let pattern = body.pattern(binders, rule.condition.as_ref());
+        let pattern = match (&rule.claim, &rule.condition) {
+            // Many instances have the same guardians, so a lemma's chains are not its variables.
+            (Some(_), Some(condition)) => Pattern {
+                conjuncts: body.conjunction(&conjuncts(condition)),
+                ..body.pattern(binders, None)
+            },
+            _ => body.pattern(binders, rule.condition.as_ref()),
+        };
+        let claim = rule.claim.as_ref().and_then(|claim| body.scoped(|body| body.claim(claim)));
         let shared_uses = body.uses.len();
         let targets: Vec<Target> = rule
             .targets
@@ -71,21 +79,27 @@ impl Checker {
         let (variables, mut facts, report) = body.finish();
         self.diagnostics.extend(report);
         self.analyse_rule(&rule.name, &mut facts);
+        let body = RuleBody {
+            variables,
+            indices,
+            pattern,
+            targets,
+            shows,
+            assumes_unique,
+            keeps_one,
+            witness,
+            zt: None,
+            claim,
+            lemmas: facts.lemmas.clone(),
+            has_grounds: facts.has_grounds,
+            prints_from_state: facts.has_grounds || facts.has_comprehension,
+        };
+        self.diagnostics.extend(self.misplaced_chains(&facts, || body.uses()));
         let checked = Rule {
             name: rule.name.clone(),
             doc: RuleDoc::new(&item.doc),
             span: item.span,
-            body: Arc::new(RuleBody {
-                variables,
-                indices,
-                pattern,
-                targets,
-                shows,
-                assumes_unique,
-                keeps_one,
-                witness,
-                zt: None,
-            }),
+            body: Arc::new(body),
             mirror: Mirror::NONE,
             fixed: Vec::new(),
             level,
@@ -122,6 +136,10 @@ impl Body<'_> {
         self.uses.extend(indices.iter().map(|index| index.variable));
         let add = |sum, index| Count::Operation(Operator::Plus, Box::new(sum), Box::new(index));
         indices.iter().map(|index| Count::Index(index.variable)).reduce(add).unwrap_or_else(|| {
+            // A lemma is no step, so its level matters only to `--max-level`.
+            if rule.claim.is_some() {
+                return Count::Literal(1);
+            }
             let message = format!("`{}` has no level, so it gets level 1", rule.name.text);
             let help = "say how hard it is with a line such as `@level(2)` above it";
             self.report
@@ -166,6 +184,11 @@ impl Body<'_> {
         let binders = self.binders(&target.binders);
         let first_inner = binders.last().map_or(first_inner, |binder| binder.variable.0 + 1);
         let pattern = self.pattern(binders, target.condition.as_ref());
+        let is_ground = |own: &Use| match own.callee {
+            Callee::Predicate(_) => self.checker.facts(own.callee).has_grounds,
+            Callee::Chain(_) | Callee::Lemmas(_) => true,
+        };
+        let has_grounds = pattern.uses(&self.variables).iter().any(is_ground);
         let action_uses = self.uses.len();
         self.role = Role::Action;
         let actions = self.actions(&target.action);
@@ -193,7 +216,7 @@ impl Body<'_> {
             .help(format!("say in the condition, or after `where`, which `{name}` is meant"));
             self.report.push(diagnostic);
         }
-        Target { pattern, actions }
+        Target { pattern, actions, has_grounds }
     }
 
     fn witness(&mut self, witness: &ast::Witness, is_of_use: bool) -> Option<Witness> {
@@ -263,7 +286,8 @@ impl Body<'_> {
                 .flat_map(|target| &target.actions)
                 .any(|action| action.label.variables().contains(&binder.variable))
         };
-        let is_plain = targets.iter().all(|target| target.pattern.binders.is_empty());
+        let is_plain =
+            rule.claim.is_none() && targets.iter().all(|target| target.pattern.binders.is_empty());
         if is_plain && pattern.binders.iter().all(concluded) {
             Vec::new()
         } else {

@@ -6,9 +6,11 @@ use crate::board::{Function, Relation, Sort};
 use crate::logic::*;
 use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::syntax::{Code, Diagnostic, Span};
+use std::sync::Arc;
 
 /// `let` copies terms, so that a few lines could otherwise make one of any size.
 const MAX_TERM_SIZE: usize = 200;
+const TUPLES: &str = "a set of combinations";
 
 #[derive(Clone)]
 pub enum Typed {
@@ -20,6 +22,9 @@ pub enum Typed {
     Undeclared(String),
     Step(Step, ChainId),
     Trail(Trail, ChainId),
+    Integer(Count),
+    /// A comprehension whose members are not elements, so that it can only be counted.
+    Tuples(Arc<Comprehension>),
 }
 
 impl Typed {
@@ -67,6 +72,8 @@ impl Body<'_> {
             Typed::Undeclared(_) => "of unknown sort".to_owned(),
             Typed::Step(..) => "a step".to_owned(),
             Typed::Trail(..) => "a chain's steps".to_owned(),
+            Typed::Integer(_) => "an integer".to_owned(),
+            Typed::Tuples(_) => TUPLES.to_owned(),
         }
     }
 
@@ -80,12 +87,16 @@ impl Body<'_> {
             ExprKind::Field(owner, field) => {
                 self.infer(owner).and_then(|typed| self.field(typed, owner, field))?
             }
+            ExprKind::Arithmetic(..) => Typed::Integer(self.integer(expr)?),
+            ExprKind::Call(call) if self.is_count(call) => Typed::Integer(self.integer(expr)?),
+            ExprKind::Comprehension(binders, condition) => {
+                self.scoped(|body| body.comprehension(binders, condition, expr.span))?
+            }
             ExprKind::Call(call) => self.function(call, expr.span)?,
             ExprKind::List(items) => {
                 let items: Vec<_> = items.iter().map(|item| self.element(item)).collect();
                 Typed::List(items.into_iter().collect::<Option<_>>()?)
             }
-            ExprKind::Arithmetic(..) => return self.refuse_arithmetic(expr),
             _ => return self.mismatch(expr.span, "a term", "a formula"),
         };
         if matches!(&typed, Typed::Term(term, _) if size(term) > MAX_TERM_SIZE) {
@@ -185,6 +196,9 @@ impl Body<'_> {
             ("a formula", "of unknown sort") => "a query is a formula, such as `bivalue(a, x, \
                                                  y)`; to find a rule's instances, use `match`"
                 .to_owned(),
+            (_, TUPLES) => "`count(…)` can count it; a set whose members can be used has one \
+                            variable, which is an element"
+                .to_owned(),
             (_, "of unknown sort") => {
                 format!("declare it before the query, as in `{text}: Label where …`")
             }
@@ -271,7 +285,7 @@ impl Body<'_> {
         let (code, place) = match self.role {
             Role::Condition => (Code::ConstantInCondition, "a condition"),
             Role::Action => (Code::ConstantInAction, "an action"),
-            Role::Definition | Role::Query => {
+            Role::Definition | Role::Invariant | Role::Query => {
                 self.facts.constants.push(span);
                 return Some(());
             }

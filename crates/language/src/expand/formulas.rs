@@ -79,10 +79,27 @@ impl Expander<'_> {
                 _ => Plain::FALSE,
             },
             FormulaKind::Member(a, set) => {
-                world.member(&term(a), &world.collection(set, env, earlier))
+                let set = self.collection(set, variables, env, earlier);
+                self.member(&term(a), &set)?
             }
             FormulaKind::Compare(comparison, a, b) => {
-                Plain::truth(comparison.holds(count(a, env), count(b, env)))
+                self.compare(*comparison, [a, b], variables, env, earlier)?
+            }
+            FormulaKind::Chain(call, rest) => {
+                let (outer, mut alternatives) = (self.names.clone(), Vec::new());
+                for mut case in
+                    self.chain_cases(call, variables, Case::of(env.to_vec()), earlier)?
+                {
+                    let rest = self.formula(rest, variables, &case.env, earlier)?;
+                    case.require(rest);
+                    alternatives.push(Plain::quantified(
+                        "exists",
+                        case.declared,
+                        Plain::and(case.conjuncts),
+                    ));
+                }
+                self.names = outer;
+                Plain::or(alternatives)
             }
             FormulaKind::First => Plain::truth(earlier.is_some_and(|steps| steps.len() == 1)),
             FormulaKind::MadeBy(step, clauses) => Plain::truth(
@@ -104,13 +121,16 @@ impl Expander<'_> {
             FormulaKind::Iff(a, b) => {
                 Plain::Arrow(Box::new(expand(a)?), "<->", Box::new(expand(b)?))
             }
-            FormulaKind::Call(predicate, arguments) => {
-                let predicate = &self.program[*predicate];
+            FormulaKind::Call(id, arguments) => {
+                let predicate = &self.program[*id];
                 let mut inner: Vec<Meaning> = arguments
                     .iter()
-                    .map(|argument| world.argument(argument, env, earlier))
+                    .map(|argument| self.argument(argument, variables, env, earlier))
                     .collect();
                 self.spend(format!("{inner:?}").len() / 200)?;
+                if predicate.induction.is_some() {
+                    return self.fact(*id, &inner);
+                }
                 inner.resize(predicate.variables.len(), Meaning::Nothing);
                 self.formula(&predicate.body, &predicate.variables, &inner, earlier)?
             }
@@ -158,7 +178,7 @@ impl Expander<'_> {
     }
 
     /// So many different bindings satisfy the body.
-    fn at_least(
+    pub(super) fn at_least(
         &mut self,
         needed: i64,
         binders: &[Binder],
@@ -168,6 +188,11 @@ impl Expander<'_> {
         earlier: Option<&Steps>,
     ) -> Expanded<Plain> {
         let unroll = if needed == 1 { Unroll::Always } else { Unroll::IfDistinct };
+        if needed > 1
+            && binders.iter().any(|own| matches!(own.range, Range::Instances(Lemmas::Named(_))))
+        {
+            return Err(Refusal::Count);
+        }
         let mut copies: Vec<Vec<Case>> = Vec::new();
         for _ in 0..needed {
             self.spend(1 + copies.len())?;
@@ -191,13 +216,17 @@ impl Expander<'_> {
                 chosen.iter().flat_map(|case| case.conjuncts.clone()).collect();
             for pair in picks(pick.len(), 2, false, 0).filter(|pair| pick[pair[0]] == pick[pair[1]])
             {
-                let same = |binder: &Binder| {
-                    self.world.equal(
-                        &chosen[pair[0]].env[binder.variable.0],
-                        &chosen[pair[1]].env[binder.variable.0],
-                    )
-                };
-                conjuncts.push(Plain::and(binders.iter().map(same)).negated());
+                let mut same = Vec::new();
+                for Binder { variable, .. } in binders {
+                    let [a, b] = [0, 1].map(|which| &chosen[pair[which]].env[variable.0]);
+                    same.push(match (a, b) {
+                        (Meaning::Named(a), Meaning::Named(b)) => {
+                            Plain::Infix(a.clone(), "=", b.clone())
+                        }
+                        _ => self.world.equal(a, b),
+                    });
+                }
+                conjuncts.push(Plain::and(same).negated());
             }
             let declared = chosen.iter().flat_map(|case| case.declared.clone()).collect();
             alternatives.push(Plain::quantified("exists", declared, Plain::and(conjuncts)));
@@ -228,7 +257,7 @@ impl Expander<'_> {
                 Box::new((1..steps_of(*trail, env, earlier).len()).map(Meaning::Step))
             }
             (Range::Elements(within), Type::Element(sort)) => {
-                match self.world.collection(within, env, earlier) {
+                match self.collection(within, variables, env, earlier) {
                     Meaning::List(items, distinct)
                         if unroll == Unroll::Always || unroll == Unroll::IfDistinct && distinct =>
                     {
@@ -242,7 +271,7 @@ impl Expander<'_> {
             }
             (Range::Subsets(size, within), Type::Set(sort)) => match (
                 usize::try_from(count(size, env)),
-                self.world.collection(within, env, earlier),
+                self.collection(within, variables, env, earlier),
             ) {
                 (Err(_), _) => Box::new(std::iter::empty()),
                 (Ok(size), Meaning::List(items, true)) if unroll != Unroll::Never => {
@@ -272,6 +301,26 @@ impl Expander<'_> {
                     Box::new(std::iter::once(Meaning::List(members, true)))
                 }
             },
+            (Range::Sets(within), Type::Set(sort)) => {
+                let within = self.collection(within, variables, env, earlier);
+                let range = format!("set of {}", self.set_text(&within, sort)?);
+                Box::new(std::iter::once(self.declare_set(
+                    &format!("{name}{suffix}"),
+                    range,
+                    &mut case,
+                )))
+            }
+            (Range::Instances(Lemmas::Listed), _) => {
+                let name = format!("{name}{suffix}");
+                Box::new(std::iter::once(self.declare_set(&name, "Lemma".to_owned(), &mut case)))
+            }
+            (Range::Instances(lemmas), _) => {
+                let mut cases = Vec::new();
+                for case in self.instance_cases(*lemmas, *variable, &so_far)? {
+                    cases.extend(self.cases(rest, variables, case, earlier, unroll, suffix)?);
+                }
+                return Ok(cases);
+            }
             _ => unreachable!("a binder's range suits its variable"),
         };
         let mut cases = Vec::new();
@@ -288,7 +337,7 @@ impl Expander<'_> {
     }
 
     /// A new variable for a member of `within`; `None` if the sort is empty.
-    fn declare(
+    pub(super) fn declare(
         &mut self,
         name: &str,
         sort: Sort,
@@ -312,7 +361,7 @@ impl Expander<'_> {
             ),
             _ => Meaning::Term(variable(name, sort)),
         };
-        case.require(world.member(&meaning, within));
+        case.require(self.member(&meaning, within)?);
         if !world.mirror.blocks {
             match sort {
                 Sort::Unit => case.require(world.is(Family::Block, &meaning).negated()),

@@ -2,9 +2,12 @@
 //!
 //! Predicates are written out, a set becomes so many distinct variables, a chain becomes its
 //! steps, and a mirror is applied to the sorts. The result is a rule file that `check` accepts.
+//! `sets` and `definitions` say what cannot be written out, and stays as it is.
 
+mod definitions;
 mod formulas;
 mod plain;
+mod sets;
 mod terms;
 
 use crate::board::{Mirror, Sort};
@@ -12,7 +15,7 @@ use crate::logic::*;
 use crate::syntax::{Code, Diagnostic};
 use formulas::Case;
 use plain::{Declaration, Plain, declarations};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use terms::{Meaning, Steps, World};
 
 const MAX_NODES: usize = 200_000;
@@ -23,6 +26,8 @@ enum Refusal {
     MixedUnit,
     /// The language has no words for the mirror image of a symbol that is not basic.
     MirroredSymbol,
+    /// It counts what is not elements.
+    Count,
 }
 
 type Expanded<T> = Result<T, Refusal>;
@@ -30,8 +35,16 @@ type Expanded<T> = Result<T, Refusal>;
 struct Expander<'a> {
     program: &'a Program,
     world: World<'a>,
+    /// Of the variables in scope.
     names: HashSet<String>,
+    /// The names of the items written so far.
+    taken: &'a mut HashSet<String>,
     nodes: usize,
+    closures: Vec<sets::Closure>,
+    /// The inductive predicates that have been written, each with its indices: their names.
+    predicates: HashMap<(PredicateId, Vec<i64>), String>,
+    /// Their text.
+    definitions: String,
 }
 
 /// One rule, or one for each sequence of clauses if a chain has alternatives.
@@ -52,7 +65,7 @@ pub fn expand(
                 .help("expand the rules of that theory"),
         ));
     }
-    let bodies = bodies(program, member).map_err(|refusal| {
+    let (definitions, bodies) = bodies(program, member, taken).map_err(|refusal| {
         let (code, message, help) = match refusal {
             Refusal::TooLarge => {
                 (Code::TooLarge, "is too large to write out", "ask for a smaller index")
@@ -62,9 +75,14 @@ pub fn expand(
                 "has a Unit variable, which no sort can stand for once numbers move",
                 "expand the rule that it mirrors",
             ),
+            Refusal::Count => (
+                Code::BadCount,
+                "counts steps, sets or the instances of a lemma, which cannot be written out",
+                "only a count of elements can",
+            ),
             Refusal::MirroredSymbol => (
                 Code::BadMirror,
-                "uses a sort, a function or a relation whose mirror image cannot be written",
+                "uses a sort, a set, a function or a relation whose mirror image cannot be written",
                 "expand the rule that it mirrors",
             ),
         };
@@ -79,24 +97,34 @@ pub fn expand(
         .replace(']', "")
         .replace("-\0", "-minus-")
         .replace('\0', "-");
+    let keyword = if rule.body.is_lemma() { "lemma" } else { "rule" };
     let written = bodies.iter().map(|body| {
-        format!("{attributes}rule {}{body}\n", plain::fresh_name(&plain_name, "-case-", taken))
+        format!("{attributes}{keyword} {}{body}\n", plain::fresh_name(&plain_name, "-case-", taken))
     });
     let text = written.collect::<Vec<_>>().join("\n");
     Ok(if text.is_empty() {
         format!("// {name} has no instance on any state.\n")
     } else {
-        format!("// {name}\n{text}")
+        format!("// {name}\n{definitions}{text}")
     })
 }
 
-fn bodies(program: &Program, member: &Member) -> Expanded<Vec<String>> {
+/// The inductive predicates that the rules call, and what follows the name of each rule.
+fn bodies(
+    program: &Program,
+    member: &Member,
+    taken: &mut HashSet<String>,
+) -> Expanded<(String, Vec<String>)> {
     let Rule { body, mirror, .. } = &program[member.rule];
     if *mirror != Mirror::NONE && NeedsFinder::new(program).of(member.rule).unusual_symbols {
         return Err(Refusal::MirroredSymbol);
     }
     let world = World { signature: &program.signature, mirror: *mirror };
-    Expander { program, world, names: HashSet::new(), nodes: 0 }.rule(body, &member.indices)
+    let (names, closures, predicates, definitions) = Default::default();
+    let mut expander =
+        Expander { program, world, names, taken, nodes: 0, closures, predicates, definitions };
+    let bodies = expander.rule(body, &member.indices)?;
+    Ok((expander.definitions, bodies))
 }
 
 impl Expander<'_> {
@@ -105,10 +133,14 @@ impl Expander<'_> {
         if self.nodes > MAX_NODES { Err(Refusal::TooLarge) } else { Ok(()) }
     }
 
-    /// What follows the name of each rule.
-    fn rule(&mut self, rule: &RuleBody, indices: &[i64]) -> Expanded<Vec<String>> {
+    fn environment(variables: &[Variable], indices: &[i64]) -> Vec<Meaning> {
         let mut env: Vec<Meaning> = indices.iter().copied().map(Meaning::Index).collect();
-        env.resize(rule.variables.len(), Meaning::Nothing);
+        env.resize(variables.len(), Meaning::Nothing);
+        env
+    }
+
+    fn rule(&mut self, rule: &RuleBody, indices: &[i64]) -> Expanded<Vec<String>> {
+        let env = Self::environment(&rule.variables, indices);
         let mut bodies = Vec::new();
         for header in self.pattern(&rule.pattern, &rule.variables, env)? {
             let mut targets = String::new();
@@ -116,6 +148,16 @@ impl Expander<'_> {
                 for case in self.pattern(&target.pattern, &rule.variables, header.env.clone())? {
                     targets += &self.target(target, case)?;
                 }
+            }
+            if let Some(claim) = &rule.claim {
+                let (guardians, mut case) = (
+                    self.collection(&claim.guardians, &rule.variables, &header.env, None),
+                    Case::of(Vec::new()),
+                );
+                self.declare("x", Sort::Label, &guardians, &mut case)?;
+                let (label, condition) =
+                    (declarations(&case.declared, 2), Plain::and(case.conjuncts).layout(2));
+                targets = format!("    => some {label} where {condition}\n");
             }
             let mut condition = header.conjuncts;
             // A variable that only the dropped block alternatives spoke of must still be mentioned.
@@ -182,26 +224,7 @@ impl Expander<'_> {
         for call in &pattern.chains {
             let mut longer = Vec::new();
             for case in cases {
-                let chain = &self.program[call.chain];
-                let arguments: Vec<Meaning> = call
-                    .arguments
-                    .iter()
-                    .map(|argument| self.world.argument(argument, &case.env, None))
-                    .collect();
-                let mut start = vec![Meaning::Nothing; chain.fields.len()];
-                chain.start.iter().for_each(|(field, value)| {
-                    start[field.0] = self.world.argument(value, &arguments, None)
-                });
-                if !arguments.contains(&Meaning::Nothing) {
-                    self.unroll(
-                        call,
-                        &arguments,
-                        vec![(None, start)],
-                        terms::count(&call.length, &case.env),
-                        case,
-                        &mut longer,
-                    )?;
-                }
+                longer.extend(self.chain_cases(call, variables, case, None)?);
             }
             cases = longer;
         }
@@ -212,6 +235,38 @@ impl Expander<'_> {
             }
         }
         cases.retain(Case::is_possible);
+        Ok(cases)
+    }
+
+    /// The ways to go on from a case with a chain for the call.
+    fn chain_cases(
+        &mut self,
+        call: &ChainCall,
+        variables: &[Variable],
+        case: Case,
+        earlier: Option<&Steps>,
+    ) -> Expanded<Vec<Case>> {
+        let (chain, mut cases) = (&self.program[call.chain], Vec::new());
+        let argument = |argument| self.argument(argument, variables, &case.env, earlier);
+        let arguments: Vec<Meaning> = call.arguments.iter().map(argument).collect();
+        if arguments.contains(&Meaning::Nothing) {
+            return Ok(cases);
+        }
+        let (mut start, mut env) = (vec![Meaning::Nothing; chain.fields.len()], arguments.clone());
+        env.resize(chain.start_variables.len(), Meaning::Nothing);
+        for (field, value) in &chain.start {
+            start[field.0] = self.argument(value, &chain.start_variables, &env, None);
+        }
+        for length in call.lengths(terms::count(&call.length, &case.env)) {
+            self.unroll(
+                call,
+                &arguments,
+                vec![(None, start.clone())],
+                length,
+                case.clone(),
+                &mut cases,
+            )?;
+        }
         Ok(cases)
     }
 

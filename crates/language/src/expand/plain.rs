@@ -32,9 +32,19 @@ impl Declaration {
         Declaration { name, sort: signature.sort_name(sort).to_owned(), can_be_empty }
     }
 
+    /// Of a set. `range` is what follows the colon.
+    pub fn of_set(name: String, range: String) -> Declaration {
+        Declaration { name, sort: range, can_be_empty: true }
+    }
+
     pub fn is_itself(&self) -> Plain {
         Plain::Infix(self.name.clone(), "=", self.name.clone())
     }
+}
+
+fn in_text(text: &str, name: &str) -> bool {
+    let mut words = text.split(['(', ')', '{', '}', ',', ' ', '\n']);
+    words.any(|word| word.split('.').next() == Some(name))
 }
 
 pub fn fresh_name(wish: &str, joint: &str, taken: &mut HashSet<String>) -> String {
@@ -115,7 +125,12 @@ impl Plain {
         mut declared: Vec<Declaration>,
         body: Plain,
     ) -> Plain {
-        declared.retain(|declared| declared.can_be_empty || body.mentions(&declared.name));
+        let all = declared.clone();
+        declared.retain(|own| {
+            own.can_be_empty
+                || body.mentions(&own.name)
+                || all.iter().any(|set| in_text(&set.sort, &own.name))
+        });
         if declared.is_empty() {
             body
         } else {
@@ -124,13 +139,14 @@ impl Plain {
     }
 
     pub fn mentions(&self, name: &str) -> bool {
-        let in_text = |text: &str| {
-            text.split(['(', ')', ',', ' ']).any(|word| word.split('.').next() == Some(name))
-        };
+        let in_text = |text: &str| in_text(text, name);
         match self {
             Plain::Atom(text) => in_text(text),
             Plain::Infix(left, _, right) => in_text(left) || in_text(right),
-            Plain::Not(inner) | Plain::Quantified(_, _, inner) => inner.mentions(name),
+            Plain::Not(inner) => inner.mentions(name),
+            Plain::Quantified(_, declared, inner) => {
+                inner.mentions(name) || declared.iter().any(|set| in_text(&set.sort))
+            }
             Plain::And(parts) | Plain::Or(parts) => parts.iter().any(|part| part.mentions(name)),
             Plain::Arrow(left, _, right) => left.mentions(name) || right.mentions(name),
         }

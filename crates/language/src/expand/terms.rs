@@ -22,6 +22,11 @@ pub enum Meaning {
     Members(Relation, Box<Meaning>),
     /// With whether its items are known to differ.
     List(Vec<Meaning>, bool),
+    /// A comprehension, by its position in the expander's list.
+    Such(usize),
+    /// A set that has a name in the output.
+    Named(String),
+    Solution,
     Index(i64),
     Step(usize),
     Trail(Steps),
@@ -90,7 +95,7 @@ impl World<'_> {
     }
 
     /// Not for a pair once numbers have moved.
-    fn text(self, meaning: &Meaning) -> String {
+    pub fn text(self, meaning: &Meaning) -> String {
         match meaning {
             Meaning::Term(text) | Meaning::Line(_, text) => text.clone(),
             Meaning::Pair(row, column) => {
@@ -173,47 +178,6 @@ impl World<'_> {
         }
     }
 
-    pub fn collection(
-        self,
-        collection: &Collection,
-        env: &[Meaning],
-        earlier: Option<&Steps>,
-    ) -> Meaning {
-        let meaning = match collection {
-            Collection::All(_) => Meaning::Whole,
-            Collection::Variable(variable) => env[variable.0].clone(),
-            Collection::Field(step, field) => {
-                self.term(&Term::Field(step.clone(), *field), env, earlier)
-            }
-            Collection::Members(relation, owner) => match self.term(owner, env, earlier) {
-                Meaning::Nothing => Meaning::Nothing,
-                owner => Meaning::Members(*relation, Box::new(owner)),
-            },
-            Collection::List(items) => Meaning::List(
-                items
-                    .iter()
-                    .map(|item| self.term(item, env, earlier))
-                    .filter(|item| *item != Meaning::Nothing)
-                    .collect(),
-                false,
-            ),
-        };
-        if meaning == Meaning::Nothing { Meaning::List(Vec::new(), true) } else { meaning }
-    }
-
-    pub fn argument(
-        self,
-        argument: &Argument,
-        env: &[Meaning],
-        earlier: Option<&Steps>,
-    ) -> Meaning {
-        match argument {
-            Argument::Element(term) => self.term(term, env, earlier),
-            Argument::Set(collection) => self.collection(collection, env, earlier),
-            Argument::Index(index) => Meaning::Index(count(index, env)),
-        }
-    }
-
     /// Of two elements, or of two lists of distinct elements and of one length.
     pub fn equal(self, a: &Meaning, b: &Meaning) -> Plain {
         match (a, b) {
@@ -244,6 +208,9 @@ impl World<'_> {
             Meaning::List(items, _) => {
                 Plain::or(items.iter().map(|item| self.equal(element, item)))
             }
+            Meaning::Named(name) => Plain::Infix(self.text(element), "in", name.clone()),
+            Meaning::Solution => Plain::Atom(self.call("true", [element])),
+            Meaning::Such(_) => unreachable!("the expander writes out a comprehension"),
             _ => Plain::TRUE,
         }
     }

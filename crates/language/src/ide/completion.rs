@@ -3,6 +3,7 @@
 
 use super::{Analysis, Class, Description, vocabulary};
 use crate::check::Referent;
+use crate::logic::Listed;
 use crate::syntax::{Span, Token, into_items};
 use logos::Logos;
 use std::collections::HashSet;
@@ -60,7 +61,8 @@ impl Analysis {
                 }
             }
             Some(':') if !line.trim_start().starts_with("end") => {
-                choices.retain(|choice| choice.class == Class::Sort)
+                choices.retain(|choice| choice.class == Class::Sort);
+                choices.extend(self.lemmas());
             }
             _ if neighbours.contains(&"theory") => choices = self.rules_and_theories(),
             _ => {
@@ -103,6 +105,17 @@ impl Analysis {
         for listed in self.checker.visible() {
             let declared = self.checker.program.listed_name(listed).span;
             choices.push(self.declared_name(declared, &Referent::Listed(listed)));
+        }
+        choices
+    }
+
+    fn lemmas(&self) -> Vec<Completion> {
+        let (program, mut choices) = (&self.checker.program, Vec::new());
+        for listed in self.checker.visible() {
+            if matches!(listed, Listed::Rule(id) if program[id].body.is_lemma()) {
+                let declared = program.listed_name(listed).span;
+                choices.push(self.declared_name(declared, &Referent::Listed(listed)));
+            }
         }
         choices
     }

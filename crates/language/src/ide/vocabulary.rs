@@ -26,9 +26,15 @@ const KEYWORDS: Words = &[
     ("first", "Holds in the first step of a chain."),
     ("forall", "`forall x: Sort { … }`: it holds for every value."),
     ("in", "Membership of a slot, a unit, a group, a set or a list."),
+    ("inductive", "An `inductive predicate` may call itself: it is the least relation that fits."),
+    (
+        "invariant",
+        "What follows from an inductive predicate or a step. `prove` checks and uses it.",
+    ),
     ("is", "`v is rc`, `u is Row`, `g is single`, or the clause that made a step."),
     ("kind", "Declares a kind of puzzle, or says which one a test is about."),
-    ("let", "Names a term."),
+    ("lemma", "Says that one of some labels is true. Its name is a sort."),
+    ("let", "Names a term, a set or an integer."),
     ("link", "Pairs of labels that cannot both be true in this kind of puzzle."),
     ("never", "These conclusions must not be reached."),
     ("not", "It does not hold."),
@@ -41,9 +47,10 @@ const KEYWORDS: Words = &[
     ("read", "It comes from the puzzle's file."),
     ("relation", "A relation between cells in this kind of puzzle."),
     ("rule", "A resolution rule: `condition => action`."),
-    ("set", "`set of Cell` is a parameter that takes a set of any size."),
+    ("set", "`cells: set of u` is a set of any size."),
     ("shows", "How a step prints."),
     ("slot", "Labels of which exactly one is true in this kind of puzzle."),
+    ("some", "`=> some x: Label where …`: a lemma's claim that one of these labels is true."),
     ("sort", "The sorts that this kind of puzzle has."),
     ("start", "The fields that a chain has before its first step."),
     ("state", "The grid of a test."),
@@ -51,7 +58,7 @@ const KEYWORDS: Words = &[
     ("target", "What the pattern acts on; every value that fits is acted on."),
     ("test", "A state, and what rules must conclude in it."),
     ("theory", "A list of rules and theories."),
-    ("true", "Always holds."),
+    ("true", "Always holds. In an invariant, `true(x)` says that the solution has the label."),
     ("use", "Loads another rule file."),
     ("where", "The condition on a target."),
     ("with", "A mirror image, in which two sorts change places."),
@@ -71,6 +78,7 @@ const CALLS: Words = &[
         "candidate",
         "`candidate(Label)`, `(Number, Cell)` or `(Number, Row, Column)`: it is not ruled out.",
     ),
+    ("count", "`count(S)`: how many members a set has."),
     ("distinct", "`distinct(a, b, …)`: no two are equal."),
     (
         "given",
@@ -81,6 +89,8 @@ const CALLS: Words = &[
         "`value(Label)`, `(Number, Cell)` or `(Number, Row, Column)`: it is known to be true.",
     ),
 ];
+
+const SORTS: Words = &[("Lemma", "An instance of any lemma that the theory lists.")];
 
 const FIELDS_OF_STEPS: Words = &[
     ("first", "The first step of a chain."),
@@ -133,6 +143,6 @@ fn unordered<'s>(
     let functions = signature.called_functions().map(|(_, word)| word);
     let predicates = signature.predicates().map(|(_, word)| word);
     let calls = functions.chain(predicates).map(move |word| of_row(Class::Predicate, word));
-    let keywords = listed(Class::Keyword, KEYWORDS);
+    let keywords = listed(Class::Keyword, KEYWORDS).chain(listed(Class::Sort, SORTS));
     Box::new(keywords.chain(sorts).chain(calls).chain(listed(Class::Predicate, CALLS)))
 }

@@ -29,7 +29,7 @@ impl Evaluator {
         Evaluator {
             board: Board::new(program.signature.clone(), Arc::new(layout), Mirror::NONE),
             program,
-            scope: Scope { values: vec![Value::Nothing; 2], earlier: None, is_inexact: false },
+            scope: Scope::of_values(vec![Value::Nothing; 2]),
             fuel: Fuel::new(u64::MAX),
         }
     }
@@ -51,14 +51,16 @@ impl Evaluator {
         self.scope.values[0] = Value::Element(a);
         self.scope.values[1] = Value::Element(b);
         let Evaluator { program, board, scope, fuel } = self;
-        let reference = Reference { program, board, state: &NoState, fuel };
+        let reference = Reference::new(program, board, &NoState, fuel);
         let holds = conditions.iter().all(|condition| reference.holds(condition, scope));
+        drop(reference);
         self.if_exact(holds)
     }
 
     pub fn number(&mut self, count: &Count, subject: Element) -> Result<i64, String> {
         self.scope.values[0] = Value::Element(subject);
-        let value = self.scope.number(&self.board, count);
+        let Evaluator { program, board, scope, fuel } = self;
+        let value = Reference::new(program, board, &NoState, fuel).number(count, scope);
         self.if_exact(value)
     }
 

@@ -1,8 +1,9 @@
-//! Predicates, rules, chains, theories and tests.
+//! Predicates, rules, lemmas, chains, theories and tests.
 
 use super::*;
-use crate::board::{Axis, Mirror, Sort};
+use crate::board::{Axis, Label, Mirror, Sort};
 use crate::syntax::{Span, ast};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -11,8 +12,33 @@ pub struct Predicate {
     /// The parameters come first: those of an enclosing chain, the indices, then the others.
     pub variables: Vec<Variable>,
     pub body: Formula,
+    /// Set if it is inductive.
+    pub induction: Option<Induction>,
 }
 
+/// What makes a predicate the least relation that satisfies its body.
+#[derive(Clone)]
+pub struct Induction {
+    /// It and the predicates that it calls and is called by. They are worked out together.
+    pub group: Arc<[PredicateId]>,
+    /// How many of its variables are parameters.
+    pub arity: usize,
+    /// The parameters that every call within the group passes on unchanged, such as the supposed
+    /// label of a forcing net. All of the group list theirs in the same order, and every index and
+    /// set is among them.
+    pub context: Vec<usize>,
+    /// What its author says to follow from it.
+    pub invariants: Vec<Formula>,
+}
+
+impl Induction {
+    /// The parameters that are not in the context.
+    pub fn varying(&self) -> impl Iterator<Item = usize> {
+        (0..self.arity).filter(|parameter| !self.context.contains(parameter))
+    }
+}
+
+/// A rule or a lemma.
 #[derive(Clone)]
 pub struct Rule {
     pub name: ast::Name,
@@ -68,11 +94,41 @@ pub struct RuleBody {
     pub witness: Option<Witness>,
     /// If set, the rule is this, with its length as the one index, and has no pattern.
     pub zt: Option<ZtId>,
+    /// If set, this is a lemma, and has no targets.
+    pub claim: Option<Claim>,
+    /// The lemmas that it ranges over, also within the predicates and chains that it calls.
+    pub lemmas: Vec<Lemmas>,
+    /// Whether its steps rest on [grounds](Ground) that its variables do not show.
+    pub has_grounds: bool,
+    /// Whether a step can be printed only in the state in which it was found.
+    pub prints_from_state: bool,
+}
+
+/// What a lemma says: that one of its guardians is true.
+pub struct Claim {
+    /// A variable without a name, in which an instance holds its guardians.
+    pub variable: VarId,
+    /// The labels of the `some` clause that are candidates.
+    pub guardians: Collection,
+    /// That none of them is true.
+    pub denial: Formula,
 }
 
 impl RuleBody {
     pub fn is_query(&self) -> bool {
-        self.targets.is_empty() && self.zt.is_none()
+        self.targets.is_empty() && self.zt.is_none() && !self.is_lemma()
+    }
+
+    pub fn is_lemma(&self) -> bool {
+        self.claim.is_some()
+    }
+
+    /// If this is a lemma, the guardians of an instance.
+    pub fn guardians<'b>(&self, binding: &'b [Value]) -> Option<&'b [Label]> {
+        match &binding[self.claim.as_ref()?.variable.0] {
+            Value::Set(labels) => Some(labels),
+            _ => None,
+        }
     }
 
     /// The header's, then each target's.
@@ -85,10 +141,10 @@ impl RuleBody {
     }
 
     /// Whether each match of the target is a step of its own, rather than all of them one step.
-    /// A chain supports only the conclusion that it was found for, and a rule that keeps one
-    /// solution may lose it by drawing two conclusions at once.
+    /// A chain or a derivation supports only the conclusion that it was found for, and a rule that
+    /// keeps one solution may lose it by drawing two conclusions at once.
     pub fn is_stepwise(&self, target: &Target) -> bool {
-        self.keeps_one || !target.pattern.chains.is_empty()
+        self.keeps_one || target.has_grounds || !target.pattern.chains.is_empty()
     }
 
     /// How a step prints that comes from this target, or else from those that call no chain.
@@ -113,6 +169,11 @@ impl RuleBody {
     pub fn calls_chains(&self) -> bool {
         self.zt.is_some() || self.chain_calls().next().is_some()
     }
+
+    /// Whether a conclusion has too many instances to list, so that one of them stands for all.
+    pub fn is_listed_by_conclusion(&self) -> bool {
+        (self.calls_chains() || self.has_grounds) && !self.is_query() && !self.is_lemma()
+    }
 }
 
 /// The labels that turn a solution which the rule contradicts into another.
@@ -129,10 +190,12 @@ pub struct Pattern {
     pub conjuncts: Vec<Formula>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct ChainCall {
     pub chain: ChainId,
     pub length: Count,
+    /// Whether any shorter chain will do too.
+    pub is_up_to: bool,
     pub arguments: Vec<Argument>,
     pub partial: bool,
     pub trail: VarId,
@@ -140,9 +203,17 @@ pub struct ChainCall {
     pub named: bool,
 }
 
+impl ChainCall {
+    /// The lengths that it asks for, given the value of its `length`.
+    pub fn lengths(&self, length: i64) -> RangeInclusive<i64> {
+        if self.is_up_to { i64::from(!self.partial)..=length } else { length..=length }
+    }
+}
+
 pub struct Target {
     pub pattern: Pattern,
     pub actions: Vec<Action>,
+    pub has_grounds: bool,
 }
 
 pub struct Action {
@@ -169,6 +240,8 @@ pub struct Chain {
     pub fields: Vec<Variable>,
     /// In terms of the parameters.
     pub start: Vec<(FieldId, Argument)>,
+    /// The parameters, and then the variables of any comprehensions in `start`.
+    pub start_variables: Vec<Variable>,
     pub clauses: Vec<Clause>,
 }
 
@@ -183,6 +256,9 @@ pub struct Clause {
     pub fields: Vec<FieldId>,
     pub cost: Count,
     pub shows: Vec<Piece>,
+    /// What its author says to hold of each step that it makes. They read only the chain's
+    /// parameters and that step's fields.
+    pub invariants: Vec<Formula>,
 }
 
 /// The zt-whips or the zt-braids over a theory.

@@ -1,9 +1,9 @@
 //! Terms and formulas.
 
-use super::{ChainId, Comparison, Count, PredicateId, Quantifier};
+use super::{ChainCall, ChainId, Comparison, Count, PredicateId, Quantifier, RuleId};
 use crate::board::{Element, Family, Function, Mark, Relation, Sort};
 use crate::syntax::Span;
-use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// A position in the variables of the enclosing definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -71,6 +71,50 @@ pub enum Collection {
     List(Vec<Term>),
     Variable(VarId),
     Field(Step, FieldId),
+    /// Its one variable is an element.
+    Such(Arc<Comprehension>),
+    /// The true labels. Only the prover's formulas speak of them: invariants, and a lemma's claim.
+    Solution,
+}
+
+/// `{x in S | F}`: the values of some variables that satisfy a condition. `let` shares it among
+/// its uses.
+#[derive(Debug)]
+pub struct Comprehension {
+    /// `exists x in S { F }`, so that whatever walks over formulas can walk over this.
+    pub whole: Formula,
+    /// The variables from outside that it reads, other than indices.
+    pub free: Vec<VarId>,
+    /// How many formulas it has, with those of the sets that it uses written out.
+    pub size: usize,
+}
+
+impl Comprehension {
+    pub fn binders(&self) -> &[Binder] {
+        let FormulaKind::Quantified(_, binders, _) = &self.whole.kind else { return &[] };
+        binders
+    }
+
+    pub fn condition(&self) -> &Formula {
+        let FormulaKind::Quantified(_, _, condition) = &self.whole.kind else { return &self.whole };
+        condition
+    }
+
+    /// Of one that serves as a set: its variable, and the collection from which that comes.
+    pub fn source(&self) -> (VarId, &Collection) {
+        match self.binders() {
+            [Binder { variable, range: Range::Elements(within) }] => (*variable, within),
+            _ => unreachable!("the checker lets any other only be counted"),
+        }
+    }
+}
+
+/// A lemma's name as a sort, or the sort `Lemma`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Lemmas {
+    Named(RuleId),
+    /// All that the theory lists.
+    Listed,
 }
 
 #[derive(Clone, Debug)]
@@ -83,6 +127,11 @@ pub struct Binder {
 pub enum Range {
     Elements(Collection),
     Subsets(Count, Collection),
+    /// The subsets of any size from one up.
+    Sets(Collection),
+    /// The variable holds the guardians of an instance, as a set of labels. So instances with the
+    /// same guardians are one value.
+    Instances(Lemmas),
     Steps(Trail),
     Indices(Count, Count),
 }
@@ -120,6 +169,9 @@ pub enum FormulaKind {
     Iff(Box<Formula>, Box<Formula>),
     Quantified(Quantifier<Count>, Vec<Binder>, Box<Formula>),
     Call(PredicateId, Vec<Argument>),
+    /// There is such a chain, whose steps satisfy the formula. A chain that a rule calls at the top
+    /// of its condition is in its [`Pattern`](super::Pattern) instead.
+    Chain(Box<ChainCall>, Box<Formula>),
 }
 
 impl FormulaKind {
@@ -140,7 +192,9 @@ impl Formula {
 
     pub fn children(&self) -> Vec<&Formula> {
         match &self.kind {
-            FormulaKind::Not(inner) | FormulaKind::Quantified(_, _, inner) => vec![inner],
+            FormulaKind::Not(inner)
+            | FormulaKind::Quantified(_, _, inner)
+            | FormulaKind::Chain(_, inner) => vec![inner],
             FormulaKind::And(parts) | FormulaKind::Or(parts) => parts.iter().collect(),
             FormulaKind::Implies(left, right) | FormulaKind::Iff(left, right) => vec![left, right],
             _ => Vec::new(),
@@ -152,168 +206,5 @@ impl Formula {
             FormulaKind::And(parts) => parts.iter().flat_map(Formula::conjuncts).collect(),
             _ => vec![self],
         }
-    }
-
-    /// What this node reads itself, leaving out its subformulas.
-    pub fn reads(&self) -> Reads<'_> {
-        let mut reads = Reads::default();
-        match &self.kind {
-            FormulaKind::Equal(a, b) => {
-                reads.term(a);
-                reads.term(b);
-            }
-            FormulaKind::Related(relation, a, b) => {
-                reads.relations.push(*relation);
-                reads.term(a);
-                reads.term(b);
-            }
-            FormulaKind::Is(_, term) | FormulaKind::Marked(_, term) => reads.term(term),
-            FormulaKind::Member(term, collection) => {
-                reads.term(term);
-                reads.collection(collection);
-            }
-            FormulaKind::Compare(_, a, b) => {
-                reads.count(a);
-                reads.count(b);
-            }
-            FormulaKind::MadeBy(step, _) => reads.step(step),
-            FormulaKind::SameStep(a, b) => {
-                reads.step(a);
-                reads.step(b);
-            }
-            FormulaKind::Quantified(_, binders, _) => binders.iter().for_each(|b| reads.binder(b)),
-            FormulaKind::Call(_, arguments) => arguments.iter().for_each(|a| reads.argument(a)),
-            _ => {}
-        }
-        reads
-    }
-
-    /// Whether the variable, which is not an index, occurs anywhere in the formula.
-    pub fn mentions(&self, variable: VarId) -> bool {
-        self.reads().variables.contains(&variable)
-            || self.children().into_iter().any(|child| child.mentions(variable))
-    }
-}
-
-/// The variables, other than indices, the fields, the functions and the relations that some terms
-/// read.
-#[derive(Default)]
-pub struct Reads<'a> {
-    pub variables: SmallVec<[VarId; 8]>,
-    pub fields: SmallVec<[(&'a Step, FieldId); 2]>,
-    pub functions: SmallVec<[Function; 16]>,
-    pub relations: SmallVec<[Relation; 2]>,
-}
-
-impl<'a> Reads<'a> {
-    fn step(&mut self, step: &Step) {
-        if let Trail::Named(variable) = step.trail {
-            self.variables.push(variable);
-        }
-        if let StepAt::Variable(variable) = step.at {
-            self.variables.push(variable);
-        }
-    }
-
-    fn field(&mut self, step: &'a Step, field: FieldId) {
-        self.step(step);
-        self.fields.push((step, field));
-    }
-
-    pub(super) fn term(&mut self, term: &'a Term) {
-        match term {
-            Term::Variable(variable) => self.variables.push(*variable),
-            Term::Constant(..) => {}
-            Term::Apply(function, arguments) => {
-                self.functions.push(*function);
-                arguments.iter().for_each(|argument| self.term(argument));
-            }
-            Term::Field(step, field) => self.field(step, *field),
-        }
-    }
-
-    fn count(&mut self, count: &'a Count) {
-        match count {
-            Count::Coordinate(term) => self.term(term),
-            Count::Abs(inner) => self.count(inner),
-            Count::Operation(_, left, right) => {
-                self.count(left);
-                self.count(right);
-            }
-            Count::Literal(_) | Count::Index(_) | Count::Dimension(_) => {}
-        }
-    }
-
-    fn collection(&mut self, collection: &'a Collection) {
-        match collection {
-            Collection::All(_) => {}
-            Collection::Members(relation, term) => {
-                self.relations.push(*relation);
-                self.term(term);
-            }
-            Collection::List(terms) => terms.iter().for_each(|term| self.term(term)),
-            Collection::Variable(variable) => self.variables.push(*variable),
-            Collection::Field(step, field) => self.field(step, *field),
-        }
-    }
-
-    pub(super) fn argument(&mut self, argument: &'a Argument) {
-        match argument {
-            Argument::Element(term) => self.term(term),
-            Argument::Set(collection) => self.collection(collection),
-            Argument::Index(_) => {}
-        }
-    }
-
-    pub(super) fn binder(&mut self, binder: &'a Binder) {
-        match &binder.range {
-            Range::Elements(collection) | Range::Subsets(_, collection) => {
-                self.collection(collection)
-            }
-            Range::Steps(Trail::Named(variable)) => self.variables.push(*variable),
-            Range::Steps(Trail::Earlier) | Range::Indices(..) => {}
-        }
-    }
-}
-
-impl Term {
-    pub fn variables(&self) -> Vec<VarId> {
-        let mut reads = Reads::default();
-        reads.term(self);
-        reads.variables.into_vec()
-    }
-}
-
-impl Argument {
-    /// Those other than indices.
-    pub fn variables(&self) -> Vec<VarId> {
-        let mut reads = Reads::default();
-        reads.argument(self);
-        reads.variables.into_vec()
-    }
-}
-
-impl Collection {
-    pub fn mentions(&self, variable: VarId) -> bool {
-        let mut reads = Reads::default();
-        reads.collection(self);
-        reads.variables.contains(&variable)
-    }
-}
-
-impl Binder {
-    /// The variables, other than indices, on which its range depends.
-    pub fn needs(&self) -> Vec<VarId> {
-        let mut reads = Reads::default();
-        reads.binder(self);
-        reads.variables.into_vec()
-    }
-
-    /// Whether it ranges over less than a whole sort.
-    pub fn is_bounded(&self) -> bool {
-        !matches!(
-            self.range,
-            Range::Elements(Collection::All(_)) | Range::Subsets(_, Collection::All(_))
-        )
     }
 }

@@ -20,6 +20,8 @@ pub enum Limit {
     Results,
     /// The alternatives that wait to be tried take too much room.
     Memory,
+    /// Arithmetic on counts went beyond 64 bits.
+    Overflow,
 }
 
 /// Lets a shell follow a long search, stop it, and lend it threads.

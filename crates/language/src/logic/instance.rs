@@ -1,9 +1,9 @@
 //! An instance of a rule: the values of its variables, and what it concludes.
 
-use super::{Chain, Clause, Type};
+use super::{Chain, ChainId, Clause, Member, PredicateId, Type};
 use crate::board::{Element, Label, Mark, Marks, Sort};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     #[default]
     Nothing,
@@ -30,7 +30,7 @@ impl Value {
 }
 
 /// One chain as it was found.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct History {
     pub arguments: Vec<Value>,
     /// The start, then the steps.
@@ -56,7 +56,7 @@ impl History {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PastStep {
     /// `None` for the start.
     pub clause: Option<usize>,
@@ -107,4 +107,34 @@ pub struct Instance {
     pub conclusions: Conclusions,
     /// By variable of the rule.
     pub binding: Vec<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LemmaInstance {
+    pub member: Member,
+    /// By variable of the lemma.
+    pub binding: Vec<Value>,
+    /// In ascending order.
+    pub guardians: Vec<Label>,
+}
+
+/// Something that a step rests on, besides the values of its rule's variables. It took a search to
+/// find, so the step names it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ground {
+    /// The value of a variable of one of the rule's own `exists`.
+    Witness {
+        name: String,
+        ty: Type,
+        value: Value,
+    },
+    /// An inductive predicate holds of these arguments.
+    Fact(PredicateId, Vec<Value>),
+    Chain {
+        chain: ChainId,
+        length: i64,
+        partial: bool,
+        history: History,
+    },
+    Instance(LemmaInstance),
 }

@@ -8,16 +8,20 @@ mod fuel;
 mod instance;
 mod kind;
 mod needs;
+mod polarity;
+mod reads;
 mod selection;
 
 pub use crate::syntax::ast::{Comparison, Interval, Operator, Quantifier};
-pub use count::{Count, Dimension};
+pub use count::{Count, Dimension, Linear};
 pub use definition::*;
 pub use formula::*;
 pub use fuel::{Fuel, Limit, Task, Watch};
-pub use instance::{Conclusions, History, Instance, PastStep, Value};
+pub use instance::{Conclusions, Ground, History, Instance, LemmaInstance, PastStep, Value};
 pub use kind::{Blocks, Coordinate, KindRelation, Link, Numeral, PuzzleKind, SlotFamily};
 pub use needs::NeedsFinder;
+pub use polarity::{Callee, Polarity, Use};
+pub use reads::Reads;
 pub use selection::{Entry, Listed, MAX_LEVEL, Member, Selection};
 
 use crate::board::Signature;

@@ -63,10 +63,10 @@ impl Needs {
     }
 }
 
-/// Works out the needs of rules, and remembers those of predicates.
+/// Works out the needs of rules, and remembers those of the definitions that they use.
 pub struct NeedsFinder<'p> {
     program: &'p Program,
-    known: HashMap<PredicateId, Needs>,
+    known: HashMap<Callee, Needs>,
 }
 
 impl<'p> NeedsFinder<'p> {
@@ -78,13 +78,13 @@ impl<'p> NeedsFinder<'p> {
     pub fn of(&mut self, rule: RuleId) -> Needs {
         let (Rule { body, mirror, .. }, mut needs) = (&self.program[rule], Needs::default());
         needs.variables(&self.program.signature, &body.variables);
-        self.pattern(&body.pattern, &mut needs);
+        body.patterns().for_each(|pattern| self.pattern(pattern, &mut needs));
+        let mut reads = Reads::default();
         for target in &body.targets {
-            self.pattern(&target.pattern, &mut needs);
-            let mut reads = Reads::default();
             target.actions.iter().for_each(|action| reads.term(&action.label));
-            needs.reads(&self.program.signature, &reads);
         }
+        body.claim.iter().for_each(|claim| reads.collection(&claim.guardians));
+        self.reads(&reads, &mut needs);
         needs.grid |= *mirror != Mirror::NONE;
         needs.blocks &= mirror.blocks;
         needs
@@ -93,37 +93,75 @@ impl<'p> NeedsFinder<'p> {
     fn pattern(&mut self, pattern: &Pattern, needs: &mut Needs) {
         let mut reads = Reads::default();
         pattern.binders.iter().for_each(|binder| reads.binder(binder));
+        self.lemmas(&pattern.binders, needs);
         pattern.conjuncts.iter().for_each(|conjunct| self.formula(conjunct, needs));
         for call in &pattern.chains {
-            let chain = &self.program[call.chain];
-            call.arguments
-                .iter()
-                .chain(chain.start.iter().map(|(_, value)| value))
-                .for_each(|argument| reads.argument(argument));
-            for clause in &chain.clauses {
-                needs.variables(&self.program.signature, &clause.variables);
-                self.pattern(&clause.pattern, needs);
+            call.arguments.iter().for_each(|argument| reads.argument(argument));
+            self.callee(Callee::Chain(call.chain), needs);
+        }
+        self.reads(&reads, needs);
+    }
+
+    fn reads(&mut self, reads: &Reads, needs: &mut Needs) {
+        needs.reads(&self.program.signature, reads);
+        reads.comprehensions.iter().for_each(|inner| self.formula(&inner.whole, needs));
+    }
+
+    fn lemmas(&mut self, binders: &[Binder], needs: &mut Needs) {
+        for binder in binders {
+            if let Range::Instances(lemmas) = binder.range {
+                self.callee(Callee::Lemmas(lemmas), needs);
             }
         }
-        needs.reads(&self.program.signature, &reads);
     }
 
     fn formula(&mut self, formula: &Formula, needs: &mut Needs) {
-        needs.reads(&self.program.signature, &formula.reads());
-        if let FormulaKind::Is(family, _) = formula.kind {
-            needs.own_slots |= family == Family::Extra;
-            needs.unusual_symbols |= !family.is_basic();
+        self.reads(&formula.reads(), needs);
+        match &formula.kind {
+            FormulaKind::Is(family, _) => {
+                needs.own_slots |= *family == Family::Extra;
+                needs.unusual_symbols |= !family.is_basic();
+            }
+            FormulaKind::Call(id, _) => {
+                // The first predicate of an inductive group stands for all of it.
+                let first = self.program[*id].induction.as_ref().map_or(*id, |own| own.group[0]);
+                self.callee(Callee::Predicate(first), needs);
+            }
+            FormulaKind::Chain(call, _) => self.callee(Callee::Chain(call.chain), needs),
+            FormulaKind::Quantified(_, binders, _) => self.lemmas(binders, needs),
+            _ => {}
         }
         formula.children().into_iter().for_each(|child| self.formula(child, needs));
-        if let FormulaKind::Call(id, _) = formula.kind {
-            if !self.known.contains_key(&id) {
-                let (predicate, mut own) = (&self.program[id], Needs::default());
-                own.variables(&self.program.signature, &predicate.variables);
-                self.formula(&predicate.body, &mut own);
-                self.known.insert(id, own);
-            }
-            needs.add(self.known[&id]);
+    }
+
+    fn callee(&mut self, callee: Callee, needs: &mut Needs) {
+        if let Some(&known) = self.known.get(&callee) {
+            return needs.add(known);
         }
+        let (program, mut own) = (self.program, Needs::default());
+        // A recursive call adds nothing.
+        self.known.insert(callee, own);
+        match callee {
+            Callee::Predicate(id) => {
+                for &id in program[id].induction.as_ref().map_or(&[id][..], |own| &own.group) {
+                    own.variables(&program.signature, &program[id].variables);
+                    self.formula(&program[id].body, &mut own);
+                }
+            }
+            Callee::Chain(id) => {
+                let mut reads = Reads::default();
+                program[id].start.iter().for_each(|(_, value)| reads.argument(value));
+                self.reads(&reads, &mut own);
+                for clause in &program[id].clauses {
+                    own.variables(&program.signature, &clause.variables);
+                    self.pattern(&clause.pattern, &mut own);
+                }
+            }
+            Callee::Lemmas(Lemmas::Named(id)) => own = self.of(id),
+            Callee::Lemmas(Lemmas::Listed) => {}
+        }
+        self.known.insert(callee, own);
+        needs.add(own);
     }
 }
 

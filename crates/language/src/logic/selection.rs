@@ -1,6 +1,8 @@
 //! From a list of rules and theories to the rules it holds, one per index, simplest first.
 
-use super::{Count, Interval, Program, Range, RuleId, TheoryId, ZtId, for_each_index_tuple};
+use super::{
+    Count, Interval, Lemmas, Program, Range, RuleId, TheoryId, ZtId, for_each_index_tuple,
+};
 use crate::syntax::ast::Name;
 use crate::syntax::{Code, Diagnostic, Span};
 use std::collections::HashSet;
@@ -32,7 +34,7 @@ impl Entry {
 }
 
 /// A rule with a value for each of its indices.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Member {
     pub rule: RuleId,
     pub indices: Vec<i64>,
@@ -212,6 +214,17 @@ impl Program {
 
     pub fn is_same(&self, a: &Member, b: &Member) -> bool {
         self.identity(a) == self.identity(b)
+    }
+
+    /// The members of a lemma, or the lemmas among the members of a theory.
+    pub fn lemma_members(&self, lemmas: Lemmas, theory: &[Member]) -> Vec<Member> {
+        match lemmas {
+            // The checker has refused a lemma with too many.
+            Lemmas::Named(id) => self.members_of(id, &[], MAX_LEVEL as u32).unwrap_or_default(),
+            Lemmas::Listed => {
+                theory.iter().filter(|member| self[member.rule].body.is_lemma()).cloned().collect()
+            }
+        }
     }
 
     pub fn listed_name(&self, listed: Listed) -> &Name {

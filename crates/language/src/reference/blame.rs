@@ -22,10 +22,12 @@ impl Reference<'_> {
                     return self.blame(part, variables, scope);
                 }
             }
-            FormulaKind::Call(predicate, arguments) => {
+            FormulaKind::Call(predicate, arguments)
+                if self.program[*predicate].induction.is_none() =>
+            {
                 let Predicate { variables, body, .. } = &self.program[*predicate];
                 let arguments =
-                    arguments.iter().map(|argument| scope.argument(self.board, argument)).collect();
+                    arguments.iter().map(|argument| self.argument(argument, scope)).collect();
                 return self.blame(
                     body,
                     variables,

@@ -8,18 +8,21 @@ use crate::logic::*;
 type Visit<'v> = &'v mut dyn FnMut(&mut Scope) -> bool;
 
 impl<S: Marks> Reference<'_, S> {
-    /// Every instance of a rule that changes the state.
+    /// Every instance of a rule that changes the state, or every instance of a lemma.
     pub fn instances(&self, rule: &RuleBody, indices: &[i64]) -> Vec<Instance> {
         let mut scope =
             Scope::new(&rule.variables, indices.iter().copied().map(Value::Index).collect(), None);
         let mut instances = Vec::new();
         let mut keep = |conclusions: Conclusions, binding: &[Value]| {
-            if !conclusions.is_empty() {
+            if !conclusions.is_empty() || rule.is_lemma() {
                 instances.push(Instance { conclusions, binding: binding.to_vec() });
             }
         };
         self.for_each_match(&rule.pattern, &mut scope, &mut |scope| {
-            let header = scope.values.clone();
+            let mut header = scope.values.clone();
+            if let Some((claim, guardians)) = rule.claim.as_ref().zip(self.guardians(rule, scope)) {
+                header[claim.variable.0] = Value::Set(guardians);
+            }
             let mut together = Conclusions::default();
             for target in &rule.targets {
                 let mut scope = Scope::new(&rule.variables, header.clone(), None);
@@ -38,6 +41,12 @@ impl<S: Marks> Reference<'_, S> {
             true
         });
         instances
+    }
+
+    /// If the rule is a lemma.
+    pub fn guardians(&self, rule: &RuleBody, scope: &Scope) -> Option<Vec<Element>> {
+        let scope = &Scope { polarity: Polarity::Mixed, ..scope.clone() };
+        Some(self.members(&rule.claim.as_ref()?.guardians, scope))
     }
 
     /// Adds what the target's actions change, for one value of its variables.
@@ -86,17 +95,30 @@ impl<S: Marks> Reference<'_, S> {
         scope: &mut Scope,
         visit: Visit,
     ) -> bool {
-        if !stages[0].iter().all(|conjunct| self.holds(conjunct, scope)) {
+        let noted = self.inquest.as_ref().map(|inquest| (inquest, inquest.noted()));
+        let passes = stages[0].iter().all(|conjunct| self.holds(conjunct, scope));
+        // Whoever traces grounds evaluates these conjuncts again, for the binding that it keeps.
+        noted.into_iter().for_each(|(inquest, noted)| inquest.forget_since(noted));
+        if !passes {
             return true;
         }
         let Some((binder, rest)) = binders.split_first() else { return visit(scope) };
         let values: Box<dyn Iterator<Item = Value>> = match &binder.range {
             Range::Elements(within) => {
-                Box::new(scope.members(self.board, within).into_iter().map(Value::Element))
+                Box::new(self.members(within, scope).into_iter().map(Value::Element))
             }
-            Range::Subsets(size, within) => Box::new(
-                subsets(scope.members(self.board, within), scope.count(size)).map(Value::Set),
-            ),
+            Range::Subsets(size, within) => {
+                Box::new(subsets(self.members(within, scope), scope.count(size)).map(Value::Set))
+            }
+            Range::Sets(within) => {
+                let within = self.members(within, scope);
+                let sizes = 1..=within.len() as i64;
+                Box::new(sizes.flat_map(move |size| subsets(within.clone(), size)).map(Value::Set))
+            }
+            Range::Instances(lemmas) => {
+                let instances = self.instances_that_count(*lemmas, scope.polarity).into_iter();
+                Box::new(instances.map(|instance| Value::Set(instance.guardians)))
+            }
             Range::Steps(trail) => {
                 Box::new((1..scope.history(*trail).steps.len()).map(Value::Step))
             }
@@ -114,31 +136,39 @@ impl<S: Marks> Reference<'_, S> {
         let Some((call, rest)) = calls.split_first() else { return visit(scope) };
         let Some(start) = self.start(call, scope) else { return true };
         let mut go_on = true;
-        self.extend(call, &start, scope.count(&call.length), &mut |history| {
-            scope.values[call.trail.0] = Value::Trail(history.clone());
-            go_on = self.for_each_trail(rest, scope, visit);
-            // If nothing reads the steps, one chain is as good as all.
-            go_on && call.named
+        call.lengths(scope.count(&call.length)).all(|length| {
+            self.fuel.burn(1)
+                && self.extend(call, &start, length, &mut |history| {
+                    scope.values[call.trail.0] = Value::Trail(history.clone());
+                    go_on = self.for_each_trail(rest, scope, visit);
+                    // If nothing reads the steps, one chain is as good as all.
+                    go_on && call.named
+                })
         });
         go_on
     }
 
     /// A called chain before its first step; `None` if an argument has no value.
     pub fn start(&self, call: &ChainCall, scope: &Scope) -> Option<History> {
-        let chain = &self.program[call.chain];
-        let arguments: Vec<Value> =
-            call.arguments.iter().map(|argument| scope.argument(self.board, argument)).collect();
+        self.start_with(
+            call.chain,
+            call.arguments.iter().map(|own| self.argument(own, scope)).collect(),
+        )
+    }
+
+    pub fn start_with(&self, chain: ChainId, arguments: Vec<Value>) -> Option<History> {
+        let chain = &self.program[chain];
         let mut fields = vec![Value::Nothing; chain.fields.len()];
         for (field, value) in &chain.start {
             fields[field.0] =
-                Scope::new(&chain.parameters, arguments.clone(), None).argument(self.board, value);
+                self.argument(value, &Scope::new(&chain.start_variables, arguments.clone(), None));
         }
         let steps = vec![PastStep { clause: None, fields }];
         (!arguments.contains(&Value::Nothing)).then_some(History { arguments, steps })
     }
 
     /// Visits the chains that continue `history` at a total cost of exactly `length`.
-    fn extend(
+    pub(super) fn extend(
         &self,
         call: &ChainCall,
         history: &History,

@@ -4,12 +4,17 @@ use crate::board::{Board, Element};
 use crate::logic::*;
 
 /// The values of one definition's variables.
+#[derive(Clone)]
 pub struct Scope<'a> {
     pub values: Vec<Value>,
     /// Inside a chain: the steps so far.
     pub earlier: Option<&'a History>,
-    /// Set once a [number](Scope::number) has overflowed or been divided by zero.
+    /// Set once a number has overflowed or been divided by zero.
     pub is_inexact: bool,
+    /// Of the formula at hand, within the whole condition.
+    pub(super) polarity: Polarity,
+    /// If these are the variables of a step's own rule, whose witnesses the step names.
+    pub(super) witnessed: Option<&'a [Variable]>,
 }
 
 impl<'a> Scope<'a> {
@@ -20,7 +25,17 @@ impl<'a> Scope<'a> {
         earlier: Option<&'a History>,
     ) -> Self {
         values.resize(variables.len(), Value::Nothing);
-        Scope { values, earlier, is_inexact: false }
+        Scope { earlier, ..Scope::of_values(values) }
+    }
+
+    pub fn of_values(values: Vec<Value>) -> Self {
+        let polarity = Polarity::Positive;
+        Scope { values, earlier: None, is_inexact: false, polarity, witnessed: None }
+    }
+
+    /// For the rule of a step, which may name the witnesses of its `exists`.
+    pub fn of_step_by(rule: &'a RuleBody, values: Vec<Value>) -> Self {
+        Scope { witnessed: Some(&rule.variables), ..Scope::new(&rule.variables, values, None) }
     }
 
     /// As it was when a clause made a step, but for the clause's indices.
@@ -52,75 +67,12 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// In ascending order, each once.
-    pub fn members(&self, board: &Board, collection: &Collection) -> Vec<Element> {
-        let stored = |value: &Value| match value {
-            Value::Set(members) => members.clone(),
-            _ => Vec::new(),
-        };
-        match collection {
-            Collection::All(sort) => (0..board.size(*sort)).collect(),
-            Collection::Members(relation, owner) => self
-                .element(board, owner)
-                .map(|owner| board.lefts(*relation).row(owner).to_vec())
-                .unwrap_or_default(),
-            Collection::List(terms) => {
-                let mut members: Vec<_> =
-                    terms.iter().filter_map(|term| self.element(board, term)).collect();
-                members.sort_unstable();
-                members.dedup();
-                members
-            }
-            Collection::Variable(variable) => stored(&self.values[variable.0]),
-            Collection::Field(step, field) => stored(&self.step(step).fields[field.0]),
-        }
-    }
-
-    pub fn has_member(&self, board: &Board, collection: &Collection, element: Element) -> bool {
-        match collection {
-            // The commonest case, without making a list.
-            Collection::Members(relation, owner) => self
-                .element(board, owner)
-                .is_some_and(|owner| board.lefts(*relation).row(owner).contains(&element)),
-            _ => self.members(board, collection).contains(&element),
-        }
-    }
-
-    /// Of a count that does not read the board.
+    /// Of a count that reads only indices.
     pub fn count(&self, count: &Count) -> i64 {
         count.evaluate(&|variable| match self.values[variable.0] {
             Value::Index(index) => index,
             _ => 0,
         })
-    }
-
-    /// Of any count.
-    pub fn number(&mut self, board: &Board, count: &Count) -> i64 {
-        let geometry = &board.layout.geometry;
-        let leaf = |leaf: &Count| match leaf {
-            Count::Coordinate(term) => self.element(board, term).map_or(0, |at| i64::from(at) + 1),
-            Count::Dimension(dimension) => i64::from(match (dimension, geometry.shape) {
-                (Dimension::Side, _) => geometry.numbers(),
-                (Dimension::BlockHeight, Some(shape)) => shape.block_height,
-                (Dimension::BlockWidth, Some(shape)) => shape.block_width,
-                (_, None) => 1,
-            }),
-            index => self.count(index),
-        };
-        let mut is_inexact = false;
-        let value = count.calculate(&leaf, &mut is_inexact);
-        self.is_inexact |= is_inexact;
-        value
-    }
-
-    pub fn argument(&self, board: &Board, argument: &Argument) -> Value {
-        match argument {
-            Argument::Element(term) => {
-                self.element(board, term).map_or(Value::Nothing, Value::Element)
-            }
-            Argument::Set(collection) => Value::Set(self.members(board, collection)),
-            Argument::Index(count) => Value::Index(self.count(count)),
-        }
     }
 
     pub fn history(&self, trail: Trail) -> &History {

@@ -69,7 +69,7 @@ impl<'a, 'b: 'a> MemberReference<'a, 'b> {
 
     fn reference<'s>(&'s self, rule: &Rule, state: &'s State) -> Reference<'s> {
         let board = (self.boards)(rule.mirror);
-        Reference { program: self.program, board, state, fuel: self.fuel }
+        Reference::new(self.program, board, state, self.fuel).in_theory(&self.selection.members)
     }
 
     fn board(&self) -> &'b Board {
@@ -138,7 +138,7 @@ impl Chains<'_, '_> {
         let mut steps = BTreeSet::new();
         for member in &self.theory.selection.members {
             let cost = i64::from(member.level.max(1));
-            if cost > max_cost {
+            if cost > max_cost || self.theory.program[member.rule].body.is_lemma() {
                 continue;
             }
             for instance in self.theory.instances(member, state) {

@@ -45,6 +45,7 @@ pub enum Piece {
 
 pub struct Predicate {
     pub name: Name,
+    pub is_inductive: bool,
     pub indices: Vec<Index>,
     pub parameters: Vec<Binder>,
     pub body: Block,
@@ -53,6 +54,7 @@ pub struct Predicate {
 pub struct Block {
     pub definitions: Vec<Assignment>,
     pub formula: Expr,
+    pub invariants: Vec<Expr>,
 }
 
 pub struct Assignment {
@@ -60,6 +62,7 @@ pub struct Assignment {
     pub value: Expr,
 }
 
+/// A rule or, if it has a claim in place of targets, a lemma.
 pub struct Rule {
     pub name: Name,
     pub indices: Vec<Index>,
@@ -67,7 +70,15 @@ pub struct Rule {
     pub definitions: Vec<Assignment>,
     pub condition: Option<Expr>,
     pub targets: Vec<Target>,
+    pub claim: Option<Claim>,
     pub witness: Option<Witness>,
+}
+
+/// `=> some x: Label where …`
+pub struct Claim {
+    pub span: Span,
+    pub binders: Vec<Binder>,
+    pub condition: Option<Expr>,
 }
 
 pub struct Witness {
@@ -125,14 +136,14 @@ pub struct Fields {
     pub indices: Vec<Index>,
     pub binders: Vec<Binder>,
     pub cost: Option<Count>,
-    pub shows: Option<Link>,
+    pub shows: Option<Vec<Piece>>,
 }
 
-/// `holder{left right}`; only `shows` may leave out the right one.
+/// `holder{left right}`
 pub struct Link {
     pub holder: Expr,
     pub left: Expr,
-    pub right: Option<Expr>,
+    pub right: Expr,
 }
 
 pub struct Theory {
@@ -213,7 +224,7 @@ pub enum CountKind {
     Operation(Operator, Box<Count>, Box<Count>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Plus,
     Minus,
@@ -235,6 +246,8 @@ pub enum ExprKind {
     Call(Call),
     Field(Box<Expr>, Name),
     List(Vec<Expr>),
+    /// `{x in S | F}`
+    Comprehension(Vec<Binder>, Box<Expr>),
     /// Operations of one rank, to be done from left to right.
     Arithmetic(Box<Expr>, Vec<(Operator, Expr)>),
     Compare(Comparison, Box<Expr>, Box<Expr>),
@@ -260,10 +273,12 @@ pub enum ExprKind {
 pub struct Call {
     pub name: Name,
     pub indices: Vec<Count>,
+    /// Whether its one index is written `[..k]`.
+    pub is_up_to: bool,
     pub arguments: Vec<Expr>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Equal,
     NotEqual,

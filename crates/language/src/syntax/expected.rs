@@ -57,16 +57,16 @@ fn phrase(rule: Rule, all: &[Rule], in_kind: bool) -> Option<String> {
         and | or | implies | iff if after_formula => "`and`",
         // Of all that the grammar allows there, a kind has a use only for these.
         formula | implication | disjunction | conjunction | negation | quantified | quantifier
-        | picture | atom | not | kw_partial | value | term | call | list
+        | picture | atom | not | kw_partial | value | term | call | list | comprehension
             if in_kind =>
         {
             "a number or a condition"
         }
         formula | implication | disjunction | conjunction | negation | quantified | quantifier
         | picture | atom | not | kw_partial => "a formula",
-        value | term | call | list | link if all.contains(&not) => "a formula",
+        value | term | call | list | comprehension | link if all.contains(&not) => "a formula",
         open_paren | open_bracket if all.contains(&not) => "a formula",
-        value | term | call | list | link => "a term",
+        value | term | call | list | comprehension | link => "a term",
         // A bracket is one way to start the term.
         open_paren if all.contains(&term) => return None,
         name | callee | assignment | swap | derivation | zt => "a name",
@@ -84,12 +84,12 @@ fn phrase(rule: Rule, all: &[Rule], in_kind: bool) -> Option<String> {
         string => "text in double quotes",
         comparison => "a comparison",
         parameters | open_paren | fields => "`(`",
-        indices | counts | open_bracket => "`[`",
-        block | rule_body | braces | open_brace => "`{`",
+        indices | counts | up_to | open_bracket => "`[`",
+        block | rule_body | lemma_body | braces | open_brace => "`{`",
         close_paren => "`)`",
         close_bracket => "`]`",
         close_brace => "`}`",
-        consequence | then => "`=>`",
+        consequence | claim | then => "`=>`",
         member_of => "`in`",
         and | refinement => "`and`",
         iff => "`<->`",
@@ -100,6 +100,7 @@ fn phrase(rule: Rule, all: &[Rule], in_kind: bool) -> Option<String> {
         dot => "`.`",
         comma => "`,`",
         colon => "`:`",
+        bar => "`|`",
         definition => "`let`",
         clause => "`step`, `end`",
         cost => "`costs`",
@@ -107,7 +108,7 @@ fn phrase(rule: Rule, all: &[Rule], in_kind: bool) -> Option<String> {
         expectation => "`expect`",
         without_blocks => "`without blocks`",
         import => "`use`",
-        attribute | witness | kw_witness => return None,
+        attribute | witness | kw_witness | invariant | kw_invariant | kw_inductive => return None,
         EOI => "the next item",
         keyword => {
             let word = format!("{keyword:?}");
@@ -139,9 +140,23 @@ fn help_for(found: &str, before: &str, rules: &[Rule], in_kind: bool) -> Option<
         }
         "extends" => {
             return Some(
-                "a derived chain keeps its base's parameters: `chain name extends base { … }`"
+                "only a chain or a kind extends another: `chain name extends base { … }`"
                     .to_owned(),
             );
+        }
+        _ if rules.contains(&Rule::kw_some) => {
+            return Some("a lemma ends with its claim: `=> some x: Label where …`".to_owned());
+        }
+        "where" | ":" if rules.contains(&Rule::bar) => {
+            return Some("a set is written `{x: Label | …}` or `{x in v | …}`".to_owned());
+        }
+        "(" if before.trim_end().ends_with("count") => {
+            let help = "a size or a length can use only indices and numerals; write `set of …`, \
+                        and compare `count(…)` in the condition";
+            return Some(help.to_owned());
+        }
+        _ if before.trim_end().ends_with("=> some") => {
+            return Some("only a lemma can claim `some` label; begin it with `lemma`".to_owned());
         }
         _ if found.starts_with(char::is_numeric) && rules == [Rule::name] => {
             return Some("a name starts with a letter".to_owned());

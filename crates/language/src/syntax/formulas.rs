@@ -110,7 +110,7 @@ fn compared(left: Expr, sign: &Node, right: Expr) -> Expr {
 }
 
 /// A sum of products, which is most often a single operand.
-fn value(mut node: Node) -> Expr {
+pub fn value(mut node: Node) -> Expr {
     let (first, mut next) = product(&mut node);
     let mut rest = Vec::new();
     while let Some(sign) = next {
@@ -157,11 +157,10 @@ pub fn term(mut node: Node) -> Expr {
     let mut head = node.child();
     let span = head.span;
     let kind = match head.rule {
-        Rule::call => ExprKind::Call(Call {
-            name: head.child().name(),
-            indices: counts(&mut head),
-            arguments: head.map(value).collect(),
-        }),
+        Rule::call => ExprKind::Call(call(head)),
+        Rule::comprehension => {
+            ExprKind::Comprehension(binders(head.child()), Box::new(formula(head.skip_one())))
+        }
         Rule::list => ExprKind::List(head.map(term).collect()),
         Rule::numeral => ExprKind::Numeral(head.numeral()),
         _ => ExprKind::Name(head.name().text),
@@ -172,13 +171,17 @@ pub fn term(mut node: Node) -> Expr {
     })
 }
 
-pub fn link(mut node: Node) -> Link {
-    node.next_if(Rule::kw_shows);
-    Link {
-        holder: term(node.child()),
-        left: term(node.child()),
-        right: node.next_if(Rule::term).map(term),
-    }
+fn call(mut node: Node) -> Call {
+    let name = node.child().name();
+    let (indices, is_up_to) = match node.next_if(Rule::up_to) {
+        Some(mut up_to) => (vec![count(up_to.skip_one())], true),
+        None => (counts(&mut node), false),
+    };
+    Call { name, indices, is_up_to, arguments: node.map(value).collect() }
+}
+
+fn link(mut node: Node) -> Link {
+    Link { holder: term(node.child()), left: term(node.child()), right: term(node.child()) }
 }
 
 pub fn count(mut node: Node) -> Count {

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::ast::{self, *};
-use super::formulas::{binders, count, counts, formula, indices, link, term};
+use super::formulas::{binders, count, counts, formula, indices, term, value};
 use super::node::Node;
 
 pub fn item(mut node: Node, doc: String) -> Item {
@@ -11,7 +11,7 @@ pub fn item(mut node: Node, doc: String) -> Item {
     let kind = match item.rule {
         Rule::import => ItemKind::Import(item.skip_one().string()),
         Rule::predicate => ItemKind::Predicate(predicate(item)),
-        Rule::rule_item => rule(item),
+        Rule::rule_item | Rule::lemma => rule(item),
         Rule::kind => ItemKind::Kind(super::kinds::kind(item)),
         Rule::chain => ItemKind::Chain(chain(item)),
         Rule::theory => ItemKind::Theory(Theory {
@@ -52,7 +52,7 @@ fn parameters(mut node: Node) -> Vec<Binder> {
 }
 
 fn assignment(mut node: Node) -> Assignment {
-    Assignment { name: node.child().name(), value: term(node.skip_one()) }
+    Assignment { name: node.child().name(), value: value(node.skip_one()) }
 }
 
 fn definitions(parent: &mut Node) -> Vec<Assignment> {
@@ -60,11 +60,16 @@ fn definitions(parent: &mut Node) -> Vec<Assignment> {
 }
 
 fn block(mut node: Node) -> Block {
-    Block { definitions: definitions(&mut node), formula: formula(node.child()) }
+    Block {
+        definitions: definitions(&mut node),
+        formula: formula(node.child()),
+        invariants: node.map(|mut invariant| formula(invariant.skip_one())).collect(),
+    }
 }
 
 fn predicate(mut node: Node) -> Predicate {
     Predicate {
+        is_inductive: node.next_if(Rule::kw_inductive).is_some(),
         name: node.skip_one().name(),
         indices: indices(&mut node),
         parameters: parameters(node.child()),
@@ -95,8 +100,17 @@ fn rule(mut node: Node) -> ItemKind {
         })
         .map(target)
         .collect(),
+        claim: body.next_if(Rule::claim).map(claim),
         witness: body.next().map(witness),
     })
+}
+
+fn claim(mut node: Node) -> Claim {
+    Claim {
+        span: node.skip_one().span,
+        binders: binders(node.child()),
+        condition: node.next_if(Rule::kw_where).map(|_| formula(node.child())),
+    }
 }
 
 fn witness(mut node: Node) -> Witness {
@@ -134,8 +148,8 @@ fn derived_rule(name: Name, mut node: Node) -> DerivedRule {
 fn chain(mut node: Node) -> Chain {
     let mut chain = Chain {
         name: node.skip_one().name(),
-        base: node.next_if(Rule::kw_extends).map(|_| node.child().name()),
         parameters: node.next_if(Rule::parameters).map(parameters).unwrap_or_default(),
+        base: node.next_if(Rule::kw_extends).map(|_| node.child().name()),
         starts: Vec::new(),
         predicates: Vec::new(),
         always: Vec::new(),
@@ -175,7 +189,7 @@ fn fields(mut node: Node) -> Fields {
     for mut option in node {
         match option.rule {
             Rule::cost => fields.cost = Some(count(option.skip_one())),
-            _ => fields.shows = Some(link(option)),
+            _ => fields.shows = Some(option.skip(1).map(piece).collect()),
         }
     }
     fields

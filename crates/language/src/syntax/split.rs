@@ -3,6 +3,7 @@
 use super::ast::Name;
 use super::{Code, Diagnostic, FileId, Span};
 use logos::Logos;
+use std::ops::Range;
 
 /// How deeply brackets and operators may nest. Checked here since the parser recurses.
 const MAX_NESTING: usize = 200;
@@ -43,7 +44,7 @@ pub fn into_items(text: &str, file: FileId) -> Vec<Piece> {
     let mut doc: Vec<&str> = Vec::new();
     // The keyword of the current item; none while its attributes are being read.
     let mut keyword = Some("");
-    let mut depth = 0usize;
+    let (mut depth, mut previous) = (0usize, "");
     for (index, (token, range)) in tokens.iter().enumerate() {
         let (word, span) =
             (&text[range.clone()], Span { file, start: range.start, end: range.end });
@@ -51,13 +52,24 @@ pub fn into_items(text: &str, file: FileId) -> Vec<Piece> {
             doc.extend(word.strip_prefix("///").map(|line| line.strip_prefix(' ').unwrap_or(line)));
             continue;
         }
-        let next = tokens[index + 1..].iter().find(|(token, _)| *token != Ok(Token::Comment));
+        let mut rest = tokens[index + 1..].iter().filter(|(token, _)| *token != Ok(Token::Comment));
+        let next = rest.next();
         let before = |expected| next.is_some_and(|(token, _)| *token == Ok(expected));
+        let text_of = |token: Option<&(_, Range<usize>)>| token.map(|(_, at)| &text[at.clone()]);
+        let may_start_predicate = depth == 0 || keyword != Some("chain") && starts_line(text, span);
         let is_keyword = match word {
             "rule" | "chain" | "theory" => {
                 before(Token::Word) && (depth == 0 || starts_line(text, span))
             }
-            "predicate" => depth == 0 || keyword != Some("chain") && starts_line(text, span),
+            "predicate" => may_start_predicate,
+            // These two are not reserved, so they may also end an item, as in `rule a = lemma`.
+            "inductive" => {
+                may_start_predicate && text_of(next) == Some("predicate") && previous != "="
+            }
+            "lemma" => {
+                let has_parameters = matches!(text_of(rest.next()), Some("(" | "["));
+                depth == 0 && before(Token::Word) && text_of(next) != Some("in") && has_parameters
+            }
             "kind" => before(Token::Word) && depth == 0,
             "use" | "test" => before(Token::Text),
             _ => false,
@@ -66,7 +78,9 @@ pub fn into_items(text: &str, file: FileId) -> Vec<Piece> {
             pieces.last().is_some_and(|piece| text[..piece.span.end].ends_with('}'))
         };
         let is_attribute = *token == Ok(Token::At);
-        if pieces.is_empty() || keyword.is_some() && (is_keyword || is_attribute || after_item) {
+        let may_start = keyword.is_some_and(|keyword| keyword != "inductive");
+        previous = word;
+        if pieces.is_empty() || may_start && (is_keyword || is_attribute || after_item) {
             pieces.push(Piece { span, doc: String::new(), name: None });
             keyword = if is_attribute { None } else { Some("") };
             depth = 0;

@@ -3,7 +3,7 @@
 use super::certificate::Claim;
 use super::methods::Inquiry;
 use super::recorder::Topic;
-use sudolog_language::logic::{Chain, Fuel, Member};
+use sudolog_language::logic::{Chain, Fuel, Member, Predicate};
 
 pub fn invariants<'f>(chain: &Chain, fuel: &'f Fuel) -> Topic<'f> {
     Topic::showing(fuel, || {
@@ -14,6 +14,27 @@ pub fn invariants<'f>(chain: &Chain, fuel: &'f Fuel) -> Topic<'f> {
                 "In one case, no step of the chain `{name}` is the first to break its invariants."
             ),
         }
+    })
+}
+
+pub fn facts<'f>(predicate: &Predicate, fuel: &'f Fuel) -> Topic<'f> {
+    Topic::showing(fuel, || {
+        let name = &predicate.name.text;
+        Claim {
+            title: format!("{name} invariants"),
+            sentence: format!(
+                "The body of `{name}` keeps its invariants, if the facts that it calls have theirs."
+            ),
+        }
+    })
+}
+
+pub fn no_heavy_label(fuel: &Fuel) -> Topic<'_> {
+    Topic::showing(fuel, || Claim {
+        title: "counting".to_owned(),
+        sentence: "In one case, no true label adds more to one side of a comparison of sizes than \
+                   to the other."
+            .to_owned(),
     })
 }
 

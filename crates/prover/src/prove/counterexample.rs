@@ -7,8 +7,8 @@
 //! one changes nothing. No single value or elimination can then be spared, though a quite different
 //! example might be smaller.
 //!
-//! Every test is made by the reference evaluator, on the real rule. So a fault in the encoding
-//! cannot condemn a sound rule.
+//! Every test is made by the reference evaluator, on the real rule; it leaves only the searches for
+//! grounds to the engine. So a fault in the encoding cannot condemn a sound rule.
 //!
 //! # Example
 //!
@@ -34,8 +34,8 @@ use sudolog_engine::{Engine, Setup};
 use sudolog_language::board::{
     BitSet, Element, Function, Label, Layout, Mark, Relation, Sort, State,
 };
-use sudolog_language::logic::{Conclusions, Fuel, Instance, Member, Rule, Type, Value};
-use sudolog_language::reference::Reference;
+use sudolog_language::logic::{Conclusions, Fuel, Instance, Lemmas, Member, Rule, Type, Value};
+use sudolog_language::reference::Scope;
 
 /// For the reference evaluator, in simplifying one counter-example.
 pub const REPLAY_FUEL: u64 = 300_000_000;
@@ -47,8 +47,11 @@ pub struct Counterexample {
     pub instance: Instance,
     /// The true labels of a solution of the state.
     pub solution: BitSet,
-    /// A conclusion that contradicts that solution: whether it asserts, and its label.
-    pub wrong: (bool, Label),
+    /// A conclusion that contradicts that solution: whether it asserts, and its label. `None` for a
+    /// lemma, none of whose guardians the solution has.
+    pub wrong: Option<(bool, Label)>,
+    /// What stands for the sort `Lemma`, if the rule ranges over that.
+    pub lemmas: Vec<Member>,
     /// The cells that make up the pattern.
     pub cells: Vec<Element>,
 }
@@ -106,8 +109,7 @@ impl<'a> Draft<'a> {
 
     /// `None` if the instance does not hold in this state.
     fn conclusions(&self, state: &State) -> Option<Conclusions> {
-        let (program, board) = (self.engine.program, self.engine.mirrored(self.rule.mirror));
-        let reference = Reference { program, board, state, fuel: self.fuel };
+        let reference = self.engine.guided_reference(self.rule.mirror, state, self.fuel);
         let conclusions = reference.conclusions_of(&self.rule.body, &self.binding);
         if self.fuel.is_out() { None } else { conclusions }
     }
@@ -119,8 +121,19 @@ impl<'a> Draft<'a> {
         })
     }
 
+    /// If the rule is a lemma.
+    fn guardians(&self, state: &State) -> Option<Vec<Label>> {
+        let scope = Scope::new(&self.rule.body.variables, self.binding.clone(), None);
+        self.engine
+            .guided_reference(self.rule.mirror, state, self.fuel)
+            .guardians(&self.rule.body, &scope)
+    }
+
     pub fn errs(&self) -> bool {
-        self.wrong(&self.engine.load(&self.setup).0).is_some()
+        let state = &self.engine.load(&self.setup).0;
+        let Some(guardians) = self.guardians(state) else { return self.wrong(state).is_some() };
+        let has_true_one = guardians.iter().any(|&label| self.solution.contains(label));
+        (self.goal == Goal::Fires || !has_true_one) && self.conclusions(state).is_some()
     }
 
     /// The state whose solutions count when the rule makes an assumption.
@@ -210,7 +223,13 @@ impl<'a> Draft<'a> {
         // If the work ran out, the example is as simple as it got.
         self.fuel.refill(REPLAY_FUEL);
         let state = self.engine.load(&self.setup).0;
-        let (conclusions, wrong) = (self.conclusions(&state)?, self.wrong(&state)?);
+        let (conclusions, wrong) = (self.conclusions(&state)?, self.wrong(&state));
+        if let Some((claim, guardians)) = self.rule.body.claim.as_ref().zip(self.guardians(&state))
+        {
+            self.binding[claim.variable.0] = Value::Set(guardians);
+        } else if wrong.is_none() {
+            return None;
+        }
         let cells = self.pattern_cells(&state);
         let instance = Instance { conclusions, binding: self.binding };
         Some(Counterexample {
@@ -220,6 +239,11 @@ impl<'a> Draft<'a> {
             instance,
             solution: self.solution,
             wrong,
+            lemmas: if self.rule.body.lemmas.contains(&Lemmas::Listed) {
+                self.engine.selection.members.clone()
+            } else {
+                Vec::new()
+            },
             cells,
         })
     }

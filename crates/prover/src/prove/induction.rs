@@ -45,7 +45,7 @@ use super::encode::{Skeleton, indexed_clauses};
 use super::invariants::{Invariants, infer};
 use super::methods::Inquiry;
 use super::question::{self, Case};
-use sudolog_language::logic::{Member, Program};
+use sudolog_language::logic::{Callee, Chain, Member, Program};
 
 /// What induction shows never to meet the goal.
 pub enum Covered {
@@ -56,14 +56,14 @@ pub enum Covered {
 }
 
 impl Inquiry<'_> {
-    /// The invariants of every chain that the rule calls. `None` if it calls none, or if induction
-    /// cannot be used on one.
+    /// The invariants of every chain that the rule calls. `None` if it calls none, or if the budget
+    /// runs out.
     pub fn invariants(&self) -> Option<Invariants> {
         let mut invariants = Invariants::new();
-        for call in self.rule.body.chain_calls() {
-            if !invariants.contains_key(&call.chain) {
-                let found = infer(self.context(&invariants), call.chain, self.known(), self.fuel)?;
-                invariants.insert(call.chain, found);
+        for callee in self.engine.program.reached(&self.rule.body) {
+            if let Callee::Chain(chain) = callee {
+                let found = infer(self.context(&invariants), chain, self.known(), self.fuel)?;
+                invariants.insert(chain, found);
             }
         }
         if invariants.is_empty() { None } else { Some(invariants) }
@@ -99,17 +99,26 @@ fn cases<'a>(
     members: &[Member],
 ) -> Option<Vec<Case<'a>>> {
     question::cases(program, member, |call| {
-        let ends = indexed_clauses(&program[call.chain]).into_iter().filter(|clause| clause.is_end);
-        let endings =
-            if call.partial { vec![Vec::new()] } else { ends.map(|end| vec![end]).collect() };
-        let mut skeletons = Vec::new();
-        for steps in endings {
-            let cost = steps.first().map_or(0, |end| end.cost);
-            if members.iter().any(|member| question::length(call, member) == cost) {
-                skeletons.push(Skeleton { has_gap: false, steps: steps.clone() });
-            }
+        let has_length = |cost| {
+            members
+                .iter()
+                .any(|member| call.lengths(question::length(call, member)).contains(&cost))
+        };
+        skeletons(&program[call.chain], call.partial, has_length)
+    })
+}
+
+pub fn skeletons(chain: &Chain, partial: bool, has_length: impl Fn(i64) -> bool) -> Vec<Skeleton> {
+    let ends = indexed_clauses(chain).into_iter().filter(|clause| clause.is_end);
+    let endings = if partial { vec![Vec::new()] } else { ends.map(|end| vec![end]).collect() };
+    let mut skeletons = Vec::new();
+    for steps in endings {
+        if has_length(steps.first().map_or(0, |end| end.cost)) {
+            skeletons.push(Skeleton { has_gap: false, steps: steps.clone() });
+        }
+        if chain.clauses.iter().any(|clause| !clause.is_end) {
             skeletons.push(Skeleton { has_gap: true, steps });
         }
-        skeletons
-    })
+    }
+    skeletons
 }

@@ -1,8 +1,8 @@
 //! Finds facts that hold of every step of a chain, however long it is. `induction` says what they
 //! are for.
 //!
-//! The author of a chain states no invariants, so they are guessed. All guesses of one simple form
-//! are made, and the wrong ones are weeded out (Flanagan and Leino's Houdini algorithm):
+//! The author of a chain need state no invariants, since they are guessed. All guesses of one simple
+//! form are made, any that the author states join them, and the wrong ones are weeded out (Flanagan and Leino's Houdini algorithm):
 //!
 //! 1. Assume all the remaining guesses of the earlier steps.
 //! 2. Ask the solver for a next step that breaks one. Drop each guess that its model breaks.
@@ -40,21 +40,22 @@
 use super::circuit::{Bit, SatResult};
 use super::domain::{AnySize, Domain, Symbol};
 use super::encode::{
-    Context, Effort, Encoder, Maybe, Skeleton, Val, can_have_gap, indexed_clauses,
+    Context, Effort, Encoder, Maybe, Set, Skeleton, Val, has_short_list, indexed_clauses,
 };
 use std::collections::HashMap;
 use sudolog_language::board::{Function, Sort};
 use sudolog_language::kinds::Guarantees;
-use sudolog_language::logic::{Chain, ChainId, Fuel, Type};
+use sudolog_language::logic::{Chain, ChainId, FieldId, Fuel, Program, Type, Variable};
+use sudolog_language::syntax::Span;
 
-const MAX_GUESSES: usize = 600;
+pub const MAX_GUESSES: usize = 600;
 const MAX_CONFLICTS: u64 = 20_000;
 
 pub type Invariants = HashMap<ChainId, Vec<Invariant>>;
 
 /// Where a fact gets a part of its label.
 #[derive(Clone, Copy)]
-enum Source {
+pub enum Source {
     Parameter(usize),
     Field(usize),
 }
@@ -62,13 +63,23 @@ enum Source {
 /// Says that one of the labels which its parts name is true or, without `sign`, that none is.
 /// The parts are a label or a group; a number and a cell; or a number, a row and a column.
 #[derive(Clone)]
-struct Fact {
+pub struct Fact {
     parts: Vec<Source>,
     sign: bool,
 }
 
 #[derive(Clone)]
-pub struct Invariant {
+pub enum Invariant {
+    Guessed(Guess),
+    /// One of the `invariant` lines of a clause.
+    Stated {
+        clause: usize,
+        position: usize,
+    },
+}
+
+#[derive(Clone)]
+pub struct Guess {
     /// About the first step.
     premise: Fact,
     /// About each step.
@@ -76,19 +87,27 @@ pub struct Invariant {
 }
 
 /// A fact about one step, as gates.
-struct Encoded {
+pub struct Encoded {
     /// Whether the step has all the fields that the fact names. Another clause may have made it.
-    applies: Bit,
-    holds: Bit,
+    pub applies: Bit,
+    pub holds: Bit,
 }
 
 impl Fact {
-    /// Every fact that the parameters and fields of a chain can express.
-    fn all(chain: &Chain) -> Vec<Fact> {
-        let parameters = chain.parameters.iter().zip((0..).map(Source::Parameter));
-        let variables = parameters.chain(chain.fields.iter().zip((0..).map(Source::Field)));
+    /// Every fact that some parameters, and the fields of a chain, can express. A set of unknown
+    /// size has no members to name.
+    pub fn all(parameters: &[Variable], chain: Option<&Chain>) -> Vec<Fact> {
+        let is_element = |variable: &Variable| matches!(variable.ty, Type::Element(_));
+        let parameters = parameters.iter().zip((0..).map(Source::Parameter));
+        let mut variables: Vec<_> = parameters.filter(|(own, _)| is_element(own)).collect();
+        if let Some(chain) = chain {
+            let fields = chain.fields.iter().enumerate();
+            let listed = fields
+                .filter(|(index, own)| is_element(own) || has_short_list(chain, FieldId(*index)));
+            variables.extend(listed.map(|(index, own)| (own, Source::Field(index))));
+        }
         let extend = |lists: Vec<Vec<Source>>, &sort: &Sort| {
-            let fitting = variables.clone().filter(|(variable, _)| {
+            let fitting = variables.iter().copied().filter(|(variable, _)| {
                 [Type::Element(sort), Type::Set(sort)].contains(&variable.ty)
             });
             let longer = fitting.flat_map(|(_, source)| {
@@ -109,7 +128,7 @@ impl Fact {
     }
 
     /// The fact about the step with these fields.
-    fn encode<'f>(
+    pub fn encode<'f>(
         &self,
         domain: &mut impl Domain<'f>,
         arguments: &[Val],
@@ -145,7 +164,7 @@ impl Fact {
     }
 }
 
-impl Invariant {
+impl Guess {
     pub fn holds<'f>(
         &self,
         domain: &mut impl Domain<'f>,
@@ -163,13 +182,13 @@ impl Invariant {
         ])
     }
 
-    fn guesses(chain: &Chain) -> Vec<Invariant> {
-        let facts = Fact::all(chain);
+    fn all(chain: &Chain) -> Vec<Guess> {
+        let facts = Fact::all(&chain.parameters, Some(chain));
         let of_steps = facts
             .iter()
             .filter(|fact| fact.parts.iter().any(|part| matches!(part, Source::Field(_))));
         let pairs = facts.iter().flat_map(|premise| {
-            of_steps.clone().map(|conclusion| Invariant {
+            of_steps.clone().map(|conclusion| Guess {
                 premise: premise.clone(),
                 conclusion: conclusion.clone(),
             })
@@ -178,8 +197,7 @@ impl Invariant {
     }
 }
 
-/// The guesses that hold of every step. `None` if induction cannot be used on this chain, or the
-/// budget runs out.
+/// The guesses that hold of every step. `None` if the budget runs out.
 pub fn infer(
     context: Context,
     id: ChainId,
@@ -187,10 +205,12 @@ pub fn infer(
     fuel: &Fuel,
 ) -> Option<Vec<Invariant>> {
     let chain = &context.program[id];
-    if !can_have_gap(chain) {
-        return None;
+    let mut alive: Vec<Invariant> = Guess::all(chain).into_iter().map(Invariant::Guessed).collect();
+    for (clause, own) in chain.clauses.iter().enumerate() {
+        alive.extend(
+            (0..own.invariants.len()).map(|position| Invariant::Stated { clause, position }),
+        );
     }
-    let mut alive = Invariant::guesses(chain);
     let steps = indexed_clauses(chain).into_iter().filter(|indexed| !indexed.is_end);
     let cases: Vec<Skeleton> = steps
         .flat_map(|step| {
@@ -204,7 +224,8 @@ pub fn infer(
         if passed_in_a_row == cases.len() {
             break;
         }
-        let invariants = Invariants::from([(id, alive.clone())]);
+        let mut invariants = context.invariants.clone();
+        invariants.insert(id, alive.clone());
         let context = Context { invariants: &invariants, ..context };
         let survives = survivors(Encoder::new(context, AnySize::new(known, fuel)), id, skeleton)?;
         passed_in_a_row = if survives.contains(&false) { 0 } else { passed_in_a_row + 1 };
@@ -220,6 +241,22 @@ pub fn infer(
     Some(alive)
 }
 
+/// The `invariant` lines of the chains that did not survive.
+pub fn dropped(program: &Program, invariants: &Invariants) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for (&id, alive) in invariants {
+        for (index, clause) in program[id].clauses.iter().enumerate() {
+            let is_alive = |own| {
+                alive.iter().any(|other| matches!(other, Invariant::Stated { clause, position } if (*clause, *position) == (index, own)))
+            };
+            let stated = clause.invariants.iter().enumerate();
+            spans
+                .extend(stated.filter(|(own, _)| !is_alive(*own)).map(|(_, formula)| formula.span));
+        }
+    }
+    spans
+}
+
 /// For each guess: whether the last step of the skeleton is sure to keep it. `None` if the solver
 /// gave up.
 fn survivors<'a>(
@@ -227,32 +264,46 @@ fn survivors<'a>(
     id: ChainId,
     skeleton: &Skeleton,
 ) -> Option<Vec<bool>> {
-    let mut survives = vec![true; encoder.context.invariants[&id].len()];
-    let argument = |parameter: &sudolog_language::logic::Variable| match parameter.ty {
-        Type::Element(sort) => encoder
-            .domain
-            .fresh(sort)
-            .map_or(Val::Nothing, |symbol| Val::Element(Maybe::surely(symbol))),
-        _ => Val::Nothing,
-    };
-    let arguments = encoder.context.program[id].parameters.iter().map(argument).collect();
+    let guesses = encoder.context.invariants[&id].len();
+    let parameters = encoder.context.program[id].parameters.iter();
+    let arguments = parameters.map(|parameter| encoder.any_value(parameter.ty)).collect();
     let Some(trail) = encoder.assume_chain(id, arguments, skeleton) else {
         // There is no such step, so it breaks nothing; unless the encoder merely ran out of room.
-        return encoder.domain.circuit.can_grow().then_some(survives);
+        return encoder.domain.circuit.can_grow().then_some(vec![true; guesses]);
     };
-    let holds = encoder.invariants_at_last(trail);
-    encoder.finish(Effort::Named);
-    let circuit = &mut encoder.domain.circuit;
-    loop {
-        let all = circuit
-            .and(holds.iter().zip(&survives).filter_map(|(bit, alive)| alive.then_some(*bit)));
-        match circuit.solve(&[!all], MAX_CONFLICTS) {
-            SatResult::Unsatisfiable => return Some(survives),
-            SatResult::Unknown => return None,
-            SatResult::Satisfiable => survives
-                .iter_mut()
-                .zip(&holds)
-                .for_each(|(alive, bit)| *alive &= circuit.value(*bit)),
+    let broken = encoder.broken_at_last(trail);
+    encoder.unbroken(&broken)
+}
+
+impl<'a> Encoder<'a, AnySize<'a>> {
+    /// An unknown element or set.
+    pub fn any_value(&mut self, ty: Type) -> Val {
+        match ty {
+            Type::Element(sort) => self
+                .domain
+                .fresh(sort)
+                .map_or(Val::Nothing, |symbol| Val::Element(Maybe::surely(symbol))),
+            Type::Set(sort) => Val::Set(self.unknown_subset(Set::All(sort))),
+            _ => Val::Nothing,
+        }
+    }
+
+    /// Finishes the formula. For each claim that a guess is broken: whether no model has it. `None`
+    /// if the solver gave up.
+    pub fn unbroken(mut self, broken: &[Bit]) -> Option<Vec<bool>> {
+        self.finish(Effort::Named);
+        let (circuit, mut survives) = (&mut self.domain.circuit, vec![true; broken.len()]);
+        loop {
+            let any = circuit
+                .or(broken.iter().zip(&survives).filter_map(|(bit, alive)| alive.then_some(*bit)));
+            match circuit.solve(&[any], MAX_CONFLICTS) {
+                SatResult::Unsatisfiable => return Some(survives),
+                SatResult::Unknown => return None,
+                SatResult::Satisfiable => survives
+                    .iter_mut()
+                    .zip(broken)
+                    .for_each(|(alive, bit)| *alive &= !circuit.value(*bit)),
+            }
         }
     }
 }

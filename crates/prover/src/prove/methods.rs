@@ -1,20 +1,23 @@
-//! Settles one case: on a board of any size, which can only prove, or on the whole board.
+//! Settles one case: on a board of any size (`attempts`), which can only prove, or on the whole board.
 
 use super::Obstacle;
 use super::circuit::SatResult;
 use super::counterexample::{Counterexample, Draft, REPLAY_FUEL};
-use super::domain::{AnySize, WholeBoard};
-use super::encode::{Context, Effort, Encoder, Val};
+use super::domain::WholeBoard;
+use super::encode::{Context, Counting, Encoder, Recipe, Val};
+use super::facts::Facts;
 use super::invariants::Invariants;
 use super::question::{self, Case, Goal};
 use sudolog_engine::Engine;
 use sudolog_language::kinds::Guarantees;
-use sudolog_language::logic::{Formula, Fuel, Member, Rule};
+use sudolog_language::logic::{Callee, Formula, Fuel, Lemmas, Member, NeedsFinder, Rule, RuleId};
 
-/// For one case on a board of any size, so that the whole board still gets its turn.
-const MAX_CONFLICTS_ANY_SIZE: u64 = 60_000;
 /// How many models may turn out to have several solutions.
 const MAX_DRAFTS: usize = 200;
+/// The depths of derivation with which an example is looked for, in turn.
+const DEPTHS: [u32; 3] = [2, 4, 7];
+/// How many lemmas, or members of one, are tried for an example.
+const MAX_LEMMAS_TRIED: usize = 3;
 
 /// The question whether a rule ever meets a goal, and the means to answer it.
 #[derive(Clone, Copy)]
@@ -31,6 +34,7 @@ pub struct Inquiry<'a> {
     /// How many conflicts one case may take on the whole board.
     pub max_conflicts: u64,
     pub fuel: &'a Fuel,
+    pub facts: Option<&'a Facts<'a>>,
 }
 
 /// How far a proof reaches.
@@ -62,12 +66,6 @@ pub enum Finding {
     Unknown(Obstacle),
 }
 
-/// A proof that a case cannot occur on a board of any size.
-pub struct Proof {
-    /// If not, the same proof holds for every value of the rule's indices.
-    pub reads_index: bool,
-}
-
 /// An instance that meets the goal.
 pub struct Hit {
     /// Set if the inquiry wants one.
@@ -76,7 +74,17 @@ pub struct Hit {
 
 impl Inquiry<'_> {
     pub(super) fn context<'c>(&'c self, invariants: &'c Invariants) -> Context<'c> {
-        Context { program: self.engine.program, omitted: self.omitted, invariants }
+        let (program, omitted, facts) = (self.engine.program, self.omitted, self.facts);
+        Context {
+            program,
+            omitted,
+            invariants,
+            facts,
+            unfoldings: 0,
+            skims: false,
+            counting: Counting::ByQuantifiers(0),
+            recipe: None,
+        }
     }
 
     /// What may be assumed of every board, as the rule's mirror shows it.
@@ -108,51 +116,81 @@ impl Inquiry<'_> {
         let _topic = super::recorder::Topic::aside(self.fuel);
         let cases = question::unrolled(self.engine.program, member)?;
         cases.iter().take_while(|_| !self.fuel.is_out()).find_map(|case| {
-            match (Inquiry { max_conflicts, ..*self }).on_whole_board(member, case) {
+            match (Inquiry { max_conflicts, ..*self }).example(member, case) {
                 Finding::Sometimes(example) => Some(Hit { example }),
                 _ => None,
             }
         })
     }
 
-    /// Tries to prove that the case cannot occur, with ever more instances of its quantifiers.
-    /// `by_witness` adds that the rule's witness fails.
-    pub(super) fn on_any_size(
-        &self,
-        case: &Case,
-        invariants: &Invariants,
-        by_witness: bool,
-    ) -> Option<Proof> {
-        for effort in [Effort::TrueLabels, Effort::Variables, Effort::Named, Effort::Deeper] {
-            let mut encoder =
-                Encoder::new(self.context(invariants), AnySize::new(self.known(), self.fuel));
-            let posed = case.pose(self.goal, &mut encoder);
-            if by_witness && let Some(posed) = posed {
-                let fails = encoder.witness_may_fail(&self.rule.body, &posed)?;
-                encoder.require(fails);
-            }
-            encoder.finish(effort);
-            let answer = encoder.domain.circuit.solve(&[], MAX_CONFLICTS_ANY_SIZE);
-            match answer {
-                SatResult::Unsatisfiable => {
-                    return Some(Proof { reads_index: encoder.reads_index });
+    /// Decides a case on the engine's board.
+    pub fn on_whole_board(&self, member: &Member, case: &Case) -> Finding {
+        let invariants = Invariants::new();
+        let context = Context { unfoldings: 1, ..self.context(&invariants) };
+        match self.search_board(context, member, case) {
+            Finding::Unknown(Obstacle::Invariant) => match self.example(member, case) {
+                found @ Finding::Sometimes(_) => found,
+                _ => {
+                    Finding::Unknown(self.fuel.stop().map_or(Obstacle::Invariant, Obstacle::Limit))
                 }
-                SatResult::Satisfiable => {}
-                SatResult::Unknown => break,
-            }
+            },
+            finding => finding,
         }
-        None
     }
 
-    /// Decides a case on the engine's board.
+    /// Searches the engine's board. Only [`Finding::Sometimes`] means anything.
+    fn example(&self, member: &Member, case: &Case) -> Finding {
+        let (program, body, invariants) = (self.engine.program, &self.rule.body, Invariants::new());
+        if !body.has_grounds {
+            return self.search_board(self.context(&invariants), member, case);
+        }
+        let is_inductive = |callee: &Callee| matches!(callee, Callee::Predicate(id) if program[*id].induction.is_some());
+        let is_deep = program.reached(body).iter().any(is_inductive) || !body.lemmas.is_empty();
+        let theories =
+            if body.lemmas.contains(&Lemmas::Listed) { self.simplest_lemmas() } else { Vec::new() };
+        let members =
+            body.lemmas.iter().map(|&lemmas| program.lemma_members(lemmas, &theories).len());
+        for unfoldings in DEPTHS.into_iter().take(if is_deep { DEPTHS.len() } else { 1 }) {
+            for choice in 0..members.clone().max().unwrap_or(1).min(MAX_LEMMAS_TRIED) {
+                let theory =
+                    theories.get(choice..=choice).unwrap_or(&theories[..theories.len().min(1)]);
+                let recipe = Some(Recipe { member: choice, theory });
+                let finding = self.search_board(
+                    Context { unfoldings, recipe, ..self.context(&invariants) },
+                    member,
+                    case,
+                );
+                if matches!(finding, Finding::Sometimes(_)) || self.fuel.is_out() {
+                    return finding;
+                }
+            }
+        }
+        Finding::Unknown(Obstacle::Invariant)
+    }
+
+    /// Lemmas that can stand for `Lemma` in an example: those that assume nothing, fewest variables first.
+    fn simplest_lemmas(&self) -> Vec<Member> {
+        let (program, mut finder) = (self.engine.program, NeedsFinder::new(self.engine.program));
+        let mut lemmas: Vec<RuleId> = (0..program.rules.len()).map(RuleId).collect();
+        lemmas.retain(|&id| {
+            let body = &program[id].body;
+            body.is_lemma()
+                && !body.assumes_unique
+                && finder.of(id).lacking(&self.engine.board().layout).is_none()
+        });
+        lemmas.sort_by_key(|&id| program[id].body.pattern.binders.len());
+        lemmas.into_iter().filter_map(|id| program.first_member(id, &[], 0)).collect()
+    }
+
+    /// Encodes a case on the engine's board, and solves it.
     ///
     /// If the rule assumes that there is one solution, a model refutes it only if it can be made
     /// into a puzzle with one solution. Where that fails, the solver is asked for a model whose
     /// solution differs in the part that stayed ambiguous, up to [`MAX_DRAFTS`] times.
-    pub fn on_whole_board(&self, member: &Member, case: &Case) -> Finding {
-        let (engine, invariants, body) = (self.engine, Invariants::new(), &*self.rule.body);
+    fn search_board(&self, context: Context, member: &Member, case: &Case) -> Finding {
+        let (engine, body) = (self.engine, &*self.rule.body);
         let board = WholeBoard::new(engine.board(), engine.mirrored(self.rule.mirror), self.fuel);
-        let mut encoder = Encoder::new(self.context(&invariants), board);
+        let mut encoder = Encoder::new(context, board);
         let posed = case.pose(self.goal, &mut encoder);
 
         let assumes = self.assumes();
@@ -165,7 +203,11 @@ impl Inquiry<'_> {
         for drafts in 0..MAX_DRAFTS {
             let answer = encoder.domain.circuit.solve(&[], self.max_conflicts);
             let posed = match (answer, &posed) {
-                (SatResult::Satisfiable, _) if !self.wants_example => {
+                // The model may have facts or instances that meet their invariants, but are not real.
+                (SatResult::Satisfiable, _) if body.has_grounds && context.recipe.is_none() => {
+                    return Finding::Unknown(Obstacle::Invariant);
+                }
+                (SatResult::Satisfiable, _) if !self.wants_example && !body.prints_from_state => {
                     return Finding::Sometimes(None);
                 }
                 (SatResult::Satisfiable, Some(posed)) => posed,
@@ -179,7 +221,23 @@ impl Inquiry<'_> {
                 _ => return Finding::Unknown(encoder.domain.circuit.obstacle()),
             };
             let fuel = self.fuel.sibling(REPLAY_FUEL);
-            let mut draft = Draft::from_model(engine, member, self.goal, &encoder, posed, &fuel);
+            let with_lemmas =
+                context.recipe.map(|recipe| engine.with_members(recipe.theory.to_vec()));
+            let mut draft = Draft::from_model(
+                with_lemmas.as_ref().unwrap_or(engine),
+                member,
+                self.goal,
+                &encoder,
+                posed,
+                &fuel,
+            );
+            if !self.wants_example {
+                return if draft.errs() {
+                    Finding::Sometimes(None)
+                } else {
+                    Finding::Unknown(Obstacle::Unconfirmed)
+                };
+            }
             let ambiguous = if assumes && draft.errs() { draft.pin_solution() } else { Vec::new() };
             if ambiguous.is_empty() {
                 return match draft.simplified(assumes) {

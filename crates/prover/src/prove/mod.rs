@@ -16,6 +16,10 @@
 //! The first two give the solver only some of the facts about boards. If it finds a model there,
 //! that may be no real board, so nothing follows and the next method gets its turn.
 //!
+//! In all three, an inductive predicate stands for its invariants (`facts`), and a lemma for its
+//! claim (`encode/definitions`). Counting arguments have an axiom of their own
+//! (`encode/pigeonholes`).
+//!
 //! # Vocabulary
 //!
 //! - A *member* of a rule is the rule with values for its indices, such as `whip[3]`.
@@ -28,12 +32,14 @@
 //! - A *conflict* is a dead end of the solver. Budgets count those, so a verdict is the same on
 //!   every machine.
 
+mod attempts;
 mod certificate;
 mod circuit;
 mod claims;
 mod counterexample;
 mod domain;
 mod encode;
+mod facts;
 mod induction;
 mod invariants;
 mod methods;
@@ -48,6 +54,7 @@ pub use counterexample::Counterexample;
 pub use methods::Reach;
 pub use question::MAX_CASES;
 
+use facts::Facts;
 use methods::Inquiry;
 use question::Goal;
 use std::sync::Arc;
@@ -55,8 +62,10 @@ use sudolog_engine::{Engine, Fault};
 use sudolog_language::board::{Layout, Sort, State};
 use sudolog_language::kinds::Guarantees;
 use sudolog_language::logic::{
-    Formula, Fuel, Interval, Limit, MAX_LEVEL, Member, NeedsFinder, RuleId, Watch, ZtId,
+    Callee, Formula, Fuel, Interval, Lemmas, Limit, MAX_LEVEL, Member, NeedsFinder, RuleId, Watch,
+    ZtId,
 };
+use sudolog_language::syntax::Span;
 use survey::{Subject, Survey};
 
 /// In conflicts, for each question that is asked beside the proof: whether the rule fires, and
@@ -124,6 +133,9 @@ pub enum Obstacle {
     Cases,
     /// The encoding is looser than the rule, and the reference evaluator rejected its model.
     Unconfirmed,
+    /// What is known of its inductive predicates and lemmas does not prove it, and no small
+    /// derivation refutes it.
+    Invariant,
 }
 
 pub enum Verdict {
@@ -143,6 +155,8 @@ pub enum Doubt {
     Witness,
     /// A rule of a zt-whip's or zt-braid's theory is not proved in full.
     Step(RuleId),
+    /// It is sound if this lemma is, but that is not proved in full.
+    Lemma(RuleId),
 }
 
 impl Scope {
@@ -207,8 +221,56 @@ impl<'a> Prover<'a> {
             Survey::Sometimes(example) => {
                 Verdict::Refuted(example.expect("a mistake comes with its example"))
             }
-            Survey::Never(scope) => self.unless_vacuous(&subject, scope),
+            Survey::Never(scope) => match self.reach_of_lemmas(id)? {
+                Ok(reach) => {
+                    self.unless_vacuous(&subject, Scope { reach: scope.reach.and(reach), ..scope })
+                }
+                Err(lemma) => Verdict::Unknown(Doubt::Lemma(lemma)),
+            },
         })
+    }
+
+    /// How far the lemmas that a rule names are proved; else the first that is not.
+    fn reach_of_lemmas(&self, id: RuleId) -> Result<Result<Reach, RuleId>, Fault> {
+        let mut reach = Reach::FULL;
+        for &lemmas in &self.engine.program[id].body.lemmas {
+            if let Lemmas::Named(lemma) = lemmas {
+                let Some(own) = self.full_reach(lemma, &[])? else { return Ok(Err(lemma)) };
+                reach = reach.and(own);
+            }
+        }
+        Ok(Ok(reach))
+    }
+
+    /// The `invariant` lines that a rule's proof would use, but which do not follow by induction.
+    pub fn dropped_invariants(&self, id: RuleId, intervals: &[Interval]) -> Vec<Span> {
+        let (program, fuel) = (self.engine.program, self.fuel(self.conflicts));
+        let states_any = |callee: Callee| match callee {
+            Callee::Predicate(own) => {
+                program[own].induction.as_ref().is_some_and(|own| !own.invariants.is_empty())
+            }
+            Callee::Chain(own) => {
+                program[own].clauses.iter().any(|clause| !clause.invariants.is_empty())
+            }
+            Callee::Lemmas(_) => false,
+        };
+        if !program.reached(&program[id].body).into_iter().any(states_any) {
+            return Vec::new();
+        }
+        let inquiry = self.inquiry(id, Goal::Errs, &fuel);
+        let facts = Facts::new(inquiry.known(), &fuel);
+        let inquiry = Inquiry { facts: Some(&facts), ..inquiry };
+        let mut spans = invariants::dropped(program, &inquiry.invariants().unwrap_or_default());
+        // Those of a predicate are worked out when a formula first calls it.
+        let first = program.first_member(id, intervals, 0);
+        for case in first.iter().filter_map(|member| question::unrolled(program, member)).flatten()
+        {
+            inquiry.on_every_board(&case);
+        }
+        spans.extend(facts.dropped(program));
+        spans.sort_unstable();
+        spans.dedup();
+        spans
     }
 
     /// The verdict on a rule that is sound within the scope.
@@ -219,7 +281,13 @@ impl<'a> Prover<'a> {
             let inquiry = Inquiry { engine, ..self.inquiry(subject.rule, Goal::Fires, &fuel) };
             inquiry.quick_search(&subject.members[0], max_conflicts).is_some()
         };
-        if self.engine.is_propagation(subject.rule) || fires_readily(self.engine, FIRST_TRY) {
+        // A derivation or an instance of a lemma makes a far smaller formula on a small board.
+        let mut small_first =
+            self.small_boards.iter().filter(|_| self.engine.program[subject.rule].body.has_grounds);
+        if self.engine.is_propagation(subject.rule)
+            || small_first.any(|small| fires_readily(small, FIRST_TRY))
+            || fires_readily(self.engine, FIRST_TRY)
+        {
             return Verdict::Proved(scope, true);
         }
         match (Prover { conflicts: SIDE_BUDGET, ..self.clone() }).survey(subject, Goal::Fires, &[])
@@ -266,6 +334,7 @@ impl<'a> Prover<'a> {
                 Goal::Fires => VACUITY_EFFORT / u64::from(self.engine.board().size(Sort::Label)),
             },
             fuel,
+            facts: None,
         }
     }
 
@@ -355,7 +424,9 @@ impl<'a> Prover<'a> {
         }
         let subject = Subject { has_more: false, ..self.subject(id, intervals)? };
         Ok(match self.survey(&subject, Goal::Errs, &[]) {
-            Survey::Never(Scope { reach, shortfall: None, .. }) => Some(reach),
+            Survey::Never(Scope { reach, shortfall: None, .. }) => {
+                self.reach_of_lemmas(id)?.ok().map(|own| own.and(reach))
+            }
             _ => None,
         })
     }

@@ -12,7 +12,7 @@ use super::encode::{
     Encoder, Env, IndexedClause, MAX_INDEXED_CLAUSES, Maybe, Skeleton, Val, indexed_clauses,
 };
 use sudolog_language::board::Mark;
-use sudolog_language::logic::{ChainCall, Member, Program, RuleBody, Target};
+use sudolog_language::logic::{Chain, ChainCall, Member, Program, RuleBody, Target};
 
 /// The most cases that one member may have.
 pub const MAX_CASES: usize = 5_000;
@@ -29,7 +29,8 @@ pub enum Goal {
 pub struct Case<'a> {
     pub rule: &'a RuleBody,
     pub indices: &'a [i64],
-    pub target: &'a Target,
+    /// `None` for a lemma.
+    pub target: Option<&'a Target>,
     skeletons: Vec<Skeleton>,
 }
 
@@ -42,17 +43,27 @@ pub struct Posed {
 
 /// The cases of one member, with every chain written out; `None` if they are too many.
 pub fn unrolled<'a>(program: &'a Program, member: &'a Member) -> Option<Vec<Case<'a>>> {
-    cases(program, member, |call| {
-        let mut skeletons = Vec::new();
-        unroll(
-            &indexed_clauses(&program[call.chain]),
-            call.partial,
-            length(call, member),
-            &mut Vec::new(),
-            &mut skeletons,
-        );
-        skeletons
-    })
+    cases(program, member, |call| skeletons(&program[call.chain], call, length(call, member)))
+}
+
+/// Those of all the chains that a call asks for. The list ends once they [`are_too_many`].
+pub fn skeletons(chain: &Chain, call: &ChainCall, length: i64) -> Vec<Skeleton> {
+    let (clauses, mut skeletons) = (indexed_clauses(chain), Vec::new());
+    for (tried, length) in call.lengths(length).enumerate() {
+        if tried > MAX_CASES {
+            // The longer ones are not listed, so the list must not pass as complete.
+            skeletons.resize(MAX_CASES + 1, Skeleton { has_gap: false, steps: Vec::new() });
+        }
+        if skeletons.len() > MAX_CASES {
+            break;
+        }
+        unroll(&clauses, call.partial, length, &mut Vec::new(), &mut skeletons);
+    }
+    skeletons
+}
+
+pub fn are_too_many(chain: &Chain, cases: usize) -> bool {
+    cases > MAX_CASES || indexed_clauses(chain).len() > MAX_INDEXED_CLAUSES
 }
 
 pub fn length(call: &ChainCall, member: &Member) -> i64 {
@@ -66,13 +77,13 @@ pub fn cases<'a>(
     skeletons: impl Fn(&ChainCall) -> Vec<Skeleton>,
 ) -> Option<Vec<Case<'a>>> {
     let (rule, mut cases) = (&*program[member.rule].body, Vec::new());
-    for target in &rule.targets {
+    for target in rule.targets.iter().map(Some).chain(rule.is_lemma().then_some(None)) {
         let mut choices = vec![Vec::new()];
-        for call in rule.pattern.chains.iter().chain(&target.pattern.chains) {
+        for call in
+            rule.pattern.chains.iter().chain(target.iter().flat_map(|own| &own.pattern.chains))
+        {
             let skeletons = skeletons(call);
-            if skeletons.len() * choices.len() > MAX_CASES
-                || indexed_clauses(&program[call.chain]).len() > MAX_INDEXED_CLAUSES
-            {
+            if are_too_many(&program[call.chain], skeletons.len() * choices.len()) {
                 return None;
             }
             let longer = |skeleton: &Skeleton| {
@@ -152,9 +163,16 @@ impl<'a> Case<'a> {
         };
         let skeletons = &mut self.skeletons.iter();
         encoder.assume(&self.rule.pattern, &mut env, skeletons)?;
-        encoder.assume(&self.target.pattern, &mut env, skeletons)?;
-        let actions = self
-            .target
+        let Some(target) = self.target else {
+            // A lemma errs if none of its guardians is true, and fires whenever it holds.
+            if let Some(claim) = self.rule.claim.as_ref().filter(|_| goal == Goal::Errs) {
+                let errs = encoder.formula(&claim.denial, true, &env);
+                encoder.require(errs);
+            }
+            return Some(Posed { env, actions: Vec::new() });
+        };
+        encoder.assume(&target.pattern, &mut env, skeletons)?;
+        let actions = target
             .actions
             .iter()
             .filter_map(|action| Some((action.asserts, encoder.term(&action.label, &env)?)));

@@ -4,6 +4,7 @@
 //! split into cases. A case that cannot be proved for every board is tried on the whole board,
 //! which can take all the budget. So before that, small boards are searched for a counter-example.
 
+use super::facts::Facts;
 use super::induction::Covered;
 use super::methods::{Finding, Inquiry, Reach};
 use super::question::{self, Goal};
@@ -45,7 +46,9 @@ impl Scope {
 impl Prover<'_> {
     pub(super) fn survey(&self, subject: &Subject, goal: Goal, omitted: &[&Formula]) -> Survey {
         let fuel = self.fuel(self.conflicts);
-        let inquiry = Inquiry { omitted, ..self.inquiry(subject.rule, goal, &fuel) };
+        let inquiry = self.inquiry(subject.rule, goal, &fuel);
+        let facts = Facts::new(inquiry.known(), &fuel);
+        let inquiry = Inquiry { omitted, facts: Some(&facts), ..inquiry };
         let _topic = (goal == Goal::Fires).then(|| Topic::aside(&fuel));
         let on_small_board = OnceCell::new();
         let mut is_refuted = |unproved: &[Member]| {

@@ -7,7 +7,7 @@
 //!
 //! Take a unique rectangle that is wrong, so that the solution has 1, 2, 2, 1 in its four corners.
 //! The witness names both numbers in all four cells. The four labels that the solution lacks enter
-//! and push out the new_solution four, which gives 2, 1, 1, 2.
+//! and push out the other four, which gives 2, 1, 1, 2.
 //!
 //! The solver is asked for an instance that errs and whose witness *fails*: nothing enters, two
 //! entering labels are linked, a given is pushed out, or a slot is left empty. Under `@keeps` it
@@ -29,13 +29,8 @@ impl<'a> Encoder<'a, WholeBoard<'a>> {
         let entering = |label: Label| {
             let symbol = Maybe::surely(self.domain.constant(Sort::Label, label));
             let env = posed.env.with(witness.label, Val::Element(symbol));
-            let [named, unnamed] =
-                [true, false].map(|sign| self.formula(&witness.condition, sign, &env));
-            let circuit = &mut self.domain.circuit;
-            let is_named = circuit.fresh();
-            circuit.require([!is_named, named]);
-            circuit.require([is_named, unnamed]);
-            circuit.and([is_named, !self.domain.solution[label as usize]])
+            let is_named = self.exactly(&witness.condition, &env);
+            self.domain.circuit.and([is_named, !self.domain.solution[label as usize]])
         };
         let entering: Vec<Bit> = labels.clone().map(entering).collect();
         // A symbol for the place of the fault lets symmetry cut down the places to look at.

@@ -55,6 +55,13 @@ impl Probes {
             );
         }
         let (name, span) = (chain.name.clone(), chain.span);
+        let is_ground = |callee| match callee {
+            Callee::Predicate(own) => program[own].induction.is_some(),
+            other => other != Callee::Chain(id),
+        };
+        if program.reached(&probe(id, false, true, span)).into_iter().any(is_ground) {
+            return Err("its steps must not rest on lemmas, inductive predicates or other chains");
+        }
         let mut add = |partial, is_query| {
             let body = probe(id, partial, is_query, span).into();
             let level = Count::Index(LENGTH);
@@ -103,6 +110,7 @@ fn probe(
     let eliminate = || Target {
         pattern: Pattern::default(),
         actions: vec![Action { asserts: false, label: target.clone() }],
+        has_grounds: false,
     };
     RuleBody {
         variables,
@@ -121,6 +129,7 @@ fn probe(
                 arguments,
                 partial,
                 trail: TRAIL,
+                is_up_to: false,
                 named: is_query,
             }],
             conjuncts: vec![marked(Mark::Candidate), marked(Mark::Value).negated()],
@@ -150,7 +159,8 @@ impl DefinedChain<'_> {
             );
             let scope = Scope::of_step(clause, &earlier, &history.steps[position]);
             let place = |what: &Collection, sort: Sort| {
-                Some(self.board().place(sort, *scope.members(self.board(), what).first()?))
+                let Collection::List(terms) = what else { return None };
+                Some(self.board().place(sort, scope.element(self.board(), terms.first()?)?))
             };
             let [Piece::Elements(what, sort), Piece::Braces(sides)] = &clause.shows[..] else {
                 return None;

@@ -28,7 +28,7 @@
 use super::written::{Link, PlaceList};
 use sudolog_language::board::{Board, Place, Sort};
 use sudolog_language::logic::{Binder, Collection, Piece, Type, Value, Variable};
-use sudolog_language::reference::Scope;
+use sudolog_language::reference::{Reference, Scope};
 
 /// One item of a `@shows`: some elements and their sort, or `None` for a dot.
 type Shown<'a> = Option<(&'a Collection, Sort)>;
@@ -119,9 +119,16 @@ impl<'a> Alignment<'a> {
     }
 
     /// Checks what has just become known, now that `bound` of the binders have values.
-    pub fn holds(&self, board: &Board, binders: &[Binder], bound: usize, scope: &Scope) -> bool {
-        self.shows_as_written(board, binders, bound, scope)
-            && (self.mentions.is_empty() || self.has_mentions(board, binders, bound, scope))
+    pub fn holds(
+        &self,
+        reference: &Reference,
+        binders: &[Binder],
+        bound: usize,
+        scope: &Scope,
+    ) -> bool {
+        self.shows_as_written(reference, binders, bound, scope)
+            && (self.mentions.is_empty()
+                || self.has_mentions(reference.board, binders, bound, scope))
     }
 
     fn has_mentions(&self, board: &Board, binders: &[Binder], bound: usize, scope: &Scope) -> bool {
@@ -154,14 +161,18 @@ impl<'a> Alignment<'a> {
 
     fn shows_as_written(
         &self,
-        board: &Board,
+        reference: &Reference,
         binders: &[Binder],
         bound: usize,
         scope: &Scope,
     ) -> bool {
+        let board = reference.board;
         self.lists.iter().all(|(items, written)| {
             let places = |&(what, sort): &(&Collection, Sort)| {
-                scope.members(board, what).into_iter().map(move |member| board.place(sort, member))
+                reference
+                    .members(what, scope)
+                    .into_iter()
+                    .map(move |member| board.place(sort, member))
             };
             let is_single = |(what, _): &(&Collection, Sort)| {
                 matches!(

@@ -44,14 +44,16 @@ impl NearestMiss {
 }
 
 pub struct Check<'a> {
-    pub reference: Reference<'a>,
+    pub reference: &'a Reference<'a>,
     pub rule: &'a RuleBody,
     pub miss: &'a NearestMiss,
+    /// Whether it checks what a step rests on. A lemma is accepted only there, being no step.
+    pub is_ground: bool,
     /// The conclusion to justify, and its text.
     pub wanted: (bool, Label),
     pub wanted_text: &'a str,
     /// All that the step claims, which for a rule that only keeps one solution must come from one
-    /// target.
+    /// target. For a lemma, its guardians in ascending order.
     pub claims: &'a [(bool, Label)],
 }
 
@@ -105,7 +107,7 @@ impl Check<'_> {
         };
         let rule = self.rule;
         let mut scope =
-            Scope::new(&rule.variables, indices.iter().copied().map(Value::Index).collect(), None);
+            Scope::of_step_by(rule, indices.iter().copied().map(Value::Index).collect());
         let mut found = None;
         self.for_each_given(
             &rule.pattern,
@@ -124,7 +126,7 @@ impl Check<'_> {
                         &mut |scope, _| !self.acts(target, scope),
                     )
                 };
-                if rule.targets.iter().any(concludes) {
+                if rule.targets.iter().any(concludes) || self.has_claimed_guardians(scope) {
                     found = Some(scope.values.clone());
                 }
                 self.miss.note(usize::MAX, || {
@@ -178,6 +180,13 @@ impl Check<'_> {
         Some((Alignment::new(pieces, links, false)?, trails))
     }
 
+    /// Whether this is a lemma whose guardians are just the labels that are claimed.
+    fn has_claimed_guardians(&self, scope: &Scope) -> bool {
+        let claimed = self.claims.iter().map(|(_, label)| label);
+        self.is_ground
+            && self.reference.guardians(self.rule, scope).is_some_and(|own| own.iter().eq(claimed))
+    }
+
     /// Whether the actions of a target include the wanted conclusion.
     fn acts(&self, target: &Target, scope: &Scope) -> bool {
         let made = |action: &Action| {
@@ -205,6 +214,7 @@ impl Check<'_> {
         // If the actions read only the header's variables, the wanted conclusion narrows those down
         // too, as it does a whip's target. The conjuncts then wait until it has been compared.
         let is_direct = is_header
+            && !self.rule.is_lemma()
             && self.rule.targets.iter().all(|target| {
                 target.pattern.binders.is_empty() && target.pattern.chains.is_empty()
             })
@@ -246,7 +256,7 @@ impl Check<'_> {
         visit: Visit,
     ) -> bool {
         let Stage { binders, alignment, .. } = *stage;
-        if !alignment.holds(self.reference.board, binders, bound, scope) {
+        if !alignment.holds(self.reference, binders, bound, scope) {
             return true;
         }
         let due_after = |conjunct: &Formula| {
@@ -279,8 +289,10 @@ impl Check<'_> {
             )
         };
         let values: Vec<String> = blame.values.iter().map(value).collect();
+        let uses = conjunct.uses();
+        let is_searched = |own: &Use| !matches!(own.callee, Callee::Predicate(id) if self.reference.program[id].induction.is_none());
         format!(
-            "{}{} fails{}{} ({}:{})",
+            "{}{} fails{}{}{} ({}:{})",
             if blame.span == conjunct.span {
                 String::new()
             } else {
@@ -289,6 +301,7 @@ impl Check<'_> {
             quoted(blame.span),
             if values.is_empty() { "" } else { " for " },
             values.join(", "),
+            if uses.iter().any(is_searched) { " by the grounds after `because`" } else { "" },
             sources.name(blame.span.file),
             sources.line_and_column(blame.span).0,
         )
@@ -314,16 +327,28 @@ impl Check<'_> {
             return true;
         };
         let length = scope.count(&call.length);
-        let links =
-            if length == 0 && self.are_arguments(links, call, &start) { &[] } else { links };
-        self.extend(call, &start, links, 0, passed, &mut |history, cost, passed| {
-            if cost != length || !call.partial && links.is_empty() {
-                self.miss.note(passed + 1, || format!("the chain has length {cost}, not {length}"));
-                return true;
-            }
-            scope.values[call.trail.0] = Value::Trail(history.clone());
-            self.for_each_trail(rest, trails, passed + 2, scope, visit)
-        })
+        let lengths = call.lengths(length);
+        let links = if lengths.contains(&0) && self.are_arguments(links, call, &start) {
+            &[]
+        } else {
+            links
+        };
+        self.extend(
+            (call.chain, call.partial),
+            &start,
+            links,
+            0,
+            passed,
+            &mut |history, cost, passed| {
+                if !lengths.contains(&cost) || !call.partial && links.is_empty() {
+                    self.miss
+                        .note(passed + 1, || format!("the chain has length {cost}, not {length}"));
+                    return true;
+                }
+                scope.values[call.trail.0] = Value::Trail(history.clone());
+                self.for_each_trail(rest, trails, passed + 2, scope, visit)
+            },
+        )
     }
 
     /// A chain without steps is written as its arguments.
@@ -342,9 +367,9 @@ impl Check<'_> {
     }
 
     /// Visits each reading of the links as steps, with its length.
-    fn extend(
+    pub fn extend(
         &self,
-        call: &ChainCall,
+        call @ (chain, partial): (ChainId, bool),
         history: &History,
         links: &[Link],
         length: i64,
@@ -352,8 +377,7 @@ impl Check<'_> {
         visit: &mut dyn FnMut(&History, i64, usize) -> bool,
     ) -> bool {
         let Some((link, rest)) = links.split_first() else { return visit(history, length, passed) };
-        let (chain, is_end) =
-            (&self.reference.program[call.chain], rest.is_empty() && !call.partial);
+        let (chain, is_end) = (&self.reference.program[chain], rest.is_empty() && !partial);
         let place =
             format!("at link {} `{}` for {}, ", history.steps.len(), link.text, self.wanted_text);
         self.miss.note(passed + 1, || {

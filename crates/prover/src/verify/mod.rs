@@ -11,12 +11,14 @@
 //! 3. `names` finds the rules that the name may stand for.
 //! 4. `instance` looks for a binding of such a rule that prints as the step is written, and that
 //!    draws the conclusion. `alignment` compares the two, and explains the matching. A zt-whip or
-//!    zt-braid is replayed link by link instead (`zt`).
+//!    zt-braid is replayed link by link instead (`zt`). What follows a step's `because` is checked
+//!    first, by `grounds`.
 //! 5. The conclusions are applied, and the next step is checked in the new state.
 
 mod alignment;
 mod conclusions;
 mod detect;
+mod grounds;
 mod instance;
 mod lines;
 mod names;
@@ -160,11 +162,14 @@ impl<'a> Verifier<'a> {
             && !lines::may_be_step(board, self.names, text)
         {
             return Ok(self.finish_with_singles(progress)?);
+        } else if let Some(outcome) = self.lemma_line(text, &progress.state) {
+            return outcome;
         }
         let mut written = written::read(board, self.names, text).map_err(Rejection::Unread)?;
         // `singles ==> r2c4=2, r4c6=4` is several steps, in any order that works. The conclusions
         // of a pattern are one step.
         let is_run = written.segments.iter().all(Vec::is_empty)
+            && written.grounds.is_empty()
             && written.conclusions.iter().all(|(asserts, _)| *asserts);
         let mut waiting: Vec<Vec<_>> = match std::mem::take(&mut written.conclusions) {
             all if is_run => all.into_iter().map(|one| vec![one]).collect(),
@@ -209,13 +214,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn reference<'r>(&'r self, member: &Member, state: &'r State) -> Reference<'r> {
-        let program = self.engine.program;
-        Reference {
-            program,
-            board: self.engine.mirrored(program[member.rule].mirror),
-            state,
-            fuel: self.fuel,
-        }
+        self.engine.reference(self.engine.program[member.rule].mirror, state, self.fuel)
     }
 
     /// Checks a step. Each conclusion is checked on its own, in the state before the step.
@@ -289,20 +288,11 @@ impl<'a> Verifier<'a> {
         let claim = |&(asserts, place): &Claim| Some((asserts, self.label(place).ok()?));
         let claims =
             &written.conclusions.iter().filter_map(claim).chain([wanted]).collect::<Vec<_>>();
-        let (layout, mut finder) = (&self.engine.board().layout, NeedsFinder::new(program));
         let swapped = written.with_braces_swapped();
         for member in members {
             let rule = &*program[member.rule].body;
-            let holds = if rule.assumes_unique && !self.assumes_unique {
-                miss.note(0, || format!("`{}` holds only under --assume-unique", written.name));
-                false
-            } else if let Some(what) = finder.of(member.rule).lacking(layout) {
-                miss.note(0, || format!("`{}` needs {what}, which this kind lacks", written.name));
-                false
-            } else if rule.keeps_one && (self.assumes_unique || depth > 0)
-                || !crate::prove::carries_over(self.engine, member.rule, self.fuel.watch())
-            {
-                miss.note(0, || format!("what `{}` assumes does not hold here", written.name));
+            let holds = if let Err(why) = self.may_use(member, &written.name, depth) {
+                miss.note(0, || why);
                 false
             } else if let Some(zt) = rule.zt {
                 let supposition = self.supposition(zt, state, depth)?;
@@ -310,22 +300,46 @@ impl<'a> Verifier<'a> {
                     .map_err(|message| miss.note(1, || message))
                     .is_ok()
             } else {
-                let check = Check {
-                    reference: self.reference(member, state),
-                    rule,
-                    miss: &miss,
-                    wanted,
-                    wanted_text,
-                    claims,
-                };
-                let mut readings = [written].into_iter().chain(&swapped);
-                readings.any(|reading| check.binding(&member.indices, reading).is_some())
+                let reference = self.reference(member, state);
+                self.grounds(&reference, rule, &written.grounds, &miss).is_some_and(|grounds| {
+                    let cited: Vec<_> = grounds.iter().collect();
+                    let reference =
+                        &if rule.has_grounds { reference.citing(&cited) } else { reference };
+                    let check = Check {
+                        reference,
+                        rule,
+                        miss: &miss,
+                        is_ground: false,
+                        wanted,
+                        wanted_text,
+                        claims,
+                    };
+                    let mut readings = [written].into_iter().chain(&swapped);
+                    readings.any(|reading| check.binding(&member.indices, reading).is_some())
+                })
             };
             if holds {
                 return Ok(member.clone());
             }
         }
         Err(miss.rejection())
+    }
+
+    /// Says why not, if a rule or a lemma does not hold for this puzzle.
+    fn may_use(&self, member: &Member, name: &str, depth: usize) -> Result<(), String> {
+        let (program, layout) = (self.engine.program, &self.engine.board().layout);
+        let rule = &program[member.rule].body;
+        if rule.assumes_unique && !self.assumes_unique {
+            Err(format!("`{name}` holds only under --assume-unique"))
+        } else if let Some(what) = NeedsFinder::new(program).of(member.rule).lacking(layout) {
+            Err(format!("`{name}` needs {what}, which this kind lacks"))
+        } else if rule.keeps_one && (self.assumes_unique || depth > 0)
+            || !crate::prove::carries_over(self.engine, member.rule, self.fuel.watch())
+        {
+            Err(format!("what `{name}` assumes does not hold here"))
+        } else {
+            Ok(())
+        }
     }
 
     fn suppose(

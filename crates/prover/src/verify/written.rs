@@ -14,6 +14,8 @@ pub struct Written {
     pub segments: Vec<Vec<Link>>,
     /// What a step in words names of its pattern, in place of segments.
     pub mentions: Vec<Place>,
+    /// The items after `because`, as they are written.
+    pub grounds: Vec<String>,
     pub conclusions: Vec<Claim>,
     /// The words after those.
     pub rest: String,
@@ -75,7 +77,7 @@ pub fn read(board: &Board, names: &Names, text: &str) -> Result<Written, String>
 
 /// Reads what stands before the arrow. The name comes first, since a rule that is not known may
 /// have any notation.
-fn read_pattern(board: &Board, names: &Names, text: &str) -> Result<Written, String> {
+pub fn read_pattern(board: &Board, names: &Names, text: &str) -> Result<Written, String> {
     if let Some(Phrase { name, mentions }) = phrases::read(board, text)? {
         names.heading(&name).map_err(|name| names.unknown(&name))?;
         return Ok(Written { name, mentions, ..Written::default() });
@@ -89,7 +91,37 @@ fn read_pattern(board: &Board, names: &Names, text: &str) -> Result<Written, Str
             "SudoRules leaves out the inner chains of a `{name}`, which are needed"
         ));
     }
-    Ok(Written { name, indices, segments: segments(board, rest)?, ..Written::default() })
+    let (pattern, grounds) = split_grounds(rest);
+    Ok(Written {
+        name,
+        indices,
+        segments: segments(board, pattern)?,
+        grounds,
+        ..Written::default()
+    })
+}
+
+/// The parts of a text between the separators that stand in no brackets.
+pub fn split_outside_brackets<'t>(text: &'t str, separator: &str) -> Vec<&'t str> {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, character) in text.char_indices() {
+        depth += i64::from("([{".contains(character)) - i64::from(")]}".contains(character));
+        if depth == 0 && at >= start && text[at..].starts_with(separator) {
+            parts.push(text[start..at].trim());
+            start = at + separator.len();
+        }
+    }
+    parts.push(text[start..].trim());
+    parts
+}
+
+fn split_grounds(text: &str) -> (&str, Vec<String>) {
+    match split_outside_brackets(text, " because ")[..] {
+        [pattern, grounds] => {
+            (pattern, split_outside_brackets(grounds, ",").into_iter().map(str::to_owned).collect())
+        }
+        _ => (text, Vec::new()),
+    }
 }
 
 impl Written {

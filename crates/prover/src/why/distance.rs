@@ -87,10 +87,12 @@ impl Metric<'_> {
                 let first = self.combined([(&**a, true), (&**b, wanted)], true, scope);
                 first.or(self.combined([(&**a, false), (&**b, !wanted)], true, scope))
             }
-            FormulaKind::Call(predicate, arguments) => {
+            FormulaKind::Call(predicate, arguments) if program[*predicate].induction.is_none() => {
                 let Predicate { variables, body, .. } = &program[*predicate];
-                let values =
-                    arguments.iter().map(|argument| scope.argument(board, argument)).collect();
+                let values = arguments
+                    .iter()
+                    .map(|argument| self.reference.argument(argument, scope))
+                    .collect();
                 if fuel.burn(1) {
                     self.distance(body, wanted, &mut Scope::new(variables, values, scope.earlier))
                 } else {

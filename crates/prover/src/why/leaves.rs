@@ -21,16 +21,34 @@ pub struct Leaf<'p> {
 
 impl Leaf<'_> {
     pub fn distance(&self, metric: &Metric, scope: &mut Scope) -> Distance {
+        self.inside(metric, scope, |scope| metric.distance(self.formula, true, scope))
+    }
+
+    /// If it compares two integers, their values.
+    pub fn sides(&self, metric: &Metric, scope: &mut Scope) -> Option<[i64; 2]> {
+        let FormulaKind::Compare(_, left, right) = &self.formula.kind else { return None };
+        let number =
+            |side| self.inside(metric, scope, |scope| metric.reference.number(side, scope));
+        Some([left, right].map(number))
+    }
+
+    /// Runs `read` in the scope of the innermost predicate.
+    fn inside<T>(
+        &self,
+        metric: &Metric,
+        scope: &mut Scope,
+        read: impl FnOnce(&mut Scope) -> T,
+    ) -> T {
         let mut inner: Option<Scope> = None;
         for (predicate, arguments) in &self.calls {
             let outer = inner.as_ref().unwrap_or(scope);
             let values =
-                arguments.iter().map(|argument| outer.argument(metric.reference.board, argument));
+                arguments.iter().map(|argument| metric.reference.argument(argument, outer));
             inner = Some(Scope::new(&predicate.variables, values.collect(), scope.earlier));
         }
         match &mut inner {
-            Some(inner) => metric.distance(self.formula, true, inner),
-            None => metric.distance(self.formula, true, scope),
+            Some(inner) => read(inner),
+            None => read(scope),
         }
     }
 }
@@ -69,7 +87,9 @@ fn split<'p>(
 ) {
     let behind = |variable: VarId| sources.get(variable.0).into_iter().flatten().copied();
     match &leaf.formula.kind {
-        FormulaKind::Call(predicate, arguments) if !stays_whole => {
+        FormulaKind::Call(predicate, arguments)
+            if !stays_whole && program[*predicate].induction.is_none() =>
+        {
             let predicate = &program[*predicate];
             let source =
                 |argument: &Argument| argument.variables().into_iter().flat_map(behind).collect();

@@ -122,17 +122,12 @@ impl<'a> Question<'a> {
         self.engine.member(member).indices.iter().copied().map(Value::Index).collect()
     }
 
-    fn reference(&self, member: usize) -> Reference<'a> {
-        let (program, Question { state, fuel, .. }) = (self.engine.program, self);
-        Reference {
-            program,
-            board: self.engine.mirrored(program[self.engine.member(member).rule].mirror),
-            state,
-            fuel,
-        }
+    pub fn reference(&self, member: usize) -> Reference<'a> {
+        let mirror = self.engine.program[self.engine.member(member).rule].mirror;
+        self.engine.guided_reference(mirror, self.state, self.fuel)
     }
 
-    /// A problem for each action of the member that could draw the conclusion.
+    /// A problem for each action of the member that could draw the conclusion, or one for a lemma.
     fn problems(&self, member: usize, follows_chains: bool) -> Vec<Problem<'a>> {
         let rule = self.rule(member);
         let actions = rule
@@ -148,7 +143,14 @@ impl<'a> Question<'a> {
             action: Some(action),
             follows_chains,
         };
-        fitting.map(problem).collect()
+        let of_lemma = (rule.is_lemma() && self.wanted.is_none()).then(|| Problem {
+            member,
+            variables: &rule.variables,
+            patterns: vec![&rule.pattern],
+            action: None,
+            follows_chains,
+        });
+        fitting.map(problem).chain(of_lemma).collect()
     }
 
     /// The nearest miss of any attempt, within the first of the bounds that has one.

@@ -37,6 +37,8 @@ pub struct Failing {
     /// The part of it that fails, which may be in a predicate.
     pub part: Span,
     pub lacks: Vec<Lack>,
+    /// If that part compares two integers, their values.
+    pub sides: Option<[i64; 2]>,
 }
 
 pub struct Miss {
@@ -183,7 +185,9 @@ impl<'p> Search<'p> {
                 Test::Holds(leaf) => cost += leaf.distance(&self.metric(room), scope).cost,
                 Test::InRange(variable, within) => {
                     let value = scope.element(board, &Term::Variable(*variable));
-                    if !value.is_some_and(|value| scope.members(board, within).contains(&value)) {
+                    if !value
+                        .is_some_and(|value| self.reference.members(within, scope).contains(&value))
+                    {
                         return;
                     }
                 }
@@ -227,17 +231,17 @@ impl<'p> Search<'p> {
                 let Some(History { arguments, .. }) = self.reference.start(call, scope) else {
                     return;
                 };
-                let (length, most) =
-                    (scope.count(&call.length), if call.named { CHAINS_TRIED } else { 1 });
-                let asked = ChainQuestion {
-                    chain: call.chain,
-                    arguments: &arguments,
-                    length,
-                    partial: call.partial,
-                    most,
-                };
+                let (chain, partial) = (call.chain, call.partial);
+                let most = if call.named { CHAINS_TRIED } else { 1 };
+                let asked =
+                    |length| ChainQuestion { chain, arguments: &arguments, length, partial, most };
                 let found = chains.entry((call.trail, arguments.clone())).or_insert_with(|| {
-                    self.question.engine.chains(self.member, asked, state, fuel)
+                    let lengths =
+                        call.lengths(scope.count(&call.length)).take_while(|_| fuel.burn(1));
+                    let of_length = |length| {
+                        self.question.engine.chains(self.member, asked(length), state, fuel)
+                    };
+                    lengths.flat_map(of_length).take(most).collect()
                 });
                 for history in found.clone() {
                     scope.values[call.trail.0] = Value::Trail(history);
@@ -271,6 +275,7 @@ impl<'p> Search<'p> {
                 conjunct: leaf.conjunct,
                 part: leaf.part,
                 lacks: distance.lacks.into_vec(),
+                sides: leaf.sides(&metric, scope),
             })
         };
         self.tests.iter().flatten().filter_map(failing).collect()

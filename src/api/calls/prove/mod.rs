@@ -244,6 +244,7 @@ impl Rules {
             members: program.members_of(*rule, intervals, MAX_LEVEL).map_err(self.faulty())?,
             is_late: prover.watch.as_ref().is_some_and(|watch| watch.wants_to_stop()),
             lists_unneeded: unneeded.is_some(),
+            dropped_invariants: prover.dropped_invariants(*rule, intervals),
             verdict: &verdict,
         };
         let refutation = match &verdict {

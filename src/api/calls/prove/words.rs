@@ -3,7 +3,8 @@
 use super::Question;
 use crate::api::report::outcome::limit_text;
 use sudolog_language::board::Layout;
-use sudolog_language::logic::{Count, Limit, MAX_LEVEL, Member, Program};
+use sudolog_language::logic::{Callee, Count, Lemmas, Limit, MAX_LEVEL, Member, Program};
+use sudolog_language::syntax::Span;
 use sudolog_prover::prove::{Doubt, MAX_CASES, MAX_CLAUSES, Obstacle, Scope, Shortfall, Verdict};
 
 pub(super) struct Finding<'a> {
@@ -18,6 +19,7 @@ pub(super) struct Finding<'a> {
     /// Whether the time ran out, if only after the verdict.
     pub is_late: bool,
     pub lists_unneeded: bool,
+    pub dropped_invariants: Vec<Span>,
     pub verdict: &'a Verdict,
 }
 
@@ -40,7 +42,9 @@ impl Finding<'_> {
             (true, true) => ", keeping one solution",
             (true, false) => ", assuming a unique solution",
         };
-        Some(format!("{boards}{}{assumption}", self.indices(scope.shortfall)))
+        let has_any_lemma = self.program[self.question.rule].body.lemmas.contains(&Lemmas::Listed);
+        let lemmas = if has_any_lemma { ", over any lemmas that are proved" } else { "" };
+        Some(format!("{boards}{}{lemmas}{assumption}", self.indices(scope.shortfall)))
     }
 
     fn board(&self, layout: &Layout) -> String {
@@ -61,7 +65,10 @@ impl Finding<'_> {
         let [has_more, asks_more] = [&[], &self.question.intervals[..]]
             .map(|own| program.out_of_reach(self.question.rule, own).is_some());
         if shortfall.is_none() && covered.len() == all.len() && has_more == asks_more {
-            let is_endless = body.calls_chains() && program.is_endless(self.question.rule, &[]);
+            let mut reached = program.reached(body).into_iter();
+            let calls_chains =
+                body.calls_chains() || reached.any(|own| matches!(own, Callee::Chain(_)));
+            let is_endless = calls_chains && program.is_endless(self.question.rule, &[]);
             return if is_endless { ", every length" } else { "" }.to_owned();
         }
         // The members come in the order of their indices, which need not be that of their levels.
@@ -91,6 +98,19 @@ impl Finding<'_> {
     }
 
     pub fn remark(&self) -> Option<String> {
+        let sources = &self.program.sources;
+        let dropped = self.dropped_invariants.iter().map(|&span| {
+            let (file, (line, _)) = (sources.name(span.file), sources.line_and_column(span));
+            format!(
+                "the invariant `{}` ({file}:{line}) was not shown by induction, and is not used",
+                sources.quoted(span)
+            )
+        });
+        let remarks: Vec<String> = self.remark_on_verdict().into_iter().chain(dropped).collect();
+        (!remarks.is_empty()).then(|| remarks.join("; "))
+    }
+
+    fn remark_on_verdict(&self) -> Option<String> {
         let program = self.program;
         Some(match self.verdict {
             Verdict::Proved(scope, fires) => return self.remark_on_proof(scope, *fires),
@@ -107,6 +127,12 @@ impl Finding<'_> {
                 "its steps may be `{}`, which is not proved to keep every solution",
                 program[*step].name.text
             ),
+            Verdict::Unknown(Doubt::Lemma(lemma)) => {
+                format!(
+                    "it rests on the lemma `{}`, which is not proved",
+                    program[*lemma].name.text
+                )
+            }
             Verdict::Unknown(Doubt::Witness)
                 if program[self.question.rule].body.witness.is_some() =>
             {
@@ -170,6 +196,11 @@ fn obstacle_text(obstacle: Obstacle) -> String {
         Obstacle::Cases => format!(
             "the steps of one length can be chosen in over {MAX_CASES} ways; --only can bound the length"
         ),
+        Obstacle::Invariant => {
+            "it does not follow from the invariants and the lemmas' claims, and no small \
+             counter-example was found; if it is sound, state an `invariant` that says why"
+                .to_owned()
+        }
         Obstacle::Unconfirmed => {
             "the prover can only approximate this condition, and finds no real counter-example"
                 .to_owned()

@@ -81,7 +81,7 @@ pub fn find(question: Question, list: &str) -> Result<Reasons, Fault> {
     }
     for nearest in nearest {
         match nearest {
-            Nearest::Stall(stall) => reasons.add_stall(engine, stall),
+            Nearest::Stall(stall) => reasons.add_stall(question, stall),
             Nearest::Miss(member, miss) => {
                 let (selected, is_first) = (engine.member(member), reasons.findings.is_empty());
                 let (rule, name) =
@@ -97,7 +97,7 @@ pub fn find(question: Question, list: &str) -> Result<Reasons, Fault> {
                     " (a mirror image, so its variables have other sorts)"
                 };
                 reasons.add_miss(
-                    engine,
+                    question,
                     member,
                     &rule.body.variables,
                     miss,
@@ -133,14 +133,14 @@ fn contrary_solution(
 impl Reasons {
     fn add_miss(
         &mut self,
-        engine: &Engine,
+        question: Question,
         member: usize,
         variables: &[Variable],
         miss: Miss,
         lead: String,
     ) {
-        let board = engine.mirrored(engine.program[engine.member(member).rule].mirror);
-        let mut places = Vec::new();
+        let (engine, reference) = (question.engine, &question.reference(member));
+        let (board, mut places) = (reference.board, Vec::new());
         for (variable, value) in variables.iter().zip(&miss.values) {
             let Some((sort, elements)) = value.elements(variable.ty) else { continue };
             places.extend(
@@ -155,20 +155,17 @@ impl Reasons {
                 .flat_map(|row| places.iter().filter_map(|column| cell(row.and(*column))))
                 .collect();
         }
-        let binding = notation::named_values(engine.program, board, variables, &miss.values);
+        let binding = notation::named_values(reference, variables, &miss.values);
         self.findings.push(Finding { lead: Some(lead), binding, failing: miss.failing, cells });
     }
 
     fn add_stall(
         &mut self,
-        engine: &Engine,
+        question: Question,
         Stall { member, chain, history, length, is_full, next }: Stall,
     ) {
-        let (chain, board) = (
-            &engine.program[chain],
-            engine.mirrored(engine.program[engine.member(member).rule].mirror),
-        );
-        let text = notation::chain_text(engine.program, board, chain, &history);
+        let chain = &question.engine.program[chain];
+        let text = notation::chain_text(&question.reference(member), chain, &history);
         self.chain = Some(match (length, is_full) {
             (0, false) => format!("no chain `{}` takes a first step from {text}", chain.name.text),
             (0, true) => {
@@ -187,7 +184,7 @@ impl Reasons {
             } else {
                 format!("the nearest {keyword} has")
             };
-            self.add_miss(engine, member, &clause.variables, miss, lead);
+            self.add_miss(question, member, &clause.variables, miss, lead);
         }
     }
 

@@ -19,6 +19,8 @@ struct FalseConjunct {
     /// Its parts that fail, which may be the whole.
     parts: Vec<Span>,
     lacks: Vec<Lack>,
+    /// Of the first comparison of integers that fails in it.
+    sides: Option<[i64; 2]>,
 }
 
 impl Reasons {
@@ -43,7 +45,8 @@ impl Finding {
             let own = || self.failing.iter().filter(|failing| failing.conjunct == span);
             let lacks: BTreeSet<Lack> = own().flat_map(|failing| failing.lacks.clone()).collect();
             let parts = own().map(|failing| failing.part).collect();
-            FalseConjunct { span, parts, lacks: lacks.into_iter().collect() }
+            let sides = own().find_map(|failing| failing.sides);
+            FalseConjunct { span, parts, lacks: lacks.into_iter().collect(), sides }
         })
     }
 
@@ -52,8 +55,9 @@ impl Finding {
         if !self.binding.is_empty() {
             text += &printable(&format!("    {}\n", Binding { values: self.binding.clone() }));
         }
-        for FalseConjunct { span, parts, lacks } in self.conjuncts() {
-            let (reason, sources) = (reason(engine.board(), &lacks), &engine.program.sources);
+        for FalseConjunct { span, parts, lacks, sides } in self.conjuncts() {
+            let (reason, sources) =
+                (reason(engine.board(), &lacks, sides), &engine.program.sources);
             let inner = parts.into_iter().filter(|part| *part != span);
             let mut labels = vec![(span, &*reason)];
             labels.extend(inner.map(|part| (part, "this part fails")));
@@ -78,7 +82,7 @@ impl Finding {
 
     pub fn as_miss(&self, engine: &Engine) -> Miss {
         let (board, sources) = (engine.board(), &engine.program.sources);
-        let conjunct = |FalseConjunct { span, lacks, .. }| {
+        let conjunct = |FalseConjunct { span, lacks, sides, .. }| {
             let labels = |is_wanted| {
                 let chosen = lacks.iter().filter(|lack: &&Lack| lack.is_wanted == is_wanted);
                 notation::label_names(board, chosen.map(|lack| lack.label))
@@ -86,7 +90,7 @@ impl Finding {
             Conjunct {
                 place: Place::of(sources, span),
                 text: sources.slice(span).to_owned(),
-                message: reason(board, &lacks),
+                message: reason(board, &lacks, sides),
                 extra: labels(false),
                 missing: labels(true),
             }
@@ -96,7 +100,7 @@ impl Finding {
     }
 }
 
-fn reason(board: &Board, lacks: &[Lack]) -> String {
+fn reason(board: &Board, lacks: &[Lack], sides: Option<[i64; 2]>) -> String {
     let group = |lacks: &[Lack]| {
         let names = notation::label_names(board, lacks.iter().map(|lack| lack.label)).join(", ");
         let not = if lacks[0].is_wanted { "not " } else { "" };
@@ -107,7 +111,8 @@ fn reason(board: &Board, lacks: &[Lack]) -> String {
         }
     };
     let groups = lacks.chunk_by(|a, b| (a.mark, a.is_wanted) == (b.mark, b.is_wanted));
-    match groups.map(group).collect::<Vec<_>>().join(" and ") {
+    let comparison = sides.map(|[left, right]| format!("it compares {left} with {right}"));
+    match comparison.into_iter().chain(groups.map(group)).collect::<Vec<_>>().join(" and ") {
         groups if groups.is_empty() => "false for these values".to_owned(),
         groups => format!("false, since {groups}"),
     }

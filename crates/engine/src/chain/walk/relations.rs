@@ -219,7 +219,7 @@ impl<'b> Relations<'b> {
         let mut memory = Memory::new(&compiler.frame(), board);
         let state = State::blank(board);
         let fuel = Fuel::new(TURNS_PER_LABEL * u64::from(board.size(Sort::Label)));
-        let mut machine = Machine::new(World { board, state: &state, fuel: &fuel }, &mut memory);
+        let mut machine = Machine::new(World::bare(board, &state, &fuel), &mut memory);
         (0..keys).all(|key| {
             machine.memory.elements[self.target_key.0] = key;
             machine.memory.elements[self.right_key.0] = key;

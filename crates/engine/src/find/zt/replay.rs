@@ -8,7 +8,6 @@ use super::Refutation;
 use crate::find::{Engine, Found};
 use sudolog_language::board::{Contradiction, Label, Mark, Slot, State};
 use sudolog_language::logic::{Conclusions, Fuel, Instance};
-use sudolog_language::reference::Reference;
 
 impl Engine<'_> {
     /// What a step concludes in a state, by the reference evaluator; `None` if it does not hold
@@ -16,8 +15,7 @@ impl Engine<'_> {
     pub fn replay(&self, step: &Found, state: &State, fuel: &Fuel) -> Option<Conclusions> {
         let rule = &self.program[self.member(step.member).rule];
         let Some(refutation) = &step.refutation else {
-            let reference =
-                Reference { program: self.program, board: self.mirrored(rule.mirror), state, fuel };
+            let reference = self.guided_reference(rule.mirror, state, fuel);
             return reference.conclusions_of(&rule.body, &step.instance.binding);
         };
         let inner = self.inner(step.member).ok()??.engine;
@@ -54,10 +52,8 @@ impl Engine<'_> {
             );
             before = state.clone();
             outcome = self.apply(&mut state, &conclusions);
-            kept.push(Found {
-                instance: Instance { conclusions, ..step.instance.clone() },
-                ..step.clone()
-            });
+            let instance = Instance { conclusions, ..step.instance.clone() };
+            kept.push(self.found(step.member, instance, step.refutation.clone(), &before));
         }
         let end = outcome.err()?;
         lefts.push(if let Contradiction::EmptySlot(slot) = end {

@@ -39,8 +39,17 @@ impl Checker {
             Some(&first) => self.diagnostics.push(duplicate(&name, self.program[first].name.span)),
             None => drop(self.modules[module.0].chains.insert(name.text.clone(), id)),
         }
-        let (parameters, fields, start, clauses) = Default::default();
-        self.program.chains.push(Chain { name, doc, span, parameters, fields, start, clauses });
+        let (parameters, fields, start, start_variables, clauses) = Default::default();
+        self.program.chains.push(Chain {
+            name,
+            doc,
+            span,
+            parameters,
+            fields,
+            start,
+            start_variables,
+            clauses,
+        });
         let (locals, own_locals, clause_names, facts) = Default::default();
         self.chain_sources.push(ChainSource {
             ast: Arc::new(chain),
@@ -52,33 +61,62 @@ impl Checker {
         });
     }
 
-    pub(super) fn define_chain(&mut self, id: ChainId) {
+    /// Checks the chains of a file. A formula may read the steps of any of them, so all their
+    /// fields are declared before `define_predicates` is called, and before any clause is checked.
+    pub(super) fn define_chains(
+        &mut self,
+        chains: &[ChainId],
+        define_predicates: impl FnOnce(&mut Checker),
+    ) {
+        let lineages: Vec<(ChainId, Vec<Layer>)> =
+            chains.iter().filter_map(|&id| Some((id, self.usable_lineage(id)?))).collect();
+        let mut drafts = Vec::new();
+        for (id, lineage) in &lineages {
+            let reported = self.diagnostics.len();
+            drafts.push(self.declare_header(*id, lineage));
+            self.blame_heir(*id, reported);
+        }
+        define_predicates(self);
+        for ((id, lineage), drafts) in lineages.iter().zip(drafts) {
+            let reported = self.diagnostics.len();
+            self.define_locals(*id, lineage);
+            lineage.iter().for_each(|layer| self.define_start(*id, layer));
+            drafts.iter().for_each(|draft| self.define_clause(*id, draft));
+            self.blame_heir(*id, reported);
+        }
+    }
+
+    /// If it has none, its name is marked as broken.
+    fn usable_lineage(&mut self, id: ChainId) -> Option<Vec<Layer>> {
         let name = self.program[id].name.clone();
         let module = self.chain_sources[id.0].module;
         if let Some(namesakes) = self.modules[module.0].predicates.get(&name.text) {
             self.diagnostics.push(duplicate(&name, self.program[namesakes[0]].name.span));
         }
-        let Some(lineage) = self.lineage(id) else {
+        let lineage = self.lineage(id);
+        if lineage.is_none() {
             self.modules[module.0].chains.remove(&name.text);
             self.modules[module.0].broken.insert(name.text);
-            return;
-        };
-        let reported = self.diagnostics.len();
-        self.declare_parameters(id, &lineage[0]);
-        let drafts = self.drafts(&name, &lineage);
+        }
+        lineage
+    }
+
+    fn declare_header<'a>(&mut self, id: ChainId, lineage: &'a [Layer]) -> Vec<Draft<'a>> {
+        lineage.iter().for_each(|layer| self.declare_parameters(id, layer));
+        self.program.chains[id.0].start_variables = self.program[id].parameters.clone();
+        let drafts = self.drafts(&self.program[id].name.clone(), lineage);
         self.chain_sources[id.0].clause_names =
             drafts.iter().map(|draft| clause_name(draft.clause).to_owned()).collect();
         // Twice, since a field may range over a field of an earlier step: `l in previous.v`.
         for draft in drafts.iter().chain(&drafts) {
             self.declare_fields(id, draft);
         }
-        self.define_locals(id, &lineage);
-        for layer in &lineage {
-            self.define_start(id, layer);
-        }
-        for draft in &drafts {
-            self.define_clause(id, draft);
-        }
+        drafts
+    }
+
+    /// Points from each new mistake in another file's line to the chain that inherits it.
+    fn blame_heir(&mut self, id: ChainId, reported: usize) {
+        let name = &self.program[id].name;
         for inherited in self.diagnostics[reported..]
             .iter_mut()
             .filter(|diagnostic| diagnostic.span.file != name.span.file)
@@ -90,9 +128,10 @@ impl Checker {
         }
     }
 
-    fn declare_parameters(&mut self, id: ChainId, root: &Layer) {
-        let mut body = Body::new(self, &root.scope, Role::Definition);
-        let (kinds, demands) = body.parameters(&[], &root.ast.parameters);
+    /// Adds those of one layer. It may begin by repeating all that it inherits.
+    fn declare_parameters(&mut self, id: ChainId, layer: &Layer) {
+        let mut body = Body::new(self, &layer.scope, Role::Definition);
+        let (kinds, demands) = body.parameters(&[], &layer.ast.parameters);
         let (mut variables, _, mut report) = body.finish();
         report.retain(Diagnostic::is_error);
         report.extend(demands.first().map(|demand| {
@@ -103,7 +142,20 @@ impl Checker {
                 )
         }));
         variables.truncate(kinds.iter().flatten().count());
-        self.program.chains[id.0].parameters = variables;
+        let inherited = &mut self.program.chains[id.0].parameters;
+        let is_same = |(a, b): (&Variable, &Variable)| a.name == b.name && a.ty == b.ty;
+        if variables.len() >= inherited.len() && inherited.iter().zip(&variables).all(is_same) {
+            variables.drain(..inherited.len());
+        }
+        for added in variables {
+            match inherited.iter().find(|other| other.name == added.name) {
+                Some(first) => report.push(
+                    duplicate(&ast::Name { text: added.name, span: added.span }, first.span)
+                        .help("list only the new parameters, or all of the base's and then those"),
+                ),
+                None => inherited.push(added),
+            }
+        }
         self.diagnostics.extend(report);
     }
 
@@ -183,6 +235,12 @@ impl Checker {
         for (position, ast::Assignment { name, value }) in layer.ast.starts.iter().enumerate() {
             let mut body = Body::new(self, &layer.scope, Role::Definition).inside(Some(id));
             body.chain = None;
+            for known in &self.program[id].start_variables[body.variables.len()..] {
+                body.hidden_variable(
+                    &ast::Name { text: known.name.clone(), span: known.span },
+                    known.ty,
+                );
+            }
             let fields = &self.program[id].fields;
             let twin =
                 layer.ast.starts[..position].iter().find(|other| other.name.text == name.text);
@@ -197,7 +255,8 @@ impl Checker {
                     Some((FieldId(field), body.argument(typed, fields[field].ty, value.span)?))
                 }),
             };
-            let (_, facts, report) = body.finish();
+            let (variables, facts, report) = body.finish();
+            self.program.chains[id.0].start_variables = variables;
             self.record(id, facts, report);
             let starts = &mut self.program.chains[id.0].start;
             starts.retain(|(old, _)| start.as_ref().is_none_or(|(new, _)| new != old));
@@ -224,9 +283,20 @@ impl Checker {
             pattern.conjuncts.push(body.block(block));
         }
         let shows = match &header.shows {
-            Some(link) => body.link_pieces(link),
+            Some(pieces) => body.pieces(pieces),
             None => body.plain_pieces(&pattern.binders),
         };
+        // A step does not record the indices of its clause, so its invariants cannot read them.
+        body.names.retain(|(name, _)| header.indices.iter().all(|own| own.name.text != name.text));
+        let mut invariants = Vec::new();
+        if draft.clause.is_end {
+            body.refuse_invariants(&draft.clause.body);
+        } else {
+            for (block, scope) in &draft.blocks {
+                body.scope = scope;
+                invariants.extend(body.invariants(block));
+            }
+        }
         let (variables, facts, report) = body.finish();
         let known = &self.program[id].fields;
         let field = |binder: &Binder| {
@@ -242,15 +312,13 @@ impl Checker {
             fields,
             cost,
             shows,
+            invariants,
         });
         self.record(id, facts, report);
     }
 
     fn record(&mut self, id: ChainId, facts: Facts, report: Vec<Diagnostic>) {
-        let known = &mut self.chain_sources[id.0].facts;
-        known.calls.extend(facts.calls);
-        known.constants.extend(facts.constants);
-        known.blocks = known.blocks.or(facts.blocks);
+        self.chain_sources[id.0].facts.append(facts);
         self.diagnostics.extend(report);
     }
 }

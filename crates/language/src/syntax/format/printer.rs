@@ -124,14 +124,19 @@ impl<'a> Printer<'a> {
                 })
             }
             (formula | implication | disjunction | conjunction, _) => self.operators(&parts),
-            (rule_body | block | chain | theory | test | kind | quantified, _) => {
+            (rule_body | lemma_body | block | chain | theory | test | kind | quantified, _) => {
                 self.braced(own, &parts)
             }
             (parameters, [open, inside @ .., close]) => self.parameters(open, inside, close),
             (binders, _) => self.filled(&parts),
             (entries, _) => self.filled(&parts) + self.last_comma(false),
             (picture, _) => self.picture(&parts),
-            (target | witness | expectation, _) => self.clauses(own, &parts),
+            (comprehension, [open, variables, sign, condition, close]) => {
+                let head = self.in_line(own, &[open.clone(), variables.clone(), sign.clone()]);
+                let condition = self.separator(Separator::Line) + self.node(condition.clone());
+                self.enclosed(head, condition, self.arena.line_(), close)
+            }
+            (target | claim | witness | expectation, _) => self.clauses(own, &parts),
             _ => self.in_line(own, &parts),
         }
     }
@@ -226,9 +231,11 @@ impl<'a> Printer<'a> {
             return header + self.enclosed(self.nothing(), self.nothing(), self.nothing(), close);
         }
         let is_simple = match parent {
-            rule_body => {
+            rule_body | lemma_body => {
                 members.len() <= 2
-                    && members.iter().all(|part| matches!(part.as_rule(), formula | consequence))
+                    && members
+                        .iter()
+                        .all(|part| matches!(part.as_rule(), formula | consequence | claim))
             }
             test | kind => false,
             _ => members.len() == 1,
@@ -308,13 +315,13 @@ fn spacing(parent: Rule, before: &Node, after: &Node) -> Separator {
         (open_paren | open_bracket | dots, _) => true,
         (not, _) => before.as_str() == "¬",
         (
-            name | callee | counts | indices,
-            open_paren | open_bracket | counts | indices | parameters,
+            name | callee | counts | up_to | indices,
+            open_paren | open_bracket | counts | up_to | indices | parameters,
         ) => true,
         (kw_shows | kw_zt_whip | kw_zt_braid, open_paren) => true,
         (term | braces, braces) => true,
         (open_brace, _) | (_, open_brace | close_brace) => {
-            matches!(parent, link | shown | list | braces)
+            matches!(parent, link | list | comprehension | braces)
         }
         _ => parent == conclusion,
     };

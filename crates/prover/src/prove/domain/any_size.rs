@@ -151,6 +151,21 @@ impl<'f> AnySize<'f> {
         self.slot(families, [number, row, column])
     }
 
+    /// The slots that hold a label; `None` if the kind may have others besides these.
+    pub fn slots_of(&mut self, label: Point) -> Option<Vec<Symbol>> {
+        let Guarantees { has_lines, has_blocks, has_more_slots, .. } = self.known;
+        let families =
+            (0..).zip([true, has_lines, has_lines, has_blocks]).filter(|(_, exists)| *exists);
+        (!has_more_slots).then(|| {
+            families.map(|(family, _)| self.thing(Sort::Slot, only(family), label)).collect()
+        })
+    }
+
+    /// The labels of which a formula has asked whether they are true.
+    pub fn labels_in_question(&self) -> Vec<Point> {
+        self.truths.keys().copied().collect()
+    }
+
     /// The true label on the line along an axis through a point.
     pub fn true_along(&mut self, axis: usize, mut point: Point) -> Point {
         point[axis] = 0;
@@ -293,6 +308,8 @@ impl<'f> AnySize<'f> {
 }
 
 impl<'f> Domain<'f> for AnySize<'f> {
+    const IS_WHOLE: bool = false;
+
     fn circuit(&mut self) -> &mut Circuit<'f> {
         &mut self.circuit
     }

@@ -16,6 +16,9 @@ use sudolog_language::board::{Family, Function, Mark, Relation, Sort};
 pub struct Symbol(usize);
 
 pub trait Domain<'f> {
+    /// Whether it is one board, whose elements can be listed.
+    const IS_WHOLE: bool;
+
     fn circuit(&mut self) -> &mut Circuit<'f>;
     fn sort(&self, symbol: Symbol) -> Sort;
     /// `None` if the sort is empty.

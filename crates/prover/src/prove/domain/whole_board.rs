@@ -127,6 +127,8 @@ impl<'f> WholeBoard<'f> {
 }
 
 impl<'f> Domain<'f> for WholeBoard<'f> {
+    const IS_WHOLE: bool = true;
+
     fn circuit(&mut self) -> &mut Circuit<'f> {
         &mut self.circuit
     }

@@ -53,21 +53,24 @@ pub enum Effort {
 const MAX_UNKNOWNS: u32 = 240;
 const MAX_UNKNOWNS_DEEPER: u32 = 90;
 const MAX_INSTANCES: usize = 1_500;
+const MAX_IN_SIGHT: usize = 24;
 
 /// The placeholders of probing: for the quantified variable, and for any that is bound inside it.
 const SOUGHT: u32 = u32::MAX;
 const INNER: u32 = u32::MAX - 1;
 
 impl<'a> Encoder<'a, AnySize<'a>> {
-    /// Adds instances and axioms; after this the formula must not grow.
-    pub fn finish(&mut self, effort: Effort) {
+    /// Adds instances and axioms; after this the formula must not grow. Returns how many pigeonhole
+    /// arguments there are to try.
+    pub fn finish(&mut self, effort: Effort) -> usize {
+        // A count asks again what the rule has asked of one member, so it needs that one's witness.
+        self.hints = if self.inequalities.is_empty() { Vec::new() } else { self.witnesses.clone() };
+        let arguments = self.pigeonhole_arguments();
+        let counted = self.add_pigeonholes(&arguments);
         let named = self.domain.symbols();
-        self.instantiate(&[], MAX_UNKNOWNS);
+        self.instantiate(&counted, MAX_UNKNOWNS);
         if effort == Effort::Variables {
-            let elements = self.chosen.iter().filter(|value| matches!(value, Val::Element(_)));
-            let symbols: Vec<Symbol> =
-                elements.map(|element| element.members()[0].symbol).collect();
-            self.instantiate(&symbols, MAX_UNKNOWNS);
+            self.instantiate(&self.chosen_elements(), MAX_UNKNOWNS);
         } else if effort >= Effort::Named {
             self.instantiate(&named, MAX_UNKNOWNS);
         }
@@ -75,7 +78,15 @@ impl<'a> Encoder<'a, AnySize<'a>> {
             self.instantiate(&self.domain.symbols(), MAX_UNKNOWNS_DEEPER);
         }
         self.order_sets_of_numbers();
-        self.domain.add_axioms(effort >= Effort::Named);
+        self.add_congruence_of_sets();
+        self.domain.add_axioms(effort >= Effort::Named || !counted.is_empty());
+        arguments.len()
+    }
+
+    /// The patterns' own variables, other than sets.
+    pub(super) fn chosen_elements(&self) -> Vec<Symbol> {
+        let elements = self.chosen.iter().filter(|value| matches!(value, Val::Element(_)));
+        elements.map(|element| element.members()[0].symbol).collect()
     }
 
     /// Breaks a symmetry. That k + 1 cells do not fit into k numbers is hard for a SAT solver,
@@ -150,10 +161,26 @@ impl<'a> Encoder<'a, AnySize<'a>> {
     }
 
     fn values_to_try(&mut self, universal: &Universal<'a>, named: &[Symbol]) -> Vec<Symbol> {
-        let (sort, owner) = match universal.set {
+        // What has been asked of an implicit set is likely to matter here too.
+        let own = self
+            .hints
+            .iter()
+            .filter(|(binder, _)| std::ptr::eq(*binder, &universal.matrix.binders[0]));
+        let (mut set, mut symbols): (_, Vec<Symbol>) =
+            (universal.set.clone(), own.map(|(_, symbol)| *symbol).collect());
+        while let Set::Implicit(position) = set {
+            symbols.extend(self.implicit[position].answers.iter().map(|(symbol, _)| *symbol));
+            set = self.implicit[position].within.clone();
+        }
+        let (sort, owner) = match set {
             Set::All(sort) => (sort, None),
             Set::Members(relation, owner) => (relation.left(), Some((relation, owner.symbol))),
-            Set::Listed(_) => return Vec::new(),
+            Set::Solution => return self.true_labels_in_sight(named),
+            Set::Candidates => {
+                symbols.extend(named.iter().filter(|&&own| self.domain.sort(own) == Sort::Label));
+                return symbols;
+            }
+            Set::Listed(_) | Set::Implicit(_) => return symbols,
         };
         let points = match (sort, owner) {
             (Sort::Label, Some((_, holder))) => vec![self.domain.point(holder)],
@@ -178,10 +205,36 @@ impl<'a> Encoder<'a, AnySize<'a>> {
             }
             _ => Vec::new(),
         };
-        let mut symbols: Vec<Symbol> =
-            points.into_iter().map(|point| self.domain.at(sort, point)).collect();
+        symbols.extend(points.into_iter().map(|point| self.domain.at(sort, point)));
         symbols.extend(named.iter().filter_map(|&symbol| self.domain.projection(symbol, sort)));
         symbols
+    }
+
+    /// For a claim about all true labels: those of the cells in the formula, of each named number in
+    /// each named unit, and any others that it asks about.
+    fn true_labels_in_sight(&mut self, named: &[Symbol]) -> Vec<Symbol> {
+        let of_sort = |domain: &AnySize, all: &[Symbol], sort| -> Vec<Point> {
+            all.iter()
+                .filter(|&&own| domain.sort(own) == sort)
+                .map(|&own| domain.point(own))
+                .collect()
+        };
+        let mut all = self.domain.symbols();
+        all.retain(|&symbol| self.has_no_placeholder(symbol));
+        for cell in of_sort(&self.domain, &all, Sort::Cell).into_iter().take(MAX_IN_SIGHT) {
+            self.domain.true_along(0, cell);
+        }
+        let (units, numbers) = (self.units(named), of_sort(&self.domain, named, Sort::Number));
+        let pairs =
+            numbers.iter().flat_map(|number| units.iter().map(move |&unit| (unit, number[0])));
+        for (unit, number) in pairs.take(MAX_IN_SIGHT) {
+            self.domain.slot_in(unit, number);
+        }
+        self.domain
+            .labels_in_question()
+            .into_iter()
+            .map(|point| self.domain.at(Sort::Label, point))
+            .collect()
     }
 
     /// The true labels of the slots that the quantifier runs through, as probing finds them.
@@ -236,7 +289,7 @@ impl<'a> Encoder<'a, AnySize<'a>> {
         labels
     }
 
-    fn units(&mut self, named: &[Symbol]) -> Vec<Symbol> {
+    pub(super) fn units(&mut self, named: &[Symbol]) -> Vec<Symbol> {
         let unit = |&symbol: &Symbol| match self.domain.sort(symbol) {
             Sort::Unit => Some(symbol),
             Sort::Row => self.domain.apply(Function::RowUnit, &[symbol]),
@@ -249,7 +302,13 @@ impl<'a> Encoder<'a, AnySize<'a>> {
 
     /// Gathers the labels that a formula asks to be candidates, as far as it builds them from
     /// numbers, rows, columns and cells.
-    fn probe(&mut self, binders: &[Binder], formula: &Formula, env: &Env, read: &mut Vec<Point>) {
+    fn probe(
+        &mut self,
+        binders: &'a [Binder],
+        formula: &'a Formula,
+        env: &Env,
+        read: &mut Vec<Point>,
+    ) {
         if !self.domain.circuit.can_grow() {
             return;
         }
@@ -264,6 +323,22 @@ impl<'a> Encoder<'a, AnySize<'a>> {
                 read.extend(self.term(label, env).map(|label| self.domain.point(label.symbol)));
             }
             FormulaKind::Quantified(_, binders, body) => self.probe(binders, body, env, read),
+            FormulaKind::Member(member, set) => {
+                if let (Some(member), Set::Implicit(position)) =
+                    (self.term(member, env), self.set(set, env))
+                    && let Some((set, env)) = self.implicit[position].definition.clone()
+                {
+                    self.probe(
+                        &[],
+                        set.condition(),
+                        &env.with(set.source().0, Val::Element(member)),
+                        read,
+                    );
+                }
+            }
+            FormulaKind::Chain(..) => {}
+            FormulaKind::Call(predicate, _)
+                if self.context.program[*predicate].induction.is_some() => {}
             FormulaKind::Call(predicate, arguments) => {
                 let env = self.callee(*predicate, arguments, env);
                 self.probe(&[], &self.context.program[*predicate].body, &env, read);
@@ -272,12 +347,11 @@ impl<'a> Encoder<'a, AnySize<'a>> {
         }
     }
 
-    fn probing_values(&mut self, binder: &Binder, env: &Env) -> Vec<Val> {
+    fn probing_values(&mut self, binder: &'a Binder, env: &Env) -> Vec<Val> {
         let Range::Elements(within) = &binder.range else { return Vec::new() };
         let sort = match self.set(within, env) {
             Set::Listed(members) => return members.iter().copied().map(Val::Element).collect(),
-            Set::All(sort) => sort,
-            Set::Members(relation, _) => relation.left(),
+            set => self.sort_of(&set).unwrap_or(Sort::Label),
         };
         let is_plain = matches!(sort, Sort::Number | Sort::Row | Sort::Column | Sort::Cell);
         if !is_plain {

@@ -10,23 +10,32 @@
 //! This is why the bit for "fails" is encoded on its own, and is not the negation of the bit for
 //! "holds": negating a loose bit would forbid models that are real.
 
+mod counts;
+mod definitions;
 mod instantiate;
+mod pigeonholes;
 mod quantifiers;
+mod sets;
 mod terms;
 mod trails;
 
+pub use definitions::Recipe;
 pub use instantiate::Effort;
+pub use pigeonholes::Counting;
 pub use terms::{Env, Maybe, Set, Val};
 pub use trails::{
-    IndexedClause, MAX_INDEXED_CLAUSES, Skeleton, StepId, TrailId, can_have_gap, indexed_clauses,
+    IndexedClause, MAX_INDEXED_CLAUSES, Skeleton, StepId, TrailId, has_short_list, indexed_clauses,
 };
 
 use super::circuit::Bit;
-use super::domain::Domain;
+use super::domain::{Domain, Symbol};
+use super::facts::Facts;
 use super::invariants::Invariants;
 use quantifiers::{Choice, Universal};
 use std::collections::HashMap;
-use sudolog_language::logic::{Formula, FormulaKind, Pattern, PredicateId, Program, Trail};
+use sudolog_language::logic::{
+    Binder, Formula, FormulaKind, Pattern, Predicate, PredicateId, Program, Range, Trail,
+};
 use trails::{StepData, TrailData};
 
 /// What stays the same through all the questions about one rule.
@@ -36,30 +45,65 @@ pub struct Context<'a> {
     /// Conjuncts to read as true.
     pub omitted: &'a [&'a Formula],
     pub invariants: &'a Invariants,
+    /// Where the invariants of inductive predicates come from, if any are wanted.
+    pub facts: Option<&'a Facts<'a>>,
+    /// How often, one within another, an inductive predicate is replaced by its body.
+    pub unfoldings: u32,
+    /// Whether a set that is chosen by counting is taken as unknown (see `sets`).
+    pub skims: bool,
+    pub counting: Counting,
+    /// Set if an example is wanted, rather than a proof.
+    pub recipe: Option<Recipe<'a>>,
 }
 
 pub struct Encoder<'a, D> {
     pub context: Context<'a>,
     pub domain: D,
-    /// The values of patterns' own variables, in order.
+    /// The values of patterns' own variables, in order, as far as they are symbols of their own.
     pub chosen: Vec<Val>,
     /// Whether the formulas so far would differ for other indices of the rule.
     pub reads_index: bool,
+    pub has_skimmed: bool,
     steps: Vec<StepData>,
     trails: Vec<TrailData>,
     /// The universal quantifiers whose range cannot be listed.
     universals: Vec<Universal<'a>>,
     calls: HashMap<(PredicateId, bool, Env), Bit>,
+    implicit: Vec<sets::Implicit<'a>>,
+    /// The symbol that each `exists` has chosen.
+    witnesses: Vec<(&'a Binder, Symbol)>,
+    /// Those of them that a `forall` made from the same quantifier is applied to.
+    hints: Vec<(&'a Binder, Symbol)>,
+    inequalities: Vec<counts::Inequality<'a>>,
+    /// What is demanded, is demanded only if this is set: a nested chain need not exist.
+    guard: Bit,
 }
 
 impl<'a, D: Domain<'a>> Encoder<'a, D> {
     pub fn new(context: Context<'a>, domain: D) -> Self {
-        let (chosen, steps, trails, universals, calls) = Default::default();
-        Encoder { context, domain, chosen, reads_index: false, steps, trails, universals, calls }
+        let (chosen, steps, trails, universals, calls, implicit, inequalities) = Default::default();
+        let (reads_index, guard) = (false, Bit::TRUE);
+        Encoder {
+            context,
+            domain,
+            chosen,
+            reads_index,
+            has_skimmed: false,
+            steps,
+            trails,
+            universals,
+            calls,
+            implicit,
+            inequalities,
+            witnesses: Vec::new(),
+            hints: Vec::new(),
+            guard,
+        }
     }
 
     pub fn require(&mut self, bit: Bit) {
-        self.domain.circuit().require([bit]);
+        let unless = (self.guard != Bit::TRUE).then_some(!self.guard);
+        self.domain.circuit().require(unless.into_iter().chain([bit]));
     }
 
     /// Gives a pattern's variables new symbols and demands its condition, with its chains as
@@ -73,7 +117,11 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         for binder in &pattern.binders {
             let Choice { value, fits } = self.pick(binder, env)?;
             self.require(fits);
-            self.chosen.push(value.clone());
+            if self.guard == Bit::TRUE
+                && matches!(binder.range, Range::Elements(_) | Range::Subsets(..))
+            {
+                self.chosen.push(value.clone());
+            }
             env.values[binder.variable.0] = value;
         }
         for (call, skeleton) in pattern.chains.iter().zip(skeletons) {
@@ -118,9 +166,17 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                 if let Some(&known) = self.calls.get(&key) {
                     return known;
                 }
-                let bit = self.formula(&self.context.program[*predicate].body, sign, &key.2);
+                let bit = match &self.context.program[*predicate] {
+                    Predicate { induction: Some(_), .. } => self.fact(*predicate, sign, &key.2),
+                    Predicate { body, .. } => self.formula(body, sign, &key.2),
+                };
                 self.calls.insert(key, bit);
                 bit
+            }
+            FormulaKind::Chain(call, rest) if sign => self.nested_chain(call, rest, env),
+            FormulaKind::Chain(..) => Bit::TRUE,
+            FormulaKind::Compare(comparison, a, b) => {
+                self.compare(if sign { *comparison } else { comparison.negated() }, a, b, env)
             }
             FormulaKind::SameStep(a, b) => match (self.step(a, env), self.step(b, env)) {
                 (first, second) if first == second => Bit::of(sign),
@@ -149,7 +205,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
     }
 
     /// `None` if a term has no value.
-    fn atom(&mut self, atom: &FormulaKind, env: &Env) -> Option<Bit> {
+    fn atom(&mut self, atom: &'a FormulaKind, env: &Env) -> Option<Bit> {
         let bits = match atom {
             FormulaKind::Equal(a, b) => {
                 let (a, b) = (self.term(a, env)?, self.term(b, env)?);
@@ -170,9 +226,6 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
             FormulaKind::Member(a, set) => {
                 let (a, set) = (self.term(a, env)?, self.set(set, env));
                 vec![a.present, self.is_member(a.symbol, &set)]
-            }
-            FormulaKind::Compare(comparison, a, b) => {
-                vec![Bit::of(comparison.holds(self.count(a, env), self.count(b, env)))]
             }
             FormulaKind::First => {
                 vec![Bit::of(self.steps_of(env.trail(Trail::Earlier)).is_empty())]

@@ -30,12 +30,15 @@
 use super::{Encoder, Env, Maybe, Set, Val};
 use crate::prove::circuit::Bit;
 use crate::prove::domain::{Domain, Symbol};
+use sudolog_language::board::Sort;
 use sudolog_language::logic::{Binder, Count, Formula, Quantifier, Range};
 use sudolog_language::reference::subsets;
 
 /// Above this many choices, a new symbol is smaller than a disjunction.
 const MAX_DISJUNCTS: usize = 32;
 const MAX_CHOICES: usize = 200_000;
+/// The longest list of which all subsets are tried.
+const MAX_LISTED_FOR_ANY_SET: usize = 9;
 /// "At least k" gets no more new symbols than this. A lower count only makes the encoding looser.
 const MAX_NEW_SYMBOLS: usize = 64;
 
@@ -201,7 +204,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
 
     /// For each way to give all the binders values: whether those lie in their ranges, and whether
     /// the matrix holds. `None` if they cannot be listed.
-    fn tuples(&mut self, matrix: Matrix<'a>, env: &Env) -> Option<Vec<(Bit, Bit)>> {
+    pub(super) fn tuples(&mut self, matrix: Matrix<'a>, env: &Env) -> Option<Vec<(Bit, Bit)>> {
         let Some(binder) = matrix.binders.first() else {
             return Some(vec![(Bit::TRUE, self.formula(matrix.body, matrix.sign, env))]);
         };
@@ -216,13 +219,25 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
 
     /// Each value that a binder may take, with whether it does; each only once if `counted`.
     /// `None` if they cannot be listed.
-    fn choices(&mut self, binder: &Binder, counted: bool, env: &Env) -> Option<Vec<Choice>> {
+    fn choices(&mut self, binder: &'a Binder, counted: bool, env: &Env) -> Option<Vec<Choice>> {
         if !self.domain.circuit().can_grow() {
             return None;
         }
         let choices: Vec<Choice> = match &binder.range {
             Range::Steps(trail) if self.has_gap(env.trail(*trail)) => return None,
             Range::Steps(trail) => self.known_steps(env.trail(*trail)),
+            Range::Instances(_) => return None,
+            Range::Sets(within) => {
+                let set = self.set(within, env);
+                let members =
+                    self.members(&set, true).filter(|all| all.len() <= MAX_LISTED_FOR_ANY_SET)?;
+                (1..=members.len() as i64)
+                    .map(|size| self.subsets(&members, size))
+                    .collect::<Option<Vec<_>>>()?
+                    .into_iter()
+                    .flatten()
+                    .collect()
+            }
             Range::Indices(low, high) => {
                 let indices = self.count(low, env)..=self.count(high, env);
                 indices.take(MAX_CHOICES).map(|index| Choice::surely(Val::Index(index))).collect()
@@ -238,28 +253,43 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
             Range::Subsets(size, within) => {
                 let set = self.set(within, env);
                 let members = self.members(&set, true)?;
-                let positions = subsets((0..members.len() as u32).collect(), self.count(size, env));
-                let choice = |positions: Vec<u32>| {
-                    let part = positions.iter().map(|&position| members[position as usize]);
-                    let fits = self.domain.circuit().and(part.clone().map(|member| member.present));
-                    let members = part.map(|member| Maybe::surely(member.symbol)).collect();
-                    Choice { value: Val::Set(Set::Listed(members)), fits }
-                };
-                let positions: Vec<_> = positions.take(MAX_CHOICES).collect();
-                if positions.len() == MAX_CHOICES {
-                    return None;
-                }
-                positions.into_iter().map(choice).collect()
+                let size = self.count(size, env);
+                self.subsets(&members, size)?
             }
         };
         (choices.len() < MAX_CHOICES).then_some(choices)
     }
 
-    fn members(&mut self, set: &Set, once_each: bool) -> Option<Vec<Maybe>> {
+    fn subsets(&mut self, members: &[Maybe], size: i64) -> Option<Vec<Choice>> {
+        let positions: Vec<_> =
+            subsets((0..members.len() as u32).collect(), size).take(MAX_CHOICES).collect();
+        if positions.len() == MAX_CHOICES {
+            return None;
+        }
+        let choice = |positions: Vec<u32>| {
+            let part = positions.iter().map(|&position| members[position as usize]);
+            let fits = self.domain.circuit().and(part.clone().map(|member| member.present));
+            let members = part.map(|member| Maybe::surely(member.symbol)).collect();
+            Choice { value: Val::Set(Set::Listed(members)), fits }
+        };
+        Some(positions.into_iter().map(choice).collect())
+    }
+
+    pub(super) fn members(&mut self, set: &Set, once_each: bool) -> Option<Vec<Maybe>> {
         let symbols = match set {
             Set::Listed(members) if once_each => return Some(self.first_occurrences(members)),
             Set::Listed(members) => return Some(members.to_vec()),
             Set::All(sort) => self.domain.elements(*sort, None)?,
+            Set::Candidates | Set::Solution => self.domain.elements(Sort::Label, None)?,
+            Set::Implicit(position) => {
+                let mut members =
+                    self.members(&self.implicit[*position].within.clone(), once_each)?;
+                for Maybe { symbol, present } in &mut members {
+                    let both = [*present, self.is_member(*symbol, set)];
+                    *present = self.domain.circuit().and(both);
+                }
+                return Some(members);
+            }
             Set::Members(relation, owner) => {
                 self.domain.elements(relation.left(), Some((*relation, owner.symbol)))?
             }
@@ -283,23 +313,25 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
 
     /// New symbols for a binder of elements or sets, with whether they lie in its range.
     /// `None` if the range is plainly empty.
-    pub(super) fn pick(&mut self, binder: &Binder, env: &Env) -> Option<Choice> {
+    pub(super) fn pick(&mut self, binder: &'a Binder, env: &Env) -> Option<Choice> {
         let (size, within) = match &binder.range {
             Range::Elements(within) => (None, within),
             Range::Subsets(size, within) => {
                 (Some(usize::try_from(self.count(size, env)).ok()?), within)
             }
+            Range::Sets(within) => {
+                let within = self.set(within, env);
+                let (sort, set) = (self.sort_of(&within)?, self.unknown_subset(within));
+                let member = self.domain.fresh(sort)?;
+                return Some(Choice { fits: self.is_member(member, &set), value: Val::Set(set) });
+            }
+            Range::Instances(lemmas) => return self.instance(*lemmas),
             Range::Steps(_) | Range::Indices(..) => return None,
         };
         let set = self.set(within, env);
         let (mut members, mut bits) = (Vec::new(), Vec::new());
         for _ in 0..size.unwrap_or(1) {
-            let sort = match &set {
-                Set::All(sort) => *sort,
-                Set::Members(relation, _) => relation.left(),
-                Set::Listed(members) => self.domain.sort(members.first()?.symbol),
-            };
-            let symbol = self.domain.fresh(sort)?;
+            let symbol = self.domain.fresh(self.sort_of(&set)?)?;
             if !self.domain.circuit().can_grow() {
                 return None;
             }
@@ -310,6 +342,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         let value = if size.is_some() {
             Val::Set(Set::Listed(members.into()))
         } else {
+            self.witnesses.push((binder, members[0].symbol));
             Val::Element(members[0])
         };
         Some(Choice { value, fits: self.domain.circuit().and(bits) })

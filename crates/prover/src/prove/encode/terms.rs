@@ -5,7 +5,7 @@ use crate::prove::circuit::Bit;
 use crate::prove::domain::{Domain, Symbol};
 use std::cell::Cell;
 use std::rc::Rc;
-use sudolog_language::board::{Relation, Sort};
+use sudolog_language::board::{Mark, Relation, Sort};
 use sudolog_language::logic::{
     Argument, Collection, Count, PredicateId, Term, Trail, VarId, Variable,
 };
@@ -24,6 +24,12 @@ pub enum Set {
     Members(Relation, Maybe),
     /// Two of them may be equal.
     Listed(Rc<[Maybe]>),
+    /// The labels that are candidates.
+    Candidates,
+    /// The labels of the solution.
+    Solution,
+    /// A comprehension, or a set of unknown size, by its position in the encoder's list.
+    Implicit(usize),
 }
 
 /// What a variable stands for while a formula is encoded: a `Value`, with symbols for its elements.
@@ -44,6 +50,8 @@ pub struct Env {
     pub earlier: Option<TrailId>,
     /// How many of the first values are indices of the rule.
     pub rule_indices: usize,
+    /// How many bodies of inductive predicates have been opened on the way here.
+    pub unfoldings: u32,
 }
 
 impl Maybe {
@@ -67,7 +75,7 @@ impl Env {
     /// `values` are those of the first variables.
     pub fn new(variables: &[Variable], mut values: Vec<Val>, earlier: Option<TrailId>) -> Env {
         values.resize(variables.len(), Val::Nothing);
-        Env { values, earlier, rule_indices: 0 }
+        Env { values, earlier, rule_indices: 0, unfoldings: 0 }
     }
 
     pub fn with(&self, variable: VarId, value: Val) -> Env {
@@ -108,9 +116,11 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         if let Val::Element(element) = value { Some(element) } else { None }
     }
 
-    pub(super) fn set(&mut self, collection: &Collection, env: &Env) -> Set {
+    pub(super) fn set(&mut self, collection: &'a Collection, env: &Env) -> Set {
         let value = match collection {
             Collection::All(sort) => return Set::All(*sort),
+            Collection::Solution => return Set::Solution,
+            Collection::Such(comprehension) => return self.comprehension(comprehension, env),
             Collection::List(terms) => {
                 return Set::Listed(terms.iter().filter_map(|term| self.term(term, env)).collect());
             }
@@ -126,6 +136,9 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
     pub(super) fn is_member(&mut self, symbol: Symbol, set: &Set) -> Bit {
         let pairs: Vec<(Bit, Bit)> = match set {
             Set::All(_) => return Bit::TRUE,
+            Set::Candidates => return self.domain.marked(Mark::Candidate, symbol),
+            Set::Solution => return self.domain.is_true(symbol),
+            Set::Implicit(position) => return self.is_implicit_member(symbol, *position),
             Set::Members(relation, owner) => {
                 vec![(owner.present, self.domain.related(*relation, symbol, owner.symbol))]
             }
@@ -147,7 +160,7 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         value
     }
 
-    pub(super) fn argument(&mut self, argument: &Argument, env: &Env) -> Val {
+    pub(super) fn argument(&mut self, argument: &'a Argument, env: &Env) -> Val {
         match argument {
             Argument::Element(term) => self.term(term, env).map_or(Val::Nothing, Val::Element),
             Argument::Set(collection) => Val::Set(self.set(collection, env)),
@@ -158,10 +171,11 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
     pub(super) fn callee(
         &mut self,
         predicate: PredicateId,
-        arguments: &[Argument],
+        arguments: &'a [Argument],
         env: &Env,
     ) -> Env {
         let arguments = arguments.iter().map(|argument| self.argument(argument, env)).collect();
-        Env::new(&self.context.program[predicate].variables, arguments, env.earlier)
+        let variables = &self.context.program[predicate].variables;
+        Env { unfoldings: env.unfoldings, ..Env::new(variables, arguments, env.earlier) }
     }
 }

@@ -16,11 +16,12 @@
 //! | `forall s in earlier { … }` | only the first and the last step, which is looser |
 
 use super::quantifiers::Choice;
-use super::{Encoder, Env, Maybe, Set, Val};
+use super::{Context, Encoder, Env, Maybe, Set, Val};
 use crate::prove::circuit::Bit;
 use crate::prove::domain::{Domain, WholeBoard};
+use crate::prove::invariants::Invariant;
 use sudolog_language::logic::{
-    Chain, ChainId, Clause, FieldId, History, PastStep, Range, Step, StepAt, Type, Value, Variable,
+    Chain, ChainId, Clause, FieldId, History, PastStep, Range, Step, StepAt, Type, Value,
     for_each_index_tuple,
 };
 
@@ -65,6 +66,8 @@ pub(super) struct TrailData {
     /// The start; if there is a gap, its first and last steps, which may be one; then the others.
     steps: Vec<StepId>,
     has_gap: bool,
+    /// Whether the chain exists at all.
+    exists: Bit,
 }
 
 /// Each clause with each value of its indices. The list is complete only if it is no longer than
@@ -84,16 +87,15 @@ pub fn indexed_clauses(chain: &Chain) -> Vec<IndexedClause> {
     indexed_clauses
 }
 
-/// Whether induction can be used on the chain. A step of a gap holds a set as a short list of
-/// symbols, so each set needs a small, known size. One that comes from a parameter or from `start`
-/// has none.
-pub fn can_have_gap(chain: &Chain) -> bool {
-    let is_set = |variable: &Variable| matches!(variable.ty, Type::Set(_));
-    !chain.parameters.iter().any(is_set)
-        && !chain.start.iter().any(|(field, _)| is_set(&chain.fields[field.0]))
-        && (0..chain.fields.len())
-            .flat_map(|field| sizes(chain, FieldId(field)))
-            .all(|size| size <= MAX_MEMBERS)
+/// Whether a step of a gap can hold the field as a short list of symbols. Any other set is unknown.
+pub fn has_short_list(chain: &Chain, field: FieldId) -> bool {
+    let is_sized = |clause: &Clause| {
+        let mut binders = clause.fields.iter().zip(&clause.pattern.binders);
+        binders.all(|(own, binder)| *own != field || matches!(binder.range, Range::Subsets(..)))
+    };
+    chain.start.iter().all(|(started, _)| *started != field)
+        && chain.clauses.iter().all(is_sized)
+        && sizes(chain, field).into_iter().all(|size| size <= MAX_MEMBERS)
 }
 
 /// The sizes that a field has in the clauses that make it a set.
@@ -126,13 +128,24 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         let mut fields = vec![Val::Nothing; chain.fields.len()];
         for (field, value) in &chain.start {
             fields[field.0] =
-                self.argument(value, &Env::new(&chain.parameters, arguments.clone(), None));
+                self.argument(value, &Env::new(&chain.start_variables, arguments.clone(), None));
+        }
+        // A model must say what is in each set that a step prints.
+        for value in arguments.iter().chain(&fields).filter(|_| D::IS_WHOLE) {
+            if let Val::Set(set @ Set::Implicit(_)) = value {
+                self.members(set, false);
+            }
         }
         let made_by = vec![Bit::FALSE; chain.clauses.len()];
         let start =
             self.add_step(StepData { made_by, fields, previous: Some(StepId(self.steps.len())) });
-        let mut trail =
-            TrailData { chain: id, arguments, steps: vec![start], has_gap: skeleton.has_gap };
+        let mut trail = TrailData {
+            chain: id,
+            arguments,
+            steps: vec![start],
+            has_gap: skeleton.has_gap,
+            exists: self.guard,
+        };
         if skeleton.has_gap {
             for previous in [Some(start), None] {
                 let step = self.step_of_gap(&trail, false);
@@ -164,19 +177,36 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
         Some(self.add_trail(trail))
     }
 
-    /// Whether each of its chain's invariants holds of a trail's last step.
-    pub fn invariants_at_last(&mut self, trail: TrailId) -> Vec<Bit> {
+    /// For each of its chain's invariants: the claim that it fails at a trail's last step.
+    pub fn broken_at_last(&mut self, trail: TrailId) -> Vec<Bit> {
         let trail = self.trails[trail.0].clone();
-        self.invariants_at(&trail, trail.steps[trail.steps.len() - 1])
+        self.invariants_at(&trail, trail.steps[trail.steps.len() - 1], false)
     }
 
-    fn invariants_at(&mut self, trail: &TrailData, step: StepId) -> Vec<Bit> {
-        let first = trail.steps.get(1).unwrap_or(&step);
-        let (first, own) = (&self.steps[first.0].fields, &self.steps[step.0].fields);
-        let invariants = self.context.invariants.get(&trail.chain).into_iter().flatten();
-        invariants
-            .map(|invariant| invariant.holds(&mut self.domain, &trail.arguments, first, own))
-            .collect()
+    /// The claims that they have the sign.
+    fn invariants_at(&mut self, trail: &TrailData, step: StepId, sign: bool) -> Vec<Bit> {
+        let first = self.steps[trail.steps.get(1).unwrap_or(&step).0].fields.clone();
+        let (own, made_by) =
+            (self.steps[step.0].fields.clone(), self.steps[step.0].made_by.clone());
+        let Context { program, invariants, .. } = self.context;
+        let encode = |invariant: &Invariant| match invariant {
+            Invariant::Guessed(guess) => {
+                guess.holds(&mut self.domain, &trail.arguments, &first, &own).signed(sign)
+            }
+            Invariant::Stated { clause: index, position } => {
+                let clause = &program[trail.chain].clauses[*index];
+                if made_by[*index] == Bit::FALSE {
+                    return Bit::of(sign);
+                }
+                let mut env = Env::new(&clause.variables, trail.arguments.clone(), None);
+                for (field, binder) in clause.fields.iter().zip(&clause.pattern.binders) {
+                    env.values[binder.variable.0] = own[field.0].clone();
+                }
+                let has_sign = self.formula(&clause.invariants[*position], sign, &env);
+                self.domain.circuit().and([made_by[*index], has_sign.signed(!sign)]).signed(!sign)
+            }
+        };
+        invariants.get(&trail.chain).into_iter().flatten().map(encode).collect()
     }
 
     /// A new unknown step of the gap, which obeys the invariants. If `may_be_start`, it may instead
@@ -211,6 +241,9 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                         Val::Element(Maybe { symbol, present: self.domain.circuit().or(has) })
                     })
                 }
+                (Type::Set(sort), _) if !has_short_list(chain, FieldId(index)) => {
+                    Val::Set(self.unknown_subset(Set::All(sort)))
+                }
                 (Type::Set(sort), _) => {
                     let sizes = sizes(chain, FieldId(index));
                     let has = self.domain.circuit().or(holders.map(|(_, made)| *made));
@@ -227,8 +260,8 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
             });
         }
         let step = self.add_step(StepData { made_by, fields, previous: None });
-        for holds in self.invariants_at(trail, step) {
-            self.domain.circuit().require([is_start, holds]);
+        for holds in self.invariants_at(trail, step, true) {
+            self.domain.circuit().require([!trail.exists, is_start, holds]);
         }
         step
     }
@@ -312,8 +345,19 @@ impl Encoder<'_, WholeBoard<'_>> {
                         .row(self.domain.element(owner.symbol))
                         .to_vec(),
                     Set::Listed(members) => {
-                        members.iter().map(|member| self.domain.element(member.symbol)).collect()
+                        let present = members
+                            .iter()
+                            .filter(|member| self.domain.circuit.value(member.present));
+                        present.map(|member| self.domain.element(member.symbol)).collect()
                     }
+                    // `assume_chain` has asked for each possible member.
+                    Set::Implicit(position) => {
+                        let answers = self.implicit[*position].answers.iter();
+                        let present =
+                            answers.filter(|(_, answer)| self.domain.circuit.value(*answer));
+                        present.map(|(symbol, _)| self.domain.element(*symbol)).collect()
+                    }
+                    Set::Candidates | Set::Solution => unreachable!("no variable holds these"),
                 };
                 members.sort_unstable();
                 members.dedup();

@@ -1,5 +1,7 @@
 //! Writes random rules and chains that are well sorted, though hardly ever sound.
 
+mod definitions;
+
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -20,6 +22,10 @@ pub struct Writer {
     /// Inside a chain: its fields.
     fields: Vec<(&'static str, &'static str)>,
     names: usize,
+    /// Whether formulas may have sets, counts and the following.
+    has_constructs: bool,
+    callables: Vec<definitions::Callable>,
+    lemmas: Vec<&'static str>,
 }
 
 impl Writer {
@@ -30,6 +36,9 @@ impl Writer {
             sets: Vec::new(),
             fields: Vec::new(),
             names: 0,
+            has_constructs: false,
+            callables: Vec::new(),
+            lemmas: Vec::new(),
         }
     }
 
@@ -133,6 +142,15 @@ impl Writer {
     }
 
     fn formula(&mut self, depth: u32) -> String {
+        // Within a construct they are rare, so that the whole stays small.
+        let chance = if self.names > 4 { 0.05 } else { 0.45 };
+        let has_definitions = !self.callables.is_empty() || !self.lemmas.is_empty();
+        if self.has_constructs
+            && self.chance(if has_definitions && depth == 2 { 0.7 } else { chance })
+            && let Some(construct) = self.construct(depth)
+        {
+            return construct;
+        }
         let outer = (self.elements.len(), self.sets.len());
         let quantifier = self.pick(&[
             "forall",

@@ -1,10 +1,15 @@
 //! Lowers core formulas to the planner's: predicates are written out and indices get values.
 
+mod calls;
+mod sets;
+
+pub use sets::SetValue;
+
 use super::prop::*;
-use super::{Builder, FieldTable, PlanError, START};
-use sudolog_language::board::{Board, Relation, Sort};
+use super::{Builder, FieldTable, Nested, PlanError, START};
+use sudolog_language::board::Board;
 use sudolog_language::logic::{
-    self, Argument, Binder, ChainId, Collection, Count, Formula, FormulaKind, Type,
+    self, Argument, Binder, ChainId, Count, Formula, FormulaKind, PredicateId, Type,
 };
 use sudolog_language::logic::{Program, Quantifier, Range, StepAt, Trail, Variable};
 
@@ -21,14 +26,6 @@ pub enum Bound {
     Index(i64),
     Step(Var),
     Trail(Var),
-}
-
-#[derive(Clone, Debug)]
-pub enum SetValue {
-    All,
-    Members(Relation, Term),
-    List(Vec<Term>),
-    Stored(SetRef),
 }
 
 /// Where in its chain the clause being lowered stands.
@@ -51,12 +48,20 @@ pub struct Lowering<'a> {
     pub program: &'a Program,
     pub build: Builder<'a>,
     pub position: Option<Position>,
+    /// While an inductive group is planned: the register for the facts of each of its predicates.
+    pub tables: Vec<(PredicateId, Var)>,
     trails: Vec<TrailInfo>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(program: &'a Program, board: &'a Board) -> Self {
-        Lowering { program, build: Builder::new(board), position: None, trails: Vec::new() }
+        Lowering {
+            program,
+            build: Builder::new(board),
+            position: None,
+            tables: Vec::new(),
+            trails: Vec::new(),
+        }
     }
 
     /// The environment of a definition whose first variables are bound.
@@ -103,12 +108,23 @@ impl<'a> Lowering<'a> {
             FormulaKind::Quantified(quantifier, binders, body) => {
                 self.quantified(quantifier, binders, body, variables, env)?
             }
-            FormulaKind::Call(predicate, arguments) => {
-                let predicate = &self.program[*predicate];
+            FormulaKind::Member(a, set) => {
+                let set = self.set(set, variables, env)?;
+                self.term(a, env)?.map_or(Ok(Prop::FALSE), |a| self.member(&a, &set))?
+            }
+            FormulaKind::Compare(comparison, a, b) => {
+                self.compare(*comparison, [a, b], formula.span, variables, env)?
+            }
+            FormulaKind::Chain(call, rest) => self.nested_chain(call, rest, variables, env)?,
+            FormulaKind::Call(id, arguments) => {
+                let predicate = &self.program[*id];
                 let arguments = arguments
                     .iter()
-                    .map(|argument| self.argument(argument, env))
+                    .map(|argument| self.argument(argument, variables, env))
                     .collect::<Lowered<_>>()?;
+                if let Some(induction) = &predicate.induction {
+                    return self.fact(*id, induction, arguments);
+                }
                 self.formula(
                     &predicate.body,
                     &predicate.variables,
@@ -130,10 +146,6 @@ impl<'a> Lowering<'a> {
             }
             FormulaKind::Is(family, a) => self.term(a, env)?.map(|a| Atom::Is(*family, a)),
             FormulaKind::Marked(mark, a) => self.term(a, env)?.map(|a| Atom::Marked(*mark, a)),
-            FormulaKind::Member(a, set) => {
-                let set = self.set(set, env)?;
-                return Ok(self.term(a, env)?.map(|a| self.member(&a, &set)));
-            }
             FormulaKind::MadeBy(step, clauses) => {
                 self.step(step, env).map(|step| Atom::MadeBy(step, *clauses))
             }
@@ -141,9 +153,6 @@ impl<'a> Lowering<'a> {
                 Some((a, b)) => Some(Atom::SameStep(a, b)),
                 None => return Ok(Some(Prop::TRUE)),
             },
-            FormulaKind::Compare(comparison, a, b) => {
-                return Ok(Some(Prop::truth(comparison.holds(count(a, env), count(b, env)))));
-            }
             FormulaKind::First => {
                 return Ok(Some(Prop::truth(matches!(self.position, Some(Position::First(_))))));
             }
@@ -175,19 +184,6 @@ impl<'a> Lowering<'a> {
                 }
             }
             _ => Prop::TRUE,
-        }
-    }
-
-    pub fn member(&self, term: &Term, set: &SetValue) -> Prop {
-        match set {
-            SetValue::All => self.has_value(term),
-            SetValue::Members(relation, owner) => {
-                self.guarded(Atom::Related(*relation, term.clone(), owner.clone()))
-            }
-            SetValue::List(items) => Prop::or(
-                items.iter().map(|item| self.guarded(Atom::Equal(term.clone(), item.clone()))),
-            ),
-            SetValue::Stored(set) => self.guarded(Atom::Member(term.clone(), *set)),
         }
     }
 
@@ -244,8 +240,8 @@ impl<'a> Lowering<'a> {
             let (var, bound) = match (range, variables[variable.0].ty) {
                 (Range::Elements(within), Type::Element(sort)) => {
                     let (var, within) =
-                        (self.build.fresh(Holds::Element(sort)), self.set(within, env)?);
-                    guards.push(self.member(&Term::Var(var), &within));
+                        (self.build.fresh(Holds::Element(sort)), self.set(within, variables, env)?);
+                    guards.push(self.member(&Term::Var(var), &within)?);
                     (var, Bound::Term(Term::Var(var)))
                 }
                 (Range::Subsets(size, within), Type::Set(sort)) => {
@@ -254,10 +250,22 @@ impl<'a> Lowering<'a> {
                         .filter(|&size| size <= self.build.board.size(sort));
                     let (var, within) = (
                         self.build.fresh(Holds::Set(sort, Some(size.unwrap_or(0)))),
-                        self.set(within, env)?,
+                        self.set(within, variables, env)?,
                     );
                     guards
                         .extend([Prop::truth(size.is_some()), self.is_subset(var, &within, sort)?]);
+                    (var, Bound::Set(SetValue::Stored(SetRef::Var(var))))
+                }
+                (Range::Sets(within), Type::Set(sort)) => {
+                    let within = self.set(within, variables, env)?;
+                    let var =
+                        self.any_subset(&within, sort, variables[variable.0].span, &mut guards)?;
+                    (var, Bound::Set(SetValue::Stored(SetRef::Var(var))))
+                }
+                (Range::Instances(lemmas), _) => {
+                    let var = self.build.fresh(Holds::Instance(*lemmas));
+                    self.build.nest(Nested::Lemmas(*lemmas));
+                    guards.push(Prop::Atom(true, Atom::Instance(var)));
                     (var, Bound::Set(SetValue::Stored(SetRef::Var(var))))
                 }
                 (Range::Steps(trail), _) => {
@@ -279,17 +287,15 @@ impl<'a> Lowering<'a> {
         Ok(Block { vars, conjuncts: guards })
     }
 
-    fn is_subset(&mut self, set: Var, within: &SetValue, sort: Sort) -> Lowered<Prop> {
-        let member = self.build.fresh(Holds::Element(sort));
-        let inside = Prop::Atom(true, Atom::Member(Term::Var(member), SetRef::Var(set)));
-        let stray = Prop::and([inside, self.member(&Term::Var(member), within).negated()]);
-        Ok(self.build.exists(vec![member], stray)?.negated())
-    }
-
-    pub fn argument(&mut self, argument: &Argument, env: &[Bound]) -> Lowered<Bound> {
+    pub fn argument(
+        &mut self,
+        argument: &Argument,
+        variables: &[Variable],
+        env: &[Bound],
+    ) -> Lowered<Bound> {
         Ok(match argument {
             Argument::Element(term) => self.term(term, env)?.map_or(Bound::Nothing, Bound::Term),
-            Argument::Set(collection) => Bound::Set(self.set(collection, env)?),
+            Argument::Set(collection) => Bound::Set(self.set(collection, variables, env)?),
             Argument::Index(index) => Bound::Index(count(index, env)),
         })
     }
@@ -325,23 +331,6 @@ impl<'a> Lowering<'a> {
             spent?;
         }
         Ok(Some(term))
-    }
-
-    fn set(&mut self, collection: &Collection, env: &[Bound]) -> Lowered<SetValue> {
-        let bound = match collection {
-            Collection::All(_) => return Ok(SetValue::All),
-            Collection::Variable(variable) => env[variable.0].clone(),
-            Collection::Field(step, field) => self.field(step, *field, env),
-            Collection::Members(relation, owner) => self
-                .term(owner, env)?
-                .map_or(Bound::Nothing, |owner| Bound::Set(SetValue::Members(*relation, owner))),
-            Collection::List(items) => {
-                let items =
-                    items.iter().map(|item| self.term(item, env)).collect::<Lowered<Vec<_>>>()?;
-                return Ok(SetValue::List(items.into_iter().flatten().collect()));
-            }
-        };
-        Ok(if let Bound::Set(set) = bound { set } else { SetValue::List(Vec::new()) })
     }
 
     fn field(&self, step: &logic::Step, field: logic::FieldId, env: &[Bound]) -> Bound {

@@ -1,0 +1,108 @@
+//! Tries to prove one case on a board of any size, by ever larger formulas.
+//!
+//! Each attempt has more instances of the quantifiers than the one before. If the case compares
+//! sizes of sets, the pigeonhole arguments that may apply are first put to the test one by one.
+
+use super::circuit::SatResult;
+use super::claims;
+use super::domain::AnySize;
+use super::encode::{Context, Counting, Effort, Encoder};
+use super::invariants::Invariants;
+use super::methods::Inquiry;
+use super::question::Case;
+
+/// For one attempt, so that the whole board still gets its turn.
+const MAX_CONFLICTS: u64 = 60_000;
+/// An unsound rule with counts keeps the solver busy, and is best left to a small board.
+const MAX_CONFLICTS_WITH_COUNTS: u64 = 5_000;
+
+/// A proof that a case cannot occur on a board of any size.
+pub struct Proof {
+    /// If not, the same proof holds for every value of the rule's indices.
+    pub reads_index: bool,
+}
+
+struct Attempts<'a> {
+    inquiry: &'a Inquiry<'a>,
+    case: &'a Case<'a>,
+    /// Adds that the rule's witness fails.
+    by_witness: bool,
+    reads_index: bool,
+    has_skimmed: bool,
+    /// How many pigeonhole arguments the last formula offered.
+    arguments: usize,
+}
+
+impl Inquiry<'_> {
+    pub(super) fn on_any_size(
+        &self,
+        case: &Case,
+        invariants: &Invariants,
+        by_witness: bool,
+    ) -> Option<Proof> {
+        let mut attempts = Attempts {
+            inquiry: self,
+            case,
+            by_witness,
+            reads_index: false,
+            has_skimmed: false,
+            arguments: 0,
+        };
+        let context = self.context(invariants);
+        let is_proved = attempts.prove(Context { skims: true, ..context })
+            || attempts.has_skimmed && attempts.prove(context);
+        is_proved.then_some(Proof { reads_index: attempts.reads_index })
+    }
+}
+
+impl<'a> Attempts<'a> {
+    fn prove(&mut self, context: Context<'a>) -> bool {
+        // A bit for each argument that has been shown to have no heavy label.
+        let mut light = 0;
+        for effort in [Effort::TrueLabels, Effort::Variables, Effort::Named, Effort::Deeper] {
+            let (counting, unfoldings) =
+                (Counting::ByQuantifiers(light), (effort >= Effort::Named).into());
+            let answer = self.solve(Context { counting, unfoldings, ..context }, effort);
+            if answer == SatResult::Unsatisfiable {
+                return true;
+            }
+            let arguments = if effort == Effort::TrueLabels { self.arguments } else { 0 };
+            for argument in 0..arguments {
+                let mut is_impossible = |counting| {
+                    self.solve(Context { counting, ..context }, effort) == SatResult::Unsatisfiable
+                };
+                if is_impossible(Counting::Heavy(argument)) {
+                    light |= 1 << argument;
+                    if is_impossible(Counting::Light(light)) {
+                        return true;
+                    }
+                }
+            }
+            if answer == SatResult::Unknown {
+                break;
+            }
+        }
+        false
+    }
+
+    fn solve(&mut self, context: Context<'a>, effort: Effort) -> SatResult {
+        let Inquiry { rule, goal, fuel, .. } = *self.inquiry;
+        let is_heavy = matches!(context.counting, Counting::Heavy(_));
+        let _topic = is_heavy.then(|| claims::no_heavy_label(fuel));
+        let mut encoder = Encoder::new(context, AnySize::new(self.inquiry.known(), fuel));
+        let posed = self.case.pose(goal, &mut encoder);
+        if self.by_witness
+            && let Some(posed) = posed
+        {
+            let Some(fails) = encoder.witness_may_fail(&rule.body, &posed) else {
+                return SatResult::Unknown;
+            };
+            encoder.require(fails);
+        }
+        self.arguments = encoder.finish(effort);
+        self.reads_index |= encoder.reads_index;
+        self.has_skimmed |= encoder.has_skimmed;
+        let conflicts = if self.arguments > 0 { MAX_CONFLICTS_WITH_COUNTS } else { MAX_CONFLICTS };
+        encoder.domain.circuit.solve(&[], conflicts)
+    }
+}
