@@ -70,7 +70,7 @@ pub struct Rule {
     pub definitions: Vec<Assignment>,
     pub condition: Option<Expr>,
     pub targets: Vec<Target>,
-    pub claim: Option<Claim>,
+    pub claim: Option<Box<Claim>>,
     pub witness: Option<Witness>,
 }
 

@@ -100,7 +100,7 @@ fn rule(mut node: Node) -> ItemKind {
         })
         .map(target)
         .collect(),
-        claim: body.next_if(Rule::claim).map(claim),
+        claim: body.next_if(Rule::claim).map(claim).map(Box::new),
         witness: body.next().map(witness),
     })
 }

@@ -35,13 +35,15 @@ pub enum FactInvariant {
     Stated(usize),
 }
 
+/// A predicate, with the indices of its context.
+type Indexed = (PredicateId, Vec<i64>);
+
 /// The invariants that have been found for one rule.
 pub struct Facts<'f> {
     known: Guarantees,
     fuel: &'f Fuel,
-    /// By predicate and the indices of its context. While a group is being worked on, it has the
-    /// guesses that are still alive.
-    found: RefCell<HashMap<(PredicateId, Vec<i64>), Vec<FactInvariant>>>,
+    /// While a group is being worked on, it has the guesses that are still alive.
+    found: RefCell<HashMap<Indexed, Vec<FactInvariant>>>,
 }
 
 fn induction(program: &Program, id: PredicateId) -> &Induction {
