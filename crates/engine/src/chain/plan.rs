@@ -73,9 +73,10 @@ impl ChainPlan {
                     .lowered_argument(start_values[field.0].clone(), chain.fields[field.0].ty)?,
             ));
         }
-        let first =
-            lower_clauses(&mut lowering, id, &table, &arguments, Position::First(start_values))?;
-        let later = lower_clauses(&mut lowering, id, &table, &arguments, Position::Later(trail))?;
+        let mut lower =
+            |position| lower_clauses(&mut lowering, id, &table, &arguments, position, rewrites);
+        let (first, later) =
+            (lower(Position::First(start_values))?, lower(Position::Later(trail))?);
 
         let mut compiler = Compiler::new(lowering.build, rewrites);
         compiler.bound = [&parameters[..], &[trail]].concat();
@@ -163,6 +164,7 @@ fn lower_clauses(
     table: &FieldTable,
     arguments: &[Bound],
     position: Position,
+    rewrites: Rewrites,
 ) -> Result<Vec<LoweredClause>, PlanError> {
     lowering.position = Some(position);
     let mut lowered = Vec::new();
@@ -180,8 +182,11 @@ fn lower_clauses(
             if !(1..=MAX_LENGTH).contains(&cost) {
                 continue;
             }
-            let LoweredPattern { vars, conjuncts, spans, .. } =
-                lowering.pattern(&clause.pattern, &clause.variables, &mut env)?;
+            let mut pattern = lowering.pattern(&clause.pattern, &clause.variables, &mut env)?;
+            if rewrites.has(Rewrite::NormalForm) {
+                pattern.normalise(&mut lowering.build, true);
+            }
+            let LoweredPattern { vars, conjuncts, spans, .. } = pattern;
             let fields = vars
                 .into_iter()
                 .zip(clause.fields.iter().map(|field| table.fields[field.0]))

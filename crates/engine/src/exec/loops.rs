@@ -2,15 +2,32 @@
 
 use super::Machine;
 use super::bits::{Bits, with_bits};
-use crate::plan::{Domain, Loops, Subsets};
+use crate::plan::{Domain, Loops, Spread, Subsets};
 use smallvec::SmallVec;
 use sudolog_language::board::Element;
 
 pub type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>) -> bool;
 
+/// An element that may join a set, and what it would add to the set's spread.
+struct Choice {
+    member: Element,
+    image: u128,
+}
+
 impl<'a> Machine<'a> {
     pub fn run(&mut self, loops: &Loops, visit: Visit<'_, 'a>) -> bool {
         !self.test(&loops.guard) || self.nest(&loops.domains, visit)
+    }
+
+    /// The same, for only those values of the outermost variable whose bits are set.
+    pub fn run_for(&mut self, loops: &Loops, values: u128, visit: Visit<'_, 'a>) -> bool {
+        let [outer @ Domain::Elements(var, _), inner @ ..] = &loops.domains[..] else {
+            return self.run(loops, visit);
+        };
+        let is_left_out = |this: &Self| values >> this.memory.elements[var.0] & 1 == 0;
+        values == 0
+            || !self.test(&loops.guard)
+            || self.for_each(outer, &mut |this| is_left_out(this) || this.nest(inner, visit))
     }
 
     fn nest(&mut self, domains: &[Domain], visit: Visit<'_, 'a>) -> bool {
@@ -66,61 +83,80 @@ impl<'a> Machine<'a> {
         if allowed < count || pool.count() + forced.count() != allowed {
             return true;
         }
-        let mut options = SmallVec::<[Element; 32]>::new();
-        pool.all(|element| {
-            options.push(element);
+        let (most, mut spread) = (plan.spread.as_ref().map_or(0, |own| own.most), 0);
+        forced.all(|member| {
+            spread |= self.image(plan, member);
             true
         });
+        if spread.count_ones() > most {
+            return true;
+        }
+        let mut options = SmallVec::<[Choice; 16]>::new();
+        if missing > 0 || plan.count.is_none() {
+            pool.all(|member| {
+                let image = self.image(plan, member);
+                if (spread | image).count_ones() <= most {
+                    options.push(Choice { member, image });
+                }
+                true
+            });
+        }
+        if options.len() < missing as usize {
+            return true;
+        }
         self.memory.sets[plan.var.0].copy_from_slice(forced.words());
         if (missing < count || missing == 0) && !self.test(&plan.prune) {
             return true;
         }
-        match plan.count {
-            Some(_) => self.complete(plan, &options, missing as usize, visit),
-            None => self.grow(plan, &options, visit),
-        }
+        self.add_members(plan, &options, plan.count.map(|_| missing as usize), spread, visit)
     }
 
-    /// Visits the set in its register, and each that adds some of the options to it.
-    fn grow(&mut self, plan: &Subsets, options: &[Element], visit: Visit<'_, 'a>) -> bool {
-        (!self.test(&plan.test) || visit(self))
-            && (0..options.len()).all(|index| {
-                self.with_member(plan, options[index], |this| {
-                    this.grow(plan, &options[index + 1..], visit)
-                })
-            })
-    }
-
-    /// Goes on with one more member, unless that fails the test for partial sets.
+    /// What a member adds to the set's spread.
     #[inline]
-    fn with_member(
-        &mut self,
-        plan: &Subsets,
-        member: Element,
-        go_on: impl FnOnce(&mut Self) -> bool,
-    ) -> bool {
-        let (word, bit) = (member as usize / 64, 1 << (member % 64));
-        self.memory.sets[plan.var.0][word] ^= bit;
-        let go_on = !self.test(&plan.prune) || go_on(self);
-        self.memory.sets[plan.var.0][word] ^= bit;
-        go_on && self.world.fuel.burn(1)
+    fn image(&mut self, plan: &Subsets, element: Element) -> u128 {
+        let Some(Spread { member, image, .. }) = &plan.spread else { return 0 };
+        self.memory.elements[member.0] = element;
+        if image.size <= u64::BITS {
+            return self.set::<[u64; 1]>(&image.op, image.size)[0].into();
+        }
+        let [low, high] = self.set::<[u64; 2]>(&image.op, image.size);
+        u128::from(high) << u64::BITS | u128::from(low)
     }
 
-    /// Adds `missing` more of the options to the set in its register, in every way.
-    fn complete(
+    /// Adds `missing` more of the options to the set in its register, in every way. Without such a
+    /// number, it adds any number of them.
+    fn add_members(
         &mut self,
         plan: &Subsets,
-        options: &[Element],
-        missing: usize,
+        options: &[Choice],
+        missing: Option<usize>,
+        spread: u128,
         visit: Visit<'_, 'a>,
     ) -> bool {
-        if missing == 0 {
-            return !self.test(&plan.test) || visit(self);
+        let needed = missing.unwrap_or(0);
+        if needed == 0 && self.test(&plan.test) && !visit(self) {
+            return false;
         }
-        (0..=options.len() - missing).all(|index| {
-            self.with_member(plan, options[index], |this| {
-                this.complete(plan, &options[index + 1..], missing - 1, visit)
-            })
-        })
+        if missing == Some(0) {
+            return true;
+        }
+        let (most, missing) =
+            (plan.spread.as_ref().map_or(0, |own| own.most), missing.map(|own| own - 1));
+        let first_ones = &options[..options.len() - needed.saturating_sub(1)];
+        for (index, Choice { member, image }) in first_ones.iter().enumerate() {
+            let spread = spread | image;
+            if spread.count_ones() > most {
+                continue;
+            }
+            let (word, bit) = (*member as usize / 64, 1 << (member % 64));
+            self.memory.sets[plan.var.0][word] ^= bit;
+            let go_on = !self.test(&plan.prune)
+                || self.add_members(plan, &options[index + 1..], missing, spread, visit);
+            self.memory.sets[plan.var.0][word] ^= bit;
+            if !go_on {
+                return false;
+            }
+        }
+        self.world.fuel.burn(first_ones.len() as u64)
     }
 }

@@ -3,12 +3,14 @@
 
 mod bits;
 mod definitions;
+mod fixed;
 mod loops;
 mod memory;
 mod sets;
 mod trail;
 
 pub use definitions::{Definitions, Derived, Instances};
+pub use fixed::for_each_binding;
 pub use memory::Memory;
 pub use trail::Trail;
 
@@ -128,6 +130,7 @@ impl<'a> Machine<'a> {
         let World { board, state, .. } = self.world;
         match atom {
             Atom::Equal(a, b) => self.term(a) == self.term(b),
+            Atom::InOrder(a, b) => self.term(a) <= self.term(b),
             Atom::Related(relation, a, b) => {
                 board.rights(*relation).contains(self.term(a), self.term(b))
             }
@@ -162,6 +165,9 @@ impl<'a> Machine<'a> {
         match counting {
             Counting::Size(set) => {
                 with_bits!(set.size, B => self.set::<B>(&set.op, set.size).count())
+            }
+            Counting::InSlot(mark, slot) => {
+                self.world.state.mask(*mark, self.term(slot)).count_ones()
             }
             Counting::OneIf(test) => self.test(test).into(),
             Counting::Sum(domain, inner) => {

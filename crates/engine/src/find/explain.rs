@@ -96,7 +96,8 @@ impl Explainer<'_> {
             let (var, how, tries_all) = match domain {
                 Domain::Elements(var, set) => (*var, method(set).to_owned(), is_blind(set)),
                 Domain::Subsets(subsets) => {
-                    let is_pruned = !matches!(&subsets.prune, Test::All(tests) if tests.is_empty());
+                    let is_pruned = subsets.spread.is_some()
+                        || !matches!(&subsets.prune, Test::All(tests) if tests.is_empty());
                     let how = if is_pruned { ", dropped as soon as a part fails" } else { "" };
                     (
                         subsets.var,

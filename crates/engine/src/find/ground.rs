@@ -7,15 +7,11 @@
 //! any other.
 
 use super::plan::LoweredRule;
-use crate::exec::{Machine, Memory, World};
+use crate::exec::for_each_binding;
 use crate::plan::*;
 use std::collections::BTreeMap;
-use sudolog_language::board::{
-    BitSet, Board, Element, Label, Mark, Relation, Slot, Sort, State, Table,
-};
-use sudolog_language::logic::{Conclusions, Fuel, Instance, Program, RuleId, Value};
-
-const TURNS_PER_LABEL: u64 = 1_000;
+use sudolog_language::board::{BitSet, Board, Element, Label, Mark, Slot, Sort, State, Table};
+use sudolog_language::logic::{Conclusions, Instance, Program, RuleId, Value};
 
 /// "If no other candidate is left in the slot, this one is a value", for some of the slots.
 pub struct Single {
@@ -31,32 +27,6 @@ struct Rivalry {
     label: Label,
     /// The rivals and the label itself.
     members: Vec<Label>,
-}
-
-/// Visits every binding that satisfies the conjuncts on a blank board; false if that takes too
-/// long.
-fn for_each_binding(
-    build: &Builder,
-    vars: &[Var],
-    conjuncts: &[Prop],
-    visit: &mut dyn FnMut(&Machine),
-) -> bool {
-    let board = build.board;
-    let mut compiler = Compiler::new(build.clone(), Rewrites::default());
-    let loops = compiler.loops(vars, conjuncts);
-    let mut memory = Memory::new(&compiler.frame(), board);
-    let (state, fuel) = (
-        State::blank(board),
-        Fuel::new(
-            TURNS_PER_LABEL * u64::from(board.size(Sort::Label))
-                + 2 * board.rights(Relation::Linked).pairs() as u64,
-        ),
-    );
-    Machine::new(World::bare(board, &state, &fuel), &mut memory).run(&loops, &mut |machine| {
-        visit(machine);
-        true
-    });
-    !fuel.is_out()
 }
 
 fn marked(sign: bool, mark: Mark, label: &Term) -> Prop {

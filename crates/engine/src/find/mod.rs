@@ -5,6 +5,7 @@
 //! all threads. Whatever a thread changes lives in its own [`Workspace`].
 //!
 //! - `plan` plans a rule, `run` runs it, and `matches` collects what it finds.
+//! - `changes` spares a rule the parts of the grid that have not changed since it last ran.
 //! - `ground` works out propagation and singles once for the board; `leading_singles` runs those
 //!   singles.
 //! - `targets` is for the rules that try one chain on each target, and `zt` for zt-whips and
@@ -15,6 +16,7 @@
 //!   words.
 
 mod chains;
+mod changes;
 mod definitions;
 mod explain;
 mod finder;
@@ -81,6 +83,7 @@ type Searches = Vec<Box<Search>>;
 #[derive(Default)]
 pub struct Workspace {
     memories: Vec<Option<Memory>>,
+    last_runs: Vec<changes::LastRun>,
     /// By chain and mirror. A search is taken out while in use, since chain calls can nest.
     searches: Vec<Searches>,
     /// Made on first use, and taken out while in use.

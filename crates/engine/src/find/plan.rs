@@ -1,5 +1,6 @@
 //! Plans one rule, with values for its indices.
 
+use super::changes::Footprint;
 use super::ground::Single;
 use crate::exec::Machine;
 use crate::plan::*;
@@ -19,6 +20,8 @@ pub struct RulePlan {
     /// Whether the rule has the form "for each label z of some set: if z has this chain, eliminate
     /// z".
     pub targeted: bool,
+    /// Set if it can be matched again just where the state has changed.
+    pub footprint: Option<Footprint>,
     /// Whether it, or a chain that it calls, has a definition [nested](Frame::nested) in it.
     pub has_nested: bool,
     /// What the header's variables must satisfy, for comparing one rule's instances.
@@ -74,6 +77,32 @@ impl<'a> LoweredRule<'a> {
         }
         Ok(LoweredRule { build: lowering.build, pattern, targets, guardians, registers })
     }
+
+    /// All that the rule says of its header's variables, as conjuncts. `None` if it calls chains.
+    fn whole(&self) -> Option<Vec<Prop>> {
+        let mut patterns = self.targets.iter().map(|(own, _)| own).chain([&self.pattern]);
+        if patterns.any(|pattern| !pattern.calls.is_empty()) {
+            return None;
+        }
+        let acts = |(target, actions): &(LoweredPattern, Vec<(bool, Term)>)| {
+            // No condition has a count without variables, so the actions are never taken for one.
+            let actions = Block { vars: Vec::new(), conjuncts: vec![is_news(actions)] };
+            let conjuncts = [&target.conjuncts[..], &[Prop::Count(true, actions, 1, 1)]].concat();
+            Prop::Exists(true, Block { vars: target.vars.clone(), conjuncts })
+        };
+        let guards = self.guardians.iter().map(|block| Prop::Exists(true, block.clone()));
+        let effects = Prop::Or(self.targets.iter().map(acts).chain(guards).collect());
+        Some([&self.pattern.conjuncts[..], &[effects]].concat())
+    }
+}
+
+/// That one of the actions would change the state.
+fn is_news(actions: &[(bool, Term)]) -> Prop {
+    let changes = |(asserts, label): &(bool, Term)| {
+        let mark = if *asserts { Mark::Value } else { Mark::Candidate };
+        Prop::Atom(!asserts, Atom::Marked(mark, label.clone()))
+    };
+    Prop::or(actions.iter().map(changes))
 }
 
 impl RulePlan {
@@ -84,27 +113,28 @@ impl RulePlan {
         board: &Board,
         rewrites: Rewrites,
     ) -> Result<RulePlan, PlanError> {
-        let lowered = LoweredRule::new(program, rule, indices, board)?;
+        let mut lowered = LoweredRule::new(program, rule, indices, board)?;
+        if rewrites.has(Rewrite::NormalForm) {
+            lowered.pattern.normalise(&mut lowered.build, false);
+            lowered
+                .targets
+                .iter_mut()
+                .for_each(|(own, _)| own.normalise(&mut lowered.build, false));
+        }
+        let whole = lowered.whole().filter(|_| !rule.is_query());
         let single =
             if rewrites.has(Rewrite::Singles) { Single::recognise(&lowered) } else { None };
         let LoweredRule { build, mut pattern, mut targets, guardians, registers } = lowered;
+        if let Some(whole) = whole.as_ref().filter(|_| rewrites.has(Rewrite::Symmetry)) {
+            pattern.conjuncts.extend(orderings(&build.vars, &pattern.vars, whole));
+        }
         let is_plain = matches!(
             &targets[..],
             [(target, _)]
                 if target.vars.is_empty() && target.calls.is_empty()
         );
         for (target, actions) in &mut targets {
-            // A match counts only if one of its actions changes the state.
-            let is_news = |(asserts, label): &(bool, Term)| {
-                Prop::Atom(
-                    !asserts,
-                    Atom::Marked(
-                        if *asserts { Mark::Value } else { Mark::Candidate },
-                        label.clone(),
-                    ),
-                )
-            };
-            target.conjuncts.push(Prop::or(actions.iter().map(is_news)));
+            target.conjuncts.push(is_news(actions));
             if is_plain {
                 pattern.conjuncts.append(&mut target.conjuncts);
             }
@@ -119,8 +149,11 @@ impl RulePlan {
             TargetPlan { pattern: compiler.pattern(pattern), actions }
         };
         let targets = targets.into_iter().map(plan_target).collect();
+        let is_flat = compiler.build.nested.is_empty() && rewrites.has(Rewrite::Changes);
+        let whole = whole.filter(|_| is_flat && guardians.is_none());
         let mut plan = RulePlan {
             frame: compiler.frame(),
+            footprint: whole.and_then(|whole| Footprint::new(&pattern.last, Prop::And(whole))),
             pattern,
             targets,
             guardians,

@@ -1,5 +1,6 @@
 //! Runs a planned rule, and hands its instances to a sink.
 
+use super::changes::LastRun;
 use super::plan::RulePlan;
 use super::{Engine, Fault, Refutation, Searches, Workspace, chain_index};
 use crate::chain::{ChainPlan, MAX_LENGTH, Request, Search};
@@ -43,6 +44,7 @@ impl Sink for Least {
 pub(super) struct Equipment<'w> {
     pub memory: &'w mut Memory,
     pub searches: &'w mut [Searches],
+    last_run: &'w mut LastRun,
 }
 
 struct Runner<'r> {
@@ -50,6 +52,8 @@ struct Runner<'r> {
     rule: &'r RuleBody,
     plan: &'r RulePlan,
     searches: &'r mut [Searches],
+    /// Set by each match that would change the state, whether or not the sink wants it.
+    has_concluded: bool,
 }
 
 type Visit<'v, 'r, 'w> = &'v mut dyn FnMut(&mut Runner<'r>, &mut Machine<'w>) -> bool;
@@ -70,9 +74,13 @@ impl Engine<'_> {
         // A lemma is no step. It runs when a rule asks for its instances.
         if !rule.is_lemma() {
             self.in_world(member, state, fuel, workspace, |world, workspace| {
-                let Equipment { memory, searches } = self.equip(member, plan, world, workspace);
-                Runner { engine: self, rule, plan, searches }
-                    .instances(&mut Machine::new(world, memory), sink)
+                let Equipment { memory, searches, last_run } =
+                    self.equip(member, plan, world, workspace);
+                Runner { engine: self, rule, plan, searches, has_concluded: false }.instances(
+                    &mut Machine::new(world, memory),
+                    last_run,
+                    sink,
+                )
             });
         }
         Ok(())
@@ -89,7 +97,12 @@ impl Engine<'_> {
         workspace.searches.resize_with(self.chains.len(), Vec::new);
         let memory =
             workspace.memories[member].get_or_insert_with(|| Memory::new(&plan.frame, world.board));
-        Equipment { memory, searches: &mut workspace.searches }
+        workspace.last_runs.resize_with(self.plans.len(), LastRun::default);
+        Equipment {
+            memory,
+            searches: &mut workspace.searches,
+            last_run: &mut workspace.last_runs[member],
+        }
     }
 
     pub(super) fn take_search(
@@ -110,10 +123,26 @@ impl Engine<'_> {
 }
 
 impl<'r> Runner<'r> {
-    fn instances(&mut self, machine: &mut Machine, sink: &mut dyn Sink) -> bool {
-        self.matches_but_waiting(&self.plan.pattern, machine, &mut |this, machine| {
-            this.conclude(machine, sink)
-        })
+    fn instances(&mut self, machine: &mut Machine, last_run: &mut LastRun, sink: &mut dyn Sink) {
+        let (plan, World { board, state, fuel, .. }) = (self.plan, machine.world);
+        let Some(footprint) = &plan.footprint else {
+            self.matches_but_waiting(&plan.pattern, machine, &mut |this, machine| {
+                this.conclude(machine, sink)
+            });
+            return;
+        };
+        let (suspects, mut with_instances) =
+            (last_run.suspects(footprint, &plan.frame, board, state), 0);
+        let is_complete = machine.run_for(&plan.pattern.last, suspects, &mut |machine| {
+            let go_on = self.conclude(machine, sink);
+            if std::mem::take(&mut self.has_concluded) {
+                with_instances |= 1 << machine.memory.elements[footprint.outer.0];
+            }
+            go_on
+        });
+        if is_complete && !fuel.is_out() {
+            last_run.record(state, with_instances);
+        }
     }
 
     /// Whether nothing reads a pattern's chains, so that the search for them can wait until the
@@ -232,6 +261,7 @@ impl<'r> Runner<'r> {
         machine: &mut Machine,
         sink: &mut dyn Sink,
     ) -> bool {
+        self.has_concluded = true;
         if !sink.wants(&conclusions) {
             return true;
         }

@@ -118,7 +118,8 @@ impl<'b> Compiler<'b> {
                 (*sign, Test::Count(Box::new(self.counting(&order, conjuncts)), *min, *max))
             }
         };
-        match self.memo(prop, None) {
+        let is_one_read = matches!(&test, Test::Count(counting, ..) if matches!(**counting, Counting::InSlot(..)));
+        match self.memo(prop, None).filter(|_| !is_one_read) {
             Some(memo) => Test::Memo(memo, Box::new(test)).signed(sign),
             None => test.signed(sign),
         }
@@ -161,7 +162,10 @@ impl<'b> Compiler<'b> {
             let order = self.order(&group, &own).vars;
             let domain = self.domain(order[0], take_ready(&mut own, &order[1..]));
             tests.push(match domain {
-                Domain::Elements(_, set) if order.len() == 1 => Test::NonEmpty(set),
+                Domain::Elements(_, set) if order.len() == 1 => match Counting::of(set) {
+                    Counting::Size(set) => Test::NonEmpty(set),
+                    counting => Test::Count(Box::new(counting), 1, u32::MAX),
+                },
                 _ => Test::Exists(
                     Box::new(domain),
                     Box::new(
@@ -178,7 +182,7 @@ impl<'b> Compiler<'b> {
             return Counting::OneIf(self.tests(take_ready(&mut conjuncts, &[])));
         };
         match self.domain(var, take_ready(&mut conjuncts, rest)) {
-            Domain::Elements(_, set) if rest.is_empty() => Counting::Size(set),
+            Domain::Elements(_, set) if rest.is_empty() => Counting::of(set),
             domain => Counting::Sum(
                 domain,
                 Box::new(self.with_bound(var, |this| this.counting(rest, conjuncts))),

@@ -69,7 +69,7 @@ fn atom_probability(build: &Builder, atom: &Atom) -> f64 {
         Atom::MadeBy(_, u64::MAX) | Atom::Instance(_) => 1.0,
         Atom::Fact(Facts::Table { is_new: true, .. }, _) => 0.005,
         Atom::Fact(..) | Atom::Chain(..) | Atom::Compare(..) => 0.2,
-        Atom::MadeBy(..) | Atom::SameStep(..) => 0.5,
+        Atom::MadeBy(..) | Atom::SameStep(..) | Atom::InOrder(..) => 0.5,
     }
 }
 

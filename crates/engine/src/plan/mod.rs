@@ -8,7 +8,8 @@
 //! population counts.
 //!
 //! 1. `lower` writes out predicates and indices. That gives a [`Prop`], which has negation only at
-//!    its leaves, and which `simplify` keeps in a normal form.
+//!    its leaves, and which `simplify` keeps tidy. `normal` then brings different wordings of
+//!    it to one form.
 //! 2. `order` picks the order of the variables that has the fewest loop turns, as `estimate`
 //!    guesses them.
 //! 3. `compile`, `sets` and `subsets` emit the operations of `ops`. `pattern` puts chain calls
@@ -24,6 +25,7 @@
 //! - **Slot masks** (`slot_masks`). A set such as a cell's numbers is read straight from the state.
 //! - **Sparse rows** (`compile`). On a large map, "some label linked to x" goes through x's few
 //!   links rather than a whole bitset.
+//! - **Footprints** (`footprint`). What a rule reads says where it must be matched again.
 //! - **Folds** (`folds`). In a chain, what the earlier steps contribute is kept as a growing set.
 //!
 //! # Example
@@ -51,10 +53,12 @@ mod cover;
 mod estimate;
 mod fields;
 mod folds;
+mod footprint;
 mod induction;
 mod lower;
 mod memo;
 mod nested;
+mod normal;
 mod ops;
 mod order;
 mod pattern;
@@ -69,8 +73,10 @@ pub use compile::Compiler;
 pub use estimate::probability;
 pub use fields::{Field, FieldTable, START};
 pub use folds::{Fold, extract_folds};
+pub use footprint::{Read, reads};
 pub use induction::{GroupPlan, PredicatePlan};
 pub use lower::{Bound, Lowering, Position, SetValue, count};
+pub use normal::{Form, Forms, orderings};
 pub use ops::*;
 pub use pattern::{ArgumentPlan, ChainStage, LoweredArgument, LoweredPattern, PatternPlan};
 pub use prop::*;

@@ -70,6 +70,8 @@ pub struct Row {
 #[derive(Debug)]
 pub enum Counting {
     Size(Set),
+    /// The labels of a slot that have a mark.
+    InSlot(Mark, Term),
     Sum(Domain, Box<Counting>),
     OneIf(Test),
 }
@@ -134,6 +136,16 @@ pub struct Subsets {
     /// If this fails for a set, it fails for every larger one. So it is tested on partial sets too.
     pub prune: Test,
     pub test: Test,
+    pub spread: Option<Spread>,
+}
+
+/// A bound on what the members of a set have between them, such as the numbers of some cells.
+#[derive(Debug)]
+pub struct Spread {
+    pub member: Var,
+    /// What that one member has. The sort has at most 128 elements.
+    pub image: Set,
+    pub most: u32,
 }
 
 /// Terms whose values number the rows of a table.
@@ -161,6 +173,19 @@ pub struct Loops {
 impl Key {
     pub fn rows(&self) -> usize {
         self.terms.iter().fold(1, |rows, (_, size)| rows.saturating_mul(*size as usize))
+    }
+}
+
+impl Counting {
+    pub fn of(set: Set) -> Counting {
+        if let SetOp::And(parts) = &set.op
+            && let [SetOp::Lefts(Relation::InSlot, slot), SetOp::Marked(mark)]
+            | [SetOp::Marked(mark), SetOp::Lefts(Relation::InSlot, slot)] = &parts[..]
+            && *mark != Mark::Given
+        {
+            return Counting::InSlot(*mark, slot.clone());
+        }
+        Counting::Size(set)
     }
 }
 

@@ -9,7 +9,7 @@ use sudolog_language::logic::{ChainId, Comparison, Lemmas, Operator, PredicateId
 pub struct Var(pub usize);
 
 /// What a register holds. A trail is the steps of one chain.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Holds {
     Element(Sort),
     /// With its size, if that is known.
@@ -69,6 +69,8 @@ pub enum SetRef {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Atom {
     Equal(Term, Term),
+    /// The first element is not numbered higher than the second.
+    InOrder(Term, Term),
     Related(Relation, Term, Term),
     Is(Family, Term),
     Marked(Mark, Term),
@@ -224,7 +226,7 @@ impl Atom {
             _ => &[],
         };
         let pair = match self {
-            Atom::Equal(a, b) | Atom::Related(_, a, b) => [Some(a), Some(b)],
+            Atom::Equal(a, b) | Atom::InOrder(a, b) | Atom::Related(_, a, b) => [Some(a), Some(b)],
             Atom::Is(_, a) | Atom::Marked(_, a) | Atom::Member(a, _) => [Some(a), None],
             _ => [None, None],
         };
@@ -303,6 +305,32 @@ impl Prop {
             _ if flat.contains(&Prop::TRUE) => Prop::TRUE,
             1 => flat.remove(0),
             _ => Prop::Or(flat),
+        }
+    }
+
+    pub fn conjuncts(&self) -> &[Prop] {
+        match self {
+            Prop::And(parts) => parts,
+            other => std::slice::from_ref(other),
+        }
+    }
+
+    /// A copy with some atoms replaced. It is not simplified, and shares its variables.
+    pub fn with_atoms(&self, replace: &impl Fn(&Atom) -> Option<Atom>) -> Prop {
+        let all = |parts: &[Prop]| parts.iter().map(|part| part.with_atoms(replace)).collect();
+        let block = |own: &Block| Block { vars: own.vars.clone(), conjuncts: all(&own.conjuncts) };
+        match self {
+            Prop::Atom(sign, atom) => {
+                Prop::Atom(*sign, replace(atom).unwrap_or_else(|| atom.clone()))
+            }
+            Prop::And(parts) => Prop::And(all(parts)),
+            Prop::Or(parts) => Prop::Or(all(parts)),
+            Prop::Exists(sign, own) => Prop::Exists(*sign, block(own)),
+            Prop::Count(sign, own, min, max) => Prop::Count(*sign, block(own), *min, *max),
+            Prop::Chain(sign, own) => Prop::Chain(*sign, block(own)),
+            Prop::Let(register, parts) => {
+                Prop::Let(*register, Box::new(parts.each_ref().map(|own| own.with_atoms(replace))))
+            }
         }
     }
 

@@ -29,6 +29,10 @@ macro_rules! rewrites {
 }
 
 rewrites! {
+    NormalForm, ["normal-form"], "Bring different wordings of a condition to one form";
+    Symmetry, ["symmetry"], "Try variables that are interchangeable in one order only";
+    Changes, ["changes"], "Match a rule again only where the state has changed";
+    Spreads, ["spreads"], "Find what each possible member adds to a set once, before choosing the set";
     Reorder, ["reorder"], "Bind variables in the order that looks cheapest";
     Bitsets, ["bitsets"], "Compute a variable's values as one bitset";
     Sparse, ["sparse"], "On a large board, walk along a short row of a relation instead";
@@ -55,7 +59,7 @@ rewrites! {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rewrites {
-    off: u32,
+    off: u64,
 }
 
 impl Rewrites {

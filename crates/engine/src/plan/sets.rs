@@ -140,7 +140,10 @@ impl Compiler<'_> {
             Atom::Marked(mark, term)
                 if let Some(masks) = SlotMasks::find(&self.build, *mark, term, x) =>
             {
-                SetOp::SlotMasks(*mark, masks)
+                // Several masks take longer to put together than a memo takes to read.
+                let (prop, is_several) = (Prop::Atom(true, atom.clone()), masks.per_row > 1);
+                let set = SetOp::SlotMasks(*mark, masks);
+                if is_several { self.remembered(x, &prop, set) } else { set }
             }
             Atom::Equal(a, b)
                 if let Some(parts) = componentwise(a, b, x).or_else(|| componentwise(b, a, x)) =>

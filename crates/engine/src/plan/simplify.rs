@@ -1,5 +1,4 @@
-//! Builds terms, atoms and quantifiers in a normal form, so that different wordings of one
-//! condition reach the planner alike.
+//! Builds terms, atoms and quantifiers, and simplifies each as far as it can without its context.
 
 use super::prop::*;
 use super::{Nested, PlanError};
@@ -7,6 +6,8 @@ use sudolog_language::board::{Board, Function, Relation};
 
 /// The most nodes that a rule may have once its predicates and indices are written out.
 const MAX_NODES: usize = 100_000;
+/// The most nodes that an optional rewriting may make.
+const MAX_OPTIONAL_NODES: usize = 20_000;
 /// The longest list over which a quantifier is written out.
 const MAX_UNROLLED: usize = 8;
 
@@ -19,7 +20,7 @@ pub struct Builder<'b> {
 }
 
 /// Pairs of what to replace and what to put instead.
-type Substitution = Vec<(Term, Term)>;
+pub type Substitution = Vec<(Term, Term)>;
 
 impl<'b> Builder<'b> {
     pub fn new(board: &'b Board) -> Self {
@@ -41,6 +42,18 @@ impl<'b> Builder<'b> {
     pub fn spend(&mut self) -> Result<(), PlanError> {
         self.nodes += 1;
         if self.nodes > MAX_NODES { Err(PlanError::TooLarge) } else { Ok(()) }
+    }
+
+    /// Work that a plan can do without. It has a small allowance of its own, and gives `None` if
+    /// that runs out.
+    pub fn attempt<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, PlanError>,
+    ) -> Option<T> {
+        let spent = std::mem::replace(&mut self.nodes, MAX_NODES - MAX_OPTIONAL_NODES);
+        let outcome = work(self);
+        self.nodes = spent;
+        outcome.ok()
     }
 
     pub fn apply(function: Function, mut arguments: Vec<Term>) -> Term {
@@ -89,6 +102,11 @@ impl<'b> Builder<'b> {
                     _ => Prop::Atom(true, atom.clone()),
                 }
             }
+            Atom::Related(
+                Relation::InUnit,
+                Term::Apply(Function::Cell, cell),
+                Term::Apply(unit @ (Function::RowUnit | Function::ColumnUnit), line),
+            ) => equal(&cell[usize::from(*unit == Function::ColumnUnit)], line[0].clone()),
             _ => Prop::Atom(true, atom),
         }
     }
@@ -204,7 +222,7 @@ impl<'b> Builder<'b> {
             (min, _) if body == Prop::FALSE => Prop::truth(min == 0),
             (0, u32::MAX) => Prop::TRUE,
             (1, u32::MAX) => self.exists(vars, body)?,
-            (0, 0) => self.exists(vars, body)?.negated(),
+            (0, max) => self.count(vars, body, i64::from(max) + 1, i64::MAX)?.negated(),
             (min, max) => {
                 Prop::Count(true, Block { vars, conjuncts: body.into_conjuncts() }, min, max)
             }
@@ -315,11 +333,12 @@ fn replaced_step(step: StepRef, substitution: &Substitution) -> StepRef {
     }
 }
 
-fn replaced_in_atom(atom: &Atom, substitution: &Substitution) -> Atom {
+pub fn replaced_in_atom(atom: &Atom, substitution: &Substitution) -> Atom {
     let term = |term| replaced(term, substitution);
     let step = |step: &StepRef| replaced_step(*step, substitution);
     match atom {
         Atom::Equal(a, b) => Atom::Equal(term(a), term(b)),
+        Atom::InOrder(a, b) => Atom::InOrder(term(a), term(b)),
         Atom::Related(relation, a, b) => Atom::Related(*relation, term(a), term(b)),
         Atom::Is(family, a) => Atom::Is(*family, term(a)),
         Atom::Marked(mark, a) => Atom::Marked(*mark, term(a)),

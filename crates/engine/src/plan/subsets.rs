@@ -4,11 +4,14 @@
 //! members that it must have and those that it may. The rest are added in ascending order. A
 //! conjunct that can only go from true to false as members are added, such as "these cells have at
 //! most 3 numbers", is tested on each partial set, which is dropped as soon as it fails.
+//!
+//! That example is a [`Spread`]: the numbers of several cells are the union of those of each. So
+//! each cell's numbers are found once, and the test for a partial set is an `or` and a count.
 
-use super::Compiler;
 use super::cover::of_one;
 use super::ops::*;
 use super::prop::*;
+use super::{Compiler, Rewrite};
 use sudolog_language::board::Sort;
 
 /// "Every x that satisfies the conjuncts is in the set", or "is not in the set".
@@ -43,7 +46,48 @@ fn moves_only_towards(prop: &Prop, set: Var, truth: bool) -> bool {
     }
 }
 
+/// Whether it holds of a set exactly if it holds of one of its members alone. The set is not empty.
+fn is_about_one_member(prop: &Prop, set: Var) -> bool {
+    let mut about = prop.children().iter().filter(|child| child.mentions(set));
+    match prop {
+        Prop::Atom(true, Atom::Member(..)) => true,
+        Prop::Or(_) => about.all(|child| is_about_one_member(child, set)),
+        Prop::And(_) | Prop::Exists(true, _) => {
+            about.next().is_some_and(|only| is_about_one_member(only, set))
+                && about.next().is_none()
+        }
+        _ => false,
+    }
+}
+
 impl Compiler<'_> {
+    /// The upper bound that the conjunct sets, if it is on such a union.
+    fn spread(&mut self, conjunct: &Prop, set: Var, sort: Sort) -> Option<Spread> {
+        let (block, most) = match conjunct {
+            Prop::Count(true, block, _, max) if *max != u32::MAX => (block, *max),
+            Prop::Count(false, block, min @ 1.., u32::MAX) => (block, min - 1),
+            _ => return None,
+        };
+        let ([x], body) = (&block.vars[..], Prop::And(block.conjuncts.clone())) else {
+            return None;
+        };
+        let Holds::Element(counted) = self.build.vars[x.0] else { return None };
+        if self.build.board.size(counted) > u128::BITS || !is_about_one_member(&body, set) {
+            return None;
+        }
+        let member = self.build.fresh(Holds::Element(sort));
+        let of_member = body.with_atoms(&|atom| match atom {
+            Atom::Member(term, SetRef::Var(own)) if *own == set => {
+                Some(Atom::Equal(term.clone(), Term::Var(member)))
+            }
+            _ => None,
+        });
+        let of_member =
+            self.build.attempt(|build| build.substitute(&of_member, &mut Vec::new()))?;
+        let image = self.with_bound(member, |this| this.set(*x, of_member.conjuncts()));
+        Some(Spread { member, image, most })
+    }
+
     pub fn subsets(
         &mut self,
         var: Var,
@@ -53,7 +97,15 @@ impl Compiler<'_> {
     ) -> Subsets {
         let (mut allowed, mut included, mut prunes, mut tests) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut spread, may_spread) =
+            (None, count != Some(0) && self.rewrites.has(Rewrite::Spreads));
         for conjunct in conjuncts {
+            if may_spread && spread.is_none() {
+                spread = self.spread(&conjunct, var, sort);
+                if spread.is_some() && moves_only_towards(&conjunct, var, false) {
+                    continue;
+                }
+            }
             if let Some(Membership { is_included, x, conjuncts }) = membership(&conjunct, var) {
                 if is_included {
                     included.push(self.set_op(x, &conjuncts));
@@ -70,6 +122,6 @@ impl Compiler<'_> {
         }
         let within = Set { size: self.build.board.size(sort), op: SetOp::all(allowed) };
         let (prune, test) = self.with_bound(var, |this| (this.tests(prunes), this.tests(tests)));
-        Subsets { var, count, within, including: SetOp::Or(included), prune, test }
+        Subsets { var, count, within, including: SetOp::Or(included), prune, test, spread }
     }
 }

@@ -11,7 +11,8 @@ use crate::plan::prop::*;
 use std::sync::Arc;
 use sudolog_language::board::{Relation, Sort};
 use sudolog_language::logic::{
-    Collection, Comparison, Comprehension, Count, Linear, MAX_LEVEL, Operator, Variable,
+    Binder, Collection, Comparison, Comprehension, Count, FormulaKind, Linear, MAX_LEVEL, Operator,
+    Range, Variable,
 };
 use sudolog_language::syntax::Span;
 
@@ -155,7 +156,17 @@ impl Lowering<'_> {
     ) -> Lowered<Prop> {
         let is_negated = comparison == Comparison::NotEqual;
         let plain = if is_negated { Comparison::Equal } else { comparison };
-        let sums = plain.inequalities(a, b, &|index| count(&Count::Index(index), env));
+        let mut sums = plain.inequalities(a, b, &|index| count(&Count::Index(index), env));
+        for Linear { constant, sizes } in sums.iter_mut().flatten() {
+            sizes.retain(|(factor, set)| {
+                let known =
+                    self.fixed_size(set, env).and_then(|size| factor.checked_mul(size.into()));
+                known
+                    .and_then(|known| constant.checked_add(known))
+                    .map(|sum| *constant = sum)
+                    .is_none()
+            });
+        }
         if let Some(sums) = &sums {
             if sums.iter().all(|sum| sum.sizes.is_empty()) {
                 return Ok(Prop::truth(sums.iter().all(|sum| sum.constant >= 0) != is_negated));
@@ -178,6 +189,18 @@ impl Lowering<'_> {
         Ok(sizes
             .into_iter()
             .rfold(compared, |body, (register, block)| Prop::with(register, block, body)))
+    }
+
+    /// The size of a whole set variable such as `cells: 3 of u`.
+    fn fixed_size(&self, set: &Comprehension, env: &[Bound]) -> Option<u32> {
+        if let [Binder { range: Range::Elements(Collection::Variable(whole)), .. }] = set.binders()
+            && matches!(&set.condition().kind, FormulaKind::And(parts) if parts.is_empty())
+            && let Bound::Set(SetValue::Stored(SetRef::Var(register))) = env[whole.0]
+            && let Holds::Set(_, size) = self.build.vars[register.0]
+        {
+            return size;
+        }
+        None
     }
 
     /// Each size gets a register, which is added to `sizes` with what it counts.
