@@ -1,4 +1,4 @@
-//! A lower bound on the length of a walk that has no rights-first search of its own.
+//! A lower bound on the length of a walk that forgets, and so cannot use that of `rights_first`.
 //!
 //! Each round takes every step that the steps of earlier rounds allow, as if they all belonged to
 //! one chain, and ignores whatever they forbid. A real chain's kth step has then been taken by

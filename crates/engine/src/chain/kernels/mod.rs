@@ -3,19 +3,24 @@
 //! They answer one request: does this target have a chain of this length? Nearly always the answer
 //! is no, so they run from the cheapest to the dearest, and each of the first three may settle it.
 //!
-//! 1. **A solution.** A sound chain cannot eliminate a label that is true in a solution. If the
-//!    walk is sound by its shape, one solution is found with singles and guesses, and its labels
-//!    are skipped.
+//! 1. **A solution**, from length 2 on. A sound chain cannot eliminate a label that is true in a
+//!    solution. So if the walk rules out only what is linked, which makes it sound, one solution is
+//!    found with singles and guesses, and its labels are skipped.
 //! 2. **A lower bound**, from length 4 on. Take every possible step at once, round after round. No
 //!    chain is shorter than the number of rounds before an end appears, and if none ever does,
 //!    there is no chain. This is `rights_first::saturate` where that applies, and `lower_bound`
 //!    otherwise.
 //! 3. **The rights-first search** (`rights_first`) looks for a simpler chain, which has right
-//!    candidates only. It applies if what is ruled out stays ruled out, and up to length 5 to any
-//!    other sound walk. If it finds nothing, there is no chain. For a braid, what it finds is the
-//!    answer.
-//! 4. **The ordered search** (`ordered`) checks every demand of the walk. It is the only one that
-//!    every walk has, and the only one for a partial chain.
+//!    candidates only. If it finds nothing, there is no chain. For a braid, what it finds is the
+//!    answer. It suits whips and braids, whose steps rule labels out for the rest of the chain. A
+//!    sound walk that forgets, such as a z-chain, can use it too, by pretending to remember. That
+//!    *wider* search pays only up to length 5.
+//! 4. **The ordered search** (`ordered`) checks every *demand* of the walk, that is, every conjunct
+//!    of its clauses. It is the only one that every walk has, and the only one for a partial chain.
+//!
+//! A step is a slot `v`, its left candidate `l` and its right candidate `r`. A slot's *survivors*
+//! are its candidates that are not ruled out. An *index* is a label's number in the packed state,
+//! and a *guard* is the bit that stands for a slot there.
 //!
 //! The rules `whip[1]`, `whip[2]` and so on ask about the same targets in turn. So what is learnt
 //! of a target's lengths is kept, as its [`Bounds`], until the state changes.
@@ -201,8 +206,8 @@ impl Kernels {
         let bounds = &mut self.bounds[label];
         (bounds.shortest, bounds.saturated) = (bounds.shortest.max(shortest), true);
         let Bounds { revision, .. } = *bounds;
-        // If this target leads to no end, neither does any label that it leads to. That holds if a
-        // label rules out the same as a target as it does as a step.
+        // If this target leads to no end, neither does any label that it leads to. That holds if
+        // the same labels are ruled out by a label, whether it is the target or an `r`.
         if shortest == NEVER
             && simpler.is_some_and(|simpler| simpler.ruled_out.target == simpler.ruled_out.earlier)
         {

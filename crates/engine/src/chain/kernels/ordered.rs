@@ -1,8 +1,8 @@
 //! The ordered search: builds a walk's chains step by step, depth first, and checks every demand.
 //!
 //! At each depth, `scan` lists the *choices*: a slot, its `r`, and the labels that could be its
-//! `l`. To go deeper is to add what `r` is related to, to one growing set for each relation: the
-//! *folds*.
+//! `l`. The walk has a few relations, such as "linked". For each, a set called a *fold* holds the
+//! labels that are so related to any `r` so far, and grows with each step.
 //!
 //! In most walks a later step reads nothing of an earlier one but its `r`. The only other tie is
 //! that the `l`s may have to differ. So the search branches on the `r`s alone: choices with the
@@ -10,7 +10,7 @@
 //! the `l`s picked, by a bipartite [matching](crate::chain::matching). If that fails, the search
 //! goes on.
 //!
-//! Other walks do read more, and a rule that names its chain needs every one. Then the search
+//! Other walks do read more, and a rule that says `as c` needs every chain. Then the search
 //! *branches on lefts* too: it follows each slot and each `l` on its own.
 //!
 //! # Example

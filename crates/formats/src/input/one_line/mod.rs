@@ -1,7 +1,8 @@
 //! The formats that hold a whole puzzle on one line, or in one field of a table or a document.
 //!
-//! To add one, write its reader in this folder and give it a row in [`FORMATS`]. Every command then
-//! reads it: from files, from fields of CSV, JSON and XML, and as an argument.
+//! To add one, write its reader in a module of this folder, and give it a row in [`FORMATS`]; mind
+//! the order of the rows. Every command then reads it: from files, from fields of CSV, JSON and
+//! XML, and as an argument. A reader's [`Form`] is what the options say of the board's size.
 //!
 //! A reader returns `None` if the line is not of its format, so that the next row is tried. If the
 //! line is of its format but damaged, it returns a [`Reading`] with a message. For `SDK=` and then
@@ -27,8 +28,8 @@ mod sudokuwiki;
 
 use super::{Form, Reading, line, sizes};
 
-/// The first row that recognises a text reads it. So a format with a prefix goes above
-/// `line::read`, which finds 81 cells anywhere in a line and would take the prefix for a label.
+/// The first row that recognises a text reads it. So a format with 81 cells after a prefix goes
+/// above `line::read`, which finds them anywhere in a line and would take the prefix for a label.
 const FORMATS: &[Format] = &[
     Format { read: opensudoku::read, stands: Stands::InFields, is_game: false },
     Format { read: hodoku::read, stands: Stands::Anywhere, is_game: false },

@@ -3,7 +3,7 @@
 //! To add a built-in predicate, add a row to `RELATIONS`. Nothing else needs to change:
 //!
 //! ```text
-//! SAME_PARITY = RelationRow {
+//! SameParity = RelationRow {
 //!     syntax: RelationSyntax::Call(Word::new(
 //!         "same-parity",
 //!         "`same-parity(Cell, Cell)`: they have one colour on a chessboard.",
@@ -17,6 +17,9 @@
 //!     }),
 //! },
 //! ```
+//!
+//! `requires` says which boards have the relation. `reads_blocks` is true if it depends on the
+//! blocks, so that a rule that uses it cannot be mirrored with `Number`.
 
 #![allow(non_upper_case_globals)]
 

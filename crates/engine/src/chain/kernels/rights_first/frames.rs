@@ -191,7 +191,8 @@ fn step_following(
     }
 }
 
-/// Adds the thinned slots that have an nth group, and no survivor beyond it.
+/// For one position in each slot's list of groups: adds the thinned slots whose survivors all lie
+/// in that group.
 #[inline(always)]
 fn add_grouped(grouped: &mut [u64], [slots, beyond, thinned, survivors, bit_fields]: [&[u64]; 5]) {
     for w in 0..grouped.len() {

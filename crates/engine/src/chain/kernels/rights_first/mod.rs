@@ -6,9 +6,9 @@
 //! - a step is any slot that has lost a candidate and has one survivor, which is its `r`;
 //! - the end is any slot that has no survivor.
 //!
-//! Every chain of the walk is such a chain, or holds a shorter one. If this search finds nothing,
-//! then, there is no chain. What it does find is a chain of the walk only if the walk demands no
-//! more.
+//! Every chain of the walk is such a chain, unless one of its steps empties a slot early, and then
+//! its beginning is. So if this search finds nothing, there is no chain. What it does find is a
+//! chain of the walk only if the walk demands no more.
 //!
 //! The search is depth first. For each depth it keeps a *frame*, with the survivors as a packed
 //! set. To take a step is to copy the frame without the labels that `r` rules out. The same pass
@@ -19,9 +19,9 @@
 //! Which steps may come next depends on the walk.
 //!
 //! - **In any order**, as in a braid, where a step may enter by any label that is ruled out. What a
-//!   set of steps rules out does not depend on their order, so each set is tried only once. For
-//!   that, a step may be followed only by those after it in the queue, which include the ones that
-//!   it adds. A step that rules out nothing new is dropped.
+//!   set of steps rules out does not depend on their order, so each set is tried only once. If
+//!   the queue is p, q, then p may be followed by q, but q not by p. The steps that a step makes
+//!   possible join the end of the queue, and so may follow it. A step that rules out nothing new is dropped.
 //! - **Following**, as in a whip, where a step must enter by a label linked to the previous `r`.
 //!   Each step then starts a fresh stretch of the queue, with the sole survivors of only those
 //!   slots that it can enter. Long searches also remember the sets of steps that led nowhere, in

@@ -7,7 +7,7 @@ use crate::packed::Packing;
 use multiversion::multiversion;
 use sudolog_language::logic::Fuel;
 
-/// It pays to remember a set of steps only if the chain may grow by so much more after it.
+/// It pays to remember a set of steps only if at least this many more may follow it.
 const REMEMBER_BEFORE: usize = 3;
 
 /// `depth` counts the steps taken. They have left frame `depth + 1`, and one more step and an end
