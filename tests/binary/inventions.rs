@@ -113,6 +113,38 @@ fn a_rule_over_the_listed_lemmas_says_if_there_are_none() {
 }
 
 #[test]
+fn generate_finds_a_puzzle_for_a_lemma_and_writes_a_test_that_passes() {
+    let generate =
+        |theory, needs| sudolog(&["generate", "--as-test", "--theory", theory, "--needs", needs]);
+    let folder = Folder::create();
+    for (theory, needs) in [
+        ("basics,crowded-pair,or-whip[..2]", "crowded-pair"),
+        ("basics,crowded-pair", "crowded-pair,or-whip[..2]"),
+    ] {
+        let run = generate(theory, needs);
+        assert!(run.out.contains("expect crowded-pair, or-whip["), "{}{}", run.out, run.err);
+        assert!(!run.err.contains("warning"), "{}", run.err);
+        assert_eq!(sudolog(&["test", &folder.file("a.rules", run.out)]).status, 0);
+    }
+    assert!(generate("basics", "crowded-pair").err.contains("list a rule that uses it"));
+}
+
+#[test]
+fn an_or_whip_goes_through_its_lemma() {
+    let all = steps("crowded-pair,or-whip[..2]", GUARDIANS);
+    let mut whips = all.iter().filter(|step| step.starts_with("or-whip")).peekable();
+    assert!(
+        whips.peek().is_some() && whips.all(|step| step.contains(": {") || step.contains("- {"))
+    );
+}
+
+#[test]
+fn a_ground_by_a_lemma_that_is_not_loaded_is_unread() {
+    let step = steps("crowded,or-whip[1]", GUARDIANS).pop().unwrap();
+    assert!(sudolog(&["verify", GUARDIANS, &step]).out.starts_with("unread"));
+}
+
+#[test]
 fn grounds_are_verified_and_damaged_ones_are_not() {
     let cases = [
         ("dead-end", STATE, "r1c6≠6", "forces(n6r1c6, n6r8c5), ", ""),

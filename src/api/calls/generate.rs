@@ -8,7 +8,7 @@ use serde::Serialize;
 use sudolog_engine::solve::{self, Generator, Outcome};
 use sudolog_engine::{Engine, Found, Setup, Workspace};
 use sudolog_formats::notation::{conclusion, grid};
-use sudolog_language::logic::{Entry, Member};
+use sudolog_language::logic::{Entry, Ground, Member};
 
 /// Which puzzles to make.
 #[derive(Clone, Debug)]
@@ -71,6 +71,7 @@ impl Rules {
             };
             let mut maker = Maker::new(&rules, &needed, options)?;
             let engine = maker.engine(&needed)?;
+            maker.require_user_of_lemmas(&engine)?;
             let mut generator = Generator::new(&engine, options.seed);
             let (mut made, mut misses) = (0, 0);
             while made < options.count && self.settings.observer.stop().is_none() {
@@ -98,7 +99,9 @@ struct Maker<'r> {
 
 impl<'r> Maker<'r> {
     fn new(rules: &'r Rules, needed: &[Entry], options: &'r Options) -> Result<Self, Error> {
-        let wanted = rules.engine(&rules.example, needed)?.selection.members;
+        let mut selection = rules.select(&rules.example, needed, &rules.settings)?;
+        selection.fit(rules.program(), &rules.example);
+        let wanted = selection.members;
         Ok(Maker { rules, options, wanted, workspace: Workspace::default() })
     }
 
@@ -106,12 +109,26 @@ impl<'r> Maker<'r> {
         self.wanted.iter().any(|wanted| self.rules.program().is_same(wanted, member))
     }
 
+    /// Whether the step is by a needed rule, or rests on a needed lemma.
+    fn uses_wanted(&self, engine: &Engine, step: &Found) -> bool {
+        let is_lemma = |member: &Member| engine.program[member.rule].body.is_lemma();
+        self.is_wanted(engine.member(step.member))
+            || self.wanted.iter().any(is_lemma)
+                && lemmas_of(engine, step).iter().any(|own| self.is_wanted(own))
+    }
+
     /// For the theory, with the needed rules in front if it lacks them.
     fn engine(&self, needed: &[Entry]) -> Result<Engine<'r>, Error> {
         let (rules, theory) = (self.rules, self.rules.solving_theory());
         let engine = rules.engine(&rules.example, &theory)?;
         let Some(needs) = &self.options.needs else { return Ok(engine) };
-        if engine.selection.members.iter().any(|member| self.is_wanted(member)) {
+        // A lemma does nothing without a rule, nor the rule without it, so each sort must be there.
+        let is_lemma = |member: &Member| engine.program[member.rule].body.is_lemma();
+        let is_listed = |wanted: &Member| {
+            let mut listed = engine.selection.members.iter();
+            listed.any(|own| is_lemma(own) == is_lemma(wanted) && self.is_wanted(own))
+        };
+        if !self.wanted.is_empty() && self.wanted.iter().all(is_listed) {
             return Ok(engine);
         } else if self.wanted.is_empty() {
             return Err(Error::new(format!("no rule of `{needs}` can run with these options")));
@@ -120,6 +137,18 @@ impl<'r> Maker<'r> {
         let listed = rules.theory.as_ref().map_or("default", |theory| &theory.text);
         rules.warn(&format!("the paths are those of --theory '{needs},{listed}'"));
         Ok(engine)
+    }
+
+    fn require_user_of_lemmas(&self, engine: &Engine) -> Result<(), Error> {
+        let body = |member: &Member| &engine.program[member.rule].body;
+        let has_user = engine.selection.members.iter().any(|own| !body(own).lemmas.is_empty());
+        if has_user || self.wanted.is_empty() || !self.wanted.iter().all(|own| body(own).is_lemma())
+        {
+            return Ok(());
+        }
+        Err(Error::new(
+            "a lemma makes no step by itself; list a rule that uses it, such as `or-whip`",
+        ))
     }
 
     /// `None` if the puzzle's path does without the needed rules.
@@ -138,7 +167,7 @@ impl<'r> Maker<'r> {
             &solve::solve(engine, &mut self.workspace, setup, &run).map_err(self.rules.faulty())?;
         for (steps_before, step) in outcome.steps.iter().enumerate() {
             if let solve::Step::Rule(found) = step
-                && self.is_wanted(engine.member(found.member))
+                && self.uses_wanted(engine, found)
             {
                 let test = || test(engine, setup, outcome, steps_before, found, serial);
                 let film = || film(engine, setup, outcome, &outcome::message(engine, outcome));
@@ -153,6 +182,19 @@ impl<'r> Maker<'r> {
         }
         Ok(None)
     }
+}
+
+/// The lemmas that a step rests on, each once.
+fn lemmas_of(engine: &Engine, step: &Found) -> Vec<Member> {
+    let mut lemmas = Vec::new();
+    for ground in engine.grounds(step).unwrap_or_default() {
+        if let Ground::Instance(instance) = ground
+            && !lemmas.contains(&instance.member)
+        {
+            lemmas.push(instance.member);
+        }
+    }
+    lemmas
 }
 
 /// A test that expects one step of a path, in the state before it.
@@ -172,7 +214,9 @@ fn test(
     let text = |(asserts, label)| conclusion(engine.board(), asserts, label);
     let conclusions: Vec<String> = step.instance.conclusions.iter().map(text).collect();
     let title = if serial == 1 { name.clone() } else { format!("{name}, example {serial}") };
-    let expectation = format!("{name} => {}", conclusions.join(", "));
+    let lemmas = lemmas_of(engine, step).into_iter().map(|own| engine.program.member_name(&own));
+    let list: Vec<String> = lemmas.chain([name]).collect();
+    let expectation = format!("{} => {}", list.join(", "), conclusions.join(", "));
     test_text(&title, None, &grid::pencil_marks(engine.board(), &state), &expectation)
 }
 

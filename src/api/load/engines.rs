@@ -35,6 +35,7 @@ impl Rules {
         entries: &[Entry],
         settings: &Settings,
     ) -> Result<Engine<'_>, Error> {
+        self.warn_of_missing_lemmas(entries);
         Ok(build(self.checker(), layout, self.select(layout, entries, settings)?, settings))
     }
 
@@ -66,7 +67,6 @@ impl Rules {
                 self.warn(&format!("warning: `{name}` runs only under --assume-unique"));
             }
         }
-        self.warn_of_missing_lemmas(entries);
         program.select(entries, settings.top_level(), settings.assume_unique).map_err(self.faulty())
     }
 

@@ -4,6 +4,7 @@ use super::definitions::Definer;
 use super::{Engine, Found};
 use crate::exec::{Definitions, World};
 use crate::plan::{Frame, Group, Nested, NestedCall, Var};
+use std::cell::RefCell;
 use std::rc::Rc;
 use sudolog_language::board::{BitSet, Board, Mirror, State};
 use sudolog_language::logic::{
@@ -14,9 +15,14 @@ use sudolog_language::reference::{ChainRequest, Finder, Reference};
 /// For the grounds of one step.
 const FUEL: u64 = 2_000_000_000;
 
+/// Looking up a fact takes about as long as so many of the reference evaluator's turns.
+const TURNS_PER_FACT: u64 = 10;
+
 struct EngineFinder<'e> {
     definer: Definer<'e>,
     bare: World<'e>,
+    /// The definitions that are known to have plans.
+    planned: RefCell<Vec<Nested>>,
 }
 
 impl Engine<'_> {
@@ -48,7 +54,11 @@ impl Engine<'_> {
         fuel: &'r Fuel,
     ) -> impl Finder + 'r {
         let definer = Definer { engine: self, kept: Default::default() };
-        EngineFinder { definer, bare: World::bare(self.mirrored(mirror), state, fuel) }
+        EngineFinder {
+            definer,
+            bare: World::bare(self.mirrored(mirror), state, fuel),
+            planned: Default::default(),
+        }
     }
 
     /// The state in which to print a step. If it keeps none, any will do.
@@ -85,10 +95,15 @@ fn pass(board: &Board, ty: Type, value: &Value, words: &mut Vec<u64>) -> Option<
 impl EngineFinder<'_> {
     /// The world in which a definition can run. `None` if it has no plan, which ends the search.
     fn world_for(&self, nested: Nested) -> Option<World<'_>> {
-        let frame = Frame { nested: vec![nested], ..Frame::default() };
-        let is_planned = self.definer.engine.prepare_nested(&frame, self.bare.board.mirror).is_ok();
-        (is_planned || self.bare.fuel.give_up(Limit::Memory))
-            .then_some(World { definitions: &self.definer, ..self.bare })
+        if !self.planned.borrow().contains(&nested) {
+            let frame = Frame { nested: vec![nested], ..Frame::default() };
+            if self.definer.engine.prepare_nested(&frame, self.bare.board.mirror).is_err() {
+                self.bare.fuel.give_up(Limit::Memory);
+                return None;
+            }
+            self.planned.borrow_mut().extend(frame.nested);
+        }
+        Some(World { definitions: &self.definer, ..self.bare })
     }
 }
 
@@ -96,6 +111,7 @@ impl Finder for EngineFinder<'_> {
     fn round(&self, id: PredicateId, arguments: &[Value]) -> Option<usize> {
         let (predicate, board) = (&self.definer.engine.program[id], self.bare.board);
         let induction = predicate.induction.as_ref()?;
+        self.bare.fuel.burn(TURNS_PER_FACT);
         let (mut group, mut context) =
             (Group { first: induction.group[0], indices: Vec::new() }, Vec::new());
         for &position in &induction.context {

@@ -108,7 +108,7 @@ impl Body<'_> {
         }
     }
 
-    fn not_an_integer(&self, typed: &Typed, span: Span) -> Diagnostic {
+    pub fn not_an_integer(&self, typed: &Typed, span: Span) -> Diagnostic {
         let (text, found) = (self.source(span), self.describe(typed));
         let help = match typed {
             Typed::Term(_, sort) if self.member_sort(typed).is_none() || sort.is_coordinate() => {

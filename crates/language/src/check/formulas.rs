@@ -105,7 +105,14 @@ impl Body<'_> {
             ExprKind::Compare(sign @ (Comparison::Equal | Comparison::NotEqual), left, right)
                 if !self.is_integer(left) && !self.is_integer(right) =>
             {
-                let (a, b) = (self.infer(left), self.infer(right));
+                let a = self.infer(left);
+                if matches!(right.kind, ExprKind::Numeral(_))
+                    && !matches!(a, Some(Typed::Term(..) | Typed::Numeral(_)))
+                {
+                    // The numeral is meant as a size, so it is not the mistake.
+                    return self.fail(self.not_an_integer(&a?, left.span));
+                }
+                let b = self.infer(right);
                 let equal = self.equal((a?, left.span), (b?, right.span))?.at(span);
                 return Some(if *sign == Comparison::Equal { equal } else { equal.negated() });
             }

@@ -120,6 +120,9 @@ fn phrase(rule: Rule, all: &[Rule], in_kind: bool) -> Option<String> {
 
 /// Advice for habits from other languages, and for keywords used as names.
 fn help_for(found: &str, before: &str, rules: &[Rule], in_kind: bool) -> Option<String> {
+    if !in_kind && let Some(help) = help_with_sets(found, before.trim_end(), rules) {
+        return Some(help.to_owned());
+    }
     let spelling = match found {
         "&&" | "&" => "and",
         "||" | "|" => "or",
@@ -144,20 +147,6 @@ fn help_for(found: &str, before: &str, rules: &[Rule], in_kind: bool) -> Option<
                     .to_owned(),
             );
         }
-        _ if rules.contains(&Rule::kw_some) => {
-            return Some("a lemma ends with its claim: `=> some x: Label where …`".to_owned());
-        }
-        "where" | ":" if rules.contains(&Rule::bar) => {
-            return Some("a set is written `{x: Label | …}` or `{x in v | …}`".to_owned());
-        }
-        "(" if before.trim_end().ends_with("count") => {
-            let help = "a size or a length can use only indices and numerals; write `set of …`, \
-                        and compare `count(…)` in the condition";
-            return Some(help.to_owned());
-        }
-        _ if before.trim_end().ends_with("=> some") => {
-            return Some("only a lemma can claim `some` label; begin it with `lemma`".to_owned());
-        }
         _ if found.starts_with(char::is_numeric) && rules == [Rule::name] => {
             return Some("a name starts with a letter".to_owned());
         }
@@ -180,6 +169,42 @@ fn help_for(found: &str, before: &str, rules: &[Rule], in_kind: bool) -> Option<
         _ => return None,
     };
     Some(format!("write `{spelling}`"))
+}
+
+/// Advice on the ways in which sets, counts and lemmas are first written.
+fn help_with_sets(found: &str, before: &str, rules: &[Rule]) -> Option<&'static str> {
+    let is_lemma = before.lines().any(|line| line.trim_start().starts_with("lemma "));
+    let is_in_count = before.rfind("count(").is_some_and(|at| !before[at..].contains([')', '{']));
+    let is_in_braces = before.rfind('{') > before.rfind(['}', '\n']);
+    Some(match found {
+        _ if rules.contains(&Rule::kw_some) || is_lemma && before.contains("=> some") => {
+            "a lemma ends with its claim: `=> some x: Label where …`, or `=> some x in {a, b}`"
+        }
+        _ if before.ends_with("=> some") => {
+            "only a lemma can claim `some` label; begin it with `lemma`"
+        }
+        "(" if before.ends_with("count") => {
+            "a size or a length can use only indices and numerals; write `set of …`, and compare \
+             `count(…)` in the condition"
+        }
+        _ if is_in_count || before.ends_with(" count") => {
+            "write it like `count({x in v | candidate(x)})`"
+        }
+        "|" if rules.contains(&Rule::formula) || rules.contains(&Rule::definition) => {
+            "the size of a set is `count(…)`"
+        }
+        "|" if is_in_braces && rules.contains(&Rule::comma) => {
+            "a set starts with its variable, as in `{r: Row | exists a in u { a.row = r }}`"
+        }
+        "where" | ":" if rules.contains(&Rule::bar) => {
+            "a set is written `{x: Label | …}` or `{x in v | …}`"
+        }
+        "}" if before.ends_with("= {") => "to say that a set is empty, write `count(s) = 0`",
+        "subset" | "⊆" | "⊂" => "write `forall a in s { a in t }`",
+        "union" | "∪" | "∩" => "write it like `{a: Cell | a in s or a in t}`",
+        "invariant" => "an `invariant` stands inside the braces, after the formula",
+        _ => return None,
+    })
 }
 
 fn general_help(rules: &[Rule]) -> &'static str {

@@ -197,6 +197,10 @@ impl<'a> Draft<'a> {
         if !self.errs() || !is_valid(&self) {
             return None;
         }
+        if self.rule.body.has_grounds {
+            // Each attempt searches for the grounds anew, so there is time for only a few.
+            self.fuel.refill(REPLAY_FUEL / 10);
+        }
         let mut is_changing = true;
         while std::mem::take(&mut is_changing) {
             let Setup { givens, placed, eliminated } = self.setup.clone();

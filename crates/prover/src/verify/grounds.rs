@@ -92,11 +92,10 @@ impl Verifier<'_> {
                     "it is not written as a witness, a fact, a chain or an instance of a lemma"
                         .to_owned()
                 });
-                miss.note(1, || {
-                    format!(
-                        "the ground `{item}` is not accepted: {}",
-                        own_miss.rejection().message()
-                    )
+                let about = |why| format!("the ground `{item}` is not accepted: {why}");
+                miss.keep(1, || match own_miss.rejection() {
+                    Rejection::Unread(why) => Rejection::Unread(about(why)),
+                    Rejection::Invalid(why) => Rejection::Invalid(about(why)),
                 });
                 return None;
             }
@@ -165,7 +164,8 @@ impl Verifier<'_> {
     ) -> Option<Vec<Ground>> {
         let (program, board) = (reference.program, self.engine.board());
         let note = |message: String| miss.note(1, || message);
-        let written = written::read_pattern(board, self.names, pattern).map_err(note).ok()?;
+        let unread = |message| miss.keep(1, || Rejection::Unread(message));
+        let written = written::read_pattern(board, self.names, pattern).map_err(unread).ok()?;
         let mut guardians = Vec::new();
         for one in split_outside_brackets(claim, " or ").into_iter().filter(|one| *one != "false") {
             for (asserts, place) in conclusions(board, one).map_err(note).ok()?.0 {

@@ -32,7 +32,7 @@ impl NearestMiss {
         self.keep(passed, || Rejection::Invalid(message()));
     }
 
-    fn keep(&self, passed: usize, rejection: impl FnOnce() -> Rejection) {
+    pub fn keep(&self, passed: usize, rejection: impl FnOnce() -> Rejection) {
         if self.0.borrow().as_ref().is_none_or(|(best, _)| passed > *best) {
             *self.0.borrow_mut() = Some((passed, rejection()));
         }
@@ -130,7 +130,8 @@ impl Check<'_> {
                     found = Some(scope.values.clone());
                 }
                 self.miss.note(usize::MAX, || {
-                    format!("the pattern holds, but it does not lead to {}", self.wanted_text)
+                    let how = if rule.has_grounds { " by the grounds after `because`" } else { "" };
+                    format!("the pattern holds, but it does not lead to {}{how}", self.wanted_text)
                 });
                 found.is_none()
             },
