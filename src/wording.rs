@@ -2,6 +2,11 @@
 
 /// Keeps control characters from the terminal, and every other character at its byte offset.
 pub fn printable(text: &str) -> String {
+    // Most text is plain, and a test without an early exit takes many bytes at a time.
+    let is_plain = |byte| matches!(byte, b' '..=b'~' | b'\t' | b'\n');
+    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+        return text.to_owned();
+    }
     text.replace(|c: char| c.is_ascii_control() && !"\n\r\t".contains(c), "?")
         .replace(|c: char| c.is_control() && !c.is_ascii(), "¿")
 }

@@ -1,6 +1,6 @@
 //! Measures speed and memory; `docs/performance.md` holds the results.
-//! Run it as `cargo bench --bench speed -- DATA_FOLDER [SHC.jar] [--baseline=PROGRAM] [PART…]`,
-//! on Linux with GNU time.
+//! Run it as `cargo bench --bench speed -- DATA_FOLDER [SHC.jar] [--baseline=PROGRAM]
+//! [--singles-peer=PROGRAM] [PART…]`, on Linux with GNU time.
 
 #[path = "../../tests/common/copies.rs"]
 mod copies;
@@ -17,6 +17,7 @@ mod planar;
 mod proofs;
 mod rules;
 mod scaling;
+mod start;
 
 use measure::Inputs;
 
@@ -24,6 +25,7 @@ type Part = (&'static str, fn(&Inputs));
 
 const PARTS: &[Part] = &[
     ("peers", peers::run),
+    ("start", start::run),
     ("theories", rules::theories),
     ("copies", rules::copies),
     ("wording", rules::wording),
@@ -40,8 +42,11 @@ fn main() {
     let mut arguments: Vec<String> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let jar = arguments.extract_if(.., |argument| argument.ends_with(".jar")).next();
-    let baseline = arguments.extract_if(.., |argument| argument.starts_with("--baseline=")).next();
-    let baseline = baseline.map(|argument| argument["--baseline=".len()..].to_owned());
+    let mut option = |name: &str| {
+        let argument = arguments.extract_if(.., |argument| argument.starts_with(name)).next();
+        argument.map(|argument| argument[name.len()..].to_owned())
+    };
+    let (baseline, singles_peer) = (option("--baseline="), option("--singles-peer="));
     let is_part = |name: &String| PARTS.iter().any(|(part, _)| part == name);
     let Some((data, chosen)) =
         arguments.split_first().filter(|(_, chosen)| chosen.iter().all(is_part))
@@ -53,7 +58,13 @@ fn main() {
             names.join(" ")
         );
     };
-    let inputs = Inputs { data: data.into(), jar, baseline, folder: tempfile::tempdir().unwrap() };
+    let inputs = Inputs {
+        data: data.into(),
+        jar,
+        baseline,
+        singles_peer,
+        folder: tempfile::tempdir().unwrap(),
+    };
     for (name, run) in
         PARTS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|own| own == name))
     {

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 pub const SUDOLOG: &str = env!("CARGO_BIN_EXE_sudolog");
 
@@ -20,6 +19,8 @@ pub struct Inputs {
     pub jar: Option<String>,
     /// Another build of sudolog.
     pub baseline: Option<String>,
+    /// Takes a file of puzzles, and writes what `rate --theory singles` does.
+    pub singles_peer: Option<String>,
     pub folder: tempfile::TempDir,
 }
 
@@ -64,16 +65,6 @@ pub fn rate(file: &str, options: &[&str]) -> Usage {
     let runs =
         (0..3).map(|_| measure(SUDOLOG, &[&["rate", "--jobs", "1", file], options].concat()));
     runs.min_by(|a, b| a.wall_seconds.total_cmp(&b.wall_seconds)).unwrap()
-}
-
-/// The median of nine runs, from process start to exit.
-pub fn milliseconds(arguments: &[&str]) -> f64 {
-    let once = |_| {
-        let start = Instant::now();
-        Command::new(SUDOLOG).args(arguments).output().unwrap();
-        start.elapsed().as_secs_f64() * 1000.0
-    };
-    median((0..9).map(once).collect())
 }
 
 pub fn median(mut figures: Vec<f64>) -> f64 {

@@ -1,7 +1,7 @@
 //! What the library's rules cost, and what a user's copies of them do.
 
 use crate::copies;
-use crate::measure::{Inputs, SUDOLOG, library, measure, median, milliseconds, rate};
+use crate::measure::{Inputs, SUDOLOG, library, measure, median, rate};
 
 /// Every ratio is the median of so many pairs of runs.
 const PAIRS: usize = 5;
@@ -66,7 +66,6 @@ pub fn theories(inputs: &Inputs) {
         println!("{}, all: {plain:.2} s; {}: {:.1} times that", pair[0], pair[1], grouped / plain);
     }
     println!("default, all: {:.1} s", measure(SUDOLOG, &["rate", "--jobs", "1", &all]).cpu_seconds);
-    println!("solve of an easy puzzle: {:.0} ms", milliseconds(&["solve", "examples/easy.txt"]));
 }
 
 /// The time in a rule by `--profile`, up to level 4 or else at its lowest, beside singles alone.

@@ -16,6 +16,7 @@ mod proofs;
 mod random_rules;
 mod shortcuts;
 mod signature;
+mod start;
 mod trials;
 mod zt;
 

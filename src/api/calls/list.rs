@@ -5,7 +5,8 @@ use crate::wording::printable;
 use crate::{Error, Input, MAX_LEVEL, Place, Rules};
 use serde::Serialize;
 use std::fmt;
-use sudolog_language::logic::{Entry, Listed, Program, PuzzleKind};
+use sudolog_language::check::Part;
+use sudolog_language::logic::{Entry, KindId, Listed, Program};
 use sudolog_language::syntax::Span;
 
 /// All that a list or `--kind` can name, in the order of their declarations.
@@ -79,12 +80,16 @@ impl Rules {
     /// The rules, theories and kinds of the library and the loaded files.
     pub fn list(&self) -> Result<Index, Error> {
         with_deep_stack(|| {
-            let kind =
-                |own: &PuzzleKind| Kind { name: own.name.text.clone(), doc: own.doc.clone() };
-            let kinds = self.program().kinds.iter().map(kind).collect();
+            let checker = self.knowing(&[Part::Whole]).checker();
+            let program = &checker.program;
+            let kind = |id: KindId| Kind {
+                name: program[id].name.text.clone(),
+                doc: program[id].doc.clone(),
+            };
+            let kinds = checker.kinds().into_iter().map(kind).collect();
             let mut index = Index { rules: Vec::new(), theories: Vec::new(), kinds };
-            for (position, listed) in self.checker().visible().into_iter().enumerate() {
-                let item = Item::of(self.program(), listed, position);
+            for (position, listed) in checker.visible().into_iter().enumerate() {
+                let item = Item::of(program, listed, position);
                 match listed {
                     Listed::Rule(_) => index.rules.push(item),
                     Listed::Theory(_) => index.theories.push(item),
@@ -97,9 +102,13 @@ impl Rules {
     /// The source of a rule, theory, chain, predicate or kind.
     pub fn source(&self, name: &str) -> Result<Definitions, Error> {
         with_deep_stack(|| {
-            let (program, defined) = (self.program(), self.checker().definitions(name).into_iter());
+            let mut rules = self.clone();
+            rules.checker_mut().reach(Part::Named(name));
+            let listed = rules.resolve(&Input::new("the name", name));
+            let (program, defined) =
+                (rules.program(), rules.checker().definitions(name).into_iter());
             let mut found: Vec<_> = defined.map(|(doc, span)| (doc.to_owned(), span)).collect();
-            match self.clone().resolve(&Input::new("the name", name)) {
+            match listed {
                 Ok(entries) => {
                     found.extend(entries.iter().map(|entry| doc_and_span(program, entry.listed)))
                 }

@@ -45,7 +45,7 @@ impl Rules {
             let OnBoard { layout, setup } = self.read(&puzzle)?;
             // The formula joins a copy of the rules, as a rule without an action.
             let mut rules = self.clone();
-            let query = rules.files.checker.query(formula, &layout.geometry.names);
+            let query = rules.checker_mut().query(formula, &layout.geometry.names);
             let query = query.map_err(|mistakes| Error::of(&rules.program().sources, mistakes))?;
             let rule = &rules.program()[query];
             let entry = Entry { span: rule.span, ..Entry::whole(Listed::Rule(query)) };

@@ -77,8 +77,15 @@ impl Rules {
         let (puzzle, trials) = (puzzle.into(), options.depth()?);
         with_deep_stack(|| {
             let OnBoard { layout, setup } = self.read(&puzzle)?;
-            let theory = if trials > 0 { self.theory_or("singles") } else { self.solving_theory() };
-            let engine = &self.engine(&layout, &theory)?;
+            let engine = &if trials > 0 {
+                self.engine(&layout, &self.theory_or("singles"))?
+            } else if !options.profile
+                && let Some(engine) = self.engine_of_singles(&layout, &setup)
+            {
+                engine
+            } else {
+                self.engine(&layout, &self.solving_theory())?
+            };
             self.warn_unless_unique(engine, &setup);
             if trials > 0 {
                 self.warn_unless_confluent(&engine.selection);

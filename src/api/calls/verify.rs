@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use sudolog_engine::Engine;
 use sudolog_formats::notation::{self, label_names};
+use sudolog_language::check::Part;
 use sudolog_language::logic::Fuel;
 use sudolog_prover::verify::{Names, Progress, Rejection, Statement, Verifier};
 
@@ -93,10 +94,10 @@ impl Rules {
         let puzzle = puzzle.into();
         with_deep_stack(|| {
             let OnBoard { layout, setup } = self.read(&puzzle)?;
-            let engine = &engines::without_rules(self.checker(), &layout);
+            let checker = self.knowing(&[Part::Whole]).checker();
+            let engine = &engines::without_rules(checker, &layout);
             self.warn_unless_unique(engine, &setup);
-            let (fuel, names) =
-                (Fuel::watched(FUEL, self.settings.watch()), Names::new(self.checker()));
+            let (fuel, names) = (Fuel::watched(FUEL, self.settings.watch()), Names::new(checker));
             let verifier = &Verifier::new(&names, engine, self.settings.assume_unique, &fuel);
             let steps = read_steps(verifier, path)?;
             if steps.is_empty() {

@@ -28,7 +28,26 @@ impl Rules {
         self.engine_with(layout, entries, &self.settings)
     }
 
-    /// The same, under other options than the loader's.
+    /// An engine for the singles that the default theory begins with, if they solve the puzzle.
+    /// The path is then the same, and the rest of that theory need not even be read.
+    pub(in crate::api) fn engine_of_singles(
+        &self,
+        layout: &Arc<Layout>,
+        setup: &Setup,
+    ) -> Option<Engine<'_>> {
+        // On a large board, an engine that is built in vain would cost more than this can save.
+        let checker = self.checker_of_singles().filter(|_| Arc::ptr_eq(layout, &self.example))?;
+        let singles = [Entry::whole(checker.library_name("singles"))];
+        let selection = checker.program.select(&singles, 0, false).ok()?;
+        let engine = build(checker, layout, selection, &self.settings);
+        let (mut state, loaded) = engine.load(setup);
+        loaded
+            .and_then(|()| engine.close_singles(&mut state, engine.leading_singles().slots()))
+            .ok()?;
+        state.is_solved().then_some(engine)
+    }
+
+    /// Like [`Rules::engine`], but under other options than the loader's.
     pub(in crate::api) fn engine_with(
         &self,
         layout: &Arc<Layout>,

@@ -140,7 +140,7 @@ impl Loader {
 
     /// Goes on after a mistake, and after a file that cannot be read.
     pub(in crate::api) fn read_files(&self) -> Files {
-        let mut checker = Checker::with_library(crate::library::FILES);
+        let mut checker = Checker::with_lazy_library(crate::library::FILES);
         let source = RuleFiles::new(&self.stand_ins, !self.shuns_disk);
         let mut unreadable = Vec::new();
         for path in self.imports.iter().chain(&self.paths) {

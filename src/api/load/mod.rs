@@ -5,6 +5,7 @@ mod loader;
 mod options;
 mod puzzle;
 mod rules;
+mod wider;
 
 pub use loader::Loader;
 pub(super) use options::Settings;

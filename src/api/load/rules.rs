@@ -1,13 +1,14 @@
 //! The loaded rules, and the lists that choose among them.
 
+use super::wider::Wider;
 use super::{Loader, MAX_COLOURS, Settings};
 use crate::wording::printable;
 use crate::{Diagnostics, Error, Input};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use sudolog_engine::Fault;
 use sudolog_formats::input::{Form, example_layout, form_of};
 use sudolog_language::board::Layout;
-use sudolog_language::check::Checker;
+use sudolog_language::check::{Checker, Part};
 use sudolog_language::logic::{Entry, KindId, Listed, Program, RuleId};
 
 /// Checked rules, ready to run. They can be shared between threads.
@@ -24,6 +25,10 @@ pub struct Rules {
     pub(in crate::api) example: Arc<Layout>,
     /// If the loader was given one.
     pub(in crate::api) theory: Option<NamedTheory>,
+    /// Set while the files' checker lacks the default theory: a copy of it that has that, made on
+    /// first use.
+    with_default: Option<Arc<OnceLock<Checker>>>,
+    pub(super) wider: Wider,
 }
 
 /// The library with the rule files on top of it, whatever mistakes those have.
@@ -78,9 +83,27 @@ impl Rules {
                 .map_err(|mistake| Error::of(&checker.program.sources, vec![*mistake]))?,
             None => checker.sudoku(),
         };
+        let mut with_default = None;
+        if theory.is_none() {
+            checker.reach(Part::Named("singles"));
+            if files.read.is_empty() {
+                with_default = Some(Arc::default());
+            } else {
+                checker.reach(Part::Named("default"));
+            }
+        }
         let form = form_for(form_of(&checker.program[kind]), &settings)?;
         let example = example_layout(&checker.program[kind], form).map_err(Error::new)?.into();
-        let mut rules = Rules { files, settings, kind, form, example, theory: None };
+        let mut rules = Rules {
+            files,
+            settings,
+            kind,
+            form,
+            example,
+            theory: None,
+            with_default,
+            wider: Wider::default(),
+        };
         if let Some(list) = theory {
             rules.theory = Some(NamedTheory { entries: rules.resolve(&list)?, text: list.text });
         }
@@ -91,11 +114,29 @@ impl Rules {
 /// For the calls.
 impl Rules {
     pub(in crate::api) fn checker(&self) -> &Checker {
-        &self.files.checker
+        let Some(with_default) = &self.with_default else { return &self.files.checker };
+        with_default.get_or_init(|| {
+            let mut checker = self.files.checker.clone();
+            checker.reach(Part::Named("default"));
+            checker
+        })
+    }
+
+    /// If the theory is `default`: a checker that has its singles, and need have no more of it.
+    pub(super) fn checker_of_singles(&self) -> Option<&Checker> {
+        self.with_default.is_some().then_some(&self.files.checker)
+    }
+
+    pub(in crate::api) fn checker_mut(&mut self) -> &mut Checker {
+        if self.with_default.is_some() {
+            self.files.checker = self.checker().clone();
+        }
+        (self.with_default, self.wider) = (None, Wider::default());
+        &mut self.files.checker
     }
 
     pub(in crate::api) fn program(&self) -> &Program {
-        &self.files.checker.program
+        &self.checker().program
     }
 
     /// The warning may quote the input, so it is made printable.
@@ -118,7 +159,7 @@ impl Rules {
                  file goes after --rules, and a puzzle after the list"
             )));
         }
-        match self.files.checker.entries(name, text) {
+        match self.checker_mut().entries(name, text) {
             Ok(entries) if entries.is_empty() => {
                 Err(Error::new(format!("{name} names no rule or theory")))
             }
@@ -152,7 +193,8 @@ impl Rules {
         entries
     }
 
-    /// For a call whose usual theory leaves the own rules out, which gets a warning.
+    /// For a call whose usual theory leaves the own rules out, which gets a warning. Unless
+    /// that theory is `singles`, the rules must be [knowing](Rules::knowing) it.
     pub(in crate::api) fn theory_or(&self, usual: &str) -> Vec<Entry> {
         if let Some(theory) = &self.theory {
             return theory.entries.clone();
@@ -167,9 +209,7 @@ impl Rules {
 
     /// A rule or theory that the library has, unless a loaded file has one of that name.
     pub(in crate::api) fn known_entry(&self, name: &str) -> Entry {
-        let mut visible = self.checker().visible().into_iter();
-        let found = visible.find(|&listed| self.program().listed_name(listed).text == name);
-        Entry::whole(found.expect("the library defines it"))
+        Entry::whole(self.checker().listed_named(name).expect("the library defines it"))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Machine, Memory, World};
 use crate::plan::{Builder, Compiler, Prop, Rewrites, Var};
-use sudolog_language::board::{Relation, Sort, State};
+use sudolog_language::board::{Sort, State};
 use sudolog_language::logic::Fuel;
 
 const TURNS_PER_LABEL: u64 = 1_000;
@@ -15,20 +15,22 @@ pub fn for_each_binding(
     conjuncts: &[Prop],
     visit: &mut dyn FnMut(&Machine),
 ) -> bool {
-    let board = build.board;
     let mut compiler = Compiler::new(build.clone(), Rewrites::default());
     let loops = compiler.loops(vars, conjuncts);
-    let mut memory = Memory::new(&compiler.frame(), board);
-    let (state, fuel) = (
-        State::blank(board),
-        Fuel::new(
-            TURNS_PER_LABEL * u64::from(board.size(Sort::Label))
-                + 2 * board.rights(Relation::Linked).pairs() as u64,
-        ),
-    );
-    Machine::new(World::bare(board, &state, &fuel), &mut memory).run(&loops, &mut |machine| {
-        visit(machine);
-        true
-    });
-    !fuel.is_out()
+    on_blank_board(compiler, |machine| {
+        machine.run(&loops, &mut |machine| {
+            visit(machine);
+            true
+        })
+    })
+}
+
+/// Runs compiled loops on a blank board; false if `run` fails, or takes too long.
+pub fn on_blank_board(compiler: Compiler, run: impl FnOnce(&mut Machine) -> bool) -> bool {
+    let board = compiler.build.board;
+    let (state, mut memory) = (State::blank(board), Memory::new(&compiler.frame(), board));
+    let in_slots = (0..board.size(Sort::Slot)).map(|slot| board.members(slot).len().pow(2));
+    let most_links = (in_slots.sum::<usize>() + board.layout.links.len()) as u64;
+    let fuel = Fuel::new(TURNS_PER_LABEL * u64::from(board.size(Sort::Label)) + 2 * most_links);
+    run(&mut Machine::new(World::bare(board, &state, &fuel), &mut memory)) && !fuel.is_out()
 }

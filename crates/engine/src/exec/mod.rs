@@ -10,7 +10,7 @@ mod sets;
 mod trail;
 
 pub use definitions::{Definitions, Derived, Instances};
-pub use fixed::for_each_binding;
+pub use fixed::{for_each_binding, on_blank_board};
 pub use memory::Memory;
 pub use trail::Trail;
 

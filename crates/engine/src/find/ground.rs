@@ -7,27 +7,26 @@
 //! any other.
 
 use super::plan::LoweredRule;
-use crate::exec::for_each_binding;
+use crate::exec::{for_each_binding, on_blank_board};
 use crate::plan::*;
-use std::collections::BTreeMap;
-use sudolog_language::board::{BitSet, Board, Element, Label, Mark, Slot, Sort, State, Table};
+use sudolog_language::board::{
+    BitSet, Board, Element, Label, Mark, Relation, Slot, Sort, State, Table,
+};
 use sudolog_language::logic::{Conclusions, Instance, Program, RuleId, Value};
 
 /// "If no other candidate is left in the slot, this one is a value", for some of the slots.
 pub struct Single {
     pub slots: BitSet,
-    /// By slot, then by the position of the label in it: the values of the rule's variables.
-    bindings: Vec<Vec<Vec<Element>>>,
+    /// By slot: for each of its labels in turn, the values of the rule's variables.
+    bindings: Vec<Vec<Element>>,
+    /// How many those variables are.
+    arity: usize,
     /// By variable of the rule: its place in a binding.
     places: Vec<Option<usize>>,
 }
 
-/// A label, and the rivals that must all be gone for it to be a value.
-struct Rivalry {
-    label: Label,
-    /// The rivals and the label itself.
-    members: Vec<Label>,
-}
+/// Stands in the bindings of a label that has none yet.
+const UNBOUND: Element = Element::MAX;
 
 fn marked(sign: bool, mark: Mark, label: &Term) -> Prop {
     Prop::Atom(sign, Atom::Marked(mark, label.clone()))
@@ -46,8 +45,15 @@ pub fn propagation(program: &Program, rule: RuleId, board: &Board) -> Option<Tab
     if !target.conjuncts.iter().all(Prop::is_static) {
         return None;
     }
-    let mut rows = vec![Vec::new(); board.size(Sort::Label) as usize];
     let vars = [&pattern.vars[..], &target.vars].concat();
+    if let [Prop::Atom(true, Atom::Related(Relation::Linked, a, b))] = &target.conjuncts[..]
+        && let [x, y] = vars[..]
+        && [value, excluded] == [&Term::Var(x), &Term::Var(y)]
+        && ([a, b] == [value, excluded] || [b, a] == [value, excluded])
+    {
+        return Some(board.rights(Relation::Linked).clone());
+    }
+    let mut rows = vec![Vec::new(); board.size(Sort::Label) as usize];
     let is_complete = for_each_binding(&build, &vars, &target.conjuncts, &mut |machine| {
         rows[machine.term(value) as usize].push(machine.term(excluded))
     });
@@ -83,62 +89,60 @@ impl Single {
             return None;
         }
 
-        let mut rivalries = BTreeMap::<Vec<Element>, Rivalry>::new();
-        let has_labels = for_each_binding(build, &pattern.vars, &fixed, &mut |machine| {
-            let binding = pattern.vars.iter().map(|var| machine.memory.elements[var.0]).collect();
-            let label = machine.term(label);
-            rivalries.insert(binding, Rivalry { label, members: vec![label] });
-        });
-        if !has_labels {
-            return None;
-        }
-        let (vars, mut binding) = ([&pattern.vars[..], &rivals.vars].concat(), Vec::new());
-        let has_rivals =
-            for_each_binding(build, &vars, &[fixed, rivalry].concat(), &mut |machine| {
-                binding.clear();
-                binding.extend(pattern.vars.iter().map(|var| machine.memory.elements[var.0]));
-                if let Some(rivalry) = rivalries.get_mut(&binding) {
-                    rivalry.members.push(machine.term(rival));
-                }
-            });
-        if !has_rivals {
-            return None;
-        }
         let place = |register: &Bound| {
             pattern
                 .vars
                 .iter()
                 .position(|var| matches!(register, Bound::Term(Term::Var(own)) if own == var))
         };
-        Single::from_rivalries(build.board, rivalries, registers.iter().map(place).collect())
-    }
-
-    /// `None` unless the members of each rivalry are exactly one slot, and each label of such a
-    /// slot has a binding of its own.
-    fn from_rivalries(
-        board: &Board,
-        rivalries: BTreeMap<Vec<Element>, Rivalry>,
-        places: Vec<Option<usize>>,
-    ) -> Option<Single> {
-        let slots = board.size(Sort::Slot);
+        let (board, slots) = (build.board, build.board.size(Sort::Slot));
         let mut single = Single {
             slots: BitSet::empty(slots),
             bindings: vec![Vec::new(); slots as usize],
-            places,
+            arity: pattern.vars.len(),
+            places: registers.iter().map(place).collect(),
         };
-        for (binding, Rivalry { label, mut members }) in rivalries {
-            members.sort_unstable();
-            let slot =
-                *board.slots_of(label).iter().find(|&&slot| board.members(slot) == members)?;
-            single.slots.insert(slot);
-            let known = &mut single.bindings[slot as usize];
-            known.resize(members.len(), Vec::new());
-            let known = &mut known[members.partition_point(|&other| other < label)];
-            if known.is_empty() {
-                *known = binding;
-            }
+        let mut compiler = Compiler::new(build.clone(), Rewrites::default());
+        let each_label = compiler.loops(&pattern.vars, &fixed);
+        let each_rival = compiler.loops(&rivals.vars, &rivalry);
+        let (mut binding, mut rivals) = (Vec::new(), Vec::new());
+        let fits = on_blank_board(compiler, |machine| {
+            machine.run(&each_label, &mut |machine| {
+                binding.clear();
+                binding.extend(pattern.vars.iter().map(|&var| machine.term(&Term::Var(var))));
+                rivals.clear();
+                machine.run(&each_rival, &mut |machine| {
+                    rivals.push(machine.term(rival));
+                    true
+                });
+                rivals.sort_unstable();
+                single.add(board, machine.term(label), &rivals, &binding)
+            })
+        });
+        let is_whole =
+            single.arity > 0 && !single.bindings.iter().any(|own| own.contains(&UNBOUND));
+        (fits && is_whole).then_some(single)
+    }
+
+    /// False unless the label and its rivals, which are in order, are exactly one slot. Of a
+    /// label's bindings, the least is kept.
+    fn add(&mut self, board: &Board, label: Label, rivals: &[Label], binding: &[Element]) -> bool {
+        let position = rivals.partition_point(|&rival| rival < label);
+        let is_theirs = |&&slot: &&Slot| {
+            let members = board.members(slot);
+            members.get(position) == Some(&label)
+                && members[..position] == rivals[..position]
+                && members[position + 1..] == rivals[position..]
+        };
+        let Some(&slot) = board.slots_of(label).iter().find(is_theirs) else { return false };
+        self.slots.insert(slot);
+        let known = &mut self.bindings[slot as usize];
+        known.resize((rivals.len() + 1) * self.arity, UNBOUND);
+        let known = &mut known[position * self.arity..][..self.arity];
+        if binding < &*known {
+            known.copy_from_slice(binding);
         }
-        single.bindings.iter().flatten().all(|binding| !binding.is_empty()).then_some(single)
+        true
     }
 
     /// Whether the rule applies in this slot. A mirrored board may have fewer slots than the real
@@ -150,8 +154,8 @@ impl Single {
     /// Its first `most` instances, in the order of their conclusions.
     pub fn instances(&self, board: &Board, state: &State, most: usize) -> Vec<Instance> {
         let binding = |slot: Slot| {
-            &self.bindings[slot as usize]
-                [state.mask(Mark::Candidate, slot).trailing_zeros() as usize]
+            let position = state.mask(Mark::Candidate, slot).trailing_zeros() as usize;
+            &self.bindings[slot as usize][position * self.arity..][..self.arity]
         };
         let mut found: Vec<_> = state
             .lone_slots()
@@ -159,7 +163,7 @@ impl Single {
             .map(|slot| (state.first_candidate(board, slot), binding(slot)))
             .collect();
         found.sort_unstable();
-        let instance = |(label, binding): (Label, &Vec<Element>)| Instance {
+        let instance = |(label, binding): (Label, &[Element])| Instance {
             conclusions: Conclusions::asserting(label),
             binding: self
                 .places

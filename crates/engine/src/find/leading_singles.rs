@@ -3,7 +3,8 @@
 
 use super::plan::RulePlan;
 use super::{Engine, Workspace};
-use crate::singles::Closure;
+use crate::singles::{Closure, Frame, PackedBoard};
+use std::sync::OnceLock;
 use sudolog_language::board::{BitSet, Contradiction, Slot, Sort, State};
 use sudolog_language::logic::Fuel;
 
@@ -12,12 +13,18 @@ pub struct LeadingSingles {
     pub count: usize,
     /// The slots that they cover, and all slots.
     slot_sets: [BitSet; 2],
+    guards: OnceLock<Frame>,
 }
 
 impl LeadingSingles {
     /// The slots that they cover.
     pub fn slots(&self) -> &BitSet {
         &self.slot_sets[0]
+    }
+
+    /// The same, as their guards.
+    pub(super) fn guards(&self, packed: &PackedBoard) -> &Frame {
+        self.guards.get_or_init(|| packed.guards_of(self.slots()))
     }
 }
 
@@ -33,7 +40,11 @@ impl Engine<'_> {
                 single.slots.iter().for_each(|slot| covered.insert(slot));
                 count += 1;
             }
-            LeadingSingles { count, slot_sets: [covered, BitSet::full(slots)] }
+            LeadingSingles {
+                count,
+                slot_sets: [covered, BitSet::full(slots)],
+                guards: OnceLock::new(),
+            }
         })
     }
 

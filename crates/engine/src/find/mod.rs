@@ -39,7 +39,7 @@ pub use zt::{Refutation, ZtTheory};
 use crate::chain::{ChainPlan, Search};
 use crate::exec::Memory;
 use crate::plan::{Group, GroupPlan, PlanError, Rewrites};
-use crate::singles::PackedSingles;
+use crate::singles::{PackedBoard, PackedSingles};
 use plan::RulePlan;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -75,6 +75,7 @@ pub struct Engine<'p> {
     inner: Vec<Option<Result<Engine<'p>, Fault>>>,
     blank: State,
     leading_singles: OnceLock<LeadingSingles>,
+    packed_board: OnceLock<Option<PackedBoard>>,
 }
 
 /// Boxed, since they are large and often change hands.
@@ -142,6 +143,7 @@ impl<'p> Engine<'p> {
             inner: (0..program.zts.len()).map(ZtId).map(inner).collect(),
             blank: State::blank(board),
             leading_singles: OnceLock::new(),
+            packed_board: OnceLock::new(),
             selection,
             boards,
         }

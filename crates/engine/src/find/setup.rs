@@ -1,6 +1,8 @@
 //! Turns a puzzle as written into a propagated state.
 
 use super::Engine;
+use crate::plan::Rewrite;
+use crate::singles::{Frame, PackedBoard};
 use sudolog_language::board::{BitSet, Board, Contradiction, Label, Mark, Sort, State};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,8 +36,42 @@ impl Setup {
 }
 
 impl Engine<'_> {
+    /// Builds it if need be, which costs as much as loading some dozens of puzzles without it.
+    pub(crate) fn packed_board(&self) -> Option<&PackedBoard> {
+        let is_wanted = self.rewrites.has(Rewrite::PackedBoard);
+        let build = || PackedBoard::new(self.board(), &self.propagation);
+        if is_wanted { self.packed_board.get_or_init(build).as_ref() } else { None }
+    }
+
+    /// The state after the leading singles, and whether there was one. `None` if that is better
+    /// left to [`Engine::load`] and [`Engine::close_singles`], as a contradiction is.
+    pub fn load_with_singles(&self, setup: &Setup) -> Option<(State, bool)> {
+        let packed = self.packed_board()?;
+        self.load_packed(packed, setup, self.leading_singles().guards(packed))
+    }
+
+    fn load_packed(
+        &self,
+        packed: &PackedBoard,
+        setup: &Setup,
+        guards: &Frame,
+    ) -> Option<(State, bool)> {
+        if !setup.eliminated.is_empty() {
+            return None;
+        }
+        let (mut state, has_singles) =
+            packed.load(self.board(), [&setup.givens, &setup.placed], guards)?;
+        setup.givens.iter().for_each(|&given| state.set_given(given));
+        Some((state, has_singles))
+    }
+
     /// After a contradiction, the state is as far as loading got.
     pub fn load(&self, setup: &Setup) -> (State, Result<(), Contradiction>) {
+        if let Some(Some(packed)) = self.packed_board.get()
+            && let Some((state, _)) = self.load_packed(packed, setup, &Frame::EMPTY)
+        {
+            return (state, Ok(()));
+        }
         let mut state = self.blank.clone();
         let values = || setup.givens.iter().chain(&setup.placed).copied();
         setup.givens.iter().for_each(|&given| state.set_given(given));

@@ -43,6 +43,7 @@ rewrites! {
     ChainSets, ["chain-sets"], "List a nested chain once for all the values that are tested against it";
     SharedSearches, ["shared-searches"], "Find facts and the instances of lemmas once in each state, for all rules";
     Singles, ["singles"], "Run rules shaped like a single from the slots that changed";
+    PackedBoard, ["packed-board"], "Load a puzzle, take its first singles and count its solutions on a packing of the whole board";
     Targets, ["targets"], "Try a chain on its targets in order, and only once its conclusion is wanted";
     Lengths, ["lengths"], "Do not look for a chain that is longer than any partial one can grow";
     Walks, ["walks", "tally"], "Search chains that walk from slot to slot on a packed state";
@@ -65,6 +66,10 @@ pub struct Rewrites {
 impl Rewrites {
     pub fn without(off: &[Rewrite]) -> Rewrites {
         Rewrites { off: off.iter().fold(0, |bits, &rewrite| bits | 1 << rewrite as u32) }
+    }
+
+    pub fn less(self, rewrite: Rewrite) -> Rewrites {
+        Rewrites { off: self.off | 1 << rewrite as u32 }
     }
 
     pub fn has(self, rewrite: Rewrite) -> bool {

@@ -1,5 +1,6 @@
 //! Singles on the packed state, and two searches that need no other rule: `trials` makes trials of
-//! depth 1, and `solutions` finds solutions by guessing.
+//! depth 1, and `solutions` finds solutions by guessing. `board` has a packing of its own, for
+//! loading a puzzle and counting its solutions.
 //!
 //! A single makes the last candidate of a slot a value, and eliminates what is linked to it.
 //! Singles reach the same state in any order, so each round here takes all of them at once.
@@ -7,9 +8,11 @@
 //! A *frame* is the state that these searches work on. It is two packed sets, end to end: the
 //! labels that are still candidates, and those of them that have become values.
 
+mod board;
 mod solutions;
 mod trials;
 
+pub use board::{Frame, PackedBoard};
 pub use solutions::solutions;
 pub use trials::Closure;
 

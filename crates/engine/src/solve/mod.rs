@@ -192,9 +192,16 @@ fn run(
     options: &Options,
     keeps_path: bool,
 ) -> Result<Outcome, Fault> {
-    let (state, loaded) = engine.load(setup);
+    let level = engine.selection.members.first().map_or(0, |first| first.level);
+    let starts_with_singles = !keeps_path && options.max_level.is_none_or(|most| level <= most);
+    let closed = if starts_with_singles { engine.load_with_singles(setup) } else { None };
+    let ((state, loaded), rating) = match closed {
+        Some((state, has_singles)) => ((state, Ok(())), if has_singles { level } else { 0 }),
+        None => (engine.load(setup), 0),
+    };
     let fuel = options.fuel_up_to(PATIENCE);
     let mut solver = Solver::new(engine, workspace, state, options, &fuel, keeps_path);
+    solver.rating = rating;
     let status = match loaded {
         Ok(()) => solver.status()?,
         Err(contradiction) => Status::Contradiction(contradiction),

@@ -6,6 +6,8 @@ use sudolog_language::board::{Backtrack, BitSet, Checkpoint, Label, Mark, Slot, 
 use sudolog_language::logic::{Fuel, Watch};
 
 const MAX_GUESSES: u64 = 1_000_000;
+/// The search on the packed board chooses its slots with less care, so it soon hands over.
+const MAX_PACKED_GUESSES: u64 = 2_000;
 /// A guess looks at every slot. All guesses together may look at so many, so a large map gets
 /// fewer.
 const MAX_SLOTS_SEEN: u64 = 2_500_000_000;
@@ -26,11 +28,16 @@ pub fn count_solutions(engine: &Engine, state: &State) -> Solutions {
 /// The same, but it gives up when the watch says so.
 pub fn count_watched(engine: &Engine, state: &State, watch: Option<&Arc<dyn Watch>>) -> Solutions {
     let fuel = allowance(engine, watch);
-    let mut count = 0;
-    for_each_solution(engine, state.clone(), &fuel, &mut |_| {
-        count += 1;
-        count < 2
-    });
+    let on_packed_board = engine
+        .packed_board()
+        .and_then(|packed| packed.count_solutions(state, 2, &fuel.sibling(MAX_PACKED_GUESSES)));
+    let mut count = on_packed_board.unwrap_or(0);
+    if on_packed_board.is_none() {
+        for_each_solution(engine, state.clone(), &fuel, &mut |_| {
+            count += 1;
+            count < 2
+        });
+    }
     match count {
         2.. => Solutions::Several,
         _ if fuel.is_out() => Solutions::Unknown,

@@ -88,7 +88,14 @@ fn digits(characters: &[u8]) -> impl Iterator<Item = (usize, u8)> {
 
 /// A puzzle of 81 cells, in which anything but a digit from 1 to 9 is a blank.
 pub fn givens(cells: &[u8]) -> Puzzle {
-    let givens = digits(cells).map(|(cell, digit)| label(cell, digit)).collect();
+    // Where the blanks are cannot be foreseen, so this takes no branch.
+    let (mut givens, mut count) = (vec![0; cells.len()], 0);
+    for (cell, character) in cells.iter().enumerate() {
+        let number = character.wrapping_sub(b'1');
+        givens[count] = label(cell, 1) + u32::from(number);
+        count += usize::from(number < SIDE as u8);
+    }
+    givens.truncate(count);
     Puzzle::classic(Setup { givens, ..Setup::default() })
 }
 

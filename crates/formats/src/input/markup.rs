@@ -48,7 +48,7 @@ pub fn section(line: &str) -> Option<String> {
 /// word processor has turned three dots into `…`, they are put back.
 pub fn mended(line: &str) -> Cow<'_, str> {
     let may_be_markup = |byte| matches!(byte, b'[' | b'(' | b')' | b'>' | 0x1A | 0x80..);
-    if !line.bytes().any(may_be_markup) {
+    if !line.bytes().fold(false, |any, byte| any | may_be_markup(byte)) {
         return line.into();
     }
     let mut line = without_tags(line);

@@ -21,6 +21,27 @@ impl BitSet {
         BitSet { words: words.to_vec() }
     }
 
+    pub(super) fn of_words(words: Vec<u64>) -> Self {
+        BitSet { words }
+    }
+
+    /// Lays fields of so many bits, fewer than 64, end to end.
+    pub(super) fn of_fields(fields: &[u64], bits: u32) -> Self {
+        let mut words = Vec::with_capacity((fields.len() * bits as usize).div_ceil(64));
+        let (mut word, mut used) = (0, 0);
+        for &field in fields {
+            word |= field << used;
+            used += bits;
+            if used >= 64 {
+                words.push(word);
+                used -= 64;
+                word = field >> (bits - used);
+            }
+        }
+        words.extend((used > 0).then_some(word));
+        BitSet { words }
+    }
+
     #[inline]
     pub fn contains(&self, element: Element) -> bool {
         self.words[element as usize / 64] >> (element % 64) & 1 == 1

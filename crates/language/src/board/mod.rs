@@ -7,6 +7,7 @@ mod layout;
 mod mirror;
 mod place;
 mod relations;
+mod seats;
 mod signature;
 mod state;
 mod table;
@@ -23,6 +24,7 @@ pub use state::{Contradiction, Mark, Marks, State};
 pub use table::Table;
 pub use view::View;
 
+use seats::Seats;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -48,7 +50,7 @@ pub struct Board {
     functions: Vec<OnceLock<FunctionTable>>,
     relations: Vec<RelationTables>,
     families: Vec<Range<Element>>,
-    positions: OnceLock<Table>,
+    seats: OnceLock<Seats>,
 }
 
 #[derive(Default)]
@@ -79,7 +81,7 @@ impl Board {
             functions: signature.functions().map(|_| OnceLock::new()).collect(),
             relations: signature.relations().map(|_| RelationTables::default()).collect(),
             families: Family::all().map(|family| (family.row().elements)(&view)).collect(),
-            positions: OnceLock::new(),
+            seats: OnceLock::new(),
             signature,
             layout,
             mirror,
@@ -162,10 +164,9 @@ impl Board {
         self.rights(Relation::InSlot).row(label)
     }
 
-    /// The label's position in each of its slots, in the order of [`Board::slots_of`].
     #[inline]
-    fn positions(&self, label: Label) -> &[u32] {
-        self.positions.get_or_init(|| self.tabulate_positions()).row(label)
+    fn seats(&self) -> &Seats {
+        self.seats.get_or_init(|| Seats::new(self))
     }
 
     /// The label for a number in a cell.

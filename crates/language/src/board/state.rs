@@ -1,5 +1,6 @@
 //! Which labels are candidates, values and givens.
 
+use super::seats::{Seat, Seats};
 use super::{BitSet, Board, Label, Slot, Sort, ones};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -70,6 +71,26 @@ impl State {
         }
     }
 
+    /// The state without givens that has these [masks](State::mask) of candidates and of values.
+    pub fn of_masks(board: &Board, masks: [Vec<u64>; 2]) -> State {
+        let (labels, geometry) = (board.size(Sort::Label), &board.layout.geometry);
+        // The slots of the cells come first, and hold the labels in their order.
+        let [candidates, values] = masks.each_ref().map(|masks| {
+            BitSet::of_fields(&masks[..geometry.cells() as usize], geometry.numbers())
+        });
+        let lone_among = |(candidates, values): (&[u64], &[u64])| {
+            let slots = candidates.iter().zip(values);
+            slots.rfold(0, |lone, (&left, &values)| lone << 1 | u64::from(is_lone(left, values)))
+        };
+        let lone = masks[0].chunks(64).zip(masks[1].chunks(64)).map(lone_among);
+        State {
+            marks: [candidates, values, BitSet::empty(labels)],
+            lone: BitSet::of_words(lone.collect()),
+            masks,
+            revision: AtomicU64::new(0),
+        }
+    }
+
     #[inline]
     pub fn marked(&self, mark: Mark) -> &BitSet {
         &self.marks[mark as usize]
@@ -100,6 +121,11 @@ impl State {
         self.masks[mark as usize][slot as usize]
     }
 
+    /// The same for all slots.
+    pub fn masks(&self, mark: Mark) -> &[u64] {
+        &self.masks[mark as usize]
+    }
+
     /// The slot must have a candidate.
     #[inline]
     pub fn first_candidate(&self, board: &Board, slot: Slot) -> Label {
@@ -124,6 +150,16 @@ impl State {
         if !self.is(Mark::Candidate, label) {
             return Ok(());
         }
+        self.eliminate_candidate(board, board.seats(), label)
+    }
+
+    #[inline(always)]
+    fn eliminate_candidate(
+        &mut self,
+        board: &Board,
+        seats: &Seats,
+        label: Label,
+    ) -> Result<(), Contradiction> {
         if self.is(Mark::Value, label) {
             return Err(Contradiction::EliminatedValue(label));
         }
@@ -131,14 +167,11 @@ impl State {
         self.marks[Mark::Candidate as usize].remove(label);
         // Which slots are left with one candidate cannot be foreseen, so this takes no branch.
         let ([candidates, values], mut is_emptied) = (&mut self.masks, false);
-        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions(label)) {
-            let left = candidates[slot as usize] & !(1 << position);
+        for &Seat { slot, bit } in seats.of(label) {
+            let left = candidates[slot as usize] & !bit;
             candidates[slot as usize] = left;
             is_emptied |= left == 0;
-            self.lone.set(
-                slot,
-                (left != 0) & (left & left.wrapping_sub(1) | values[slot as usize] == 0),
-            );
+            self.lone.set(slot, is_lone(left, values[slot as usize]));
         }
         if is_emptied { Err(self.first_emptied(board, label)) } else { Ok(()) }
     }
@@ -152,10 +185,12 @@ impl State {
     /// Eliminates some labels in their order, up to the first contradiction.
     #[inline]
     pub fn eliminate_all(&mut self, board: &Board, labels: &[Label]) -> Result<(), Contradiction> {
+        let seats = board.seats();
         for labels in labels.chunks(64) {
-            let is_live = |at: usize| u64::from(self.is(Mark::Candidate, labels[at])) << at;
-            let live = (0..labels.len()).fold(0, |live, at| live | is_live(at));
-            ones(live).try_for_each(|at| self.eliminate(board, labels[at as usize]))?;
+            let is_live = |&label: &Label| u64::from(self.is(Mark::Candidate, label));
+            let live = labels.iter().rfold(0, |live, label| live << 1 | is_live(label));
+            ones(live)
+                .try_for_each(|at| self.eliminate_candidate(board, seats, labels[at as usize]))?;
         }
         Ok(())
     }
@@ -165,8 +200,8 @@ impl State {
     pub fn set_value(&mut self, board: &Board, label: Label) {
         *self.revision.get_mut() = 0;
         self.marks[Mark::Value as usize].insert(label);
-        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions(label)) {
-            self.masks[Mark::Value as usize][slot as usize] |= 1 << position;
+        for &Seat { slot, bit } in board.seats().of(label) {
+            self.masks[Mark::Value as usize][slot as usize] |= bit;
             self.lone.remove(slot);
         }
     }
@@ -175,10 +210,10 @@ impl State {
     pub(super) fn take_back(&mut self, board: &Board, mark: Mark, label: Label) {
         *self.revision.get_mut() = 0;
         self.marks[mark as usize].set(label, mark == Mark::Candidate);
-        for (&slot, &position) in board.slots_of(label).iter().zip(board.positions(label)) {
-            self.masks[mark as usize][slot as usize] ^= 1 << position;
+        for &Seat { slot, bit } in board.seats().of(label) {
+            self.masks[mark as usize][slot as usize] ^= bit;
             let [candidates, values] = self.masks.each_ref().map(|masks| masks[slot as usize]);
-            self.lone.set(slot, candidates.is_power_of_two() && values == 0);
+            self.lone.set(slot, is_lone(candidates, values));
         }
     }
 
@@ -196,6 +231,12 @@ impl State {
         *self.revision.get_mut() = 0;
         self.marks[Mark::Given as usize].insert(label);
     }
+}
+
+/// Of a slot with these masks.
+#[inline(always)]
+fn is_lone(candidates: u64, values: u64) -> bool {
+    (candidates != 0) & (candidates & candidates.wrapping_sub(1) | values == 0)
 }
 
 /// Each thread takes its numbers in blocks, since all would wait for one counter.

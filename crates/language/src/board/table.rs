@@ -1,17 +1,18 @@
 //! A relation stored by rows.
 
 use super::Element;
+use std::sync::Arc;
 
 /// Above this many words, a table keeps only its sparse form.
 const DENSE_WORDS: usize = 1 << 18;
 
-/// For each key, a list of elements; also as a bitset while that is small.
+/// For each key, a list of elements; also as a bitset while that is small. A clone shares them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
-    starts: Vec<u32>,
-    entries: Vec<Element>,
+    starts: Arc<[u32]>,
+    entries: Arc<[Element]>,
     width: usize,
-    dense: Vec<u64>,
+    dense: Arc<[u64]>,
 }
 
 impl Table {
@@ -29,18 +30,18 @@ impl Table {
     }
 
     fn from_parts(size: u32, starts: Vec<u32>, entries: Vec<Element>) -> Table {
-        let width = size.div_ceil(64) as usize;
-        let mut table = Table { starts, entries, width, dense: Vec::new() };
-        if table.keys() as usize * width <= DENSE_WORDS {
-            let mut dense = vec![0; table.keys() as usize * width];
-            for key in 0..table.keys() {
-                for &entry in table.row(key) {
-                    dense[key as usize * width + entry as usize / 64] |= 1 << (entry % 64);
-                }
+        let (keys, width) = (starts.len() - 1, size.div_ceil(64) as usize);
+        let (starts, entries): (Arc<[u32]>, Arc<[Element]>) = (starts.into(), entries.into());
+        let words = if keys * width <= DENSE_WORDS { keys * width } else { 0 };
+        let mut dense: Arc<[u64]> = std::iter::repeat_n(0, words).collect();
+        for (words, row) in
+            Arc::make_mut(&mut dense).chunks_mut(width.max(1)).zip(starts.windows(2))
+        {
+            for &entry in &entries[row[0] as usize..row[1] as usize] {
+                words[entry as usize / 64] |= 1 << (entry % 64);
             }
-            table.dense = dense;
         }
-        table
+        Table { starts, entries, width, dense }
     }
 
     pub fn keys(&self) -> u32 {
@@ -77,7 +78,7 @@ impl Table {
     /// The converse relation, of a table whose entries are all below `size`.
     pub fn transposed(&self, size: u32) -> Table {
         let mut starts = vec![0; size as usize + 1];
-        for &entry in &self.entries {
+        for &entry in self.entries.iter() {
             starts[entry as usize + 1] += 1;
         }
         for row in 1..starts.len() {

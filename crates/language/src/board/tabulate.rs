@@ -59,12 +59,4 @@ impl Board {
     {
         Table::new(self.size(relation.right()), (0..self.size(relation.left())).map(rights))
     }
-
-    pub(super) fn tabulate_positions(&self) -> Table {
-        let positions = |label| {
-            let position = move |&slot| self.members(slot).partition_point(|&other| other < label);
-            self.slots_of(label).iter().map(position).map(|position| position as u32)
-        };
-        Table::new(64, (0..self.size(Sort::Label)).map(positions))
-    }
 }

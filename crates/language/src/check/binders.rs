@@ -232,7 +232,8 @@ impl Body<'_> {
         }
         let sorts: Vec<&str> = signature.sorts().map(|sort| signature.sort_name(sort)).collect();
         let lemmas = self.checker.layers(self.scope).flat_map(|layer| layer.lemmas.keys());
-        let known: Vec<&str> = lemmas.map(String::as_str).chain(sorts.clone()).collect();
+        let lemmas = lemmas.map(String::as_str).chain(self.checker.unreached.names(&["lemma"]));
+        let known: Vec<&str> = lemmas.chain(sorts.clone()).collect();
         let mut diagnostic = unknown("sort", name, known.iter().copied());
         if super::names::nearest(&name.text, known).is_none() {
             let sorts = sorts.join(", ");

@@ -300,6 +300,7 @@ impl<'c> Body<'c> {
             .layers(self.scope)
             .flat_map(|layer| layer.predicates.keys().chain(layer.chains.keys()));
         let known = locals.chain(globals).map(String::as_str).chain(self.primitive_names());
+        let known = known.chain(checker.unreached.names(&["predicate", "chain"]));
         let mut diagnostic = unknown("predicate", &call.name, checker.to_suggest(known));
         if checker.layers(self.scope).any(|layer| layer.lemmas.contains_key(name)) {
             diagnostic = diagnostic.help(format!(

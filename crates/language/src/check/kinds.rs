@@ -24,6 +24,7 @@ impl Checker {
     pub(super) fn find_kind(&self, scope: &[ModuleId], name: &Name) -> Checked<KindId> {
         let Some(&kind) = self.layers(scope).find_map(|layer| layer.kinds.get(&name.text)) else {
             let known = self.layers(scope).flat_map(|layer| layer.kinds.keys().map(String::as_str));
+            let known = known.chain(self.unreached.names(&["kind"]));
             return Err(Box::new(unknown("kind of puzzle", name, known)));
         };
         self.mention(name.span, self.program[kind].name.span, || super::Referent::Kind);

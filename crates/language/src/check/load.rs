@@ -57,6 +57,7 @@ impl Checker {
             }
         }
         importers.pop();
+        self.reach_from(file);
         let before = self.diagnostics.len();
         let module = self.check_module(items, visible);
         if incomplete {

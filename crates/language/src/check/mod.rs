@@ -7,6 +7,7 @@ mod binders;
 mod body;
 mod calls;
 mod chains;
+mod contents;
 mod counts;
 mod derived;
 mod families;
@@ -29,6 +30,7 @@ mod terms;
 mod theories;
 mod zt;
 
+pub use library::Part;
 pub use load::Files;
 pub use mentions::{Mention, Referent};
 
@@ -37,6 +39,7 @@ use crate::logic::{Count, Entry, KindId, Listed, Program, Rule, RuleBody, RuleId
 use crate::syntax::{self, Diagnostic, FileId};
 use body::{Body, Role};
 use chains::ChainSource;
+use contents::Contents;
 use graph::Facts;
 use names::{CallForm, Module, ModuleId};
 use std::collections::{HashMap, HashSet};
@@ -51,6 +54,8 @@ pub struct Checker {
     pub diagnostics: Vec<Diagnostic>,
     /// How many of the first sources are the library's.
     library_files: usize,
+    /// The items of the library that have not been checked.
+    unreached: Contents,
     modules: Vec<Module>,
     /// The modules named on the command line, in order.
     loaded: Vec<ModuleId>,
@@ -81,6 +86,7 @@ impl Checker {
         }
     }
 
+    /// It must have been reached.
     pub fn default_theory(&self) -> Listed {
         self.library_name("default")
     }
@@ -101,6 +107,7 @@ impl Checker {
         let file = self.program.sources.add(origin, list);
         let entries =
             syntax::parse_entries(&self.program.sources, file).map_err(|error| vec![*error])?;
+        self.reach_from(file);
         let mut report = Vec::new();
         let entries = self.resolve_entries(&self.command_line_scope(), &entries, &mut report);
         if report.is_empty() { Ok(entries) } else { Err(report) }
@@ -112,6 +119,7 @@ impl Checker {
         let file: FileId = self.program.sources.add("the query", text);
         let query =
             syntax::parse_query(&self.program.sources, file).map_err(|error| vec![*error])?;
+        self.reach_from(file);
         let scope = self.command_line_scope();
         let mut body = Body { regions, ..Body::new(self, &scope, Role::Query) };
         let pattern = body.query(&query);
@@ -138,7 +146,9 @@ impl Checker {
     }
 
     /// The rules and theories that the command line can name, in the order of their declarations.
+    /// The whole library must have been reached.
     pub fn visible(&self) -> Vec<Listed> {
+        assert!(self.has_reached(Part::Whole));
         let scope = self.command_line_scope();
         let mut seen = HashSet::new();
         let all = self.layers(&scope).flat_map(|layer| &layer.listed);
@@ -149,7 +159,9 @@ impl Checker {
     }
 
     /// The source of every chain, kind and predicate of that name which the command line can see.
+    /// The name must have been reached.
     pub fn definitions(&self, name: &str) -> Vec<(&str, syntax::Span)> {
+        assert!(self.has_reached(Part::Named(name)));
         let scope = self.command_line_scope();
         let chain = self
             .find_chain(&scope, name)
@@ -161,11 +173,19 @@ impl Checker {
         chain.into_iter().chain(kind).chain(predicates.map(|(doc, span)| (&**doc, *span))).collect()
     }
 
-    pub fn chain_named(&self, name: &str) -> Option<crate::logic::ChainId> {
+    /// What the command line means by the name of a rule or theory. It must have been reached.
+    pub fn listed_named(&self, name: &str) -> Option<Listed> {
+        assert!(self.has_reached(Part::Named(name)));
+        self.layers(&self.command_line_scope()).find_map(|layer| Some(layer.listed.get(name)?.0))
+    }
+
+    pub fn chain_named(&mut self, name: &str) -> Option<crate::logic::ChainId> {
+        self.reach(Part::Named(name));
         self.find_chain(&self.command_line_scope(), name)
     }
 
     pub fn kind_named(&mut self, origin: &str, name: &str) -> Result<KindId, Box<Diagnostic>> {
+        self.reach(Part::Named(name));
         let file = self.program.sources.add(origin, name);
         let name =
             syntax::ast::Name { text: name.to_owned(), span: self.program.sources.whole(file) };
@@ -179,6 +199,7 @@ impl Checker {
 
     /// The predicates, chains and kinds that the command line can see, each with its name's place.
     pub fn visible_definitions(&self) -> Vec<(syntax::Span, Referent)> {
+        assert!(self.has_reached(Part::Whole));
         let (program, mut all) = (&self.program, Vec::new());
         for layer in self.layers(&self.command_line_scope()) {
             all.extend(

@@ -12,7 +12,14 @@ impl Checker {
     pub(super) fn check_module(&mut self, items: Vec<Item>, mut scope: Vec<ModuleId>) -> ModuleId {
         let module = ModuleId(self.modules.len());
         scope.insert(0, module);
-        self.modules.push(Module { scope: scope.clone(), ..Module::default() });
+        self.modules.push(Module { scope, ..Module::default() });
+        self.check_items(module, items);
+        module
+    }
+
+    /// Adds items to a module. Those that it has already must not refer to them.
+    pub(super) fn check_items(&mut self, module: ModuleId, items: Vec<Item>) {
+        let scope = self.modules[module.0].scope.clone();
         let first_predicate = self.program.predicates.len();
         let first_chain = self.program.chains.len();
         let first_theory = self.program.theories.len();
@@ -70,9 +77,8 @@ impl Checker {
         self.define_zts(&scope, first_zt, &others);
         let first_test = self.program.tests.len();
         self.define_theories_and_tests(&scope, TheoryId(first_theory), others);
-        self.analyse_zts();
+        self.analyse_zts(first_zt);
         self.modules[module.0].tests = first_test..self.program.tests.len();
-        module
     }
 
     fn define_rules(&mut self, module: ModuleId, items: &[Item]) {

@@ -54,8 +54,8 @@ impl Checker {
         self.diagnostics.append(&mut report);
     }
 
-    /// Refuses one whose theory holds itself, or too many layers of others.
-    pub(super) fn analyse_zts(&mut self) {
+    /// Refuses one whose theory holds itself, or too many layers of others, from `first` on.
+    pub(super) fn analyse_zts(&mut self, first: ZtId) {
         let program = &self.program;
         let inner = |id: usize| -> Vec<_> {
             let rules = program.listed_rules(&program.zts[id].entries).into_iter();
@@ -71,7 +71,7 @@ impl Checker {
             faulty
                 .extend((depths[id] == MAX_NESTING + 1).then_some((id, program.zts[id].name.span)));
         }
-        for (id, span) in faulty {
+        for (id, span) in faulty.into_iter().filter(|&(id, _)| id >= first.0) {
             let message = format!(
                 "`{}` is made over a theory that holds itself, or over {MAX_NESTING} layers of \
                  others",

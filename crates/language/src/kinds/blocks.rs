@@ -29,9 +29,8 @@ pub fn with_blocks(kind: &PuzzleKind, geometry: Geometry) -> Result<Layout, Stri
         }
         Some(Blocks::Computed(block)) => {
             let mut evaluator = Evaluator::new(kind, layout);
-            for cell in 0..cells {
-                blocks.push(evaluator.number(block, cell)?.saturating_sub(1));
-            }
+            let numbers = evaluator.numbers(block, &Vec::from_iter(0..cells))?;
+            blocks.extend(numbers.into_iter().map(|number| number.saturating_sub(1)));
             layout = evaluator.into_layout();
         }
     }

@@ -57,11 +57,17 @@ impl Evaluator {
         self.if_exact(holds)
     }
 
-    pub fn number(&mut self, count: &Count, subject: Element) -> Result<i64, String> {
-        self.scope.values[0] = Value::Element(subject);
+    /// Its value for each subject.
+    pub fn numbers(&mut self, count: &Count, subjects: &[Element]) -> Result<Vec<i64>, String> {
         let Evaluator { program, board, scope, fuel } = self;
-        let value = Reference::new(program, board, &NoState, fuel).number(count, scope);
-        self.if_exact(value)
+        let reference = Reference::new(program, board, &NoState, fuel);
+        let value = |&subject: &Element| {
+            scope.values[0] = Value::Element(subject);
+            reference.number(count, scope)
+        };
+        let values = subjects.iter().map(value).collect();
+        drop(reference);
+        self.if_exact(values)
     }
 
     fn if_exact<T>(&self, value: T) -> Result<T, String> {

@@ -40,21 +40,25 @@ pub fn slots(
 
 fn gather(family: &SlotFamily, evaluator: &mut Evaluator) -> Result<Gathered, String> {
     let geometry = &evaluator.layout().geometry;
-    let (mut slots, mut key) = (Gathered::new(), Vec::new());
+    let mut labels = Vec::new();
     for label in 0..geometry.cells() * geometry.numbers() {
-        if !evaluator.all_hold(family.condition.as_deref().as_slice(), [label; 2])? {
-            continue;
-        }
-        key.clear();
-        for part in family.keys.iter() {
-            key.push(evaluator.number(part, label)?);
-        }
-        match slots.get_mut(&key) {
-            Some(slot) => slot.push(label),
-            None => drop(slots.insert(key.clone(), vec![label])),
+        match &family.condition {
+            Some(condition) if !evaluator.all_hold(&[condition], [label; 2])? => {}
+            _ => labels.push(label),
         }
     }
-    Ok(slots)
+    let mut parts = Vec::new();
+    for part in family.keys.iter() {
+        parts.push(evaluator.numbers(part, &labels)?);
+    }
+    // Stable sorts, by the last part of the key first.
+    let mut order: Vec<usize> = (0..labels.len()).collect();
+    parts.iter().rev().for_each(|part| order.sort_by_key(|&at| part[at]));
+    let slot = |members: &[usize]| {
+        let key = parts.iter().map(|part| part[members[0]]).collect();
+        (key, members.iter().map(|&at| labels[at]).collect())
+    };
+    Ok(order.chunk_by(|&a, &b| parts.iter().all(|part| part[a] == part[b])).map(slot).collect())
 }
 
 /// Where a slot stands within its usual family, and what it is called.

@@ -14,7 +14,7 @@ mod split;
 pub use diagnostic::{Code, Diagnostic};
 pub use format::format;
 pub use source::{FileId, Sources, Span};
-pub use split::{Token, into_items};
+pub use split::{Token, into_items, words};
 
 use node::Node;
 use pest::Parser;
@@ -22,6 +22,11 @@ use sudolog_grammar::{Grammar, Rule};
 
 /// Parses each item on its own; one that does not parse leaves only its name behind.
 pub fn parse_file(sources: &Sources, file: FileId, report: &mut Vec<Diagnostic>) -> Vec<ast::Item> {
+    parse_items(sources, sources.whole(file), report)
+}
+
+/// The same for a part of a file.
+pub fn parse_items(sources: &Sources, part: Span, report: &mut Vec<Diagnostic>) -> Vec<ast::Item> {
     let parse_item = |piece: split::Piece| match parse(sources, piece.span, Rule::item) {
         Ok(node) => Some(items::item(node, piece.doc)),
         Err(diagnostic) => {
@@ -30,7 +35,8 @@ pub fn parse_file(sources: &Sources, file: FileId, report: &mut Vec<Diagnostic>)
             Some(ast::Item { kind, attributes: Vec::new(), doc: piece.doc, span: piece.span })
         }
     };
-    split::into_items(sources.text(file), file).into_iter().filter_map(parse_item).collect()
+    let pieces = split::items_from(&sources.text(part.file)[..part.end], part.file, part.start);
+    pieces.into_iter().filter_map(parse_item).collect()
 }
 
 /// Parses what a theory's braces hold.

@@ -1,5 +1,6 @@
 //! The texts that were loaded, and places in them.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -36,14 +37,23 @@ pub struct Sources {
 #[derive(Clone)]
 struct File {
     name: String,
-    text: String,
+    text: Cow<'static, str>,
     /// Where each line but the first starts; found on first use.
     lines: OnceLock<Vec<usize>>,
 }
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
-        self.files.push(File { name: name.into(), text: text.into(), lines: OnceLock::new() });
+        self.push(name.into(), Cow::Owned(text.into()))
+    }
+
+    /// The same without a copy of the text.
+    pub fn add_static(&mut self, name: &str, text: &'static str) -> FileId {
+        self.push(name.to_owned(), Cow::Borrowed(text))
+    }
+
+    fn push(&mut self, name: String, text: Cow<'static, str>) -> FileId {
+        self.files.push(File { name, text, lines: OnceLock::new() });
         FileId(self.files.len() as u32 - 1)
     }
 

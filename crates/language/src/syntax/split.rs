@@ -38,8 +38,22 @@ pub struct Piece {
     pub name: Option<Name>,
 }
 
+/// All that may be a name, outside comments and quotes.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = Token::lexer(text).spanned().filter(|(token, _)| *token == Ok(Token::Word));
+    // To the parser, `2-k` is a difference.
+    words.map(|(_, range)| text[range].trim_start_matches(|c: char| c.is_ascii_digit() || c == '-'))
+}
+
 pub fn into_items(text: &str, file: FileId) -> Vec<Piece> {
-    let tokens: Vec<_> = Token::lexer(text).spanned().collect();
+    items_from(text, file, 0)
+}
+
+/// Those from a byte on.
+pub fn items_from(text: &str, file: FileId, start: usize) -> Vec<Piece> {
+    let mut lexer = Token::lexer(text);
+    lexer.bump(start);
+    let tokens: Vec<_> = lexer.spanned().collect();
     let mut pieces: Vec<Piece> = Vec::new();
     let mut doc: Vec<&str> = Vec::new();
     // The keyword of the current item; none while its attributes are being read.

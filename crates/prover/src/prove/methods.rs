@@ -178,7 +178,7 @@ impl Inquiry<'_> {
                 && !body.assumes_unique
                 && finder.of(id).lacking(&self.engine.board().layout).is_none()
         });
-        lemmas.sort_by_key(|&id| program[id].body.pattern.binders.len());
+        lemmas.sort_by_key(|&id| (program[id].body.pattern.binders.len(), program[id].span));
         lemmas.into_iter().filter_map(|id| program.first_member(id, &[], 0)).collect()
     }
 

@@ -28,7 +28,7 @@ pub enum Subject {
 
 /// A rule that calls one chain stands for that chain, as its mirror shows it.
 pub fn subject(rules: &mut Rules, name: &str, as_theory: bool) -> Result<Subject, Error> {
-    if !as_theory && let Some(chain) = rules.checker().chain_named(name) {
+    if !as_theory && let Some(chain) = rules.checker_mut().chain_named(name) {
         return Ok(probed(rules, chain, Mirror::NONE));
     }
     let entries = rules.resolve(&Input::new("the list", name))?;
@@ -48,7 +48,7 @@ pub fn subject(rules: &mut Rules, name: &str, as_theory: bool) -> Result<Subject
 
 /// Adds the rules that look for the chain's instances.
 fn probed(rules: &mut Rules, chain: ChainId, mirror: Mirror) -> Subject {
-    match Probes::add(&mut rules.files.checker.program, chain, mirror) {
+    match Probes::add(&mut rules.checker_mut().program, chain, mirror) {
         Ok(probes) => Subject::Chain(probes),
         Err(reason) => Subject::OddChain(reason),
     }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use std::fmt;
 use sudolog_formats::notation::grid;
 use sudolog_language::board::Board;
+use sudolog_language::check::Part;
 use sudolog_prover::study;
 
 /// How to test.
@@ -91,6 +92,7 @@ impl Rules {
         self.require_classic()?;
         with_deep_stack(|| {
             let mut rules = self.clone();
+            rules.checker_mut().reach(Part::Whole);
             let subject = experiments::subject(&mut rules, name, options.as_theory)?;
             pool(self.settings.threads)?.install(|| experiments::run(&rules, &subject, options))
         })

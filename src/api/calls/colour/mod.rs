@@ -10,6 +10,7 @@ use std::fmt;
 use sudolog_engine::colour::{self, Colourer, Outcome};
 use sudolog_formats::input::maps::{self, Map};
 use sudolog_formats::{notation, picture};
+use sudolog_language::check::Part;
 
 /// A larger map gets no whips unless they are asked for, since each state would cost too much.
 const MAX_REGIONS_FOR_WHIPS: usize = 200;
@@ -85,7 +86,8 @@ impl Rules {
                 let message = "--svg needs a map with a shape: a picture in letters, or a game ID";
                 return Err(Error::new(message));
             }
-            let outcome = self.run_colourer(&source, &map, &options.skip)?;
+            let rules = self.knowing(&["singles", "W", "safe-colour"].map(Part::Named));
+            let outcome = rules.run_colourer(&source, &map, &options.skip)?;
             let mut result = Colouring::of(&map, &outcome, self.settings.colours);
             if let (true, Some(found)) = (options.svg, &outcome.colouring) {
                 result.svg = Some(picture::coloured_map(&map.picture, &map.names, &found.colours));

@@ -18,6 +18,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use sudolog_formats::input::{example_layout, form_of};
 use sudolog_language::board::Layout;
+use sudolog_language::check::Part;
 use sudolog_language::kinds::{Guarantees, small_boards};
 use sudolog_language::logic::{Interval, KindId, NeedsFinder, RuleId};
 use sudolog_language::syntax::Span;
@@ -146,15 +147,17 @@ impl Rules {
                 Some(puzzle) => self.read(puzzle)?.layout,
                 None => self.example.clone(),
             };
-            let questions = self.questions(&asked)?;
-            let names = questions.iter().map(|own| self.program()[own.rule].name.text.as_str());
+            // Any lemma may serve in an example.
+            let known = self.knowing(&["kind", "lemma"].map(Part::Every));
+            let questions = known.questions(&asked)?;
+            let names = questions.iter().map(|own| known.program()[own.rule].name.text.as_str());
             let destinations = match &options.certificates {
                 Some(folder) => certificates::prepare(folder, names)?,
                 None => Vec::new(),
             };
             let counter = Counter::new(&*self.settings.observer, questions.len(), "rules");
             let answer = |(index, question)| {
-                let proof = self.answer(question, &asked, options, destinations.get(index));
+                let proof = known.answer(question, &asked, options, destinations.get(index));
                 counter.add_one();
                 proof
             };
@@ -167,13 +170,13 @@ impl Rules {
     /// Unless a kind was named, a rule that Sudoku cannot run is proved for the first kind that can.
     fn questions(&self, asked: &Arc<Layout>) -> Result<Vec<Question>, Error> {
         let (program, entries) = (self.program(), self.subject());
-        let mut other_kinds = &program.kinds[..];
+        let mut other_kinds = self.checker().kinds();
         if self.settings.kind.is_some() {
             // This fails if a listed rule does not fit the kind.
             let lenient =
                 Settings { assume_unique: true, max_level: Some(0), ..Settings::default() };
             self.select(asked, &entries, &lenient)?;
-            other_kinds = &[];
+            other_kinds.clear();
         }
         let (mut finder, mut questions) = (NeedsFinder::new(program), Vec::new());
         for (rule, intervals) in program.listed_rules(&entries) {
@@ -187,8 +190,9 @@ impl Rules {
                 });
                 continue;
             };
-            let mut examples = other_kinds.iter().enumerate().filter_map(|(id, kind)| {
-                Some((KindId(id), Arc::new(example_layout(kind, form_of(kind)).ok()?)))
+            let mut examples = other_kinds.iter().filter_map(|&id| {
+                let kind = &program[id];
+                Some((id, Arc::new(example_layout(kind, form_of(kind)).ok()?)))
             });
             match examples.find(|(_, layout)| needs.lacking(layout).is_none()) {
                 Some((kind, layout)) => questions.push(Question { rule, intervals, kind, layout }),

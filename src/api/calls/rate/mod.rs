@@ -26,6 +26,7 @@ use record::RunRecord;
 use std::io::Read;
 use std::path::Path;
 use sudolog_engine::solve;
+use sudolog_language::check::Part;
 
 /// A stream of puzzles that is ready to be rated. Its memory does not grow with their number.
 pub struct Collection<'a> {
@@ -66,19 +67,22 @@ impl Rules {
         source: impl Read + Send + 'a,
         options: &Options,
     ) -> Result<Collection<'a>, Error> {
-        let selection = with_deep_stack(|| {
-            let theory = match options.classify {
-                Some(classification) => self.theory_or(classification.usual_theory()),
-                None => self.solving_theory(),
+        let (rules, selection) = with_deep_stack(|| {
+            let (rules, theory) = match options.classify.map(Classification::usual_theory) {
+                Some(usual) => {
+                    let rules = self.knowing(&[Part::Named(usual)]);
+                    (rules, rules.theory_or(usual))
+                }
+                None => (self, self.solving_theory()),
             };
-            self.select(&self.example, &theory, &self.settings)
+            rules.select(&self.example, &theory, &self.settings).map(|selection| (rules, selection))
         })?;
         if options.classify.is_some() {
             self.warn_unless_confluent(&selection);
         }
         let rater = Rater {
-            rules: self,
-            engines: Engines::new(self, selection),
+            rules,
+            engines: Engines::new(rules, selection),
             classification: options.classify,
             name,
             cores: Cores::new(self.settings.threads),

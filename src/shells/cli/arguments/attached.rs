@@ -12,6 +12,11 @@ const SHORTEST_PUZZLE: usize = 16;
 /// The words of a command line, with each `-j1` or `-j=1` as `--jobs=1`.
 pub fn spelt_out(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut words: Vec<OsString> = words.collect();
+    // To build the list of options is a good part of the cost of a short run.
+    let is_attached = |word: &[u8]| matches!(word, [b'-', short, _, ..] if *short != b'-');
+    if !words.iter().any(|word| is_attached(word.as_encoded_bytes())) {
+        return words;
+    }
     let program = Arguments::command();
     let Some(command) = words.iter().skip(1).find_map(|word| program.find_subcommand(word)) else {
         return words;

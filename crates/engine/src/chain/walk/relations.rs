@@ -214,7 +214,12 @@ impl<'b> Relations<'b> {
         mut visit: impl FnMut(BitSet) -> bool,
     ) -> bool {
         let board = self.build.board;
-        let mut compiler = Compiler::new(self.build.clone(), self.rewrites);
+        // A group has few labels, so it is their rows that should be combined. Its own row would be
+        // walked anew for each x.
+        let is_of_groups = self.right.sort != Sort::Label && prop.mentions(self.right_key);
+        let rewrites =
+            if is_of_groups { self.rewrites.less(Rewrite::Sparse) } else { self.rewrites };
+        let mut compiler = Compiler::new(self.build.clone(), rewrites);
         let set = compiler.set(x, &prop.clone().into_conjuncts());
         let mut memory = Memory::new(&compiler.frame(), board);
         let state = State::blank(board);

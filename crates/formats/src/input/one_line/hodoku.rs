@@ -46,9 +46,9 @@ pub fn read(line: &str, _: Form) -> Option<Reading> {
 fn is_short_form(cells: &str, deleted: &str) -> bool {
     let mut list = ListToken::lexer(deleted).peekable();
     cells.len() > CELLS * 3 / 4
-        && GridToken::lexer(cells).all(|token| token.is_ok())
         && (cells.contains('+')
             || list.peek().is_some() && list.all(|token| token == Ok(ListToken::Candidate)))
+        && GridToken::lexer(cells).all(|token| token.is_ok())
 }
 
 fn setup(line: &str, grid: Range<usize>, deleted: Range<usize>) -> Result<Setup, Flaw> {

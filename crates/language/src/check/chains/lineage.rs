@@ -56,11 +56,11 @@ impl Checker {
                     continue;
                 }
                 None if self.is_broken(scope, &base.text) => return None,
-                None => unknown(
-                    "chain",
-                    base,
-                    self.layers(scope).flat_map(|layer| layer.chains.keys().map(String::as_str)),
-                ),
+                None => {
+                    let known = self.layers(scope).flat_map(|layer| layer.chains.keys());
+                    let unreached = self.unreached.names(&["chain"]);
+                    unknown("chain", base, known.map(String::as_str).chain(unreached))
+                }
             };
             self.diagnostics.push(failure);
             return None;
