@@ -34,6 +34,24 @@ const STEPS: &str = "
         exactly 2 m: Number { candidate(m, a) } and sees(a, b) and open(n, a) and open(n, b)
         => not candidate(n, a) and not candidate(n, b)
     }
+    // These have triggers: the first two eliminate values, and the third asserts what is gone.
+    @level(1)
+    rule rash(a, b: Cell, m, n: Number) {
+        forall o: Number { candidate(o, a) -> o = m or o = n } and open(m, a) and open(n, a)
+        and m != n and a.row = b.row and a != b
+        => not candidate(m, b)
+    }
+    @level(2)
+    rule lonely(v: Slot, x in v, y: Label) {
+        linked(x, y) and not candidate(y) and open(x)
+        and at-most 2 z in v { candidate(z) }
+        => not candidate(x)
+    }
+    @level(1)
+    rule hasty(a: Cell, m, n, o: Number) {
+        bivalue(a, m, n) and o != m and o != n and exists b in a.row { open(o, b) }
+        => value(o, a)
+    }
     rule inner-braid = zt-braid(naked-single)
     rule inner-whip = zt-whip(naked-single)";
 
@@ -100,11 +118,46 @@ fn over_sound_theories() {
 #[test]
 fn over_unsound_theories() {
     for form in ["zt-whip", "zt-braid"] {
-        for theory in ["guess", "both, spoil", "twins, naked-single", "revive, spoil", "lopsided"] {
+        for theory in ["guess", "both, spoil", "twins, naked-single", "revive, spoil", "lopsided", "rash", "lonely, naked-single", "hasty"] {
             let tally = over_seeds(4, |seed| compare(form, theory, "", 3, seed));
             assert!(tally.wrongly > 0, "{form}({theory})");
         }
     }
+}
+
+/// The reference is too slow for the longer chains, in which the bound takes steps out of order.
+#[test]
+fn relaxed_steps_spare_no_chain() {
+    let mut checker = library_checker();
+    let (mut state, solved) = (library::hard_states(&mut checker, 12).into_iter())
+        .max_by_key(|(state, _)| state.open().len())
+        .unwrap();
+    let theories = ["S", "B", "naked-single, t-whip", "naked-single, xy-wing", "basics, lopsided"];
+    let mut text = STEPS.to_owned();
+    for (at, theory) in theories.iter().enumerate() {
+        text += &format!("\nrule w{at} = zt-whip({theory})\nrule b{at} = zt-braid({theory})");
+    }
+    load(&mut checker, "zt.rules", &text);
+    let names = (0..theories.len()).flat_map(|at| [format!("w{at}"), format!("b{at}")]);
+    let selections: Vec<_> = names.map(|name| select(&mut checker, &name, 4)).collect();
+    // The table of relaxed steps is made for the first state, and serves the second.
+    let first = state.clone();
+    let any = engine(&checker, &selections[0], Shape::CLASSIC, &[]);
+    for truth in first.open().shared(solved.marked(Mark::Value)).step_by(16) {
+        any.assert(&mut state, truth).unwrap();
+    }
+    selections.par_iter().enumerate().for_each(|(at, selection)| {
+        let [bounded, plain] = [&[][..], &[Rewrite::RelaxedSteps]].map(|off| {
+            let engine = engine(&checker, selection, Shape::CLASSIC, off);
+            let (workspace, fuel) = (&mut Workspace::default(), Fuel::new(u64::MAX));
+            if off.is_empty() {
+                engine.matches(&first, &fuel, workspace).unwrap();
+            }
+            summary(&engine, engine.matches(&state, &fuel, workspace).unwrap().found)
+        });
+        assert_eq!(bounded, plain, "{}", theories[at / 2]);
+        assert!(plain.iter().any(|(member, _)| *member >= 2), "{}", theories[at / 2]);
+    });
 }
 
 #[test]
@@ -120,7 +173,7 @@ fn over_random_rules() {
 #[test]
 fn over_chains() {
     for form in ["zt-whip", "zt-braid"] {
-        for theory in ["whip", "inner-braid", "inner-whip"] {
+        for theory in ["whip", "naked-single, t-whip", "B", "inner-braid", "inner-whip"] {
             assert_eq!(over_seeds(4, |seed| compare(form, theory, "", 3, seed)).wrongly, 0);
         }
     }

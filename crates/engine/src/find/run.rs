@@ -12,6 +12,10 @@ use sudolog_language::logic::{ChainId, Conclusions, Fuel, Instance, RuleBody, Va
 pub trait Sink: Send {
     /// Asked before the work of finding a chain, or of copying a binding.
     fn wants(&self, conclusions: &Conclusions) -> bool;
+    /// Whether each chain of a binding is an instance of its own, even if nothing reads its steps.
+    fn wants_every_chain(&self) -> bool {
+        false
+    }
     /// Returns whether to go on.
     fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool;
 }
@@ -54,6 +58,7 @@ struct Runner<'r> {
     searches: &'r mut [Searches],
     /// Set by each match that would change the state, whether or not the sink wants it.
     has_concluded: bool,
+    lists_chains: bool,
 }
 
 type Visit<'v, 'r, 'w> = &'v mut dyn FnMut(&mut Runner<'r>, &mut Machine<'w>) -> bool;
@@ -76,11 +81,9 @@ impl Engine<'_> {
             self.in_world(member, state, fuel, workspace, |world, workspace| {
                 let Equipment { memory, searches, last_run } =
                     self.equip(member, plan, world, workspace);
-                Runner { engine: self, rule, plan, searches, has_concluded: false }.instances(
-                    &mut Machine::new(world, memory),
-                    last_run,
-                    sink,
-                )
+                let lists_chains = sink.wants_every_chain();
+                Runner { engine: self, rule, plan, searches, has_concluded: false, lists_chains }
+                    .instances(&mut Machine::new(world, memory), last_run, sink)
             });
         }
         Ok(())
@@ -212,11 +215,12 @@ impl<'r> Runner<'r> {
         let mut requests =
             lengths.map(|length| Request { arguments, length, partial, or_shorter: false });
         let (plan, mut search) = self.engine.take_search(call.chain, world.board, self.searches);
+        let lists_chains = call.named || self.lists_chains;
         let mut go_on_with = |trail: &crate::exec::Trail| {
             machine.memory.trails[call.trail.0].copy_from(trail);
             self.matches(pattern, stage + 1, machine, visit)
         };
-        let go_on = if call.named {
+        let go_on = if lists_chains {
             requests.all(|request| search.for_each(plan, world, request, &mut go_on_with))
         } else {
             let found =

@@ -55,6 +55,7 @@ rewrites! {
     Resume, ["resume"], "Repeat a trial only if its last outcome has lost a candidate, and go on from there";
     PackedTrials, ["packed-trials"], "Make trials over singles on a packed state, and use them to screen trials over chains";
     Saturate, ["saturate"], "Skip targets for which even a relaxed chain has no end";
+    RelaxedSteps, ["relaxed-steps"], "Leave the branches of a zt-chain in which even relaxed steps reach no end";
     Sweep, ["sweep"], "Rate under a confluent theory without starting again after each step";
 }
 

@@ -61,7 +61,7 @@ impl<'a, S: Marks> Reference<'a, S> {
     /// The same evaluator, but one that neither traces nor checks grounds.
     pub(super) fn plain(&self) -> Reference<'a, S> {
         let (finder, known) = (self.finder.clone(), self.known().clone().into());
-        Reference { finder, known, inquest: None, ..*self }
+        Reference { finder, known, inquest: None, lists_chains: false, ..*self }
     }
 
     pub(super) fn group_of(&self, predicate: PredicateId) -> PredicateId {

@@ -41,12 +41,14 @@ pub struct Reference<'a, S = State> {
     known: OnceCell<Rc<Known>>,
     /// Set while the grounds of a step are traced or checked.
     inquest: Option<Inquest<'a>>,
+    /// Whether every chain of a call is listed, even if nothing reads its steps.
+    lists_chains: bool,
 }
 
 impl<'a, S: Marks> Reference<'a, S> {
     pub fn new(program: &'a Program, board: &'a Board, state: &'a S, fuel: &'a Fuel) -> Self {
-        let (theory, known) = (&[], OnceCell::new());
-        Reference { program, board, state, fuel, theory, finder: None, known, inquest: None }
+        let (theory, (finder, known, inquest)) = (&[], Default::default());
+        Reference { program, board, state, fuel, theory, finder, known, inquest, lists_chains: false }
     }
 
     pub fn in_theory(self, theory: &'a [Member]) -> Self {

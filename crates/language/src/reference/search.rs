@@ -142,7 +142,7 @@ impl<S: Marks> Reference<'_, S> {
                     scope.values[call.trail.0] = Value::Trail(history.clone());
                     go_on = self.for_each_trail(rest, scope, visit);
                     // If nothing reads the steps, one chain is as good as all.
-                    go_on && call.named
+                    go_on && (call.named || self.lists_chains)
                 })
         });
         go_on

@@ -11,9 +11,7 @@
 //! - Each step of a whip has a *left candidate* of its own. That is a candidate of the real state
 //!   which the step before rules out, and with which the step would not hold. The end always has
 //!   one if it empties a slot: the slot's last candidate, which no step can have used.
-//!
-//! One thing is left open. A rule that calls a chain gives one chain for each binding, and only that
-//! one is asked for its left candidates. The engine may have found another.
+//! - If a step's rule calls a chain, each of those chains makes a step, with its own left candidates.
 
 use super::Reference;
 use crate::board::{Board, Label, Mark, Mirror, Relation, Sort, State};
@@ -54,6 +52,16 @@ impl<'a, 'b: 'a> MemberReference<'a, 'b> {
             binding: vec![Value::Index(length)],
         };
         state.open().iter().filter(has_chain).map(instance).collect()
+    }
+
+    /// The same, but each chain of a binding makes an instance of its own.
+    fn instances_by_chain(&self, member: &Member, state: &State) -> Vec<Instance> {
+        let rule = &self.program[member.rule];
+        if rule.body.zt.is_some() {
+            return self.instances(member, state);
+        }
+        let reference = Reference { lists_chains: true, ..self.reference(rule, state) };
+        reference.instances(&rule.body, &member.indices)
     }
 
     /// Whether an instance that was found in another state holds in this one.
@@ -141,7 +149,12 @@ impl Chains<'_, '_> {
             if cost > max_cost || self.theory.program[member.rule].body.is_lemma() {
                 continue;
             }
-            for instance in self.theory.instances(member, state) {
+            let instances = if self.is_whip {
+                self.theory.instances_by_chain(member, state)
+            } else {
+                self.theory.instances(member, state)
+            };
+            for instance in instances {
                 let step = |left| Step { cost, conclusions: instance.conclusions.clone(), left };
                 let is_needed = |left: &&Label| {
                     !self.theory.holds(

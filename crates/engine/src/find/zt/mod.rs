@@ -10,7 +10,8 @@
 //! evaluator's `zt` has the exact definition.
 //!
 //! A zt-rule has an [`Engine`] of its own for its theory. `search` looks for a chain with it, depth
-//! first, over copies of the state. `replay` checks and shortens a chain that is given.
+//! first, over copies of the state. It takes only the steps after which `bound` sees a way to the
+//! end. `replay` checks and shortens a chain that is given.
 //!
 //! # Example
 //!
@@ -19,6 +20,7 @@
 //! the theory has the naked pair, at level 2, then A and B are a step that eliminates C2 and C3.
 //! That empties C, which is the end. The length is 2 + 1 = 3.
 
+mod bound;
 mod replay;
 mod search;
 
@@ -33,6 +35,8 @@ use sudolog_language::logic::{Conclusions, Fuel, Instance};
 
 /// The work that one step counts as, besides that of finding it.
 const STEP_COST: u64 = 20;
+/// Below this length, the bound is cheaper than the whole trial that might spare it.
+const TRIAL_FROM: u32 = 7;
 
 /// The theory whose instances are the steps of a zt-rule.
 #[derive(Clone, Copy)]
@@ -44,8 +48,15 @@ pub struct ZtTheory<'e, 'p> {
 /// The workspaces for such a theory: this thread's, and its helpers'.
 #[derive(Default)]
 pub struct Workspaces {
-    own: Workspace,
-    spare: Vec<Workspace>,
+    own: Worker,
+    spare: Vec<Worker>,
+    relaxer: bound::Relaxer,
+}
+
+#[derive(Default)]
+struct Worker {
+    workspace: Workspace,
+    relaxed: bound::Stacks,
 }
 
 /// A supposition, and the steps by which a theory refutes it.
@@ -115,16 +126,19 @@ impl Engine<'_> {
         sink: &mut dyn Sink,
     ) -> Result<(), Fault> {
         let theory = self.inner(member)?.expect("the caller made sure");
-        let Workspaces { own, spare } =
+        let Workspaces { own, spare, relaxer } =
             workspace.inner.entry(self.member(member).rule).or_default();
-        let workers = Workers { own, spare, make: &Workspace::default, are_needed: false };
+        let workers = Workers { own, spare, make: &Worker::default, are_needed: false };
         let length = self.member(member).indices[0] as u32;
+        let bound = relaxer.bound(theory.engine, state, length - 1, fuel)?;
+        let makes_trials = length >= if bound.covers(length - 1) { TRIAL_FROM } else { 3 };
         let mut targets = Targets { sink, outcome: Ok(()) };
-        race(&mut targets, state.open().iter(), workers, fuel, |workspace, target, fuel| {
-            if length > 2 && !theory.engine.may_refute(target, state, fuel, workspace)? {
+        race(&mut targets, state.open().iter(), workers, fuel, |worker, target, fuel| {
+            let workspace = &mut worker.workspace;
+            if makes_trials && !theory.engine.may_refute(target, state, fuel, workspace)? {
                 return Ok(None);
             }
-            Search::new(theory, target, state, fuel, workspace).find(length)
+            Search::new(theory, bound, target, state, fuel, worker).find(length)
         });
         targets.outcome
     }

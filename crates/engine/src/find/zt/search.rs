@@ -8,12 +8,14 @@
 //! What can follow a partial braid depends only on the state that it leaves. So the states that
 //! have been searched are remembered, and another order of the same steps is not searched again.
 
-use super::{Refutation, STEP_COST, ZtTheory};
+use super::bound::{Bound, Stacks};
+use super::{Refutation, STEP_COST, Worker, ZtTheory};
 use crate::chain::distinct_representatives;
-use crate::find::{Engine, Fault, Found, Workspace};
+use crate::find::run::Sink;
+use crate::find::{Engine, Fault, Found, MAX_MATCHES, Workspace};
 use std::collections::HashSet;
 use sudolog_language::board::{BitSet, Contradiction, Label, Mark, Slot, Sort, State};
-use sudolog_language::logic::{Conclusions, Fuel};
+use sudolog_language::logic::{Conclusions, Fuel, Instance, Limit};
 
 /// For the states that have been searched; on a 9×9 board that is about 400,000 of them.
 const MAX_REMEMBERED_BYTES: usize = 100 << 20;
@@ -31,7 +33,28 @@ struct Position {
     to_spend: u32,
 }
 
-pub struct Search<'a> {
+/// Lists the instances that draw these conclusions, with each of their chains.
+struct EveryChain<'a> {
+    drawn: &'a Conclusions,
+    found: Vec<Instance>,
+}
+
+impl Sink for EveryChain<'_> {
+    fn wants(&self, conclusions: &Conclusions) -> bool {
+        conclusions == self.drawn
+    }
+
+    fn wants_every_chain(&self) -> bool {
+        true
+    }
+
+    fn take(&mut self, instance: Instance, _: Option<Box<Refutation>>) -> bool {
+        self.found.push(instance);
+        self.found.len() <= MAX_MATCHES
+    }
+}
+
+pub(super) struct Search<'a> {
     engine: &'a Engine<'a>,
     is_whip: bool,
     target: Label,
@@ -39,6 +62,8 @@ pub struct Search<'a> {
     real: &'a State,
     fuel: &'a Fuel,
     workspace: &'a mut Workspace,
+    bound: Bound<'a>,
+    relaxed: &'a mut Stacks,
     /// By step of the current chain: the ways to draw its conclusions.
     path: Vec<Vec<Way<Found>>>,
     visited: HashSet<Position>,
@@ -47,17 +72,26 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(
         ZtTheory { engine, is_whip }: ZtTheory<'a, 'a>,
+        bound: Bound<'a>,
         target: Label,
         real: &'a State,
         fuel: &'a Fuel,
-        workspace: &'a mut Workspace,
+        Worker { workspace, relaxed }: &'a mut Worker,
     ) -> Self {
         let (path, visited) = Default::default();
-        Search { engine, is_whip, target, real, fuel, workspace, path, visited }
+        Search { engine, is_whip, target, real, fuel, workspace, bound, relaxed, path, visited }
     }
 
     pub fn find(&mut self, length: u32) -> Result<Option<Refutation>, Fault> {
-        self.after(self.real, &Conclusions::asserting(self.target), length - 1)
+        let supposition = Conclusions::asserting(self.target);
+        if !self.may_end(self.real, &supposition, length - 1) {
+            return Ok(None);
+        }
+        self.after(self.real, &supposition, length - 1)
+    }
+
+    fn may_end(&mut self, before: &State, conclusions: &Conclusions, to_spend: u32) -> bool {
+        self.bound.may_end(self.relaxed, before, conclusions, to_spend, self.fuel)
     }
 
     /// Applies conclusions, and then looks for steps that cost `to_spend` in all, and an end.
@@ -96,20 +130,23 @@ impl<'a> Search<'a> {
         for member in members.take_while(|&member| engine.size_of(member) <= to_spend) {
             steps.extend(list(engine, member, &state, self.fuel, self.workspace)?);
         }
-        let key = |step: &Found| (engine.size_of(step.member), step.instance.conclusions.clone());
-        steps.sort_by_key(key);
-        for alike in steps.chunk_by(|a, b| key(a) == key(b)) {
-            let mut ways = Vec::new();
-            for step in alike {
-                let lefts = self.lefts(step, &state, &entries)?.into_iter();
-                ways.extend(lefts.map(|left| Way { step: step.clone(), left }));
+        let order = |a: &Found, b: &Found| {
+            let [a, b] = [a, b].map(|step| (engine.size_of(step.member), &step.instance.conclusions));
+            a.cmp(&b)
+        };
+        steps.sort_by(order);
+        for alike in steps.chunk_by(|a, b| order(a, b).is_eq()) {
+            let conclusions = &alike[0].instance.conclusions;
+            let to_spend = to_spend - engine.size_of(alike[0].member);
+            if !self.may_end(&state, conclusions, to_spend) {
+                continue;
             }
+            let ways = self.ways(alike, &state, &entries)?;
             if ways.is_empty() {
                 continue;
             }
             self.path.push(ways);
-            let cost = engine.size_of(alike[0].member);
-            let found = self.after(&state, &alike[0].instance.conclusions, to_spend - cost)?;
+            let found = self.after(&state, conclusions, to_spend)?;
             self.path.pop();
             if found.is_some() {
                 return Ok(found);
@@ -136,6 +173,41 @@ impl<'a> Search<'a> {
         } else {
             !self.visited.contains(&position)
         }
+    }
+
+    /// The ways to draw the conclusions of these steps: one for each left candidate.
+    fn ways(
+        &mut self,
+        alike: &[Found],
+        state: &State,
+        entries: &[Label],
+    ) -> Result<Vec<Way<Found>>, Fault> {
+        let (engine, mut ways, mut entries) = (self.engine, Vec::new(), entries.to_vec());
+        let mut add = |this: &mut Self, step: &Found, entries: &mut Vec<Label>| {
+            for left in this.lefts(step, state, entries)? {
+                entries.retain(|&entry| Some(entry) != left);
+                ways.push(Way { step: step.clone(), left });
+            }
+            Ok::<(), Fault>(())
+        };
+        alike.iter().try_for_each(|step| add(self, step, &mut entries))?;
+        // So far each binding has one chain. Its others may depend on other candidates.
+        let mut members: Vec<usize> = alike.iter().map(|step| step.member).collect();
+        members.dedup();
+        for member in members {
+            if entries.is_empty() || engine.plan(member)?.calls().next().is_none() {
+                continue;
+            }
+            let mut chains = EveryChain { drawn: &alike[0].instance.conclusions, found: Vec::new() };
+            engine.run(member, state, self.fuel, self.workspace, &mut chains)?;
+            if chains.found.len() > MAX_MATCHES {
+                self.fuel.give_up(Limit::Memory);
+            }
+            for instance in chains.found {
+                add(self, &engine.found(member, instance, None, state), &mut entries)?;
+            }
+        }
+        Ok(ways)
     }
 
     /// The left candidates that a step can have. In a whip these are the `entries` that it depends
