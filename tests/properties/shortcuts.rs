@@ -82,7 +82,7 @@ fn threads_change_neither_a_path_nor_a_class() {
     // Without their shortcuts, whips are heavy enough to be shared out.
     for (theory, trials, setup, off) in [
         ("W", 0, &hard, &[Rewrite::RightsFirst, Rewrite::Solution, Rewrite::Saturate][..]),
-        ("singles, s-whip[..4]", 0, &hard, &[]),
+        ("singles, s-whip[..5]", 0, &hard, &[]),
         ("B[..3]", 1, &harder, &[]),
     ] {
         let selection = select(&mut checker, theory, 64);

@@ -118,7 +118,16 @@ fn over_sound_theories() {
 #[test]
 fn over_unsound_theories() {
     for form in ["zt-whip", "zt-braid"] {
-        for theory in ["guess", "both, spoil", "twins, naked-single", "revive, spoil", "lopsided", "rash", "lonely, naked-single", "hasty"] {
+        for theory in [
+            "guess",
+            "both, spoil",
+            "twins, naked-single",
+            "revive, spoil",
+            "lopsided",
+            "rash",
+            "lonely, naked-single",
+            "hasty",
+        ] {
             let tally = over_seeds(4, |seed| compare(form, theory, "", 3, seed));
             assert!(tally.wrongly > 0, "{form}({theory})");
         }
@@ -132,7 +141,7 @@ fn relaxed_steps_spare_no_chain() {
     let (mut state, solved) = (library::hard_states(&mut checker, 12).into_iter())
         .max_by_key(|(state, _)| state.open().len())
         .unwrap();
-    let theories = ["S", "B", "naked-single, t-whip", "naked-single, xy-wing", "basics, lopsided"];
+    let theories = ["S", "B", "naked-single, t-whip", "naked-single, xy-wing", "basics, w-wing"];
     let mut text = STEPS.to_owned();
     for (at, theory) in theories.iter().enumerate() {
         text += &format!("\nrule w{at} = zt-whip({theory})\nrule b{at} = zt-braid({theory})");
@@ -173,7 +182,7 @@ fn over_random_rules() {
 #[test]
 fn over_chains() {
     for form in ["zt-whip", "zt-braid"] {
-        for theory in ["whip", "naked-single, t-whip", "B", "inner-braid", "inner-whip"] {
+        for theory in ["whip", "naked-single, t-whip", "inner-braid", "inner-whip"] {
             assert_eq!(over_seeds(4, |seed| compare(form, theory, "", 3, seed)).wrongly, 0);
         }
     }

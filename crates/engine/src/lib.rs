@@ -9,7 +9,8 @@
 //! | [`plan`] | turns a formula into nested loops and operations on bitsets |
 //! | `exec` | runs those operations on a state |
 //! | `packed` | the packed state, in which a few additions count the candidates of all slots |
-//! | `singles` | singles on the packed state, with trials and a search for solutions over them |
+//! | `singles` | singles on the packed state, and a search for solutions over them |
+//! | `lanes` | makes all the trials over singles of one state at once |
 //! | [`chain`] | searches for chains: `general` for any, `kernels` for those that `walk` recognises |
 //! | `race` | shares a list of targets among threads, without changing the result |
 //! | `find` | the [`Engine`], which finds the instances of whole rules, and of zt-chains |
@@ -31,6 +32,7 @@ pub mod chain;
 pub mod colour;
 mod exec;
 mod find;
+mod lanes;
 mod packed;
 pub mod plan;
 mod race;
@@ -38,3 +40,4 @@ mod singles;
 pub mod solve;
 
 pub use find::*;
+pub fn knob(i: usize) -> i64 { static K: std::sync::OnceLock<Vec<i64>> = std::sync::OnceLock::new(); K.get_or_init(|| (0..10).map(|i| std::env::var(format!("K{i}")).map_or(0, |v| v.parse().unwrap())).collect())[i] }

@@ -3,7 +3,9 @@
 
 use super::plan::RulePlan;
 use super::{Engine, Workspace};
-use crate::singles::{Closure, Frame, PackedBoard};
+use crate::lanes::Closure;
+use crate::plan::Rewrite;
+use crate::singles::{Frame, PackedBoard};
 use std::sync::OnceLock;
 use sudolog_language::board::{BitSet, Contradiction, Slot, Sort, State};
 use sudolog_language::logic::Fuel;
@@ -60,8 +62,7 @@ impl Engine<'_> {
     }
 
     /// Makes trials of depth 1 until none succeeds. Their theory is the leading singles, or singles
-    /// `in_every_slot`. The error is a slot that this empties. `None` if the state is too large to
-    /// be packed.
+    /// `in_every_slot`. The error is a slot that this empties. `None` if the state is too large.
     pub fn close_trials(
         &self,
         in_every_slot: bool,
@@ -69,8 +70,36 @@ impl Engine<'_> {
         fuel: &Fuel,
         workspace: &mut Workspace,
     ) -> Option<Result<Closure, Slot>> {
-        let (slot_sets, set) = (&self.leading_singles().slot_sets, usize::from(in_every_slot));
-        workspace.packed_singles.close_trials(slot_sets, set, self.board(), state, fuel)
+        let slots = &self.leading_singles().slot_sets[usize::from(in_every_slot)];
+        workspace.lanes.close(self.board(), state, slots, fuel)
+    }
+
+    /// By label: how many candidates its trial over singles takes away, if that is fruitless.
+    pub fn trial_losses(&self, state: &State, fuel: &Fuel, workspace: &mut Workspace) -> Vec<u32> {
+        match self.close_trials(true, state, fuel, workspace) {
+            Some(_) => workspace.lanes.losses(self.board()),
+            None => vec![0; self.board().size(Sort::Label) as usize],
+        }
+    }
+
+    /// Some labels on which the member has no chain. If that is sound by its shape, its steps are
+    /// singles, so these are the labels whose trials take more rounds than it has steps.
+    pub fn hopeless_targets(
+        &self,
+        member: usize,
+        state: &State,
+        workspace: &mut Workspace,
+    ) -> BitSet {
+        let is_known = self.rewrites.has(Rewrite::Rounds) && self.is_within_trials(member);
+        let call = self.plan(member).ok().filter(|_| is_known).and_then(|plan| plan.calls().next());
+        let refuted = call.and_then(|call| {
+            let (rounds, slots) = (call.length.max(1) - 1, &self.leading_singles().slot_sets[1]);
+            workspace.lanes.refuted_within(rounds as usize, self.board(), state, slots)
+        });
+        match refuted {
+            Some(refuted) => state.open().without(refuted),
+            None => BitSet::empty(self.board().size(Sort::Label)),
+        }
     }
 
     /// Up to `most` solutions, each as the open labels that are true in it. `None` if a short
@@ -81,11 +110,6 @@ impl Engine<'_> {
         state: &State,
         workspace: &mut Workspace,
     ) -> Option<Vec<BitSet>> {
-        workspace.packed_singles.solutions(
-            most,
-            &self.leading_singles().slot_sets,
-            self.board(),
-            state,
-        )
+        workspace.packed_singles.solutions(most, self.board(), state)
     }
 }

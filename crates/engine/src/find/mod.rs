@@ -38,6 +38,7 @@ pub use zt::{Refutation, ZtTheory};
 
 use crate::chain::{ChainPlan, Search};
 use crate::exec::Memory;
+use crate::lanes::Lanes;
 use crate::plan::{Group, GroupPlan, PlanError, Rewrites};
 use crate::singles::{PackedBoard, PackedSingles};
 use plan::RulePlan;
@@ -90,6 +91,7 @@ pub struct Workspace {
     /// Made on first use, and taken out while in use.
     kept: Option<Box<definitions::Kept>>,
     packed_singles: PackedSingles,
+    lanes: Lanes,
     /// For the theories of zt-whips and zt-braids.
     inner: HashMap<RuleId, zt::Workspaces>,
     refutable: zt::Refutable,

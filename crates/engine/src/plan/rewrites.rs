@@ -54,6 +54,7 @@ rewrites! {
     Settled, ["settled"], "Skip trials of the labels that an earlier, fruitless trial made true";
     Resume, ["resume"], "Repeat a trial only if its last outcome has lost a candidate, and go on from there";
     PackedTrials, ["packed-trials"], "Make trials over singles on a packed state, and use them to screen trials over chains";
+    Rounds, ["rounds"], "Skip the targets of a chain whose trials take more rounds of singles than it has steps";
     Saturate, ["saturate"], "Skip targets for which even a relaxed chain has no end";
     RelaxedSteps, ["relaxed-steps"], "Leave the branches of a zt-chain in which even relaxed steps reach no end";
     Sweep, ["sweep"], "Rate under a confluent theory without starting again after each step";

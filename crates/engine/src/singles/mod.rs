@@ -1,41 +1,37 @@
-//! Singles on the packed state, and two searches that need no other rule: `trials` makes trials of
-//! depth 1, and `solutions` finds solutions by guessing. `board` has a packing of its own, for
-//! loading a puzzle and counting its solutions.
+//! Singles on the packed state. With them, `solutions` finds solutions by guessing. `board` has a
+//! packing of its own, for loading a puzzle and counting its solutions.
 //!
 //! A single makes the last candidate of a slot a value, and eliminates what is linked to it.
 //! Singles reach the same state in any order, so each round here takes all of them at once.
 //!
-//! A *frame* is the state that these searches work on. It is two packed sets, end to end: the
+//! A *frame* is the state that this search works on. It is two packed sets, end to end: the
 //! labels that are still candidates, and those of them that have become values.
 
 mod board;
 mod solutions;
-mod trials;
 
 pub use board::{Frame, PackedBoard};
 pub use solutions::solutions;
-pub use trials::Closure;
 
 use crate::packed::{
     Contents, Packing, RelationId, Words, add_to, drain_bits, less_one, occupied, remove,
 };
-use sudolog_language::board::{BitSet, Board, Relation, State};
+use sudolog_language::board::{Board, Relation, State};
 
 /// The only relation in the packing of a [`PackedSingles`].
 const LINKS: RelationId = 1;
 
-/// What one thread keeps between these searches. Every call must give the same `slot_sets`.
+/// What one thread keeps between searches.
 #[derive(Default)]
 pub struct PackedSingles {
     packing: Packing,
-    outcomes: trials::Outcomes,
 }
 
 impl PackedSingles {
     /// False if the state is too large to be packed.
-    fn update(&mut self, slot_sets: &[BitSet], board: &Board, state: &State) -> bool {
+    fn update(&mut self, board: &Board, state: &State) -> bool {
         let relations = std::slice::from_ref(board.rights(Relation::Linked));
-        self.packing.update(Contents { relations, slot_sets, has_groups: false }, board, state)
+        self.packing.update(Contents { relations, slot_sets: &[], has_groups: false }, board, state)
     }
 }
 

@@ -15,14 +15,8 @@ const MAX_WIDTH: usize = 64;
 
 impl PackedSingles {
     /// Like [`solutions`], for a state that is not yet packed.
-    pub fn solutions(
-        &mut self,
-        most: usize,
-        slot_sets: &[BitSet],
-        board: &Board,
-        state: &State,
-    ) -> Option<Vec<BitSet>> {
-        if !self.update(slot_sets, board, state) {
+    pub fn solutions(&mut self, most: usize, board: &Board, state: &State) -> Option<Vec<BitSet>> {
+        if !self.update(board, state) {
             return None;
         }
         solutions(&self.packing, LINKS, most)

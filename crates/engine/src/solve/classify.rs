@@ -2,7 +2,6 @@
 
 use super::{Options, Outcome, Solutions, Solver, Status, count_watched, net};
 use crate::find::{Engine, Fault, Setup, Workspace};
-use sudolog_language::board::State;
 
 /// Trials up to a depth, over the theory up to a level.
 #[derive(Clone, Copy)]
@@ -21,7 +20,16 @@ pub fn classify(
     options: &Options,
 ) -> Result<Outcome, Fault> {
     let (mut state, loaded) = engine.load(setup);
-    let mut status = match loaded.map(|()| solutions(engine, &state, workspace, options)) {
+    let mut truths = None;
+    let counted = loaded.map(|()| match engine.quick_solutions(2, &state, workspace).as_deref() {
+        Some([only]) => {
+            truths = Some(only.clone());
+            Solutions::One
+        }
+        Some([_, _]) => Solutions::Several,
+        _ => count_watched(engine, &state, options.watch.as_ref()),
+    });
+    let mut status = match counted {
         Err(contradiction) => Status::Contradiction(contradiction),
         Ok(Solutions::None(slot)) => Status::NoSolution(slot),
         Ok(solutions) => Status::Stuck(solutions),
@@ -33,7 +41,7 @@ pub fn classify(
         }
         let options = Options { trials: depth, max_level, ..options.clone() };
         let mut solver = Solver::new(engine, workspace, state, &options, &fuel, false);
-        solver.fruitless = fruitless;
+        (solver.fruitless, solver.truths) = (fruitless, truths);
         let outcome = solver.close(depth);
         status =
             solver.settle(outcome)?.unwrap_or(if fuel.is_out() { solver.limit() } else { status });
@@ -42,21 +50,8 @@ pub fn classify(
             let outcome = solver.into_outcome(status);
             return net::catch(engine, workspace, setup, &options, outcome);
         }
-        (state, fruitless) = (solver.state, solver.fruitless);
+        (state, fruitless, truths) = (solver.state, solver.fruitless, solver.truths);
     }
     let solver = Solver::new(engine, workspace, state, options, &fuel, false);
     Ok(Outcome { rating, ..solver.into_outcome(status) })
-}
-
-fn solutions(
-    engine: &Engine,
-    state: &State,
-    workspace: &mut Workspace,
-    options: &Options,
-) -> Solutions {
-    match engine.quick_solutions(2, state, workspace).map(|solutions| solutions.len()) {
-        Some(1) => Solutions::One,
-        Some(2) => Solutions::Several,
-        _ => count_watched(engine, state, options.watch.as_ref()),
-    }
 }

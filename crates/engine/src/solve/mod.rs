@@ -26,7 +26,7 @@ pub use solutions::{Solutions, another_solution, count_solutions, count_watched}
 
 use crate::find::{Engine, Fault, Found, Refutation, Setup, Workspace};
 use std::sync::Arc;
-use sudolog_language::board::{Contradiction, Label, Slot, State};
+use sudolog_language::board::{BitSet, Contradiction, Label, Slot, State};
 use sudolog_language::logic::{Conclusions, Fuel, Limit, Member, Watch};
 
 /// After this much work, the solver makes sure that the puzzle has one solution before going on.
@@ -104,6 +104,8 @@ struct Solver<'s> {
     exhausted: usize,
     /// How earlier trials ended, by the depth of the trials that they had inside them.
     fruitless: Vec<trials::FruitlessTrials>,
+    /// The labels of a solution that were open when it was found, for trials to skip.
+    truths: Option<BitSet>,
     keeps_path: bool,
     /// Whether the state is that of a trial.
     is_supposing: bool,
@@ -229,6 +231,7 @@ impl<'s> Solver<'s> {
             keeps_path,
             exhausted: 0,
             fruitless: Vec::new(),
+            truths: None,
             is_supposing: false,
             state,
             rating: 0,

@@ -43,9 +43,16 @@ impl Solver<'_> {
             && let Some(targets) =
                 engine.chain_targets(member, &self.state, fuel, self.workspace)?
         {
-            let (targets, state) = (targets.iter(), &self.state);
-            let found =
-                engine.first_with_chain(member, targets, false, state, fuel, self.workspace)?;
+            let state = &self.state;
+            let targets = targets.without(&engine.hopeless_targets(member, state, self.workspace));
+            let found = engine.first_with_chain(
+                member,
+                targets.iter(),
+                false,
+                state,
+                fuel,
+                self.workspace,
+            )?;
             self.check_fuel()?;
             return found.map_or(Ok(0), |target| self.eliminate(member, target).map(|()| 1));
         }

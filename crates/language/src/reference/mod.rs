@@ -48,7 +48,17 @@ pub struct Reference<'a, S = State> {
 impl<'a, S: Marks> Reference<'a, S> {
     pub fn new(program: &'a Program, board: &'a Board, state: &'a S, fuel: &'a Fuel) -> Self {
         let (theory, (finder, known, inquest)) = (&[], Default::default());
-        Reference { program, board, state, fuel, theory, finder, known, inquest, lists_chains: false }
+        Reference {
+            program,
+            board,
+            state,
+            fuel,
+            theory,
+            finder,
+            known,
+            inquest,
+            lists_chains: false,
+        }
     }
 
     pub fn in_theory(self, theory: &'a [Member]) -> Self {

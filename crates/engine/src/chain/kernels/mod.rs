@@ -183,13 +183,13 @@ impl Kernels {
         if length < self.bounds[label].shortest {
             return true;
         }
-        if length > 1
+        if length > 1.max(crate::knob(8))
             && let Some(links) = walk.links
             && self.solution.contains(&self.packing, links, state, label as u32)
         {
             return true;
         }
-        if !self.bounds[label].saturated && length >= SATURATE_FROM {
+        if !self.bounds[label].saturated && length >= SATURATE_FROM.max(crate::knob(7)) {
             self.saturate(walk, label);
         }
         length < self.bounds[label].shortest

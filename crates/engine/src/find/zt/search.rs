@@ -131,7 +131,8 @@ impl<'a> Search<'a> {
             steps.extend(list(engine, member, &state, self.fuel, self.workspace)?);
         }
         let order = |a: &Found, b: &Found| {
-            let [a, b] = [a, b].map(|step| (engine.size_of(step.member), &step.instance.conclusions));
+            let [a, b] =
+                [a, b].map(|step| (engine.size_of(step.member), &step.instance.conclusions));
             a.cmp(&b)
         };
         steps.sort_by(order);
@@ -198,7 +199,8 @@ impl<'a> Search<'a> {
             if entries.is_empty() || engine.plan(member)?.calls().next().is_none() {
                 continue;
             }
-            let mut chains = EveryChain { drawn: &alike[0].instance.conclusions, found: Vec::new() };
+            let mut chains =
+                EveryChain { drawn: &alike[0].instance.conclusions, found: Vec::new() };
             engine.run(member, state, self.fuel, self.workspace, &mut chains)?;
             if chains.found.len() > MAX_MATCHES {
                 self.fuel.give_up(Limit::Memory);

@@ -102,7 +102,7 @@ impl TrialAgenda {
     /// The open labels, the most promising first. Those of the smallest slots come first, since to
     /// eliminate one may give a value. Among them, first come those whose last trial left the
     /// fewest candidates.
-    pub fn by_promise(&self, board: &Board, state: &State) -> Vec<Label> {
+    pub fn by_promise(&self, board: &Board, state: &State, losses: &[u32]) -> Vec<Label> {
         let mut targets: Vec<Label> = state.open().iter().collect();
         targets.sort_by_cached_key(|&target| {
             let sizes = board
@@ -110,7 +110,10 @@ impl TrialAgenda {
                 .iter()
                 .map(|&slot| state.mask(Mark::Candidate, slot).count_ones());
             let last = self.last(target).filter(|last| !last.is_screened);
-            (sizes.min(), last.map_or(u32::MAX, |last| last.candidates.len()))
+            let size = i64::from(sizes.min().unwrap_or(0));
+            if crate::knob(0) == 0 { return (size, i64::from(last.map_or(u32::MAX, |last| last.candidates.len()))); }
+            let lost = last.filter(|_| crate::knob(2) == 0).map_or(losses[target as usize], |last| self.candidates.len().saturating_sub(last.candidates.len()));
+            (size * if self.strength.depth == 1 { crate::knob(1) } else { crate::knob(3) } - i64::from(lost), 0)
         });
         targets
     }

@@ -14,11 +14,11 @@
 //!   goes on from that outcome.
 //! - **A solution's labels** are never refuted by rules that are sound by their shape.
 //! - **The screen.** Chains that are sound by their shape eliminate only what a trial over singles
-//!   refutes. So within a trial, such trials on the packed state are made first, in place of the
+//!   refutes. So within a trial, such trials are made first, in place of the
 //!   chains. If they reach no contradiction, the chains will not either.
 //! - **Order.** When no path is wanted, the labels of the smallest slots are tried first.
 //!
-//! Trials of depth 1 over singles alone run wholly on the packed state, in `singles::trials`.
+//! Trials of depth 1 over singles alone are all made at once, in [`lanes`](crate::lanes).
 //!
 //! # Example
 //!
@@ -134,15 +134,9 @@ impl Solver<'_> {
         let resumes = allows(Rewrite::Resume) && labels <= MAX_RESUMED_LABELS;
         let is_unordered = allows(Rewrite::Sweep) && !self.keeps_path;
         let settles_values = allows(Rewrite::Settled);
-        let mut truths = BitSet::empty(labels);
-        if allows(Rewrite::Solution)
-            && !self.is_supposing
-            && is_sound()
-            && let Some(mut solutions) = engine.quick_solutions(1, &self.state, self.workspace)
-            && let Some(solution) = solutions.pop()
-        {
-            truths = solution;
-        }
+        let skips_truths = allows(Rewrite::Solution) && !self.is_supposing && is_sound();
+        let truths = if skips_truths { self.truths() } else { None };
+        let truths = truths.unwrap_or_else(|| BitSet::empty(labels));
         let mut agenda = TrialAgenda {
             strength: Strength { members: self.members, depth: shallower },
             candidates: BitSet::default(),
@@ -157,7 +151,8 @@ impl Solver<'_> {
             agenda.settled = truths.clone();
             if targets.is_empty() {
                 targets = if is_unordered {
-                    agenda.by_promise(engine.board(), &self.state)
+                    let losses = if crate::knob(0) == 0 { Vec::new() } else { engine.trial_losses(&self.state, self.fuel, self.workspace) };
+                    agenda.by_promise(engine.board(), &self.state, &losses)
                 } else {
                     self.state.open().iter().collect()
                 };
@@ -195,7 +190,16 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// Makes all trials of depth 1 on the packed state. False if that cannot be done, as when the
+    /// The labels of a solution, if one is soon found. It is kept while they are all candidates.
+    fn truths(&mut self) -> Option<BitSet> {
+        let candidates = self.state.marked(Mark::Candidate);
+        if !self.truths.as_ref().is_some_and(|truths| truths.is_subset(candidates)) {
+            self.truths = self.engine.quick_solutions(1, &self.state, self.workspace)?.pop();
+        }
+        self.truths.clone()
+    }
+
+    /// Makes all trials of depth 1 at once. False if that cannot be done, as when the
     /// theory has more than singles.
     fn close_packed(&mut self) -> Result<bool, Halt> {
         let engine = self.engine;

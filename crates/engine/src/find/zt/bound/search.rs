@@ -73,7 +73,8 @@ impl Stacks {
         fill_row(&mut row, &table.packing, state, drawn);
         let node = Node { depth: 0, to_spend, singles: 0, others: Some(0) };
         self.effect::<0>(table, 0, &row) == Effect::Empties
-            || to_spend > 0 && by_width!(table.packing, can_end_after(self, table, &row, node, fuel))
+            || to_spend > 0
+                && by_width!(table.packing, can_end_after(self, table, &row, node, fuel))
     }
 
     /// Fills frame 0, and queues the singles and patterns that the state has already.
@@ -85,12 +86,18 @@ impl Stacks {
         self.costs.clear();
         self.costs.resize(table.row_of(table.patterns.len()) as usize, NOT_QUEUED);
         let is_news = |this: &Self, row: u32| {
-            table.row::<0>(row as usize).iter().zip(&*this.frames).any(|(row, live)| row & live != 0)
+            table
+                .row::<0>(row as usize)
+                .iter()
+                .zip(&*this.frames)
+                .any(|(row, live)| row & live != 0)
         };
         for w in 0..width {
             let (survivors, bit_fields) = (self.frames[w], packing.bit_fields[w]);
             let lone = occupied(survivors, bit_fields) & !crowded(survivors, bit_fields);
-            for row in ones(table.single_slots[w] & lone).map(|bit| packing.survivor(w, survivors, bit)) {
+            for row in
+                ones(table.single_slots[w] & lone).map(|bit| packing.survivor(w, survivors, bit))
+            {
                 if is_news(self, row) {
                     offer(&mut self.singles, &mut self.costs, row, 1);
                 }
@@ -235,7 +242,13 @@ impl Stacks {
 
     /// Whether this step ends a chain, or can be followed by some that do.
     #[inline(always)]
-    fn can_end_by<const W: usize>(&mut self, table: &Table, step: Queued, node: Node, fuel: &Fuel) -> bool {
+    fn can_end_by<const W: usize>(
+        &mut self,
+        table: &Table,
+        step: Queued,
+        node: Node,
+        fuel: &Fuel,
+    ) -> bool {
         let Some(to_spend) = node.to_spend.checked_sub(step.cost.into()) else { return false };
         let row = table.row::<W>(step.row as usize);
         match self.effect::<W>(table, node.depth, row) {

@@ -42,8 +42,11 @@ impl Table {
     pub fn reset(&mut self, board: &Board, base: &State) -> bool {
         let relations = std::slice::from_ref(board.rights(Relation::Linked));
         self.packing = Packing::default();
-        if !self.packing.update(Contents { relations, slot_sets: &[], has_groups: false }, board, base)
-            || self.packing.width > usize::from(u16::MAX)
+        if !self.packing.update(
+            Contents { relations, slot_sets: &[], has_groups: false },
+            board,
+            base,
+        ) || self.packing.width > usize::from(u16::MAX)
         {
             return false;
         }
@@ -92,8 +95,12 @@ impl Table {
         row.fill(0);
         indices.clone().for_each(|index| add_to(row, packing.own::<0>(index)));
         let word = (0..width).max_by_key(|&w| row[w].count_ones()).unwrap_or(0);
-        let watcher =
-            Watcher { sample: row[word], word: word as u16, cost: cost as u16, pattern: pattern as u32 };
+        let watcher = Watcher {
+            sample: row[word],
+            word: word as u16,
+            cost: cost as u16,
+            pattern: pattern as u32,
+        };
         fill_row(row, packing, base, drawn);
         for index in indices {
             self.watchers[index].push(watcher);
