@@ -40,4 +40,3 @@ mod singles;
 pub mod solve;
 
 pub use find::*;
-pub fn knob(i: usize) -> i64 { static K: std::sync::OnceLock<Vec<i64>> = std::sync::OnceLock::new(); K.get_or_init(|| (0..10).map(|i| std::env::var(format!("K{i}")).map_or(0, |v| v.parse().unwrap())).collect())[i] }

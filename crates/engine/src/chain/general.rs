@@ -9,6 +9,9 @@
 //! a *fold*: a set of x to which each step adds once (see `plan/folds.rs`). Any other use of
 //! `earlier` reads the trail itself.
 //!
+//! The folds and the [window](super::window) are then all that later clauses can read. So once a
+//! partial chain has led nowhere, any other that leaves the same is a *dead end* too.
+//!
 //! # Example
 //!
 //! Take a chain whose steps cost 1 or 2 and whose end costs 1, and a request for length 4. With 4
@@ -19,10 +22,13 @@
 use super::plan::{ChainPlan, ClausePlan};
 use super::{Explored, Request, Wanted};
 use crate::exec::Machine;
+use rustc_hash::FxHashSet;
 use sudolog_language::logic::Limit;
 
 /// Steps waiting to be tried may take this many words.
 const MAX_PENDING_WORDS: usize = 1 << 24;
+/// The dead ends are forgotten when they take more words than this.
+const MAX_DEAD_END_WORDS: usize = 1 << 19;
 
 #[derive(Default)]
 pub struct Stacks {
@@ -31,6 +37,11 @@ pub struct Stacks {
     pending: Vec<u64>,
     /// The folds as they were before each step of the trail.
     saved_folds: Vec<u64>,
+    /// Each is a length, a window and the folds.
+    dead_ends: FxHashSet<Box<[u64]>>,
+    /// The same of each partial chain that is being followed, end to end.
+    keys: Vec<u64>,
+    chains: u64,
     deepest: i64,
 }
 
@@ -44,6 +55,8 @@ impl Stacks {
     ) -> Explored {
         self.pending.clear();
         self.saved_folds.clear();
+        self.dead_ends.clear();
+        self.keys.clear();
         self.deepest = 0;
         plan.begin(machine, request.arguments);
         plan.folds.iter().for_each(|(register, _)| machine.memory.sets[register.0].fill(0));
@@ -63,6 +76,7 @@ impl Stacks {
         self.deepest = self.deepest.max(length);
         let remaining = request.length - length;
         if remaining == 0 {
+            self.chains += 1;
             return wanted.after(machine.memory.trail(plan.trail));
         }
         let steps = machine.memory.trail(plan.trail).len();
@@ -87,7 +101,7 @@ impl Stacks {
                 let step = machine.memory.trails[plan.trail.0].push(clause.head.clause);
                 step.copy_from_slice(&self.pending[at..at + plan.stride]);
                 self.extend_folds(plan, machine);
-                let go_on = self.extend(plan, machine, request, length + cost, wanted);
+                let go_on = self.unless_dead_end(plan, machine, request, length + cost, wanted);
                 self.restore_folds(plan, machine);
                 if !go_on {
                     return false;
@@ -97,6 +111,36 @@ impl Stacks {
             self.pending.truncate(first);
         }
         true
+    }
+
+    /// Like [`Stacks::extend`], after a step.
+    fn unless_dead_end(
+        &mut self,
+        plan: &ChainPlan,
+        machine: &mut Machine,
+        request: Request,
+        length: i64,
+        wanted: &mut Wanted,
+    ) -> bool {
+        let Some(window) = plan.window.as_ref().filter(|_| length < request.length) else {
+            return self.extend(plan, machine, request, length, wanted);
+        };
+        let (at, chains) = (self.keys.len(), self.chains);
+        self.keys.push(length as u64);
+        window.read(machine.memory.trail(plan.trail), &mut self.keys);
+        for (register, _) in &plan.folds {
+            self.keys.extend_from_slice(&machine.memory.sets[register.0]);
+        }
+        let is_known = self.dead_ends.contains(&self.keys[at..]);
+        let go_on = is_known || self.extend(plan, machine, request, length, wanted);
+        if !is_known && go_on && self.chains == chains {
+            if self.dead_ends.len() * (self.keys.len() - at) > MAX_DEAD_END_WORDS {
+                self.dead_ends.clear();
+            }
+            self.dead_ends.insert(self.keys[at..].into());
+        }
+        self.keys.truncate(at);
+        go_on
     }
 
     /// Adds the steps that a clause allows to those pending. False if the fuel or the room ran out.

@@ -1,31 +1,42 @@
 //! Searches for chains.
 //!
 //! A [`ChainPlan`] is made once for each type of chain, and a [`Search`] answers requests with it:
-//! find one chain, or all, with these arguments and this length. There are two ways to search.
+//! find one chain, or all, with these arguments and this length. There are three ways to search,
+//! chosen by what the clauses say and never by their names.
 //!
+//! - `kernels` are the fastest, but run only *walks*: chains that go from slot to slot, as whips
+//!   and braids do. `walk` recognises those.
+//! - `graph` runs chains that remember only their last few steps, in polynomial time.
 //! - `general` runs any chain. It treats each clause as a flat pattern, and goes depth first.
-//! - `kernels` are tens of times as fast, but run only *walks*: chains that go from slot to slot,
-//!   as whips and braids do. `walk` recognises those by their shape, never by their names.
 //!
-//! A walk also falls back on the general search if its target is not open, or the state is too
-//! large to be packed. Either way, the chain that is found is left in a [`Trail`].
+//! They also serve each other. The graph tells which targets have no long walk, and the kernels
+//! tell the general search which have not even a braid. The general search takes over if a state is
+//! too large for the others. Whichever finds a chain leaves it in a [`Trail`].
 
+mod explain;
 mod general;
+mod graph;
 mod kernels;
 mod matching;
 mod plan;
 mod walk;
+mod window;
 
 pub use matching::distinct_representatives;
 pub use plan::ChainPlan;
 
 use crate::exec::{Machine, Memory, Trail, World};
+use kernels::Screened;
 use std::collections::HashMap;
+use walk::Walk;
 use sudolog_language::board::Board;
 use sudolog_language::logic::MAX_LEVEL;
 
 /// A call for a longer chain ends in a limit.
 pub(crate) const MAX_LENGTH: i64 = 2 * MAX_LEVEL;
+
+/// Up to this length, the kernels search a walk in less time than it takes to build its graph.
+const KERNELS_UP_TO: i64 = 6;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -58,6 +69,7 @@ pub type Visit<'v> = &'v mut dyn FnMut(&Trail) -> bool;
 pub struct Search {
     memory: Memory,
     general: general::Stacks,
+    graph: graph::Graph,
     kernels: kernels::Kernels,
     /// By arguments, for the state of `revision`: a length that no chain exceeds.
     longest: HashMap<Vec<u64>, i64>,
@@ -69,8 +81,8 @@ pub struct Search {
 impl Search {
     pub fn new(plan: &ChainPlan, board: &Board) -> Search {
         let memory = Memory::new(&plan.frame, board);
-        let (general, kernels, longest) = Default::default();
-        Search { memory, general, kernels, longest, revision: 0, overflowed: false }
+        let (general, graph, kernels, longest) = Default::default();
+        Search { memory, general, graph, kernels, longest, revision: 0, overflowed: false }
     }
 
     #[inline]
@@ -105,16 +117,46 @@ impl Search {
             self.overflowed = true;
             return true;
         }
-        let explored = if let Ok(walk) = &plan.walk
-            && world.state.is_open(request.arguments[0] as u32)
-            && self.kernels.prepare(walk, world)
-        {
-            self.kernels.search(plan, walk, world, &mut self.memory, request, &mut wanted)
-        } else {
-            self.run_general(plan, world, request, &mut wanted)
-        };
+        let explored = self.explore(plan, world, request, &mut wanted);
         self.overflowed |= explored.deepest >= MAX_LEVEL - 1;
         explored.go_on
+    }
+
+    #[inline]
+    fn explore(&mut self, plan: &ChainPlan, world: World, request: Request, wanted: &mut Wanted) -> Explored {
+        let wants_all = matches!(wanted, Wanted::All(_));
+        let walk = plan.walk.as_ref().ok().filter(|walk| {
+            !(wants_all && walk.has_hidden_fields) && self.prepare(walk, world, request)
+        });
+        if let Some(graph) = plan.graph.as_ref().filter(|_| !request.partial)
+            && (walk.is_none() || request.length > KERNELS_UP_TO)
+        {
+            // The kernels are the better at finding a chain, unless they must test it as written.
+            let is_for_kernels = walk.is_some_and(|walk| walk.residues().next().is_none());
+            let machine = &mut Machine::new(world, &mut self.memory);
+            let wanted = (!is_for_kernels).then_some(&mut *wanted);
+            if let Some(explored) = self.graph.search(plan, graph, machine, request, wanted) {
+                return explored;
+            }
+        }
+        if let Some(walk) = walk {
+            return self.kernels.search(plan, walk, world, &mut self.memory, request, wanted);
+        }
+        if let Some(widest) = plan.widest_walk.as_ref().filter(|_| !request.partial)
+            && self.prepare(widest, world, request)
+            && let Screened::Settled(explored) = self.kernels.screen(widest, world, request)
+        {
+            return explored;
+        }
+        self.run_general(plan, world, request, wanted)
+    }
+
+    /// Makes the kernels ready for a request; false if they cannot serve it.
+    #[inline]
+    fn prepare(&mut self, walk: &Walk, world: World, request: Request) -> bool {
+        walk.target_of(request.arguments).is_some_and(|target| world.state.is_open(target as u32))
+            && (!walk.needs_no_singles || world.state.lone_slots().is_empty())
+            && self.kernels.prepare(walk, world)
     }
 
     fn run_general(

@@ -5,11 +5,13 @@
 //! the chain is a walk, the kernels' description of it is made as well.
 
 use super::MAX_LENGTH;
-use super::walk::{Misfit, Walk};
+use super::graph::GraphPlan;
+use super::walk::{HIDDEN_WORDS, Misfit, Walk};
+use super::window::{Recall, Window, recall};
 use crate::exec::Machine;
 use crate::plan::*;
 use sudolog_language::board::Board;
-use sudolog_language::logic::{Chain, ChainId, Program, for_each_index_tuple};
+use sudolog_language::logic::{ChainId, Program, for_each_index_tuple};
 use sudolog_language::syntax::Span;
 
 pub struct ChainPlan {
@@ -26,6 +28,11 @@ pub struct ChainPlan {
     /// Whether to remember how far the partial chains of a target reach.
     pub(super) bounds_lengths: bool,
     pub(super) walk: Result<Walk, Misfit>,
+    /// For a chain that is no walk: one that has a chain wherever this has.
+    pub(super) widest_walk: Option<Walk>,
+    pub(super) graph: Option<GraphPlan>,
+    /// Set if that and the folds are all that the general search reads of a partial chain.
+    pub(super) window: Option<Window>,
     parameters: Vec<Var>,
     start: Vec<(Field, ArgumentPlan)>,
 }
@@ -43,11 +50,26 @@ pub(super) struct ClauseHead {
     pub fields: Vec<(Var, Field)>,
 }
 
+#[derive(Clone)]
 pub(super) struct LoweredClause {
     pub head: ClauseHead,
     pub conjuncts: Vec<Prop>,
     /// By conjunct: where it comes from.
     pub spans: Vec<Span>,
+    /// The fields that have been replaced by terms.
+    pub derived: Vec<(Field, Term)>,
+}
+
+impl LoweredClause {
+    pub fn take_conjuncts(&mut self) -> Vec<(Prop, Span)> {
+        self.spans.resize(self.conjuncts.len(), Span::default());
+        self.conjuncts.drain(..).zip(self.spans.drain(..)).collect()
+    }
+
+    pub fn add_conjuncts(&mut self, conjuncts: Vec<Prop>, span: Span) {
+        self.conjuncts.extend(conjuncts);
+        self.spans.resize(self.conjuncts.len(), span);
+    }
 }
 
 impl ChainPlan {
@@ -80,17 +102,25 @@ impl ChainPlan {
 
         let mut compiler = Compiler::new(lowering.build, rewrites);
         compiler.bound = [&parameters[..], &[trail]].concat();
-        let walk = Walk::recognise(&mut compiler, &parameters, &start, trail, [&first, &later]);
+        let both = [&first[..], &later];
+        let walk = Walk::recognise(&mut compiler, &parameters, &start, trail, table.stride, both);
+        let has_hidden_fields = walk.as_ref().is_ok_and(|walk| walk.has_hidden_fields);
+        let widest_walk = if walk.is_err() { Walk::widest(&compiler, &parameters, trail, both) } else { None };
+        let graph = GraphPlan::new(&mut compiler, &parameters, trail, both);
         let costs = first.iter().chain(&later).map(|clause| clause.head.cost);
         let greatest_cost = costs.max().unwrap_or(1);
-        let mut folds = Vec::new();
+        let (mut folds, mut window) = (Vec::new(), rewrites.has(Rewrite::DeadEnds).then(Window::default));
         let mut plan_all = |clauses: Vec<LoweredClause>| -> Result<Vec<_>, _> {
             clauses
                 .into_iter()
-                .map(|clause| plan_clause(&mut compiler, clause, &mut folds))
+                .map(|clause| plan_clause(&mut compiler, clause, trail, &mut folds, &mut window))
                 .collect()
         };
         let clauses = [plan_all(first)?, plan_all(later)?];
+        if let Some(window) = &mut window {
+            let gains = folds.iter().flat_map(|fold| &fold.conjuncts);
+            gains.for_each(|conjunct| window.include(conjunct, trail, 1, board));
+        }
         let folds = folds
             .into_iter()
             .map(|fold| (fold.set, compiler.set(fold.member, &fold.conjuncts)))
@@ -102,45 +132,23 @@ impl ChainPlan {
             trail,
             clauses,
             folds,
-            stride: table.stride,
+            stride: table.stride + if has_hidden_fields { HIDDEN_WORDS } else { 0 },
             greatest_cost,
             bounds_lengths: rewrites.has(Rewrite::Lengths),
             walk,
+            widest_walk,
+            graph,
+            window,
             parameters,
             start,
         })
     }
 
-    /// Whether each of its chains is also found by a trial over singles.
-    pub fn is_within_trials(&self) -> bool {
-        self.walk.as_ref().is_ok_and(Walk::is_within_trials)
-    }
-
-    /// How a call is searched, and hints on what slows it.
-    pub fn explain(&self, chain: &Chain, call: &ChainStage) -> Explanation {
-        match &self.walk {
-            Ok(walk) => {
-                let hint = "part of this is not a fixed demand on one field, so it is tested step \
-                            by step, and orders of the same steps are searched apart";
-                let hints = walk.residues().map(|span| (span, hint.to_owned())).collect();
-                let methods = walk.methods(call.partial, call.named);
-                Explanation { lines: methods.into_iter().map(str::to_owned).collect(), hints }
-            }
-            Err(Misfit { flaw, clause, unread }) => {
-                let fields = clause.map(|clause| &chain.clauses[usize::from(clause)]);
-                let field = fields.and_then(|clause| {
-                    Some(clause.variables[clause.pattern.binders.first()?.variable.0].span)
-                });
-                let hint = format!(
-                    "`{}` is no walk from slot to slot, which would be tens of times as fast: {}",
-                    chain.name.text,
-                    flaw.explanation()
-                );
-                let span = unread.last().copied().or(field).unwrap_or(chain.name.span);
-                let method = "the general search: each sequence of steps, by nested loops";
-                Explanation { lines: vec![method.to_owned()], hints: vec![(span, hint)] }
-            }
-        }
+    /// Whether each chain of a call is also found by a trial of this label over singles.
+    pub fn is_within_trials(&self, call: &ChainStage, target: &Term) -> bool {
+        let walk = self.walk.as_ref().ok().or(self.widest_walk.as_ref());
+        let is_on_target = |walk: &Walk| walk.target_of(&call.terms()) == Some(Some(target));
+        !call.partial && walk.is_some_and(|walk| walk.is_within_trials() && is_on_target(walk))
     }
 
     /// Loads the arguments, and starts the trail.
@@ -148,13 +156,14 @@ impl ChainPlan {
         self.parameters
             .iter()
             .fold(arguments, |rest, &parameter| machine.memory.copy_in(parameter, rest));
-        let mut start = vec![0; self.stride];
+        machine.memory.trails[self.trail.0].restart(arguments, self.stride);
+        let mut words = Vec::new();
         for (field, value) in &self.start {
-            let mut words = Vec::new();
+            words.clear();
             machine.argument_words(value, &mut words);
+            let start = machine.memory.trails[self.trail.0].last_mut();
             start[field.offset..][..words.len()].copy_from_slice(&words);
         }
-        machine.memory.trails[self.trail.0].restart(arguments, self.stride).copy_from_slice(&start);
     }
 }
 
@@ -196,6 +205,7 @@ fn lower_clauses(
                     head: ClauseHead { clause: index as u8, is_end: clause.is_end, cost, fields },
                     conjuncts,
                     spans,
+                    derived: Vec::new(),
                 });
             }
         }
@@ -206,13 +216,17 @@ fn lower_clauses(
 fn plan_clause(
     compiler: &mut Compiler,
     clause: LoweredClause,
+    trail: Var,
     folds: &mut Vec<Fold>,
+    window: &mut Option<Window>,
 ) -> Result<ClausePlan, PlanError> {
     let fixed = compiler.bound.clone();
     let mut condition = Prop::And(clause.conjuncts);
     if compiler.rewrites.has(Rewrite::Folds) {
         condition = extract_folds(&mut compiler.build, condition, &fixed, folds)?;
     }
+    window.take_if(|_| recall(&condition, trail) == Recall::Any);
+    window.iter_mut().for_each(|window| window.include(&condition, trail, 0, compiler.build.board));
     let vars: Vec<Var> = clause.head.fields.iter().map(|(var, _)| *var).collect();
     let loops = compiler.loops(&vars, &condition.into_conjuncts());
     compiler.bound = fixed;

@@ -185,6 +185,11 @@ impl<'a> Machine<'a> {
         with_bits!(set.size, B => self.set::<B>(&set.op, set.size).words().to_vec())
     }
 
+    /// Appends the words of a set.
+    pub fn append_set(&mut self, set: &Set, words: &mut Vec<u64>) {
+        with_bits!(set.size, B => words.extend_from_slice(self.set::<B>(&set.op, set.size).words()))
+    }
+
     /// Adds the members of a set to those in a register.
     pub fn extend_set(&mut self, var: Var, set: &Set) {
         with_bits!(set.size, B => {
@@ -197,7 +202,7 @@ impl<'a> Machine<'a> {
     pub fn argument_words(&mut self, argument: &ArgumentPlan, words: &mut Vec<u64>) {
         match argument {
             ArgumentPlan::Element(term) => words.push(self.term(term).into()),
-            ArgumentPlan::Set(set) => words.extend(self.set_words(set)),
+            ArgumentPlan::Set(set) => self.append_set(set, words),
         }
     }
 }

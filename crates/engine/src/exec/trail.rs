@@ -14,14 +14,14 @@ pub struct Trail {
 }
 
 impl Trail {
-    /// Empties it, and returns the words of the start for filling.
-    pub fn restart(&mut self, arguments: &[u64], stride: usize) -> &mut [u64] {
+    /// Leaves only the start, with its words still to be filled.
+    pub fn restart(&mut self, arguments: &[u64], stride: usize) {
         self.arguments.clear();
         self.arguments.extend_from_slice(arguments);
         self.stride = stride;
         self.words.clear();
         self.clauses.clear();
-        self.push(START)
+        self.push(START);
     }
 
     /// Adds a step, and returns its words for filling.
@@ -61,6 +61,12 @@ impl Trail {
     #[inline]
     pub fn words(&self, position: usize) -> &[u64] {
         &self.words[position * self.stride..][..self.stride]
+    }
+
+    /// The words of the last step.
+    pub fn last_mut(&mut self) -> &mut [u64] {
+        let start = self.words.len() - self.stride;
+        &mut self.words[start..]
     }
 
     pub fn history(&self, chain: &Chain, board: &Board) -> History {

@@ -164,20 +164,17 @@ impl RulePlan {
             condition,
             lists_shorter: Default::default(),
         };
+        if std::env::var("DUMP").is_ok() { eprintln!("PLAN {:?}\nTARGETS {:?}", plan.pattern, plan.targets.iter().map(|t| &t.pattern).collect::<Vec<_>>()); }
         plan.targeted = rewrites.has(Rewrite::Targets) && is_plain && plan.is_targeted();
         Ok(plan)
     }
 
     fn is_targeted(&self) -> bool {
         let [(Loops { domains, .. }, call)] = &self.pattern.calls[..] else { return false };
-        let ([Domain::Elements(z, _)], [ArgumentPlan::Element(argument)]) =
-            (&domains[..], &call.arguments[..])
-        else {
-            return false;
-        };
+        let [Domain::Elements(z, _)] = &domains[..] else { return false };
         !call.named
             && call.shortest == call.length
-            && *argument == Term::Var(*z)
+            && call.terms().iter().all(Option::is_some)
             && self.targets[0].actions == [(false, Term::Var(*z))]
     }
 

@@ -4,7 +4,8 @@ use super::plan::RulePlan;
 use super::{Engine, Fault, Workspace, chain_index};
 use crate::chain::{Request, Search};
 use crate::exec::{Machine, World};
-use crate::plan::{Domain, Loops};
+use crate::plan::{ArgumentPlan, Domain, Loops};
+use smallvec::SmallVec;
 use crate::race::{Agenda, Workers, race};
 use sudolog_language::board::{BitSet, Label, State};
 use sudolog_language::logic::Fuel;
@@ -83,7 +84,12 @@ impl Engine<'_> {
         let (plan, mut own) = self.take_search(call.chain, board, &mut workspace.searches);
         let has_chain = |search: &mut Search, target: Label, world: World| {
             let (length, partial) = (call.length, call.partial);
-            let request = Request { arguments: &[target.into()], length, partial, or_shorter };
+            let value = |argument: &ArgumentPlan| match argument {
+                ArgumentPlan::Element(term) => term.evaluate(board, &|_| target).into(),
+                ArgumentPlan::Set(_) => unreachable!("such a rule passes no set"),
+            };
+            let arguments: SmallVec<[u64; 4]> = call.arguments.iter().map(value).collect();
+            let request = Request { arguments: &arguments, length, partial, or_shorter };
             search.find(plan, world, request).is_some()
         };
         let (pool, mut first) = (chain_index(call.chain, board.mirror), First(None));
@@ -119,8 +125,8 @@ impl Engine<'_> {
         let mirror = self.program[self.member(member).rule].mirror;
         self.plan(member).is_ok_and(|plan| {
             let is_within = |call: &crate::plan::ChainStage| {
-                !call.partial
-                    && self.chain_plan(call.chain, mirror).is_ok_and(|plan| plan.is_within_trials())
+                let (chain, target) = (self.chain_plan(call.chain, mirror), &plan.targets[0].actions[0].1);
+                chain.is_ok_and(|chain| chain.is_within_trials(call, target))
             };
             plan.single.is_some() || plan.targeted && plan.calls().all(is_within)
         })

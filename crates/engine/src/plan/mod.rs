@@ -70,6 +70,7 @@ mod slot_masks;
 mod subsets;
 
 pub use compile::Compiler;
+pub use cover::of_one;
 pub use estimate::probability;
 pub use fields::{Field, FieldTable, START};
 pub use folds::{Fold, extract_folds};
@@ -81,7 +82,7 @@ pub use ops::*;
 pub use pattern::{ArgumentPlan, ChainStage, LoweredArgument, LoweredPattern, PatternPlan};
 pub use prop::*;
 pub use rewrites::{Rewrite, Rewrites};
-pub use simplify::{Builder, equated};
+pub use simplify::{Builder, Substitution, equated};
 
 use sudolog_language::syntax::Span;
 

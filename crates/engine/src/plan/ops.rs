@@ -200,6 +200,10 @@ impl Test {
 }
 
 impl SetOp {
+    pub fn sole_member(&self) -> Option<&Term> {
+        if let SetOp::Single(term) = self { Some(term) } else { None }
+    }
+
     pub fn all(mut sets: Vec<SetOp>) -> SetOp {
         // A complement is cheaper to subtract than to build.
         sets.sort_by_key(|set| match set {

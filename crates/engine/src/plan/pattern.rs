@@ -46,6 +46,17 @@ pub struct ChainStage {
     pub arguments: Vec<ArgumentPlan>,
 }
 
+impl ChainStage {
+    /// Its arguments, with `None` for a set.
+    pub fn terms(&self) -> Vec<Option<&Term>> {
+        let terms = self.arguments.iter().map(|argument| match argument {
+            ArgumentPlan::Element(term) => Some(term),
+            ArgumentPlan::Set(_) => None,
+        });
+        terms.collect()
+    }
+}
+
 /// Each chain call follows some loops; the `last` loops come after them all.
 #[derive(Debug)]
 pub struct PatternPlan {

@@ -46,6 +46,9 @@ rewrites! {
     PackedBoard, ["packed-board"], "Load a puzzle, take its first singles and count its solutions on a packing of the whole board";
     Targets, ["targets"], "Try a chain on its targets in order, and only once its conclusion is wanted";
     Lengths, ["lengths"], "Do not look for a chain that is longer than any partial one can grow";
+    DeadEnds, ["dead-ends"], "Do not search again after steps that leave just what others did that led nowhere";
+    Graphs, ["graphs"], "Search a chain of bounded memory breadth first, as a graph that all targets share";
+    WidestWalk, ["widest-walk"], "Search a chain that is sound by its shape only where a braid is as short";
     Walks, ["walks", "tally"], "Search chains that walk from slot to slot on a packed state";
     Matching, ["matching"], "Pick the left candidates of a walk once its right ones are known";
     RightsFirst, ["rights-first", "sieve"], "Search first on right candidates alone, and as sets if steps commute";

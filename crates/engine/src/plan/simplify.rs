@@ -16,7 +16,8 @@ pub struct Builder<'b> {
     pub board: &'b Board,
     pub vars: Vec<Holds>,
     pub nested: Vec<Nested>,
-    nodes: usize,
+    /// How many have been made.
+    pub nodes: usize,
 }
 
 /// Pairs of what to replace and what to put instead.

@@ -30,22 +30,11 @@ impl Solver<'_> {
     fn take_all(&mut self, member: usize) -> Result<u64, Halt> {
         let (engine, fuel) = (self.engine, self.fuel);
         let (mut after, mut steps, or_shorter) = (None, 0, engine.lists_shorter(member));
-        let mut order: Vec<u32> = Vec::new();
         // A step may give one of these a chain, but then the member has another turn.
         let hopeless = engine.hopeless_targets(member, &self.state, self.workspace);
         while let Some(targets) = engine.chain_targets(member, &self.state, fuel, self.workspace)? {
             let (targets, state) = (targets.without(&hopeless), &self.state);
-            if order.is_empty() {
-                order = targets.iter().collect();
-                if crate::knob(5) > 0 && engine.member(member).level as i64 >= crate::knob(5) {
-                    order.sort_by_cached_key(|&target| {
-                        let sizes = || engine.board().slots_of(target).iter().map(|&slot| state.mask(sudolog_language::board::Mark::Candidate, slot).count_ones());
-                        if crate::knob(6) == 0 { sizes().min().unwrap_or(0) } else { 10 - sizes().filter(|&s| s == 2).count() as u32 }
-                    });
-                }
-            }
-            let from = order.iter().position(|&own| Some(own) == after).map_or(0, |at| at + 1);
-            let untried = order[from..].iter().copied().filter(|&target| targets.contains(target));
+            let untried = targets.iter().filter(|&target| Some(target) > after);
             after = engine.first_with_chain(
                 member,
                 untried,
@@ -57,10 +46,8 @@ impl Solver<'_> {
             self.check_fuel()?;
             let Some(target) = after else { return Ok(steps) };
             self.eliminate(member, target)?;
-            let is_news = !self.state.lone_slots().is_empty();
             self.close_singles()?;
             steps += 1;
-            if is_news && crate::knob(4) > 0 && engine.member(member).level as i64 >= crate::knob(4) { return Ok(steps); }
         }
         let found = engine.conclusions(member, &self.state, fuel, self.workspace)?;
         self.check_fuel()?;

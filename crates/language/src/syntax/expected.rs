@@ -190,7 +190,7 @@ fn help_with_sets(found: &str, before: &str, rules: &[Rule]) -> Option<&'static 
         _ if is_in_count || before.ends_with(" count") => {
             "write it like `count({x in v | candidate(x)})`"
         }
-        "|" if rules.contains(&Rule::formula) || rules.contains(&Rule::definition) => {
+        "|" if before.ends_with(['{', '(']) || before.ends_with(" and") => {
             "the size of a set is `count(…)`"
         }
         "|" if is_in_braces && rules.contains(&Rule::comma) => {

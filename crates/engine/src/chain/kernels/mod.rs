@@ -58,7 +58,7 @@ mod scan;
 mod solution;
 mod visited;
 
-use super::walk::Walk;
+use super::walk::{RightsFirst, Walk};
 use super::{ChainPlan, Explored, Request, Wanted};
 use crate::exec::{Machine, Memory, World};
 use crate::packed::{Contents, Packing};
@@ -86,6 +86,15 @@ struct Bounds {
     saturated: bool,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Screened {
+    /// There is no chain, or the fuel ran out.
+    Settled(Explored),
+    /// There is a simpler chain of this length.
+    HasSimpler(i64),
+    Open,
+}
+
 /// What one thread keeps between searches for one walk.
 #[derive(Default)]
 pub struct Kernels {
@@ -109,6 +118,39 @@ impl Kernels {
         self.packing.update(contents, board, state)
     }
 
+    /// What the first three kernels make of a request, in the state that was last prepared. The
+    /// target must be open.
+    #[inline]
+    pub(super) fn screen(&mut self, walk: &Walk, world: World, request: Request) -> Screened {
+        let (label, revision) = (request.arguments[walk.targets[0]] as usize, world.state.revision());
+        if self.bounds[label].revision != revision {
+            self.bounds[label] =
+                Bounds { revision, shortest: 1, longest: NEVER, saturated: !walk.saturates };
+        }
+        if request.length > self.bounds[label].longest
+            || !request.partial && self.is_hopeless(walk, world.state, label, request.length)
+        {
+            return Screened::Settled(Explored::NOTHING);
+        }
+        let pays = |simpler: &&RightsFirst| !simpler.is_wider || request.length <= WIDER_UP_TO;
+        let Some(simpler) = walk.rights_first.as_ref().filter(pays).filter(|_| !request.partial) else {
+            return Screened::Open;
+        };
+        let (target, limit) = (self.packing.index_of[label] as usize, request.length as usize);
+        Screened::Settled(match self.rights_first.search(&self.packing, simpler, target, limit, world.fuel) {
+            _ if world.fuel.is_out() => Explored::STOPPED,
+            Shortest::AtMost(length) => return Screened::HasSimpler(length as i64),
+            Shortest::BeyondLimit => {
+                self.bounds[label].shortest = request.length + 1;
+                Explored { go_on: true, deepest: request.length - 1 }
+            }
+            Shortest::Never => {
+                self.bounds[label].shortest = NEVER;
+                Explored::NOTHING
+            }
+        })
+    }
+
     /// Searches the state that was last prepared, in which the target must be open.
     #[inline]
     pub(super) fn search(
@@ -120,44 +162,18 @@ impl Kernels {
         request: Request,
         wanted: &mut Wanted,
     ) -> Explored {
-        let (label, revision) = (request.arguments[0] as usize, world.state.revision());
-        let target = self.packing.index_of[label] as usize;
-        if self.bounds[label].revision != revision {
-            self.bounds[label] =
-                Bounds { revision, shortest: 1, longest: NEVER, saturated: !walk.saturates };
+        let screened = self.screen(walk, world, request);
+        if let Screened::Settled(explored) = screened {
+            return explored;
         }
-        if request.length > self.bounds[label].longest
-            || !request.partial && self.is_hopeless(walk, world.state, label, request.length)
-        {
-            return Explored::NOTHING;
-        }
+        let (label, packing) = (request.arguments[walk.targets[0]] as usize, &self.packing);
         self.ordered.hints.clear();
-        if let Some(simpler) = &walk.rights_first
-            && !request.partial
-            && (!simpler.is_wider || request.length <= WIDER_UP_TO)
-        {
-            let (packing, limit) = (&self.packing, request.length as usize);
-            let shortest = self.rights_first.search(packing, simpler, target, limit, world.fuel);
-            if world.fuel.is_out() {
-                return Explored::STOPPED;
-            }
-            let length = match shortest {
-                Shortest::AtMost(length) => length as i64,
-                Shortest::BeyondLimit => {
-                    self.bounds[label].shortest = request.length + 1;
-                    return Explored { go_on: true, deepest: request.length - 1 };
-                }
-                Shortest::Never => {
-                    self.bounds[label].shortest = NEVER;
-                    return Explored::NOTHING;
-                }
-            };
-            if matches!(wanted, Wanted::One) && (request.or_shorter || length == request.length) {
+        if let (Screened::HasSimpler(length), Some(simpler)) = (screened, &walk.rights_first)
+            && matches!(wanted, Wanted::One) && (request.or_shorter || length == request.length) {
                 let machine = &mut Machine::new(world, memory);
                 if simpler.is_exact {
                     plan.begin(machine, request.arguments);
-                    let trail = &mut machine.memory.trails[plan.trail.0];
-                    self.rights_first.write(packing, walk, simpler, trail);
+                    self.rights_first.write(packing, walk, simpler, machine, plan.trail);
                     return Explored::STOPPED;
                 }
                 self.ordered.hints.extend(self.rights_first.rights());
@@ -167,7 +183,6 @@ impl Kernels {
                 {
                     return Explored::STOPPED;
                 }
-            }
         }
         let machine = &mut Machine::new(world, memory);
         let explored = self.ordered.search(&self.packing, plan, walk, machine, request, wanted);
@@ -183,13 +198,13 @@ impl Kernels {
         if length < self.bounds[label].shortest {
             return true;
         }
-        if length > 1.max(crate::knob(8))
+        if length > 1
             && let Some(links) = walk.links
             && self.solution.contains(&self.packing, links, state, label as u32)
         {
             return true;
         }
-        if !self.bounds[label].saturated && length >= SATURATE_FROM.max(crate::knob(7)) {
+        if !self.bounds[label].saturated && length >= SATURATE_FROM {
             self.saturate(walk, label);
         }
         length < self.bounds[label].shortest

@@ -94,7 +94,7 @@ impl Stacks {
         if branches_on_lefts {
             plan.begin(machine, request.arguments);
         }
-        let target = packing.index_of[request.arguments[0] as usize] as usize;
+        let target = packing.index_of[request.arguments[walk.targets[0]] as usize] as usize;
         self.rights.resize(request.length as usize + 1, 0);
         // In shorter chains, too few orders of the same steps meet for remembering to pay.
         let remembers_from = if walk.reads_previous { 6 } else { 4 };
@@ -275,7 +275,7 @@ impl Job<'_, '_, '_> {
                 return true;
             }
         }
-        step.write(clause, self.packing, &mut self.machine.memory.trails[self.plan.trail.0]);
+        step.write(clause, self.packing, self.machine, self.plan.trail);
         self.stacks.taken.push(step);
         let go_on = descend(self);
         if go_on {
@@ -323,7 +323,7 @@ impl Job<'_, '_, '_> {
         self.plan.begin(self.machine, self.request.arguments);
         for (steps, pick) in options.iter().zip(picks) {
             let (clause, step) = steps[pick];
-            step.write(clause, packing, &mut self.machine.memory.trails[self.plan.trail.0]);
+            step.write(clause, packing, self.machine, self.plan.trail);
         }
         true
     }

@@ -10,8 +10,9 @@
 //! survivor A2 is an earlier `r`. That leaves two [`Choice`]s: `B{2 3}` and `C{2 3}`.
 
 use crate::chain::walk::{RelatedLabels, WalkClause};
-use crate::exec::Trail;
+use crate::exec::Machine;
 use crate::packed::{Packing, less_one, occupied};
+use crate::plan::Var;
 use sudolog_language::board::{Element, Slot, ones};
 
 const NO_RIGHT: u32 = u32::MAX;
@@ -204,10 +205,14 @@ impl PackedStep {
     }
 
     #[inline]
-    pub fn write(self, clause: &WalkClause, packing: &Packing, trail: &mut Trail) {
-        let words = trail.push(clause.number);
+    pub fn write(self, clause: &WalkClause, packing: &Packing, machine: &mut Machine, trail: Var) {
+        let words = machine.memory.trails[trail.0].push(clause.number);
         for ((_, field), element) in clause.fields.iter().zip(self.elements(packing)) {
             words[field.offset] = element.into();
+        }
+        for (field, term) in &clause.derived {
+            let value = machine.term(term);
+            machine.memory.trails[trail.0].last_mut()[field.offset] = value.into();
         }
     }
 }

@@ -81,7 +81,8 @@ impl Reader<'_, '_> {
         fields: Vec<(Var, Field)>,
     ) -> Result<WalkClause, Misfit> {
         let (number, is_end) = (lowered.head.clause, lowered.head.is_end);
-        let mut clause = WalkClause { number, is_end, fields, ..WalkClause::default() };
+        let derived = lowered.derived.clone();
+        let mut clause = WalkClause { number, is_end, fields, derived, ..WalkClause::default() };
         if clause.fields.get(RIGHT).is_some_and(|(_, field)| field.sort == Sort::Group) {
             if self.roles.right.sort != Sort::Group {
                 return Err(Flaw::Fields.into());

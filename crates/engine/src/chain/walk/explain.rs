@@ -36,7 +36,7 @@ impl Flaw {
     pub fn explanation(self) -> &'static str {
         match self {
             Flaw::SwitchedOff => "the search for walks is switched off",
-            Flaw::Parameters => "a walk has one parameter, a Label",
+            Flaw::Parameters => "the parameters that a walk reads are labels, and a call makes them all its target",
             Flaw::Fields => {
                 "each step of a walk costs 1 and has the same fields: a Slot, a Label, and a Label \
                  or a Group"

@@ -30,11 +30,13 @@
 //!
 //! # The parts
 //!
+//! - `spare` takes away the parameters and fields that only keep books.
 //! - `recognise` finds out which fields are `v`, `l` and `r`, and puts the walk together.
 //! - `clause` reads the conjuncts of one clause, and `groups` those about an `r` that is a group.
 //! - `relations` turns formulas into tables. From there on only tables are compared, so it does not
 //!   matter how a relation is worded or what it is called.
 //! - `premises` decides from the tables which shortcuts the kernels may take.
+//! - `widest` makes a walk that stands in for a chain that is none, to rule out targets.
 //! - `explain` has the words for the `plan` command.
 
 mod clause;
@@ -43,15 +45,25 @@ mod groups;
 mod premises;
 mod recognise;
 mod relations;
+mod spare;
+mod widest;
 
-pub use explain::Misfit;
+pub use explain::{Flaw, Misfit};
+pub use spare::HIDDEN_WORDS;
 
 use crate::packed::RelationId;
-use crate::plan::{Field, Test, Var};
+use crate::plan::{Field, Term, Test, Var};
 use sudolog_language::board::{BitSet, Table};
 use sudolog_language::syntax::Span;
 
+#[derive(Default)]
 pub struct Walk {
+    /// The positions of the chain's parameters that must all be the target.
+    pub targets: Vec<usize>,
+    /// Whether a step has fields that the chain does not, so that one chain may be found twice.
+    pub has_hidden_fields: bool,
+    /// Whether it serves only states in which no slot is down to one candidate.
+    pub needs_no_singles: bool,
     /// The clauses for the first step, and those for later ones.
     pub clauses: [Vec<WalkClause>; 2],
     /// By [`RelationId`]: for each label or group, the labels that are related to it.
@@ -98,6 +110,8 @@ pub struct WalkClause {
     pub is_end: bool,
     /// For `v`, `l` and, if there is one, `r`: its register, and its place in a stored step.
     pub fields: Vec<(Var, Field)>,
+    /// The chain's other fields, each with its value once the step is stored.
+    pub derived: Vec<(Field, Term)>,
     /// `v` must be in this one of [`Walk::slot_sets`].
     pub slots: usize,
     /// `l` must be in `entry`, and not in `not_left`.
@@ -136,6 +150,7 @@ pub struct Grouped {
 
 /// The simpler chain that the rights-first search looks for in place of a walk: a step is any slot
 /// with one survivor, and the end is any slot with none.
+#[derive(Default)]
 pub struct RightsFirst {
     /// The same for every step. Its `previous` is empty.
     pub ruled_out: RelatedLabels,
@@ -178,8 +193,15 @@ impl Walk {
         &self.clauses[depth.min(1)]
     }
 
+    /// The target of a call with these arguments, if the walk serves that call.
+    #[inline]
+    pub fn target_of<T: PartialEq + Copy>(&self, arguments: &[T]) -> Option<T> {
+        let target = arguments[self.targets[0]];
+        self.targets[1..].iter().all(|&at| arguments[at] == target).then_some(target)
+    }
+
     /// Whether each of its chains is also found by a trial over singles.
     pub fn is_within_trials(&self) -> bool {
-        self.is_sound && !self.has_groups
+        self.is_sound && !self.has_groups && !self.needs_no_singles
     }
 }

@@ -6,6 +6,7 @@
 
 use super::explain::{Flaw, Misfit};
 use super::relations::Relations;
+use super::spare::{Trimmed, trimmed};
 use super::{Walk, WalkClause};
 use crate::chain::plan::LoweredClause;
 use crate::packed::RelationId;
@@ -33,28 +34,30 @@ pub(super) struct Reader<'r, 'b> {
 }
 
 impl Walk {
-    /// `clauses` are those for the first step, and those for later ones.
+    /// `clauses` are those for the first step, and those for later ones. Hidden fields may be stored
+    /// from word `hidden` of a step on.
     pub(in crate::chain) fn recognise(
         compiler: &mut Compiler,
         parameters: &[Var],
         start: &[(Field, LoweredArgument)],
         trail: Var,
+        hidden: usize,
         clauses: [&[LoweredClause]; 2],
     ) -> Result<Walk, Misfit> {
         if !compiler.rewrites.has(Rewrite::Walks) {
             return Err(Flaw::SwitchedOff.into());
         }
-        let target = match *parameters {
-            [target] if compiler.build.vars[target.0] == Holds::Element(Sort::Label) => target,
-            _ => return Err(Flaw::Parameters.into()),
-        };
+        let Trimmed { clauses, targets, has_hidden_fields } =
+            trimmed(&mut compiler.build, parameters, trail, hidden, clauses).ok_or(Flaw::Parameters)?;
+        let (target, clauses) = (parameters[targets[0]], clauses.each_ref().map(Vec::as_slice));
         let a_step = clauses.iter().copied().flatten().find(|clause| !clause.head.is_end);
         let a_step = a_step.ok_or(Flaw::Fields)?;
         let walks = readings(a_step).into_iter().filter_map(|fields| {
             let [(_, slot), (_, left), (_, right)] = fields[..] else { return None };
             let starts_at_target = start.iter().any(|(field, value)| {
                 *field == right
-                    && matches!(value, LoweredArgument::Element(term) if *term == Term::Var(target))
+                    && matches!(value, LoweredArgument::Element(term)
+                        if targets.iter().any(|&at| *term == Term::Var(parameters[at])))
             });
             let reader = Reader {
                 relations: Relations::new(compiler, target, right),
@@ -67,7 +70,8 @@ impl Walk {
             };
             Some(reader.walk(clauses))
         });
-        first_fit(walks, a_step)
+        let walk = first_fit(walks, a_step)?;
+        Ok(Walk { targets, has_hidden_fields, ..walk })
     }
 }
 
@@ -143,6 +147,7 @@ impl Reader<'_, '_> {
             rights_first,
             is_sound,
             has_groups,
+            ..Walk::default()
         })
     }
 

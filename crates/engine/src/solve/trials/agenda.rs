@@ -6,6 +6,9 @@ use crate::solve::Halt;
 use std::collections::HashMap;
 use sudolog_language::board::{BitSet, Board, Label, Mark, State};
 
+/// One candidate fewer in its smallest slot makes a label as promising as so many more losses.
+const LOSSES_PER_CANDIDATE: i64 = 10;
+
 /// What a trial runs: so many members of the theory, and trials up to a depth.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::solve) struct Strength {
@@ -99,9 +102,9 @@ impl TrialAgenda {
         self.fruitless.as_ref()?.get(&target)
     }
 
-    /// The open labels, the most promising first. Those of the smallest slots come first, since to
-    /// eliminate one may give a value. Among them, first come those whose last trial left the
-    /// fewest candidates.
+    /// The open labels, the most promising first. A label of a small slot is promising, since to
+    /// eliminate it may give a value. So is one whose last trial took many candidates away.
+    /// `losses` has that number for trials over singles, which serve if there was no other.
     pub fn by_promise(&self, board: &Board, state: &State, losses: &[u32]) -> Vec<Label> {
         let mut targets: Vec<Label> = state.open().iter().collect();
         targets.sort_by_cached_key(|&target| {
@@ -111,9 +114,9 @@ impl TrialAgenda {
                 .map(|&slot| state.mask(Mark::Candidate, slot).count_ones());
             let last = self.last(target).filter(|last| !last.is_screened);
             let size = i64::from(sizes.min().unwrap_or(0));
-            if crate::knob(0) == 0 { return (size, i64::from(last.map_or(u32::MAX, |last| last.candidates.len()))); }
-            let lost = last.filter(|_| crate::knob(2) == 0).map_or(losses[target as usize], |last| self.candidates.len().saturating_sub(last.candidates.len()));
-            (size * if self.strength.depth == 1 { crate::knob(1) } else { crate::knob(3) } - i64::from(lost), 0)
+            let by_last = |last: &FruitlessTrial| self.candidates.len().saturating_sub(last.candidates.len());
+            let lost = last.map_or(losses[target as usize], by_last);
+            size * LOSSES_PER_CANDIDATE - i64::from(lost)
         });
         targets
     }

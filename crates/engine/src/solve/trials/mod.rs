@@ -151,7 +151,7 @@ impl Solver<'_> {
             agenda.settled = truths.clone();
             if targets.is_empty() {
                 targets = if is_unordered {
-                    let losses = if crate::knob(0) == 0 { Vec::new() } else { engine.trial_losses(&self.state, self.fuel, self.workspace) };
+                    let losses = engine.trial_losses(&self.state, self.fuel, self.workspace);
                     agenda.by_promise(engine.board(), &self.state, &losses)
                 } else {
                     self.state.open().iter().collect()

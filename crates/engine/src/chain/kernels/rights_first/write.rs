@@ -3,12 +3,13 @@
 use super::Stacks;
 use crate::chain::kernels::scan::PackedStep;
 use crate::chain::walk::{RightsFirst, Walk};
-use crate::exec::Trail;
+use crate::exec::Machine;
+use crate::plan::Var;
 use crate::packed::{Packing, remove};
 
 impl Stacks {
     /// Takes the steps again, picks a left candidate for each, and adds them to the trail.
-    pub fn write(&self, packing: &Packing, walk: &Walk, simpler: &RightsFirst, trail: &mut Trail) {
+    pub fn write(&self, packing: &Packing, walk: &Walk, simpler: &RightsFirst, machine: &mut Machine, trail: Var) {
         let target = self.queue.entries[0].index as usize;
         let mut by_previous = packing.row::<0>(simpler.ruled_out.target, target);
         let mut survivors = packing.open.to_vec();
@@ -29,7 +30,7 @@ impl Stacks {
             let left = packing.index_at(word, if recent == 0 { ruled_out } else { recent });
             let clause = walk.clauses_at(depth).iter().find(|clause| clause.is_end == is_end);
             let clause = clause.expect("an exact walk has one step and one end");
-            PackedStep { slot: spot.owner, left, right }.write(clause, packing, trail);
+            PackedStep { slot: spot.owner, left, right }.write(clause, packing, machine, trail);
             by_previous = packing.row::<0>(simpler.ruled_out.earlier, right.unwrap_or(0));
         }
     }
