@@ -21,7 +21,7 @@
 
 use super::plan::{ChainPlan, ClausePlan};
 use super::{Explored, Request, Wanted};
-use crate::exec::Machine;
+use crate::exec::{Machine, Trail};
 use rustc_hash::FxHashSet;
 use sudolog_language::logic::Limit;
 
@@ -29,6 +29,16 @@ use sudolog_language::logic::Limit;
 const MAX_PENDING_WORDS: usize = 1 << 24;
 /// The dead ends are forgotten when they take more words than this.
 const MAX_DEAD_END_WORDS: usize = 1 << 19;
+
+/// Says how the search from a partial chain would end, if it knows that no chain can be finished
+/// within so much more length.
+pub(super) type Outlook<'o> = &'o mut dyn FnMut(&Trail, i64) -> Option<Explored>;
+
+struct Job<'j, 'v> {
+    request: Request<'j>,
+    wanted: &'j mut Wanted<'v>,
+    outlook: Outlook<'j>,
+}
 
 #[derive(Default)]
 pub struct Stacks {
@@ -52,6 +62,7 @@ impl Stacks {
         machine: &mut Machine,
         request: Request,
         wanted: &mut Wanted,
+        outlook: Outlook,
     ) -> Explored {
         self.pending.clear();
         self.saved_folds.clear();
@@ -60,7 +71,7 @@ impl Stacks {
         self.deepest = 0;
         plan.begin(machine, request.arguments);
         plan.folds.iter().for_each(|(register, _)| machine.memory.sets[register.0].fill(0));
-        let go_on = self.extend(plan, machine, request, 0, wanted);
+        let go_on = self.extend(plan, machine, &mut Job { request, wanted, outlook }, 0);
         Explored { go_on, deepest: self.deepest }
     }
 
@@ -69,17 +80,20 @@ impl Stacks {
         &mut self,
         plan: &ChainPlan,
         machine: &mut Machine,
-        request: Request,
+        job: &mut Job,
         length: i64,
-        wanted: &mut Wanted,
     ) -> bool {
         self.deepest = self.deepest.max(length);
-        let remaining = request.length - length;
+        let (request, remaining) = (job.request, job.request.length - length);
         if remaining == 0 {
             self.chains += 1;
-            return wanted.after(machine.memory.trail(plan.trail));
+            return job.wanted.after(machine.memory.trail(plan.trail));
         }
         let steps = machine.memory.trail(plan.trail).len();
+        if steps > 0 && let Some(hopeless) = (job.outlook)(machine.memory.trail(plan.trail), remaining) {
+            self.deepest = self.deepest.max(length + hopeless.deepest);
+            return hopeless.go_on;
+        }
         let stride = plan.stride.max(1);
         for clause in &plan.clauses[steps.min(1)] {
             let cost = clause.head.cost;
@@ -101,7 +115,7 @@ impl Stacks {
                 let step = machine.memory.trails[plan.trail.0].push(clause.head.clause);
                 step.copy_from_slice(&self.pending[at..at + plan.stride]);
                 self.extend_folds(plan, machine);
-                let go_on = self.unless_dead_end(plan, machine, request, length + cost, wanted);
+                let go_on = self.unless_dead_end(plan, machine, job, length + cost);
                 self.restore_folds(plan, machine);
                 if !go_on {
                     return false;
@@ -118,12 +132,11 @@ impl Stacks {
         &mut self,
         plan: &ChainPlan,
         machine: &mut Machine,
-        request: Request,
+        job: &mut Job,
         length: i64,
-        wanted: &mut Wanted,
     ) -> bool {
-        let Some(window) = plan.window.as_ref().filter(|_| length < request.length) else {
-            return self.extend(plan, machine, request, length, wanted);
+        let Some(window) = plan.window.as_ref().filter(|_| length < job.request.length) else {
+            return self.extend(plan, machine, job, length);
         };
         let (at, chains) = (self.keys.len(), self.chains);
         self.keys.push(length as u64);
@@ -132,7 +145,7 @@ impl Stacks {
             self.keys.extend_from_slice(&machine.memory.sets[register.0]);
         }
         let is_known = self.dead_ends.contains(&self.keys[at..]);
-        let go_on = is_known || self.extend(plan, machine, request, length, wanted);
+        let go_on = is_known || self.extend(plan, machine, job, length);
         if !is_known && go_on && self.chains == chains {
             if self.dead_ends.len() * (self.keys.len() - at) > MAX_DEAD_END_WORDS {
                 self.dead_ends.clear();
@@ -158,8 +171,11 @@ impl Stacks {
 
     fn extend_folds(&mut self, plan: &ChainPlan, machine: &mut Machine) {
         for (register, gain) in &plan.folds {
-            self.saved_folds.extend_from_slice(&machine.memory.sets[register.0]);
-            machine.extend_set(*register, gain);
+            let at = self.saved_folds.len();
+            machine.append_set(gain, &mut self.saved_folds);
+            for (word, saved) in machine.memory.sets[register.0].iter_mut().zip(&mut self.saved_folds[at..]) {
+                (*word, *saved) = (*word | *saved, *word);
+            }
         }
     }
 

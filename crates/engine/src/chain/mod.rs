@@ -142,13 +142,14 @@ impl Search {
         if let Some(walk) = walk {
             return self.kernels.search(plan, walk, world, &mut self.memory, request, wanted);
         }
-        if let Some(widest) = plan.widest_walk.as_ref().filter(|_| !request.partial)
-            && self.prepare(widest, world, request)
+        let widest = plan.widest_walk.as_ref();
+        let widest = widest.filter(|own| !request.partial && self.prepare(own, world, request));
+        if let Some(widest) = widest
             && let Screened::Settled(explored) = self.kernels.screen(widest, world, request)
         {
             return explored;
         }
-        self.run_general(plan, world, request, wanted)
+        self.run_general(plan, widest, world, request, wanted)
     }
 
     /// Makes the kernels ready for a request; false if they cannot serve it.
@@ -162,6 +163,7 @@ impl Search {
     fn run_general(
         &mut self,
         plan: &ChainPlan,
+        widest: Option<&Walk>,
         world: World,
         request: Request,
         wanted: &mut Wanted,
@@ -174,7 +176,9 @@ impl Search {
             return Explored::NOTHING;
         }
         let mut machine = Machine::new(world, &mut self.memory);
-        let explored = self.general.search(plan, &mut machine, request, wanted);
+        let explored = self.general.search(plan, &mut machine, request, wanted, &mut |trail, remaining| {
+            self.kernels.outlook(widest?, world, trail, remaining)
+        });
         // If even the dearest clause would have fitted after the longest partial chain, no step was
         // left out for its cost. A longer request would then meet just the same partial chains.
         let longest = explored.deepest + plan.greatest_cost;

@@ -75,6 +75,10 @@ impl Window {
         self.places.dedup();
     }
 
+    pub fn has_one_step(&self) -> bool {
+        self.places.iter().all(|place| place.back == 0)
+    }
+
     /// Appends the words of a trail's window.
     #[inline]
     pub fn read(&self, trail: &Trail, words: &mut Vec<u64>) {

@@ -1,7 +1,7 @@
 //! Sets held by value. The executor is compiled once for each of a few common widths.
 
 use smallvec::SmallVec;
-use sudolog_language::board::{Element, ones};
+use sudolog_language::board::Element;
 
 pub type Wide = SmallVec<[u64; 16]>;
 
@@ -30,7 +30,9 @@ macro_rules! with_bits {
 }
 pub(super) use with_bits;
 
-pub trait Bits: Clone {
+pub trait Bits: Clone + Send + Sync + 'static {
+    /// In words.
+    fn width(size: u32) -> usize;
     fn empty(size: u32) -> Self;
     fn words(&self) -> &[u64];
     fn words_mut(&mut self) -> &mut [u64];
@@ -43,6 +45,42 @@ pub trait Bits: Clone {
             *last >>= size.wrapping_neg() % 64;
         }
         set
+    }
+
+    #[inline]
+    fn single(size: u32, element: Element) -> Self {
+        let mut set = Self::empty(size);
+        set.toggle(element);
+        set
+    }
+
+    /// The elements that are numbered lower than `end`.
+    #[inline]
+    fn below(size: u32, end: u32) -> Self {
+        let mut set = Self::empty(size);
+        for (first, word) in (0..).step_by(64).zip(set.words_mut()) {
+            *word = !u64::MAX.unbounded_shl(end.saturating_sub(first));
+        }
+        set
+    }
+
+    /// Adds a mask of so many bits, from element `at` on.
+    #[inline(always)]
+    fn add_field(&mut self, mask: u64, at: usize, length: usize) {
+        if let [low, high] = self.words_mut() {
+            let field = u128::from(mask) << at;
+            (*low, *high) = (*low | field as u64, *high | (field >> 64) as u64);
+            return;
+        }
+        self.words_mut()[at / 64] |= mask << (at % 64);
+        if at % 64 + length > 64 {
+            self.words_mut()[at / 64 + 1] |= mask >> (64 - at % 64);
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, words: &mut [u64]) {
+        words[..self.words().len()].copy_from_slice(self.words());
     }
 
     /// `words` may run on beyond the set.
@@ -72,18 +110,66 @@ pub trait Bits: Clone {
         self.words().iter().fold(0, |all, word| all | word) == 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(&self) -> u32 {
         self.words().iter().map(|word| word.count_ones()).sum()
     }
 
+    /// It may stop counting at `enough`.
     #[inline]
-    fn all(&self, mut visit: impl FnMut(Element) -> bool) -> bool {
-        (0..).zip(self.words()).all(|(index, &word)| ones(word).all(|bit| visit(index * 64 + bit)))
+    fn count_up_to(&self, enough: u32) -> u32 {
+        if self.words().len() <= 2 {
+            return self.count();
+        }
+        let mut count = 0;
+        for &word in self.words().iter().filter(|&&word| word != 0) {
+            count += word.count_ones();
+            if count >= enough {
+                break;
+            }
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn members(&self) -> Members<'_> {
+        Members { words: self.words(), word: 0, next: 0 }
+    }
+
+    #[inline]
+    fn all(&self, visit: impl FnMut(Element) -> bool) -> bool {
+        self.members().all(visit)
+    }
+}
+
+pub struct Members<'s> {
+    words: &'s [u64],
+    /// What is left of the word before `next`.
+    word: u64,
+    next: usize,
+}
+
+impl Iterator for Members<'_> {
+    type Item = Element;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Element> {
+        while self.word == 0 {
+            self.word = *self.words.get(self.next)?;
+            self.next += 1;
+        }
+        let bit = self.word.trailing_zeros();
+        self.word &= self.word - 1;
+        Some((self.next as u32 - 1) * 64 + bit)
     }
 }
 
 impl<const WIDTH: usize> Bits for [u64; WIDTH] {
+    #[inline(always)]
+    fn width(_: u32) -> usize {
+        WIDTH
+    }
+
     fn empty(_: u32) -> Self {
         [0; WIDTH]
     }
@@ -98,6 +184,10 @@ impl<const WIDTH: usize> Bits for [u64; WIDTH] {
 }
 
 impl Bits for Wide {
+    fn width(size: u32) -> usize {
+        size.div_ceil(64) as usize
+    }
+
     fn empty(size: u32) -> Self {
         SmallVec::from_elem(0, size.div_ceil(64) as usize)
     }

@@ -11,6 +11,7 @@ pub struct Memory {
     pub elements: Vec<Element>,
     pub sets: Vec<Vec<u64>>,
     pub trails: Vec<Trail>,
+    pub(super) holds: Vec<Holds>,
     /// Each row is the revision for which it was filled, then its words. Allocated on first use.
     pub(super) memos: Vec<Vec<u64>>,
 }
@@ -33,6 +34,7 @@ impl Memory {
                     .rposition(|holds| *holds == Holds::Trail)
                     .map_or(0, |last| last + 1)
             ],
+            holds: frame.vars.clone(),
             memos: vec![Vec::new(); frame.memos],
         }
     }

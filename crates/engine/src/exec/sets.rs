@@ -1,141 +1,205 @@
-//! Evaluates set expressions.
+//! Turns set expressions into code.
 
-use super::Machine;
 use super::bits::Bits;
-use crate::plan::{Memo, SetOp};
-use sudolog_language::board::{Element, Table};
+use super::terms::{Coder, with_row};
+use super::{Code, Machine};
+use crate::plan::{Memo, SetOp, SetRef, SlotMasks, Term};
+use sudolog_language::board::{Element, Mark, Table};
 
-impl Machine<'_> {
-    pub(super) fn set<B: Bits>(&mut self, op: &SetOp, size: u32) -> B {
-        let (board, state) = (self.world.board, self.world.state);
-        match op {
-            SetOp::Single(term) => listed(size, [self.term(term)]),
-            SetOp::Range(range) => listed(size, range.clone()),
-            SetOp::Lefts(relation, right) => {
-                table_row(board.lefts(*relation), self.term(right), size)
+impl Coder<'_> {
+    pub fn set<B: Bits>(self, op: &SetOp, size: u32) -> Code<B> {
+        match *op {
+            SetOp::Single(ref term) => {
+                let term = self.term(term);
+                Box::new(move |machine| B::single(size, term.get(machine) as Element))
             }
-            SetOp::Rights(relation, left) => {
-                table_row(board.rights(*relation), self.term(left), size)
+            SetOp::Range(ref range) => constant(listed(size, range.clone())),
+            SetOp::UpTo(ref term) => {
+                let term = self.term(term);
+                Box::new(move |machine| B::below(size, term.get(machine) as u32 + 1))
             }
-            SetOp::Marked(mark) => B::load(size, state.marked(*mark).words()),
-            SetOp::Stored(set) => B::load(size, self.memory.set_words(set)),
-            SetOp::SlotMasks(mark, masks) => {
-                let mut set = B::empty(size);
-                let slots = &masks.slots[self.row(&masks.key) * masks.per_row..][..masks.per_row];
-                for (index, &slot) in slots.iter().enumerate() {
-                    let (mask, at) = (state.mask(*mark, slot), index * masks.length);
-                    set.words_mut()[at / 64] |= mask << (at % 64);
-                    if at % 64 + masks.length > 64 {
-                        set.words_mut()[at / 64 + 1] |= mask >> (64 - at % 64);
-                    }
-                }
-                set
+            SetOp::Below(ref term) => {
+                let term = self.term(term);
+                Box::new(move |machine| B::below(size, term.get(machine) as u32))
             }
-            SetOp::If(test) => {
-                if self.test(test) {
-                    B::full(size)
-                } else {
-                    B::empty(size)
-                }
+            SetOp::Lefts(relation, ref right) => self.table_row(self.board.lefts(relation), right, size),
+            SetOp::Rights(relation, ref left) => self.table_row(self.board.rights(relation), left, size),
+            SetOp::Marked(mark) => {
+                Box::new(move |machine| B::load(size, machine.world.state.marked(mark).words()))
             }
-            SetOp::Not(inner) => {
-                let mut set = B::full(size);
-                set.combine(&self.set(inner, size), |all, excluded| all & !excluded);
-                set
+            SetOp::Stored(SetRef::Var(var)) => Box::new(move |machine| B::load(size, &machine.memory.sets[var.0])),
+            SetOp::Stored(set) => Box::new(move |machine| B::load(size, machine.memory.set_words(&set))),
+            SetOp::SlotMasks(mark, ref masks) => self.slot_masks(mark, masks, size),
+            SetOp::If(ref test) => {
+                let (test, all) = (self.test(test), B::full(size));
+                Box::new(move |machine| if test(machine) { all.clone() } else { B::empty(size) })
             }
-            SetOp::And(parts) => self.intersection(parts, size),
-            SetOp::Or(parts) => {
-                let mut set = B::empty(size);
-                parts.iter().for_each(|part| set.combine(&self.set(part, size), |a, b| a | b));
-                set
+            SetOp::Not(_) => self.intersection(std::slice::from_ref(op), size),
+            SetOp::And(ref parts) => self.intersection(parts, size),
+            SetOp::Or(ref parts) if parts.len() == 1 => self.set(&parts[0], size),
+            SetOp::Or(ref parts) => {
+                let parts: Vec<Code<B>> = parts.iter().map(|part| self.set(part, size)).collect();
+                Box::new(move |machine| {
+                    let mut set = B::empty(size);
+                    parts.iter().for_each(|part| set.combine(&part(machine), |a, b| a | b));
+                    set
+                })
             }
-            SetOp::Union(domain, inner) => {
-                let mut set = B::empty(size);
-                self.for_each(domain, &mut |this| {
-                    set.combine(&this.set(inner, size), |a, b| a | b);
-                    true
-                });
-                set
+            SetOp::Union(ref domain, ref inner) => {
+                let (domain, inner) = (self.domain(domain), self.set::<B>(inner, size));
+                Box::new(move |machine| {
+                    let mut set = B::empty(size);
+                    domain.for_each(machine, |machine| {
+                        set.combine(&inner(machine), |a, b| a | b);
+                        true
+                    });
+                    set
+                })
             }
-            SetOp::Filter(source, var, test) => {
-                let mut kept = B::empty(size);
-                self.set::<B>(source, size).all(|element| {
-                    self.memory.elements[var.0] = element;
-                    if self.test(test) {
-                        kept.toggle(element);
-                    }
-                    self.world.fuel.burn(1)
-                });
-                kept
+            SetOp::Filter(ref source, var, ref test) => {
+                let (source, test) = (self.set::<B>(source, size), self.test(test));
+                Box::new(move |machine| {
+                    let mut kept = B::empty(size);
+                    source(machine).all(|element| {
+                        machine.memory.elements[var.0] = element;
+                        kept.words_mut()[element as usize / 64] |= u64::from(test(machine)) << (element % 64);
+                        machine.world.fuel.burn(1)
+                    });
+                    kept
+                })
             }
-            SetOp::Facts(lookup) => self.with_row(lookup, |row| B::load(size, row)),
-            SetOp::Memo(memo, inner) => self.remembered(memo, size, |this| this.set(inner, size)),
+            SetOp::Facts(ref lookup) => {
+                let lookup = (**lookup).clone();
+                Box::new(move |machine| machine.with_row(&lookup, |row| B::load(size, row)))
+            }
+            SetOp::Memo(ref memo, ref inner) => self.remembered(memo, size, self.set(inner, size), |set: B| set),
         }
     }
 
-    #[inline]
-    fn intersection<B: Bits>(&mut self, parts: &[SetOp], size: u32) -> B {
-        let mut set = B::full(size);
-        self.world.fuel.burn(1 + set.words().len() as u64 / 4);
-        for part in parts {
-            match part {
-                SetOp::Not(inner) => set.combine(&self.set(inner, size), |a, b| a & !b),
-                _ => set.combine(&self.set(part, size), |a, b| a & b),
+    fn table_row<B: Bits>(self, table: &Table, key: &Term, size: u32) -> Code<B> {
+        let (table, key) = (table.clone(), self.term(key));
+        Box::new(move |machine| {
+            let key = key.get(machine) as Element;
+            match table.dense_row(key) {
+                Some(words) => B::load(size, words),
+                None => listed(size, table.row(key).iter().copied()),
             }
-            if set.has_none() {
-                break;
-            }
-        }
-        set
+        })
     }
 
-    #[inline]
-    pub(super) fn remembered<B: Bits>(
-        &mut self,
+    fn slot_masks<B: Bits>(self, mark: Mark, masks: &SlotMasks, size: u32) -> Code<B> {
+        let (slots, per_row, length) = (masks.slots.clone(), masks.per_row, masks.length);
+        if per_row == 1 {
+            return with_row!(self, &masks.key, row => Box::new(move |machine| {
+                let mut set = B::empty(size);
+                set.words_mut()[0] = machine.world.state.mask(mark, slots[row(machine)]);
+                set
+            }));
+        }
+        let row = self.row(&masks.key);
+        Box::new(move |machine| {
+            let (mut set, masks) = (B::empty(size), machine.world.state.masks(mark));
+            for (index, &slot) in slots[row(machine) * per_row..][..per_row].iter().enumerate() {
+                set.add_field(masks[slot as usize], index * length, length);
+            }
+            set
+        })
+    }
+
+    fn intersection<B: Bits>(self, parts: &[SetOp], size: u32) -> Code<B> {
+        // Each with all ones if it is to be subtracted.
+        let part = |part: &SetOp| match part {
+            SetOp::Not(inner) => (self.set::<B>(inner, size), u64::MAX),
+            _ => (self.set::<B>(part, size), 0),
+        };
+        let (all, cost) = (B::full(size), B::width(size) as u64 / 4);
+        let is_cheap = cost == 0 && parts.last().is_some_and(|last| !last.has_loop());
+        let parts: Vec<_> = parts.iter().map(part).collect();
+        let parts = match <[_; 1]>::try_from(parts) {
+            Ok([(only, flip)]) => {
+                return Box::new(move |machine| {
+                    let mut set = only(machine);
+                    set.combine(&all, |own, all| (own ^ flip) & all);
+                    set
+                });
+            }
+            Err(parts) => parts,
+        };
+        match <[_; 2]>::try_from(parts) {
+            Ok([(first, 0), (second, flip)]) if is_cheap => Box::new(move |machine| {
+                let mut set = first(machine);
+                set.combine(&second(machine), |a, b| a & (b ^ flip));
+                set
+            }),
+            other => {
+                let parts = other.map_or_else(|parts| parts, Vec::from);
+                Box::new(move |machine| {
+                    let mut set = all.clone();
+                    if cost > 0 {
+                        machine.world.fuel.burn(1 + cost);
+                    }
+                    for (part, flip) in &parts {
+                        set.combine(&part(machine), |a, b| a & (b ^ flip));
+                        if set.has_none() {
+                            break;
+                        }
+                    }
+                    set
+                })
+            }
+        }
+    }
+
+    /// Code that looks a set up in the memo, or else computes it, and then `finish`es with it.
+    pub fn remembered<B: Bits, T: 'static>(
+        self,
         memo: &Memo,
         size: u32,
-        compute: impl FnOnce(&mut Self) -> B,
-    ) -> B {
-        let stride = 1 + size.div_ceil(64) as usize;
-        let start = self.row(&memo.key) * stride;
-        let stamp = if memo.is_static { u64::MAX } else { self.revision };
-        if let Some(row) = self.memory.memos[memo.table].get(start..start + stride)
-            && row[0] == stamp
-        {
-            return B::load(size, &row[1..]);
-        }
+        compute: Code<B>,
+        finish: impl Fn(B) -> T + Send + Sync + 'static,
+    ) -> Code<T> {
+        let &Memo { table, is_static, .. } = memo;
+        let (rows, always) = (memo.key.rows(), if is_static { u64::MAX } else { 0 });
+        with_row!(self, &memo.key, row => Box::new(move |machine| {
+            let (row, stride) = (row(machine), 1 + B::width(size));
+            finish(match machine.memory.memos[table].get(row * stride..(row + 1) * stride) {
+                Some([stamp, words @ ..]) if *stamp == machine.revision | always => B::load(size, words),
+                _ => machine.fill_memo(table, [row, rows], is_static, &compute),
+            })
+        }))
+    }
+}
+
+impl Machine<'_> {
+    #[inline(never)]
+    fn fill_memo<B: Bits>(&mut self, table: usize, [row, rows]: [usize; 2], is_static: bool, compute: &Code<B>) -> B {
         let fuel = self.world.fuel;
-        let before = fuel.left();
-        let result = compute(self);
+        let before = if is_static { fuel.left() } else { 0 };
+        let set = compute(self);
         if fuel.is_out() {
-            return result;
+            return set;
         }
-        if memo.is_static {
+        if is_static {
             // This row outlives the puzzle, so its work is refunded. Otherwise a puzzle's cost
             // would depend on which puzzles this thread saw before.
             fuel.refill(before);
         }
-        let table = &mut self.memory.memos[memo.table];
+        let (table, stride) = (&mut self.memory.memos[table], 1 + set.words().len());
         if table.is_empty() {
-            *table = vec![0; memo.key.rows() * stride];
+            *table = vec![0; rows * stride];
         }
-        table[start] = stamp;
-        table[start + 1..start + stride].copy_from_slice(result.words());
-        result
+        table[row * stride] = if is_static { u64::MAX } else { self.revision };
+        table[row * stride + 1..][..stride - 1].copy_from_slice(set.words());
+        set
     }
 }
 
-#[inline]
+fn constant<B: Bits>(set: B) -> Code<B> {
+    Box::new(move |_| set.clone())
+}
+
 fn listed<B: Bits>(size: u32, elements: impl IntoIterator<Item = Element>) -> B {
     let mut set = B::empty(size);
     elements.into_iter().for_each(|element| set.toggle(element));
     set
-}
-
-#[inline]
-fn table_row<B: Bits>(table: &Table, key: Element, size: u32) -> B {
-    match table.dense_row(key) {
-        Some(words) => B::load(size, words),
-        None => listed(size, table.row(key).iter().copied()),
-    }
 }

@@ -96,8 +96,7 @@ impl Explainer<'_> {
             let (var, how, tries_all) = match domain {
                 Domain::Elements(var, set) => (*var, method(set).to_owned(), is_blind(set)),
                 Domain::Subsets(subsets) => {
-                    let is_pruned = subsets.spread.is_some()
-                        || !matches!(&subsets.prune, Test::All(tests) if tests.is_empty());
+                    let is_pruned = subsets.spread.is_some() || !subsets.prune.is_trivial();
                     let how = if is_pruned { ", dropped as soon as a part fails" } else { "" };
                     (
                         subsets.var,

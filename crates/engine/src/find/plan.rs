@@ -141,12 +141,17 @@ impl RulePlan {
         }
         let condition = pattern.conjuncts.clone();
         let mut compiler = Compiler::new(build, rewrites);
-        let pattern = compiler.pattern(pattern);
+        let concludes = |(target, _): &(LoweredPattern, _)| {
+            Prop::Exists(true, Block { vars: target.vars.clone(), conjuncts: target.conjuncts.clone() })
+        };
+        let has_targets = whole.is_some() && !targets.is_empty();
+        let purpose = has_targets.then(|| Prop::or(targets.iter().map(concludes)));
+        let pattern = compiler.pattern(pattern, purpose.as_ref());
         let guardians = guardians.map(|block| compiler.set(block.vars[0], &block.conjuncts));
         let outer = compiler.bound.len();
         let plan_target = |(pattern, actions)| {
             compiler.bound.truncate(outer);
-            TargetPlan { pattern: compiler.pattern(pattern), actions }
+            TargetPlan { pattern: compiler.pattern(pattern, None), actions }
         };
         let targets = targets.into_iter().map(plan_target).collect();
         let is_flat = compiler.build.nested.is_empty() && rewrites.has(Rewrite::Changes);

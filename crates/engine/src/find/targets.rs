@@ -4,7 +4,7 @@ use super::plan::RulePlan;
 use super::{Engine, Fault, Workspace, chain_index};
 use crate::chain::{Request, Search};
 use crate::exec::{Machine, World};
-use crate::plan::{ArgumentPlan, Domain, Loops};
+use crate::plan::{ArgumentPlan, Domain};
 use smallvec::SmallVec;
 use crate::race::{Agenda, Workers, race};
 use sudolog_language::board::{BitSet, Label, State};
@@ -40,12 +40,12 @@ impl Engine<'_> {
         if !plan.targeted {
             return Ok(None);
         }
-        let [(Loops { guard, domains }, _)] = &plan.pattern.calls[..] else { return Ok(None) };
-        let [Domain::Elements(_, targets)] = &domains[..] else { return Ok(None) };
+        let [(loops, _)] = &plan.pattern.calls[..] else { return Ok(None) };
+        let [Domain::Elements(_, targets)] = &loops.domains[..] else { return Ok(None) };
         Ok(Some(self.in_world(member, state, fuel, workspace, |world, workspace| {
             let mut machine =
                 Machine::new(world, self.equip(member, plan, world, workspace).memory);
-            if machine.test(guard) {
+            if machine.holds(loops) {
                 BitSet::from_words(&machine.set_words(targets))
             } else {
                 BitSet::default()

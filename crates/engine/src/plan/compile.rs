@@ -1,6 +1,7 @@
 //! Compiles formulas into tests, and blocks of variables into nested loops.
 
 use super::cover::Conjunct;
+use super::foresight::Foreseen;
 use super::ops::*;
 use super::prop::*;
 use super::{Builder, Rewrite, Rewrites};
@@ -15,7 +16,7 @@ pub struct Compiler<'b> {
 
 /// A block as the row that its variable must lie in, and its other conjuncts.
 pub(super) struct ShortRow {
-    row: Row,
+    pub row: Row,
     rest: Vec<Prop>,
 }
 
@@ -43,15 +44,31 @@ impl<'b> Compiler<'b> {
 
     /// Leaves the variables bound, for what runs inside the loops.
     pub fn loops(&mut self, vars: &[Var], props: &[Prop]) -> Loops {
+        self.loops_for(vars, props, None)
+    }
+
+    /// The same. It may also skip bindings for which the `purpose` does not hold.
+    pub fn loops_for(&mut self, vars: &[Var], props: &[Prop], purpose: Option<&Prop>) -> Loops {
         let mut conjuncts = self.conjuncts(vars, props);
         let order = self.order(vars, &conjuncts).vars;
         let guard = self.tests(take_ready(&mut conjuncts, &order));
-        let mut domains = Vec::new();
+        let (mut domains, mut foreseen) = (Vec::new(), Foreseen::default());
         for (index, &var) in order.iter().enumerate() {
-            domains.push(self.domain(var, take_ready(&mut conjuncts, &order[index + 1..])));
+            let unbound = &order[index + 1..];
+            let mut ready = take_ready(&mut conjuncts, unbound);
+            if self.rewrites.has(Rewrite::Foresight) {
+                let later = conjuncts.iter().filter(|own| own.implied_by.is_none()).map(|own| &own.prop);
+                ready.extend(self.foresee(var, unbound, later.chain(purpose), &mut foreseen));
+            }
+            domains.push(self.domain(var, ready));
             self.bound.push(var);
         }
-        Loops { guard, domains }
+        Loops::new(guard, domains)
+    }
+
+    /// Loops over no variable, for a test that is run on its own.
+    pub fn condition(&mut self, props: Vec<Prop>) -> Loops {
+        Loops::new(self.tests(props), Vec::new())
     }
 
     pub fn domain(&mut self, var: Var, conjuncts: Vec<Prop>) -> Domain {

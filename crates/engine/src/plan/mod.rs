@@ -26,6 +26,7 @@
 //! - **Sparse rows** (`compile`). On a large map, "some label linked to x" goes through x's few
 //!   links rather than a whole bitset.
 //! - **Footprints** (`footprint`). What a rule reads says where it must be matched again.
+//! - **Foresight** (`foresight`). A weaker form of a conjunct is tested in an outer loop.
 //! - **Folds** (`folds`). In a chain, what the earlier steps contribute is kept as a growing set.
 //!
 //! # Example
@@ -54,6 +55,7 @@ mod estimate;
 mod fields;
 mod folds;
 mod footprint;
+mod foresight;
 mod induction;
 mod lower;
 mod memo;
@@ -82,6 +84,7 @@ pub use ops::*;
 pub use pattern::{ArgumentPlan, ChainStage, LoweredArgument, LoweredPattern, PatternPlan};
 pub use prop::*;
 pub use rewrites::{Rewrite, Rewrites};
+pub use slot_masks::SlotMasks;
 pub use simplify::{Builder, Substitution, equated};
 
 use sudolog_language::syntax::Span;

@@ -2,7 +2,9 @@
 
 use super::prop::{Atom, Facts, Group, NestedCall, SetRef, Term, Var};
 use super::{Holds, slot_masks::SlotMasks};
+use crate::exec::{LoopsCode, SetCode};
 use std::ops::Range;
+use std::sync::OnceLock;
 use sudolog_language::board::{Element, Mark, Relation};
 use sudolog_language::logic::{ChainId, Lemmas};
 
@@ -46,7 +48,7 @@ pub enum Test {
 
 /// A place among the facts of an inductive predicate. They are a table of bits, with a column for
 /// each value of the last argument that varies, and a row for each value of the others.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Lookup {
     pub facts: Facts,
     pub context: Vec<Term>,
@@ -81,12 +83,16 @@ pub enum Counting {
 pub struct Set {
     pub size: u32,
     pub op: SetOp,
+    pub code: Lazy<SetCode>,
 }
 
 #[derive(Debug)]
 pub enum SetOp {
     Single(Term),
     Range(Range<Element>),
+    /// The elements that are numbered no higher than this one, and those numbered lower.
+    UpTo(Term),
+    Below(Term),
     /// The left arguments related to this right one.
     Lefts(Relation, Term),
     Rights(Relation, Term),
@@ -149,7 +155,7 @@ pub struct Spread {
 }
 
 /// Terms whose values number the rows of a table.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Key {
     /// Each with the size of its sort.
     pub terms: Vec<(Term, u32)>,
@@ -168,6 +174,35 @@ pub struct Memo {
 pub struct Loops {
     pub guard: Test,
     pub domains: Vec<Domain>,
+    pub code: Lazy<LoopsCode>,
+}
+
+/// The executor's code for an operation, which it makes on first use.
+pub struct Lazy<T>(OnceLock<T>);
+
+impl<T> Lazy<T> {
+    #[inline]
+    pub fn get_or_init(&self, make: impl FnOnce() -> T) -> &T {
+        self.0.get_or_init(make)
+    }
+}
+
+impl<T> std::fmt::Debug for Lazy<T> {
+    fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {
+        Ok(())
+    }
+}
+
+impl Loops {
+    pub fn new(guard: Test, domains: Vec<Domain>) -> Loops {
+        Loops { guard, domains, code: Lazy(OnceLock::new()) }
+    }
+}
+
+impl Set {
+    pub fn new(size: u32, op: SetOp) -> Set {
+        Set { size, op, code: Lazy(OnceLock::new()) }
+    }
 }
 
 impl Key {
@@ -190,6 +225,10 @@ impl Counting {
 }
 
 impl Test {
+    pub fn is_trivial(&self) -> bool {
+        matches!(self, Test::All(tests) if tests.is_empty())
+    }
+
     pub fn all(mut tests: Vec<Test>) -> Test {
         if tests.len() == 1 { tests.remove(0) } else { Test::All(tests) }
     }
@@ -200,6 +239,16 @@ impl Test {
 }
 
 impl SetOp {
+    pub fn has_loop(&self) -> bool {
+        match self {
+            SetOp::Not(inner) => inner.has_loop(),
+            SetOp::And(parts) | SetOp::Or(parts) => parts.iter().any(SetOp::has_loop),
+            SetOp::Memo(memo, inner) => !memo.is_static && inner.has_loop(),
+            SetOp::If(_) | SetOp::Union(..) | SetOp::Filter(..) | SetOp::Facts(_) => true,
+            _ => false,
+        }
+    }
+
     pub fn sole_member(&self) -> Option<&Term> {
         if let SetOp::Single(term) = self { Some(term) } else { None }
     }
@@ -217,6 +266,10 @@ impl SetOp {
     }
 
     pub fn signed(self, sign: bool) -> SetOp {
-        if sign { self } else { SetOp::Not(Box::new(self)) }
+        match self {
+            _ if sign => self,
+            SetOp::Not(inner) => *inner,
+            _ => SetOp::Not(Box::new(self)),
+        }
     }
 }

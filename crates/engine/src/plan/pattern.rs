@@ -142,8 +142,9 @@ impl LoweredArgument {
 }
 
 impl Compiler<'_> {
-    /// Leaves the pattern's variables bound, for what runs inside it.
-    pub fn pattern(&mut self, pattern: LoweredPattern) -> PatternPlan {
+    /// Leaves the pattern's variables bound, for what runs inside it. It may skip the matches for
+    /// which the `purpose` does not hold.
+    pub fn pattern(&mut self, pattern: LoweredPattern, purpose: Option<&Prop>) -> PatternPlan {
         let LoweredPattern { vars, mut conjuncts, mut calls, .. } = pattern;
         let trails_of = |calls: &[LoweredCall]| -> Vec<Var> {
             calls.iter().map(|call| call.stage.trail).collect()
@@ -184,7 +185,7 @@ impl Compiler<'_> {
             self.bound.push(stage.trail);
             planned.push((loops, stage));
         }
-        PatternPlan { calls: planned, last: self.loops(&[early, late].concat(), &conjuncts) }
+        PatternPlan { calls: planned, last: self.loops_for(&[early, late].concat(), &conjuncts, purpose) }
     }
 
     pub fn argument(&mut self, argument: LoweredArgument) -> ArgumentPlan {

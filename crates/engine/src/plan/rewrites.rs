@@ -33,6 +33,7 @@ rewrites! {
     Symmetry, ["symmetry"], "Try variables that are interchangeable in one order only";
     Changes, ["changes"], "Match a rule again only where the state has changed";
     Spreads, ["spreads"], "Find what each possible member adds to a set once, before choosing the set";
+    Foresight, ["foresight"], "Test what a conjunct implies before all its variables are bound";
     Reorder, ["reorder"], "Bind variables in the order that looks cheapest";
     Bitsets, ["bitsets"], "Compute a variable's values as one bitset";
     Sparse, ["sparse"], "On a large board, walk along a short row of a relation instead";

@@ -15,10 +15,7 @@ const UNION_TURNS_PER_VALUE: f64 = 3.0;
 
 impl Compiler<'_> {
     pub fn set(&mut self, x: Var, conjuncts: &[Prop]) -> Set {
-        Set {
-            size: self.build.board.size(Term::Var(x).sort(&self.build.vars)),
-            op: self.set_op(x, conjuncts),
-        }
+        Set::new(self.build.board.size(Term::Var(x).sort(&self.build.vars)), self.set_op(x, conjuncts))
     }
 
     pub fn set_op(&mut self, x: Var, conjuncts: &[Prop]) -> SetOp {
@@ -74,7 +71,7 @@ impl Compiler<'_> {
                 );
                 Some(self.remembered(x, prop, set))
             }
-            Prop::Exists(_, block) if self.short_row(block).is_some() => None,
+            Prop::Exists(_, block) if self.short_row(block).is_some_and(|own| own.row.known.mentions_any(&[x])) => None,
             Prop::Exists(sign, block) => {
                 let conjuncts = self.conjuncts(&block.vars, &block.conjuncts);
                 let without_x: Vec<Conjunct> = conjuncts
@@ -127,6 +124,8 @@ impl Compiler<'_> {
             Atom::Related(relation, left, right) if is_known(left) && is_x(right) => {
                 SetOp::Rights(*relation, left.clone())
             }
+            Atom::InOrder(low, high) if is_x(low) && is_known(high) => SetOp::UpTo(high.clone()),
+            Atom::InOrder(low, high) if is_known(low) && is_x(high) => SetOp::Below(low.clone()).signed(false),
             Atom::Is(family, term) if is_x(term) => SetOp::Range(self.build.board.family(*family)),
             Atom::Member(term, set) if is_x(term) => SetOp::Stored(*set),
             Atom::Fact(facts, arguments)

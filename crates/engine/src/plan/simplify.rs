@@ -9,7 +9,7 @@ const MAX_NODES: usize = 100_000;
 /// The most nodes that an optional rewriting may make.
 const MAX_OPTIONAL_NODES: usize = 20_000;
 /// The longest list over which a quantifier is written out.
-const MAX_UNROLLED: usize = 8;
+const MAX_UNROLLED: usize = 24;
 
 #[derive(Clone)]
 pub struct Builder<'b> {

@@ -88,6 +88,24 @@ impl Compiler<'_> {
         Some(Spread { member, image, most })
     }
 
+    /// Says "some a has P, and `a.row` is in the set" as "some member of the set is the row of an a
+    /// that has P". Those rows are then found once, and not for each value of the set.
+    fn by_member(&mut self, conjunct: Prop, set: Var, sort: Sort) -> Prop {
+        let Prop::Exists(sign, block) = &conjunct else { return conjunct };
+        let (about, mut rest): (Vec<Prop>, Vec<_>) = block.conjuncts.iter().cloned().partition(|own| own.mentions(set));
+        let [Prop::Atom(inside, Atom::Member(term, _))] = &about[..] else { return conjunct };
+        if matches!(term, Term::Var(x) if block.vars == [*x] || !sign && block.vars.contains(x)) {
+            return conjunct;
+        }
+        let member = self.build.fresh(Holds::Element(sort));
+        rest.push(Prop::Atom(true, Atom::Equal(Term::Var(member), term.clone())));
+        let conjuncts = vec![
+            Prop::Atom(*inside, Atom::Member(Term::Var(member), SetRef::Var(set))),
+            Prop::Exists(true, Block { vars: block.vars.clone(), conjuncts: rest }),
+        ];
+        Prop::Exists(*sign, Block { vars: vec![member], conjuncts })
+    }
+
     pub fn subsets(
         &mut self,
         var: Var,
@@ -100,6 +118,7 @@ impl Compiler<'_> {
         let (mut spread, may_spread) =
             (None, count != Some(0) && self.rewrites.has(Rewrite::Spreads));
         for conjunct in conjuncts {
+            let conjunct = self.by_member(conjunct, var, sort);
             if may_spread && spread.is_none() {
                 spread = self.spread(&conjunct, var, sort);
                 if spread.is_some() && moves_only_towards(&conjunct, var, false) {
@@ -120,7 +139,7 @@ impl Compiler<'_> {
                 tests.push(conjunct);
             }
         }
-        let within = Set { size: self.build.board.size(sort), op: SetOp::all(allowed) };
+        let within = Set::new(self.build.board.size(sort), SetOp::all(allowed));
         let (prune, test) = self.with_bound(var, |this| (this.tests(prunes), this.tests(tests)));
         Subsets { var, count, within, including: SetOp::Or(included), prune, test, spread }
     }

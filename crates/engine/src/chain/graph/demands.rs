@@ -9,26 +9,60 @@
 use super::table::{Table, members};
 use crate::exec::Machine;
 use crate::plan::*;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use sudolog_language::board::Sort;
 
 /// How many elements of a row's column may be in a set.
 struct Join {
     column: usize,
-    context: Set,
-    /// Where that set starts among those of all the joins, in words.
-    offset: usize,
+    /// The words of that set in a [`Context`].
+    words: Range<usize>,
     count: RangeInclusive<u32>,
 }
 
 #[derive(Default)]
 pub struct Demands {
-    /// The conjuncts that read no field.
-    guard: Option<Test>,
+    /// The words of a [`Context`] that say whether the conjuncts hold that read no field.
+    guards: Vec<usize>,
     /// If the first needs an element, the rows are looked up by it.
     joins: Vec<Join>,
     /// The conjuncts that are no joins, and the registers from which they read the fields.
-    rest: Option<(Test, Vec<(Var, Field)>)>,
+    rest: Option<(Loops, Vec<(Var, Field)>)>,
+}
+
+/// What the clauses ask of one context, each question once. The answers are words, end to end.
+#[derive(Default)]
+pub struct Context {
+    questions: Vec<(Form, Question, Range<usize>)>,
+}
+
+enum Question {
+    Truth(Loops),
+    Members(Set),
+}
+
+impl Context {
+    /// The words of the answer.
+    fn ask(&mut self, form: Form, question: impl FnOnce() -> Question) -> Range<usize> {
+        if let Some((_, _, words)) = self.questions.iter().find(|own| own.0 == form) {
+            return words.clone();
+        }
+        let (question, start) = (question(), self.questions.last().map_or(0, |last| last.2.end));
+        let width = if let Question::Members(set) = &question { set.size.div_ceil(64) as usize } else { 1 };
+        self.questions.push((form, question, start..start + width));
+        start..start + width
+    }
+
+    #[inline]
+    pub fn answer(&self, machine: &mut Machine, answers: &mut Vec<u64>) {
+        answers.clear();
+        for (_, question, _) in &self.questions {
+            match question {
+                Question::Truth(test) => answers.push(machine.holds(test).into()),
+                Question::Members(set) => machine.append_set(set, answers),
+            }
+        }
+    }
 }
 
 /// A join as formulas about the element x.
@@ -53,6 +87,7 @@ impl Demands {
         conjuncts: Vec<Prop>,
         fields: &[(Var, Field)],
         columns: &mut Columns,
+        asked: &mut Context,
         forms: &mut Forms,
     ) -> Result<Demands, PlanError> {
         let (context, vars) = (compiler.bound.clone(), Vec::from_iter(fields.iter().map(|own| own.0)));
@@ -84,11 +119,15 @@ impl Demands {
         splits.sort_by(|a, b| share(a).total_cmp(&share(b)));
 
         let mut demands = Demands::default();
-        let mut offset = 0;
+        // A count that no formula has keeps the form of a set apart from that of a truth.
+        let mut form_of = |build: &Builder, x: Var, conjuncts: &[Prop]| {
+            let block = Block { vars: vec![x], conjuncts: conjuncts.to_vec() };
+            forms.of(&build.vars, &Prop::Count(true, block, 0, u32::MAX), true)
+        };
         for Split { x, of_step, of_context, count } in splits {
-            let set = compiler.set(x, &of_context);
-            let property = Prop::Exists(true, Block { vars: vec![x], conjuncts: of_step.clone() });
-            let form = forms.of(&compiler.build.vars, &property, true);
+            let form = form_of(&compiler.build, x, &of_context);
+            let words = asked.ask(form, || Question::Members(compiler.set(x, &of_context)));
+            let form = form_of(&compiler.build, x, &of_step);
             let column = columns.known.iter().position(|&known| known == form).unwrap_or_else(|| {
                 compiler.bound.clone_from(&vars);
                 columns.sets.push(compiler.set(x, &of_step));
@@ -96,48 +135,43 @@ impl Demands {
                 compiler.bound.clone_from(&context);
                 columns.known.len() - 1
             });
-            let width = set.size.div_ceil(64) as usize;
-            demands.joins.push(Join { column, context: set, offset, count });
-            offset += width;
+            demands.joins.push(Join { column, words, count });
         }
-        demands.guard = (!guards.is_empty()).then(|| compiler.tests(guards));
+        for guard in guards {
+            let form = forms.of(&compiler.build.vars, &guard, true);
+            demands.guards.push(asked.ask(form, || Question::Truth(compiler.condition(vec![guard]))).start);
+        }
         if !rest.is_empty() {
             compiler.bound.extend(&vars);
-            demands.rest = Some((compiler.tests(rest), fields.to_vec()));
+            demands.rest = Some((compiler.condition(rest), fields.to_vec()));
             compiler.bound = context;
         }
         Ok(demands)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.guard.is_none() && self.joins.is_empty() && self.rest.is_none()
+        self.guards.is_empty() && self.joins.is_empty() && self.rest.is_none()
     }
 
-    /// Finds the sets of the joins, for the machine's context. False if no row can suit it.
-    #[inline]
-    pub fn prepare(&self, machine: &mut Machine, contexts: &mut Vec<u64>) -> bool {
-        if self.guard.as_ref().is_some_and(|guard| !machine.test(guard)) {
-            return false;
-        }
-        contexts.clear();
-        self.joins.iter().for_each(|join| machine.append_set(&join.context, contexts));
-        true
+    /// Whether the answers of a context are all that it reads of that.
+    pub fn needs_only_answers(&self) -> bool {
+        self.rest.is_none()
     }
 
-    /// Tests a row, once the sets are prepared.
+    /// Tests a row, given the answers of the machine's context.
     #[inline]
-    pub fn admits(&self, table: &Table, row: u32, machine: &mut Machine, contexts: &[u64]) -> bool {
+    pub fn admits(&self, table: &Table, row: u32, machine: &mut Machine, answers: &[u64]) -> bool {
         let holds = |join: &Join| {
-            let (set, own) = (&contexts[join.offset..], table.columns[join.column].by_row.get(row));
+            let (set, own) = (&answers[join.words.start..], table.columns[join.column].by_row.get(row));
             let shared = own.iter().map(|&x| (set[x as usize / 64] >> (x % 64) & 1) as u32);
             join.count.contains(&shared.sum())
         };
-        self.joins.iter().all(holds)
+        self.joins.iter().all(holds) && self.guards.iter().all(|&word| answers[word] == 1)
             && self.rest.as_ref().is_none_or(|(test, fields)| {
                 for (var, field) in fields {
                     machine.memory.copy_in(*var, &table.row(row)[field.offset..]);
                 }
-                machine.world.fuel.burn(1) && machine.test(test)
+                machine.world.fuel.burn(1) && machine.holds(test)
             })
     }
 
@@ -146,23 +180,23 @@ impl Demands {
         &self,
         table: &Table,
         machine: &mut Machine,
-        contexts: &mut Vec<u64>,
+        answers: &[u64],
         rows: &mut Vec<u32>,
     ) {
         rows.clear();
-        if table.len() == 0 || !self.prepare(machine, contexts) {
+        if self.guards.iter().any(|&word| answers[word] == 0) {
             return;
         }
         match self.joins.first().filter(|join| !join.count.contains(&0)) {
             Some(join) => {
-                let elements = members(&contexts[..join.context.size.div_ceil(64) as usize]);
+                let elements = members(&answers[join.words.clone()]);
                 let by_element = &table.columns[join.column].by_element;
                 elements.for_each(|element| rows.extend_from_slice(by_element.get(element)));
             }
             None => rows.extend(0..table.len()),
         }
         machine.world.fuel.burn(1 + rows.len() as u64 / 8);
-        rows.retain(|&row| self.admits(table, row, machine, contexts));
+        rows.retain(|&row| self.admits(table, row, machine, answers));
         rows.sort_unstable();
         rows.dedup();
     }

@@ -3,6 +3,7 @@
 //! It first works out how far each node is from an end. It then goes depth first, and takes no step
 //! after which the end is too far. For the shortest length of an exact graph, it never turns back.
 
+use super::plan::EARLIER;
 use super::reach::{NEVER, Reach};
 use super::{FINISHED, Job, Move, Node};
 use crate::chain::{Explored, Wanted};
@@ -83,7 +84,8 @@ impl Job<'_, '_> {
         progress: &mut Progress,
         wanted: &mut Wanted,
     ) -> bool {
-        let trail = self.chain.trail;
+        let (trail, mut answers) = (self.chain.trail, Vec::new());
+        self.plan.contexts[EARLIER].answer(self.machine, &mut answers);
         for step in moves.iter().filter(|step| routes.after(step) != NEVER) {
             let left = remaining - i64::from(step.cost);
             if left < routes.after(step).into() {
@@ -95,12 +97,9 @@ impl Job<'_, '_> {
             } else {
                 progress.dead_ends.contains(&(step.next, left))
             };
-            let (graph, clause) = (&mut *self.graph, &self.plan.clauses[usize::from(step.clause)]);
-            let table = &graph.tables[clause.table];
-            if is_useless
-                || !clause.of_earlier.prepare(self.machine, &mut graph.contexts)
-                || !clause.of_earlier.admits(table, step.row, self.machine, &graph.contexts)
-            {
+            let clause = &self.plan.clauses[usize::from(step.clause)];
+            let table = &self.graph.tables[clause.table];
+            if is_useless || !clause.of_earlier.admits(table, step.row, self.machine, &answers) {
                 continue;
             }
             let (steps, chains) = (self.machine.memory.trail(trail).len(), progress.chains);

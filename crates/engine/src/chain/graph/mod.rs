@@ -26,7 +26,8 @@
 //! y = z.number and sees-all(z.cell, y, cells)              the arguments, in the end only
 //! ```
 //!
-//! A node is a set and its y. A state has about a thousand, whatever the length and the target.
+//! A window is a set and its y. All that is asked of it is y, and which cells see all its ys, so
+//! the windows that agree on those are one node. A state has a few hundred, whatever the length.
 
 mod demands;
 mod descend;
@@ -38,6 +39,7 @@ pub use plan::GraphPlan;
 
 use super::{ChainPlan, Explored, Request, Wanted};
 use crate::exec::Machine;
+use plan::WINDOW;
 use reach::Reach;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -79,7 +81,9 @@ pub struct Graph {
     /// By clause: the gate of its first row, or 0 if the arguments allow all its rows.
     gates: Vec<u32>,
     gate_count: u32,
+    /// By window, and by the answers that a window gives.
     nodes: FxHashMap<Words, Node>,
+    by_answers: FxHashMap<Box<[u64]>, Node>,
     /// By node.
     windows: Vec<Words>,
     moves_of: Vec<Option<Range<u32>>>,
@@ -87,7 +91,7 @@ pub struct Graph {
     targets: FxHashMap<Words, Box<Reach>>,
     /// Scratch space.
     rows: Vec<u32>,
-    contexts: Vec<u64>,
+    answers: Vec<u64>,
     window: Vec<u64>,
 }
 
@@ -131,6 +135,7 @@ impl Graph {
     fn begin(&mut self, chain: &ChainPlan, plan: &GraphPlan, machine: &mut Machine) {
         self.revision = machine.world.state.revision();
         self.nodes.clear();
+        self.by_answers.clear();
         self.windows.clear();
         self.moves_of.clear();
         self.moves.clear();
@@ -145,18 +150,6 @@ impl Graph {
             self.gates.push(if is_gated { self.gate_count } else { 0 });
             self.gate_count += if is_gated { self.tables[clause.table].len() } else { 0 };
         }
-    }
-
-    /// The node of the window that is in the scratch space.
-    fn node_of_window(&mut self) -> Node {
-        if let Some(&node) = self.nodes.get(&self.window[..]) {
-            return node;
-        }
-        let node = self.windows.len() as Node;
-        self.nodes.insert(self.window[..].into(), node);
-        self.windows.push(self.window[..].into());
-        self.moves_of.push(None);
-        node
     }
 }
 
@@ -199,7 +192,8 @@ impl Job<'_, '_> {
 
     fn list_moves(&mut self, node: Node) -> Range<u32> {
         self.stand_at(node);
-        let Graph { tables, gates, moves, rows, contexts, .. } = self.graph;
+        let Graph { tables, gates, moves, rows, answers, .. } = self.graph;
+        self.plan.contexts[WINDOW].answer(self.machine, answers);
         let first = moves.len() as u32;
         let mut listed = None;
         for (position, clause) in self.plan.clauses.iter().enumerate() {
@@ -207,7 +201,7 @@ impl Job<'_, '_> {
                 continue;
             }
             if listed.replace(clause.selection) != Some(clause.selection) {
-                clause.of_window.select(&tables[clause.table], self.machine, contexts, rows);
+                clause.of_window.select(&tables[clause.table], self.machine, answers, rows);
             }
             moves.extend(rows.iter().map(|&row| Move {
                 gate: if gates[position] == 0 { 0 } else { gates[position] + row },
@@ -224,7 +218,21 @@ impl Job<'_, '_> {
         graph.window.clear();
         let words = graph.tables[clause.table].row(step.row);
         self.plan.window.shift(before, clause.head.clause, words, &mut graph.window);
-        graph.node_of_window()
+        if let Some(&node) = graph.nodes.get(&graph.window[..]) {
+            return node;
+        }
+        let mut node = graph.windows.len() as Node;
+        if self.plan.merges_windows {
+            self.plan.window.write(&graph.window, &mut self.machine.memory.trails[self.chain.trail.0]);
+            self.plan.contexts[WINDOW].answer(self.machine, &mut graph.answers);
+            node = *graph.by_answers.entry(graph.answers[..].into()).or_insert(node);
+        }
+        graph.nodes.insert(graph.window[..].into(), node);
+        if node as usize == graph.windows.len() {
+            graph.windows.push(graph.window[..].into());
+            graph.moves_of.push(None);
+        }
+        node
     }
 }
 

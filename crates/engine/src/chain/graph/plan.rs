@@ -1,6 +1,6 @@
 //! Splits the clauses of a chain by what their conjuncts read.
 
-use super::demands::{Columns, Demands};
+use super::demands::{Columns, Context, Demands};
 use super::table::TablePlan;
 use crate::chain::plan::{ClauseHead, LoweredClause};
 use crate::chain::window::{Recall, Window, recall};
@@ -11,11 +11,22 @@ use crate::plan::*;
 const MAX_EXPECTED_ROWS: f64 = 1e7;
 const MAX_CLAUSES: usize = 1 << 10;
 
+/// Positions in [`GraphPlan::contexts`].
+pub(super) const WINDOW: usize = 0;
+pub(super) const ARGUMENTS: usize = 1;
+pub(super) const BOTH: usize = 2;
+pub(super) const EARLIER: usize = 3;
+
+#[derive(Default)]
 pub struct GraphPlan {
     pub(super) window: Window,
     pub(super) tables: Vec<TablePlan>,
     /// Those that share a `selection` are next to each other.
     pub(super) clauses: Vec<Clause>,
+    /// What the four kinds of [`Clause`] demands ask, in their order.
+    pub(super) contexts: [Context; 4],
+    /// Whether windows that give the same answers have the same future, and so are one node.
+    pub(super) merges_windows: bool,
     /// Whether some clause has demands [`of_both`](Clause::of_both).
     pub(super) reads_both: bool,
     /// Whether each path through the graph is a chain.
@@ -72,8 +83,7 @@ impl GraphPlan {
         {
             return None;
         }
-        let (window, tables, clauses) = Default::default();
-        let plan = GraphPlan { window, tables, clauses, reads_both: false, is_exact: true };
+        let plan = GraphPlan { is_exact: true, ..GraphPlan::default() };
         let (forms, registers, known) = Default::default();
         let mut planner = Planner { compiler, parameters, trail, forms, registers, known, plan };
         let context = planner.compiler.bound.clone();
@@ -87,6 +97,9 @@ impl GraphPlan {
             table.columns = columns.sets;
         }
         plan.clauses.sort_by_key(|clause| clause.selection);
+        plan.merges_windows = plan.window.has_one_step()
+            && !plan.reads_both
+            && plan.clauses.iter().all(|clause| clause.of_window.needs_only_answers());
         fits.then_some(plan)
     }
 }
@@ -116,17 +129,18 @@ impl Planner<'_, '_> {
                 self.plan.window.include(&conjunct, self.trail, 0, self.compiler.build.board);
             }
             let part = match (trail, arguments) {
-                (Recall::Recent, false) => 0,
-                (Recall::Nothing, _) => 1,
-                (Recall::Recent, true) => 2,
-                (Recall::Any, _) => 3,
+                (Recall::Recent, false) => WINDOW,
+                (Recall::Nothing, _) => ARGUMENTS,
+                (Recall::Recent, true) => BOTH,
+                (Recall::Any, _) => EARLIER,
             };
             parts[part].push(conjunct);
         }
-        let selection = (table, self.forms.renamed(&self.compiler.build.vars, &parts[0], &[]));
-        let [of_window, of_arguments, of_both, of_earlier] = parts.map(|conjuncts| {
-            let columns = &mut self.known[table].1;
-            Demands::new(self.compiler, conjuncts, &fields, columns, &mut self.forms)
+        let selection = (table, self.forms.renamed(&self.compiler.build.vars, &parts[WINDOW], &[]));
+        let [of_window, of_arguments, of_both, of_earlier] = std::array::from_fn(|part| {
+            let (columns, asked) = (&mut self.known[table].1, &mut self.plan.contexts[part]);
+            let conjuncts = std::mem::take(&mut parts[part]);
+            Demands::new(self.compiler, conjuncts, &fields, columns, asked, &mut self.forms)
         });
         let clause = Clause {
             head: clause.head.clone(),

@@ -1,6 +1,7 @@
 //! The breadth-first search from one target. It goes only as far as the length that is asked for,
 //! and carries on from there when a greater one is.
 
+use super::plan::{ARGUMENTS, BOTH};
 use super::{FINISHED, Graph, Job, Move, Node, UNKNOWN};
 use crate::chain::Explored;
 
@@ -67,7 +68,8 @@ impl Job<'_, '_> {
     pub(super) fn start(&mut self) -> Box<Reach> {
         let mut reach =
             Box::new(Reach { shortest: NEVER, longest: NEVER, explored: 1, ..Reach::default() });
-        let Graph { tables, gates, gate_count, rows, contexts, .. } = self.graph;
+        let Graph { tables, gates, gate_count, rows, answers, .. } = self.graph;
+        self.plan.contexts[ARGUMENTS].answer(self.machine, answers);
         reach.allowed.resize(gate_count.div_ceil(64) as usize, 0);
         reach.allowed[0] = 1;
         let mut has_end = false;
@@ -76,7 +78,7 @@ impl Job<'_, '_> {
                 has_end |= clause.head.is_end;
                 continue;
             }
-            clause.of_arguments.select(&tables[clause.table], self.machine, contexts, rows);
+            clause.of_arguments.select(&tables[clause.table], self.machine, answers, rows);
             has_end |= clause.head.is_end && !rows.is_empty();
             if clause.is_first {
                 reach.first_moves.extend(rows.iter().map(|&row| Move::new(clause, position, row)));
@@ -129,12 +131,11 @@ impl Job<'_, '_> {
         moves.clear();
         if self.plan.reads_both {
             self.stand_at(node);
+            self.plan.contexts[BOTH].answer(self.machine, &mut self.graph.answers);
         }
-        // The clause whose other demands are ready to be tested, and whether any row can meet them.
-        let mut prepared = None;
         for at in places {
             let step = self.graph.moves[at];
-            if !reach.allows(&step) || self.plan.reads_both && !self.suits(step, &mut prepared) {
+            if !reach.allows(&step) || self.plan.reads_both && !self.suits(step) {
                 continue;
             }
             if step.next == UNKNOWN {
@@ -147,14 +148,8 @@ impl Job<'_, '_> {
 
     /// Tests the demands that read the window and the arguments together.
     #[inline]
-    fn suits(&mut self, step: Move, prepared: &mut Option<(u16, bool)>) -> bool {
-        let (graph, clause) = (&mut *self.graph, &self.plan.clauses[usize::from(step.clause)]);
-        if prepared.is_none_or(|(known, _)| known != step.clause) {
-            let is_possible = clause.of_both.prepare(self.machine, &mut graph.contexts);
-            *prepared = Some((step.clause, is_possible));
-        }
-        let table = &graph.tables[clause.table];
-        prepared.is_some_and(|(_, is_possible)| is_possible)
-            && clause.of_both.admits(table, step.row, self.machine, &graph.contexts)
+    fn suits(&mut self, step: Move) -> bool {
+        let (graph, clause) = (&*self.graph, &self.plan.clauses[usize::from(step.clause)]);
+        clause.of_both.admits(&graph.tables[clause.table], step.row, self.machine, &graph.answers)
     }
 }

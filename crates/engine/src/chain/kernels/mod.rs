@@ -60,9 +60,10 @@ mod visited;
 
 use super::walk::{RightsFirst, Walk};
 use super::{ChainPlan, Explored, Request, Wanted};
-use crate::exec::{Machine, Memory, World};
+use crate::exec::{Machine, Memory, Trail, World};
 use crate::packed::{Contents, Packing};
-use rights_first::Shortest;
+use rights_first::{Shortest, Start};
+use smallvec::SmallVec;
 use solution::KnownSolution;
 use sudolog_language::board::{Sort, State};
 
@@ -137,7 +138,8 @@ impl Kernels {
             return Screened::Open;
         };
         let (target, limit) = (self.packing.index_of[label] as usize, request.length as usize);
-        Screened::Settled(match self.rights_first.search(&self.packing, simpler, target, limit, world.fuel) {
+        let start = Start { target, ruled_out: self.packing.row::<0>(simpler.ruled_out.target, target) };
+        Screened::Settled(match self.rights_first.search(&self.packing, simpler, start, limit, world.fuel) {
             _ if world.fuel.is_out() => Explored::STOPPED,
             Shortest::AtMost(length) => return Screened::HasSimpler(length as i64),
             Shortest::BeyondLimit => {
@@ -190,6 +192,30 @@ impl Kernels {
             self.bounds[label].longest = explored.deepest + 1;
         }
         explored
+    }
+
+    /// For the widest walk of a chain: whether a braid can finish what a partial chain has begun.
+    /// If not, how the search from there would end.
+    pub(super) fn outlook(&mut self, walk: &Walk, world: World, trail: &Trail, remaining: i64) -> Option<Explored> {
+        let (packing, simpler) = (&self.packing, walk.rights_first.as_ref()?);
+        let links = |label: u32| packing.row::<0>(simpler.ruled_out.earlier, packing.index_of[label as usize] as usize);
+        let target = trail.arguments[walk.targets[0]] as u32;
+        let mut ruled_out: SmallVec<[u64; 24]> = links(target).into();
+        for position in 1..=trail.len() {
+            // A right that is not open is no survivor, or else is a value and rules out nothing.
+            let mut rights = walk.rights_of(trail, position, world.board);
+            rights.retain(|&mut right| world.state.is_open(right));
+            for (w, word) in ruled_out.iter_mut().enumerate() {
+                *word |= rights.iter().map(|&right| links(right)[w]).reduce(|a, b| a & b).unwrap_or(0);
+            }
+        }
+        let start = Start { target: packing.index_of[target as usize] as usize, ruled_out: &ruled_out };
+        match self.rights_first.search(packing, simpler, start, remaining as usize, world.fuel) {
+            _ if world.fuel.is_out() => Some(Explored::STOPPED),
+            Shortest::AtMost(_) => None,
+            Shortest::BeyondLimit => Some(Explored { go_on: true, deepest: remaining - 1 }),
+            Shortest::Never => Some(Explored::NOTHING),
+        }
     }
 
     /// Whether a solution or a lower bound shows that a label has no chain this short.

@@ -271,7 +271,7 @@ impl Job<'_, '_, '_> {
             for ((var, _), element) in clause.fields.iter().zip(step.elements(self.packing)) {
                 self.machine.memory.elements[var.0] = element;
             }
-            if !self.machine.test(residue) {
+            if !self.machine.holds(residue) {
                 return true;
             }
         }

@@ -305,7 +305,7 @@ impl Reader<'_, '_> {
         if !parts.residue.is_empty() {
             let outer = self.compiler.bound.len();
             self.compiler.bound.extend(clause.fields.iter().map(|(var, _)| var));
-            clause.residue = Some(self.compiler.tests(parts.residue));
+            clause.residue = Some(self.compiler.condition(parts.residue));
             self.compiler.bound.truncate(outer);
         }
         Ok(())

@@ -52,7 +52,7 @@ pub use explain::{Flaw, Misfit};
 pub use spare::HIDDEN_WORDS;
 
 use crate::packed::RelationId;
-use crate::plan::{Field, Term, Test, Var};
+use crate::plan::{Field, Loops, Term, Var};
 use sudolog_language::board::{BitSet, Table};
 use sudolog_language::syntax::Span;
 
@@ -60,6 +60,8 @@ use sudolog_language::syntax::Span;
 pub struct Walk {
     /// The positions of the chain's parameters that must all be the target.
     pub targets: Vec<usize>,
+    /// Of a [widest](Walk::widest) walk: the fields that are the chain's rights.
+    pub rights: Vec<Field>,
     /// Whether a step has fields that the chain does not, so that one chain may be found twice.
     pub has_hidden_fields: bool,
     /// Whether it serves only states in which no slot is down to one candidate.
@@ -134,7 +136,7 @@ pub struct WalkClause {
     /// Set if `r` is a group.
     pub grouped: Option<Grouped>,
     /// The conjuncts that fit none of the above, and where they are written.
-    pub residue: Option<Test>,
+    pub residue: Option<Loops>,
     pub residue_spans: Vec<Span>,
 }
 

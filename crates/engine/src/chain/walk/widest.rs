@@ -17,7 +17,9 @@
 
 use super::{RelatedLabels, RightsFirst, Walk};
 use crate::chain::plan::LoweredClause;
+use crate::exec::Trail;
 use crate::plan::*;
+use smallvec::SmallVec;
 use sudolog_language::board::{BitSet, Board, Label, Mark, Relation, Sort, Table};
 
 /// On a larger board, groups take too long to check.
@@ -78,6 +80,7 @@ impl Walk {
                 ..RightsFirst::default()
             }),
             targets: vec![target],
+            rights,
             is_sound: true,
             needs_no_singles,
             links: rewrites.has(Rewrite::Solution).then_some(1),
@@ -85,6 +88,24 @@ impl Walk {
             has_groups,
             ..Walk::default()
         })
+    }
+}
+
+impl Walk {
+    /// For a widest walk: the labels that are the rights of a step of its chain.
+    pub fn rights_of(&self, trail: &Trail, position: usize, board: &Board) -> SmallVec<[Label; 4]> {
+        let (mut rights, words) = (SmallVec::new(), trail.words(position));
+        for field in self.rights.iter().filter(|own| own.filled_by >> trail.clause(position) & 1 == 1) {
+            let own = &words[field.offset..];
+            if field.is_set {
+                rights.extend(BitSet::from_words(&own[..board.size(Sort::Label).div_ceil(64) as usize]).iter());
+            } else if field.sort == Sort::Group {
+                rights.extend_from_slice(board.lefts(Relation::InGroup).row(own[0] as u32));
+            } else {
+                rights.push(own[0] as Label);
+            }
+        }
+        rights
     }
 }
 

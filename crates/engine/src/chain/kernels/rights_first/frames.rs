@@ -2,7 +2,7 @@
 //!
 //! Frame 0 is the state itself, frame 1 is what the target leaves, and each step adds one.
 
-use super::Stacks;
+use super::{Stacks, Start};
 use super::queue::Survivor;
 use crate::chain::walk::RightsFirst;
 use crate::packed::{PackedGroup, Packing, crowded, drain_bits, occupied};
@@ -23,7 +23,7 @@ impl Stacks {
         &mut self,
         packing: &Packing,
         simpler: &RightsFirst,
-        target: usize,
+        Start { target, ruled_out }: Start,
     ) -> bool {
         let width = packing.width::<W>();
         let (open, bit_fields) = (&packing.open[..width], &packing.bit_fields[..width]);
@@ -38,7 +38,7 @@ impl Stacks {
         }
         self.queue.length = 0;
         self.queue.offer(Survivor { index: target as u32, guard: 0 }, 0);
-        self.empties::<W>(packing, 0, packing.row::<W>(simpler.ruled_out.target, target))
+        self.empties::<W>(packing, 0, ruled_out)
     }
 
     /// Whether a slot would be empty if these labels were taken out of a frame.

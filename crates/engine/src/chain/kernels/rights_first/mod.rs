@@ -68,6 +68,13 @@ pub enum Shortest {
     Never,
 }
 
+/// The index of the target, and the labels that are ruled out before the first step.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    pub target: usize,
+    pub ruled_out: &'a [u64],
+}
+
 /// The stretch of the queue that is still to be tried at one depth.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
@@ -106,17 +113,17 @@ pub struct Stacks {
 }
 
 impl Stacks {
-    /// Looks for a simpler chain on the target with this index, of length `limit` or less.
+    /// Looks for a simpler chain of length `limit` or less.
     pub fn search(
         &mut self,
         packing: &Packing,
         simpler: &RightsFirst,
-        target: usize,
+        start: Start,
         limit: usize,
         fuel: &Fuel,
     ) -> Shortest {
         self.reserve(packing, limit);
-        by_width!(packing, search(self, packing, simpler, target, limit, fuel))
+        by_width!(packing, search(self, packing, simpler, start, limit, fuel))
     }
 
     /// A lower bound on the length of a chain.

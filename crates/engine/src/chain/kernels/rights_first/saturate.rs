@@ -7,7 +7,7 @@
 //! In the kernels' example, round 1 takes A2. Round 2 takes both B3 and C3, which empties B and C.
 //! So no chain on D1 is shorter than 3.
 
-use super::Stacks;
+use super::{Stacks, Start};
 use crate::chain::kernels::NEVER;
 use crate::chain::walk::RightsFirst;
 use crate::packed::{Packing, add_to};
@@ -20,14 +20,15 @@ pub(super) fn saturate<const W: usize>(
     simpler: &RightsFirst,
     target: usize,
 ) -> i64 {
-    if stacks.begin::<W>(packing, simpler, target) {
+    let by_target = packing.row::<W>(simpler.ruled_out.target, target);
+    if stacks.begin::<W>(packing, simpler, Start { target, ruled_out: by_target }) {
         return 1;
     }
     let width = packing.width::<W>();
     let mut storage = std::mem::take(&mut stacks.ruled_out);
     storage.grow(width);
     let ruled_out = &mut storage[..width];
-    ruled_out.copy_from_slice(packing.row::<W>(simpler.ruled_out.target, target));
+    ruled_out.copy_from_slice(by_target);
     let mut length = 2;
     loop {
         let taken = stacks.queue.length;

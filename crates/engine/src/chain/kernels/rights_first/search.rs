@@ -1,7 +1,7 @@
 //! The depth-first loop. The parent module explains it.
 
 use super::frames::Following;
-use super::{Cursor, Shortest, Stacks};
+use super::{Cursor, Shortest, Stacks, Start};
 use crate::chain::walk::RightsFirst;
 use crate::packed::Packing;
 use multiversion::multiversion;
@@ -17,19 +17,19 @@ pub(super) fn search<const W: usize>(
     stacks: &mut Stacks,
     packing: &Packing,
     simpler: &RightsFirst,
-    target: usize,
+    start: Start,
     limit: usize,
     fuel: &Fuel,
 ) -> Shortest {
     stacks.steps = 0;
-    if stacks.begin::<W>(packing, simpler, target) {
+    if stacks.begin::<W>(packing, simpler, start) {
         return Shortest::AtMost(1);
     } else if limit == 1 {
         return Shortest::BeyondLimit;
     }
     let (width, labels) = (packing.width::<W>(), packing.label_count);
     let by_step = packing.rows(simpler.ruled_out.earlier);
-    let by_target = packing.row::<W>(simpler.ruled_out.target, target);
+    let Start { target, ruled_out: by_target } = start;
     let following =
         simpler.follows.map(|_| Following { entries: by_target, own: packing.own::<W>(target) });
     stacks.descend::<W>(packing, 0, by_target, following);

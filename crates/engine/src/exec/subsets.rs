@@ -1,0 +1,156 @@
+//! Runs the loop over the values of a set variable. `plan/subsets.rs` explains its parts.
+
+use super::bits::Bits;
+use super::loops::{AnyLoop, Visit};
+use super::terms::Coder;
+use super::{Code, Machine};
+use crate::plan::{SetOp, Subsets, Var};
+use multiversion::multiversion;
+use smallvec::SmallVec;
+use sudolog_language::board::Element;
+
+/// An element that may join a set, and what it would add to the set's spread.
+#[derive(Clone, Copy)]
+struct Choice {
+    member: Element,
+    image: [u64; 2],
+}
+
+enum Image {
+    Nothing,
+    OneWord(Var, Code<[u64; 1]>),
+    TwoWords(Var, Code<[u64; 2]>),
+}
+
+struct SubsetsCode {
+    var: Var,
+    count: Option<u32>,
+    prune: Option<Code<bool>>,
+    test: Option<Code<bool>>,
+    image: Image,
+    /// The greatest spread allowed.
+    most: u32,
+}
+
+impl Coder<'_> {
+    pub(super) fn subsets<B: Bits>(self, plan: &Subsets) -> AnyLoop {
+        let size = plan.within.size;
+        let image = match &plan.spread {
+            None => Image::Nothing,
+            Some(own) if own.image.size <= u64::BITS => Image::OneWord(own.member, self.set(&own.image.op, own.image.size)),
+            Some(own) => Image::TwoWords(own.member, self.set(&own.image.op, own.image.size)),
+        };
+        let code = SubsetsCode {
+            var: plan.var,
+            count: plan.count,
+            prune: self.optional(&plan.prune),
+            test: self.optional(&plan.test),
+            image,
+            most: plan.spread.as_ref().map_or(0, |own| own.most),
+        };
+        let has_forced = !matches!(&plan.including, SetOp::Or(parts) if parts.is_empty());
+        let including = has_forced.then(|| self.set::<B>(&plan.including, size));
+        let within = self.set::<B>(&plan.within.op, size);
+        Box::new(move |machine, visit| {
+            let forced = including.as_ref().map_or(B::empty(size), |set| set(machine));
+            begin(&code, machine, forced, &within, visit)
+        })
+    }
+}
+
+impl SubsetsCode {
+    #[inline(always)]
+    fn image(&self, machine: &mut Machine, element: Element) -> [u64; 2] {
+        match &self.image {
+            Image::Nothing => [0; 2],
+            Image::OneWord(member, set) => {
+                machine.memory.elements[member.0] = element;
+                [set(machine)[0], 0]
+            }
+            Image::TwoWords(member, set) => {
+                machine.memory.elements[member.0] = element;
+                set(machine)
+            }
+        }
+    }
+
+    /// The spread with one more image, unless that is too large.
+    #[inline(always)]
+    fn widened(&self, spread: [u64; 2], image: [u64; 2]) -> Option<[u64; 2]> {
+        let [low, high] = [spread[0] | image[0], spread[1] | image[1]];
+        (low.count_ones() + high.count_ones() <= self.most).then_some([low, high])
+    }
+}
+
+#[inline(always)]
+fn passes(test: &Option<Code<bool>>, machine: &mut Machine) -> bool {
+    test.as_ref().is_none_or(|test| test(machine))
+}
+
+/// Starts from the members that the set must have.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn begin<'a, B: Bits>(code: &SubsetsCode, machine: &mut Machine<'a>, forced: B, within: &Code<B>, visit: Visit<'_, 'a>) -> bool {
+    let present = forced.count();
+    let Some(missing) = code.count.unwrap_or(present).checked_sub(present) else { return true };
+    let mut pool = within(machine);
+    let allowed = pool.count();
+    pool.combine(&forced, |pool, forced| pool & !forced);
+    if allowed < present + missing || pool.count() + present != allowed {
+        return true;
+    }
+    let mut spread = [0; 2];
+    if !matches!(code.image, Image::Nothing) {
+        for member in forced.members() {
+            let Some(wider) = code.widened(spread, code.image(machine, member)) else { return true };
+            spread = wider;
+        }
+    }
+    let mut options = SmallVec::<[Choice; 16]>::new();
+    if missing > 0 || code.count.is_none() {
+        for member in pool.members() {
+            let image = code.image(machine, member);
+            if code.widened(spread, image).is_some() {
+                options.push(Choice { member, image });
+            }
+        }
+    }
+    if options.len() < missing as usize {
+        return true;
+    }
+    forced.store(&mut machine.memory.sets[code.var.0]);
+    if (present > 0 || missing == 0) && !passes(&code.prune, machine) {
+        return true;
+    }
+    if missing == 0 && passes(&code.test, machine) && !visit(machine) {
+        return false;
+    }
+    options.is_empty() || add_members(code, machine, &options, missing as usize, spread, visit)
+}
+
+/// Adds `missing` more of the options to the set in its register, in every way. If the set may have
+/// any size, it adds any number of them.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn add_members<'a>(
+    code: &SubsetsCode,
+    machine: &mut Machine<'a>,
+    options: &[Choice],
+    missing: usize,
+    spread: [u64; 2],
+    visit: Visit<'_, 'a>,
+) -> bool {
+    let (missing, may_grow) = (missing.saturating_sub(1), missing != 1);
+    let first_ones = &options[..options.len() - missing];
+    for (index, &Choice { member, image }) in first_ones.iter().enumerate() {
+        let Some(spread) = code.widened(spread, image) else { continue };
+        let (word, bit) = (member as usize / 64, 1 << (member % 64));
+        machine.memory.sets[code.var.0][word] ^= bit;
+        let go_on = !passes(&code.prune, machine)
+            || (missing > 0 || !passes(&code.test, machine) || visit(machine))
+                && (!may_grow || add_members(code, machine, &options[index + 1..], missing, spread, visit));
+        machine.memory.sets[code.var.0][word] ^= bit;
+        if !go_on {
+            return false;
+        }
+    }
+    machine.world.fuel.burn(first_ones.len() as u64)
+}

@@ -1,0 +1,130 @@
+//! Turns terms and keys into code.
+
+use super::Machine;
+use crate::plan::{Holds, Key, Term};
+use sudolog_language::board::{Board, Element};
+
+/// A term is tabulated if its variables have at most so many values together.
+const MAX_TABULATED: usize = 1 << 10;
+
+/// Makes code for one board.
+#[derive(Clone, Copy)]
+pub struct Coder<'c> {
+    pub board: &'c Board,
+    pub vars: &'c [Holds],
+}
+
+pub enum TermCode {
+    Register(usize),
+    /// Its values, and for up to three variables, the register and the step through those values.
+    Table(Box<[Element]>, [(usize, usize); 3]),
+    AsWritten(Term),
+}
+
+impl TermCode {
+    #[inline(always)]
+    pub fn get(&self, machine: &Machine) -> usize {
+        let elements = &machine.memory.elements;
+        let value = match self {
+            TermCode::Register(register) => elements[*register],
+            TermCode::Table(values, steps) => {
+                let [a, b, c] = steps.map(|(register, step)| elements[register] as usize * step);
+                values[a + b + c]
+            }
+            TermCode::AsWritten(term) => machine.term(term),
+        };
+        value as usize
+    }
+}
+
+/// Evaluates an expression with `$row` naming a function that gives the number of the key's row.
+/// The usual keys get code of their own.
+macro_rules! with_row {
+    ($coder:expr, $key:expr, $row:ident => $body:expr) => {
+        match $key.terms[..] {
+            [] => {
+                let $row = |_: &Machine| 0usize;
+                $body
+            }
+            [(Term::Var(a), _)] => {
+                let $row = move |machine: &Machine| machine.memory.elements[a.0] as usize;
+                $body
+            }
+            [(Term::Var(a), _), (Term::Var(b), size)] => {
+                let $row = move |machine: &Machine| {
+                    (machine.memory.elements[a.0] * size + machine.memory.elements[b.0]) as usize
+                };
+                $body
+            }
+            _ => {
+                let $row = $coder.row($key);
+                $body
+            }
+        }
+    };
+}
+pub(super) use with_row;
+
+impl Coder<'_> {
+    pub fn term(self, term: &Term) -> TermCode {
+        if let Term::Var(var) = term {
+            return TermCode::Register(var.0);
+        }
+        let mut leaves = Vec::new();
+        term.collect_leaves(&mut leaves);
+        let (mut steps, mut sizes, mut rows) = ([(0, 0); 3], [1; 3], 1);
+        for (at, leaf) in leaves.iter().enumerate() {
+            let size = self.board.size(leaf.sort(self.vars)) as usize;
+            match leaf {
+                Term::Var(var) if at < steps.len() && rows * size <= MAX_TABULATED => {
+                    (steps[at], sizes[at], rows) = ((var.0, rows), size, rows * size)
+                }
+                _ => return TermCode::AsWritten(term.clone()),
+            }
+        }
+        if leaves.is_empty() {
+            return TermCode::AsWritten(term.clone());
+        }
+        let value = |row: usize| {
+            term.evaluate(self.board, &|leaf| {
+                let at = leaves.iter().position(|own| own == leaf).unwrap_or(0);
+                (row / steps[at].1 % sizes[at]) as Element
+            })
+        };
+        TermCode::Table((0..rows).map(value).collect(), steps)
+    }
+
+    pub fn row(self, key: &Key) -> impl Fn(&Machine) -> usize + Send + Sync + use<> {
+        let terms: Vec<_> = key.terms.iter().map(|(term, size)| (self.term(term), *size)).collect();
+        move |machine| terms.iter().fold(0, |row, (term, size)| row * *size as usize + term.get(machine))
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub fn term(&self, term: &Term) -> Element {
+        match term {
+            Term::Var(var) => self.memory.elements[var.0],
+            _ => self.compound_term(term),
+        }
+    }
+
+    fn compound_term(&self, term: &Term) -> Element {
+        match term {
+            Term::Var(var) => self.memory.elements[var.0],
+            Term::Constant(_, element) => *element,
+            Term::Field(step, field) => self.memory.step_words(step)[field.offset] as Element,
+            Term::Apply(function, arguments) => {
+                let second = arguments.get(1).map_or(0, |second| self.term(second));
+                self.world.board.apply(*function, self.term(&arguments[0]), second)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn row(&self, key: &Key) -> usize {
+        key.terms
+            .iter()
+            .fold(0, |row, (term, size)| row * *size as usize + self.term(term) as usize)
+    }
+}
