@@ -4,7 +4,7 @@ use super::bits::Bits;
 use super::loops::{AnyLoop, Visit};
 use super::terms::Coder;
 use super::{Code, Machine};
-use crate::plan::{SetOp, Subsets, Var};
+use crate::plan::{Hitting, SetOp, Subsets, Var};
 use multiversion::multiversion;
 use smallvec::SmallVec;
 use sudolog_language::board::Element;
@@ -32,6 +32,12 @@ struct SubsetsCode {
     most: u32,
 }
 
+struct HittingCode<B> {
+    subsets: SubsetsCode,
+    hit_by: (Var, Code<[u64; 2]>),
+    hitters_of: (Var, Code<B>),
+}
+
 impl Coder<'_> {
     pub(super) fn subsets<B: Bits>(self, plan: &Subsets) -> AnyLoop {
         let size = plan.within.size;
@@ -51,9 +57,65 @@ impl Coder<'_> {
         let has_forced = !matches!(&plan.including, SetOp::Or(parts) if parts.is_empty());
         let including = has_forced.then(|| self.set::<B>(&plan.including, size));
         let within = self.set::<B>(&plan.within.op, size);
+        let Some(Hitting { needed, hit_by, hitters_of }) = &plan.hitting else {
+            return Box::new(move |machine, visit| {
+                let forced = including.as_ref().map_or(B::empty(size), |set| set(machine));
+                begin(&code, machine, forced, &*within, visit)
+            });
+        };
+        let hitting = HittingCode {
+            hit_by: (hit_by.0, self.up_to_two_words(&hit_by.1, needed.size)),
+            hitters_of: (hitters_of.0, self.set::<B>(&hitters_of.1, size)),
+            subsets: code,
+        };
+        let needed = self.up_to_two_words(&needed.op, needed.size);
         Box::new(move |machine, visit| {
             let forced = including.as_ref().map_or(B::empty(size), |set| set(machine));
-            begin(&code, machine, forced, &within, visit)
+            let mut needed = needed(machine);
+            forced.members().for_each(|member| needed = hitting.less_hit(needed, member, machine));
+            let pool = within(machine);
+            hitting.extend(machine, forced, pool, needed, visit)
+        })
+    }
+
+    fn up_to_two_words(self, op: &SetOp, size: u32) -> Code<[u64; 2]> {
+        if size > u64::BITS {
+            return self.set(op, size);
+        }
+        let set = self.set::<[u64; 1]>(op, size);
+        Box::new(move |machine| [set(machine)[0], 0])
+    }
+}
+
+impl<B: Bits> HittingCode<B> {
+    fn less_hit(&self, needed: [u64; 2], member: Element, machine: &mut Machine) -> [u64; 2] {
+        machine.memory.elements[self.hit_by.0.0] = member;
+        let [low, high] = self.hit_by.1(machine);
+        [needed[0] & !low, needed[1] & !high]
+    }
+
+    /// Adds members of the pool until all that is `needed` is hit, and then any others.
+    fn extend<'a>(&self, machine: &mut Machine<'a>, chosen: B, mut pool: B, needed: [u64; 2], visit: Visit<'_, 'a>) -> bool {
+        let Some(first) = needed.members().next() else {
+            return begin(&self.subsets, machine, chosen, &|_| pool.clone(), visit);
+        };
+        let missing = self.subsets.count.unwrap_or(0).saturating_sub(chosen.count());
+        if missing == 0 {
+            return true;
+        }
+        machine.memory.elements[self.hitters_of.0.0] = first;
+        let mut hitters = self.hitters_of.1(machine);
+        hitters.combine(&pool, |a, b| a & b);
+        hitters.members().all(|member| {
+            let left = self.less_hit(needed, member, machine);
+            let go_on = machine.world.fuel.burn(1) && (missing == 1 && !left.has_none() || {
+                let mut more = chosen.clone();
+                more.toggle(member);
+                self.extend(machine, more, pool.clone(), left, visit)
+            });
+            // All the sets that have this member have now been tried.
+            pool.toggle(member);
+            go_on
         })
     }
 }
@@ -89,7 +151,7 @@ fn passes(test: &Option<Code<bool>>, machine: &mut Machine) -> bool {
 
 /// Starts from the members that the set must have.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn begin<'a, B: Bits>(code: &SubsetsCode, machine: &mut Machine<'a>, forced: B, within: &Code<B>, visit: Visit<'_, 'a>) -> bool {
+fn begin<'a, B: Bits>(code: &SubsetsCode, machine: &mut Machine<'a>, forced: B, within: &dyn Fn(&mut Machine) -> B, visit: Visit<'_, 'a>) -> bool {
     let present = forced.count();
     let Some(missing) = code.count.unwrap_or(present).checked_sub(present) else { return true };
     let mut pool = within(machine);
@@ -114,7 +176,9 @@ fn begin<'a, B: Bits>(code: &SubsetsCode, machine: &mut Machine<'a>, forced: B, 
             }
         }
     }
-    if options.len() < missing as usize {
+    if !machine.world.fuel.burn(2 + options.len() as u64) {
+        return false;
+    } else if options.len() < missing as usize {
         return true;
     }
     forced.store(&mut machine.memory.sets[code.var.0]);

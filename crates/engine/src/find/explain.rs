@@ -22,6 +22,7 @@ impl Engine<'_> {
     pub fn explain(&self, member: usize) -> Result<Explanation, Fault> {
         let id = self.member(member).rule;
         let (rule, plan) = (&*self.program[id].body, self.plan(member)?);
+        let plan = self.tuned(self.member(member), plan).unwrap_or(plan);
         let mut explainer =
             Explainer { engine: self, member, rule, plan, depth: 0, out: Explanation::default() };
         if self.inner(member)?.is_some() {
@@ -123,7 +124,7 @@ impl Explainer<'_> {
             };
             let variable =
                 self.plan.registers.iter().position(holds).map(|at| &self.rule.variables[at]);
-            let name = variable.map_or("a part of a variable", |variable| &variable.name);
+            let name = variable.map_or_else(|| self.name_of_stand_in(var), |own| own.name.clone());
             let sort = match self.plan.frame.vars[var.0] {
                 Holds::Element(sort) | Holds::Set(sort, _) => Some(sort),
                 _ => None,
@@ -142,6 +143,18 @@ impl Explainer<'_> {
                 self.out.hints.push((variable.span, hint));
             }
             self.depth += 1;
+        }
+    }
+
+    /// For a variable that the planner has made.
+    fn name_of_stand_in(&self, var: Var) -> String {
+        let is_made_of_it = |(bound, _): &(&Bound, _)| matches!(bound, Bound::Term(term) if term.mentions_any(&[var]));
+        let all = self.plan.registers.iter().zip(&self.rule.variables).filter(is_made_of_it);
+        match &Vec::from_iter(all.map(|(_, variable)| variable.name.as_str()))[..] {
+            [] if self.plan.frame.vars[var.0].members().is_some() => "a set of its variables".to_owned(),
+            [] => "a target".to_owned(),
+            [name] => format!("a coordinate of {name}"),
+            names => names.join(" and "),
         }
     }
 

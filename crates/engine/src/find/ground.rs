@@ -6,7 +6,7 @@
 //! and by what its conjuncts come to on this board. A rule that is worded otherwise simply runs as
 //! any other.
 
-use super::plan::LoweredRule;
+use super::lowered::LoweredRule;
 use crate::exec::{for_each_binding, on_blank_board};
 use crate::plan::*;
 use sudolog_language::board::{
@@ -89,17 +89,22 @@ impl Single {
             return None;
         }
 
-        let place = |register: &Bound| {
-            pattern
-                .vars
-                .iter()
-                .position(|var| matches!(register, Bound::Term(Term::Var(own)) if own == var))
+        // The rule's own variables, which may have been merged or split.
+        let of_header = |register: &Bound| match register {
+            Bound::Term(term) => {
+                let mut is_bound = true;
+                term.visit_vars(&mut |var| is_bound &= pattern.vars.contains(&var));
+                is_bound.then(|| term.clone())
+            }
+            _ => None,
         };
+        let terms: Vec<Term> = registers.iter().filter_map(of_header).collect();
+        let place = |register| terms.iter().position(|term| Some(term) == of_header(register).as_ref());
         let (board, slots) = (build.board, build.board.size(Sort::Slot));
         let mut single = Single {
             slots: BitSet::empty(slots),
             bindings: vec![Vec::new(); slots as usize],
-            arity: pattern.vars.len(),
+            arity: terms.len(),
             places: registers.iter().map(place).collect(),
         };
         let mut compiler = Compiler::new(build.clone(), Rewrites::default());
@@ -109,7 +114,7 @@ impl Single {
         let fits = on_blank_board(compiler, |machine| {
             machine.run(&each_label, &mut |machine| {
                 binding.clear();
-                binding.extend(pattern.vars.iter().map(|&var| machine.term(&Term::Var(var))));
+                binding.extend(terms.iter().map(|term| machine.term(term)));
                 rivals.clear();
                 machine.run(&each_rival, &mut |machine| {
                     rivals.push(machine.term(rival));

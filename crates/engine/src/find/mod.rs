@@ -4,7 +4,8 @@
 //! rule with values for its indices, such as `whip[3]`. Its plan is made on first use and shared by
 //! all threads. Whatever a thread changes lives in its own [`Workspace`].
 //!
-//! - `plan` plans a rule, `run` runs it, and `matches` collects what it finds.
+//! - `lowered` restates a rule, `plan` plans it, and `tuning` tries other plans if it is costly.
+//! - `run` runs a plan, and `matches` collects what it finds.
 //! - `changes` spares a rule the parts of the grid that have not changed since it last ran.
 //! - `ground` works out propagation and singles once for the board; `leading_singles` runs those
 //!   singles.
@@ -22,11 +23,13 @@ mod explain;
 mod finder;
 mod ground;
 mod leading_singles;
+mod lowered;
 mod matches;
 mod plan;
 mod run;
 mod setup;
 mod targets;
+mod tuning;
 mod zt;
 
 pub use crate::plan::Explanation;
@@ -37,7 +40,6 @@ pub use setup::Setup;
 pub use zt::{Refutation, ZtTheory};
 
 use crate::chain::{ChainPlan, Search};
-use crate::exec::Memory;
 use crate::lanes::Lanes;
 use crate::plan::{Group, GroupPlan, PlanError, Rewrites};
 use crate::singles::{PackedBoard, PackedSingles};
@@ -77,6 +79,7 @@ pub struct Engine<'p> {
     blank: State,
     leading_singles: OnceLock<LeadingSingles>,
     packed_board: OnceLock<Option<PackedBoard>>,
+    typical_states: OnceLock<Vec<State>>,
 }
 
 /// Boxed, since they are large and often change hands.
@@ -84,8 +87,8 @@ type Searches = Vec<Box<Search>>;
 
 #[derive(Default)]
 pub struct Workspace {
-    memories: Vec<Option<Memory>>,
-    last_runs: Vec<changes::LastRun>,
+    /// By member.
+    uses: Vec<Option<run::Use>>,
     /// By chain and mirror. A search is taken out while in use, since chain calls can nest.
     searches: Vec<Searches>,
     /// Made on first use, and taken out while in use.
@@ -146,6 +149,7 @@ impl<'p> Engine<'p> {
             blank: State::blank(board),
             leading_singles: OnceLock::new(),
             packed_board: OnceLock::new(),
+            typical_states: OnceLock::new(),
             selection,
             boards,
         }
@@ -269,15 +273,30 @@ impl<'p> Engine<'p> {
         plan.as_ref().map_err(|error| Box::new(self.fault(selected, error)))
     }
 
+    fn lower(&self, member: &Member) -> Result<lowered::LoweredRule<'_>, PlanError> {
+        let Rule { body, mirror, .. } = &self.program[member.rule];
+        RulePlan::lower(self.program, body, &member.indices, self.mirrored(*mirror), self.rewrites)
+    }
+
+    /// The plan that tuning finds for a member, if that is better than its first.
+    fn tuned<'t>(&self, member: &Member, first: &'t RulePlan) -> Option<&'t RulePlan> {
+        let tune = || {
+            let (rule, lowered) = (&self.program[member.rule].body, self.lower(member).ok()?);
+            tuning::better_plan(first, &lowered, rule, self.rewrites, self.typical_states()).map(Box::new)
+        };
+        first.tuned.get_or_init(tune).as_deref()
+    }
+
     fn make_plan(&self, member: &Member) -> Result<RulePlan, PlanError> {
         let Rule { body, mirror, .. } = &self.program[member.rule];
-        let mut plan = RulePlan::new(
-            self.program,
-            body,
-            &member.indices,
-            self.mirrored(*mirror),
-            self.rewrites,
-        )?;
+        let mut plan = RulePlan::of(self.lower(member)?, body, self.rewrites);
+        if plan.tuned.get().is_none() && tuning::is_costly(&plan, self.mirrored(*mirror), self.typical_states()) {
+            self.tuned(member, &plan);
+            if let Some(better) = plan.tuned.take().flatten() {
+                plan = *better;
+            }
+            plan.tuned = OnceLock::from(None);
+        }
         let mut has_nested = !plan.frame.nested.is_empty();
         for chain in plan.chains() {
             has_nested |= !self.chain_plan(chain, *mirror)?.frame.nested.is_empty();

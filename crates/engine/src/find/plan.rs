@@ -2,9 +2,11 @@
 
 use super::changes::Footprint;
 use super::ground::Single;
+use super::lowered::{Action, LoweredRule, is_news};
 use crate::exec::Machine;
 use crate::plan::*;
-use sudolog_language::board::{BitSet, Board, Mark, Sort};
+use std::sync::OnceLock;
+use sudolog_language::board::{BitSet, Board};
 use sudolog_language::logic::{ChainId, Instance, Program, RuleBody, Value};
 
 pub struct RulePlan {
@@ -24,110 +26,44 @@ pub struct RulePlan {
     pub footprint: Option<Footprint>,
     /// Whether it, or a chain that it calls, has a definition [nested](Frame::nested) in it.
     pub has_nested: bool,
+    /// A [better plan](super::tuning), once that has been looked for.
+    pub tuned: OnceLock<Option<Box<RulePlan>>>,
     /// What the header's variables must satisfy, for comparing one rule's instances.
     pub condition: Vec<Prop>,
     /// The answer of `Engine::lists_shorter`.
-    pub lists_shorter: std::sync::OnceLock<bool>,
+    pub lists_shorter: OnceLock<bool>,
 }
 
 pub struct TargetPlan {
     pub pattern: PatternPlan,
-    /// Whether each asserts, and its label.
-    pub actions: Vec<(bool, Term)>,
+    pub actions: Vec<Action>,
 }
 
-/// A rule before its loops are chosen.
-pub struct LoweredRule<'a> {
-    pub build: Builder<'a>,
-    pub pattern: LoweredPattern,
-    pub targets: Vec<(LoweredPattern, Vec<(bool, Term)>)>,
-    pub guardians: Option<Block>,
-    pub registers: Vec<Bound>,
-}
-
-impl<'a> LoweredRule<'a> {
-    pub fn new(
+impl RulePlan {
+    /// The rule in the form from which all its plans are made.
+    pub fn lower<'a>(
         program: &'a Program,
         rule: &RuleBody,
         indices: &[i64],
         board: &'a Board,
-    ) -> Result<Self, PlanError> {
-        let mut lowering = Lowering::new(program, board);
-        let mut registers = Lowering::environment(
-            &rule.variables,
-            indices.iter().copied().map(Bound::Index).collect(),
-        );
-        let pattern = lowering.pattern(&rule.pattern, &rule.variables, &mut registers)?;
-        let mut targets = Vec::new();
-        for target in &rule.targets {
-            let mut pattern = lowering.pattern(&target.pattern, &rule.variables, &mut registers)?;
-            let mut actions = Vec::new();
-            for action in &target.actions {
-                if let Some(label) = lowering.term(&action.label, &registers)? {
-                    pattern.conjuncts.extend(lowering.has_value(&label).into_conjuncts());
-                    actions.push((action.asserts, label));
-                }
-            }
-            targets.push((pattern, actions));
-        }
-        let mut guardians = None;
-        if let Some(claim) = &rule.claim {
-            let set = lowering.set(&claim.guardians, &rule.variables, &registers)?;
-            guardians = Some(lowering.members(&set, Sort::Label)?);
-        }
-        Ok(LoweredRule { build: lowering.build, pattern, targets, guardians, registers })
-    }
-
-    /// All that the rule says of its header's variables, as conjuncts. `None` if it calls chains.
-    fn whole(&self) -> Option<Vec<Prop>> {
-        let mut patterns = self.targets.iter().map(|(own, _)| own).chain([&self.pattern]);
-        if patterns.any(|pattern| !pattern.calls.is_empty()) {
-            return None;
-        }
-        let acts = |(target, actions): &(LoweredPattern, Vec<(bool, Term)>)| {
-            // No condition has a count without variables, so the actions are never taken for one.
-            let actions = Block { vars: Vec::new(), conjuncts: vec![is_news(actions)] };
-            let conjuncts = [&target.conjuncts[..], &[Prop::Count(true, actions, 1, 1)]].concat();
-            Prop::Exists(true, Block { vars: target.vars.clone(), conjuncts })
-        };
-        let guards = self.guardians.iter().map(|block| Prop::Exists(true, block.clone()));
-        let effects = Prop::Or(self.targets.iter().map(acts).chain(guards).collect());
-        Some([&self.pattern.conjuncts[..], &[effects]].concat())
-    }
-}
-
-/// That one of the actions would change the state.
-fn is_news(actions: &[(bool, Term)]) -> Prop {
-    let changes = |(asserts, label): &(bool, Term)| {
-        let mark = if *asserts { Mark::Value } else { Mark::Candidate };
-        Prop::Atom(!asserts, Atom::Marked(mark, label.clone()))
-    };
-    Prop::or(actions.iter().map(changes))
-}
-
-impl RulePlan {
-    pub fn new(
-        program: &Program,
-        rule: &RuleBody,
-        indices: &[i64],
-        board: &Board,
         rewrites: Rewrites,
-    ) -> Result<RulePlan, PlanError> {
+    ) -> Result<LoweredRule<'a>, PlanError> {
         let mut lowered = LoweredRule::new(program, rule, indices, board)?;
         if rewrites.has(Rewrite::NormalForm) {
-            lowered.pattern.normalise(&mut lowered.build, false);
-            lowered
-                .targets
-                .iter_mut()
-                .for_each(|(own, _)| own.normalise(&mut lowered.build, false));
+            lowered.normalise();
         }
-        let whole = lowered.whole().filter(|_| !rule.is_query());
+        if rewrites.has(Rewrite::Symmetry) && lowered.is_flat() && !rule.is_query() {
+            let orderings = orderings(&lowered.build.vars, &lowered.pattern.vars, &lowered.whole());
+            lowered.pattern.conjuncts.extend(orderings);
+        }
+        Ok(lowered)
+    }
+
+    pub fn of(lowered: LoweredRule, rule: &RuleBody, rewrites: Rewrites) -> RulePlan {
+        let whole = (lowered.is_flat() && !rule.is_query()).then(|| lowered.whole());
         let single =
             if rewrites.has(Rewrite::Singles) { Single::recognise(&lowered) } else { None };
         let LoweredRule { build, mut pattern, mut targets, guardians, registers } = lowered;
-        if let Some(whole) = whole.as_ref().filter(|_| rewrites.has(Rewrite::Symmetry)) {
-            pattern.conjuncts.extend(orderings(&build.vars, &pattern.vars, whole));
-        }
         let is_plain = matches!(
             &targets[..],
             [(target, _)]
@@ -154,8 +90,10 @@ impl RulePlan {
             TargetPlan { pattern: compiler.pattern(pattern, None), actions }
         };
         let targets = targets.into_iter().map(plan_target).collect();
-        let is_flat = compiler.build.nested.is_empty() && rewrites.has(Rewrite::Changes);
-        let whole = whole.filter(|_| is_flat && guardians.is_none());
+        let whole = whole.filter(|_| compiler.build.nested.is_empty());
+        let may_tune = whole.is_some() && single.is_none() && rewrites.has(Rewrite::Tuning)
+            && rewrites.has(Rewrite::Reorder) && pattern.last.domains.len() > 1;
+        let whole = whole.filter(|_| rewrites.has(Rewrite::Changes) && guardians.is_none());
         let mut plan = RulePlan {
             frame: compiler.frame(),
             footprint: whole.and_then(|whole| Footprint::new(&pattern.last, Prop::And(whole))),
@@ -166,12 +104,13 @@ impl RulePlan {
             single,
             targeted: false,
             has_nested: false,
+            tuned: if may_tune { OnceLock::new() } else { OnceLock::from(None) },
             condition,
             lists_shorter: Default::default(),
         };
         if std::env::var("DUMP").is_ok() { eprintln!("PLAN {:?}\nTARGETS {:?}", plan.pattern, plan.targets.iter().map(|t| &t.pattern).collect::<Vec<_>>()); }
         plan.targeted = rewrites.has(Rewrite::Targets) && is_plain && plan.is_targeted();
-        Ok(plan)
+        plan
     }
 
     fn is_targeted(&self) -> bool {
@@ -190,7 +129,8 @@ impl RulePlan {
             rule.indices.iter().chain(&rule.pattern.binders).map(|binder| binder.variable.0)
         {
             binding[variable] = match &self.registers[variable] {
-                Bound::Term(Term::Var(var)) | Bound::Set(SetValue::Stored(SetRef::Var(var))) => {
+                Bound::Term(term) => Value::Element(machine.term(term)),
+                Bound::Set(SetValue::Stored(SetRef::Var(var))) => {
                     machine.memory.value(*var, self.frame.vars[var.0])
                 }
                 Bound::Index(index) => Value::Index(*index),

@@ -2,6 +2,7 @@
 
 use super::changes::LastRun;
 use super::plan::RulePlan;
+use super::tuning::WORK_BEFORE_TUNING;
 use super::{Engine, Fault, Refutation, Searches, Workspace, chain_index};
 use crate::chain::{ChainPlan, MAX_LENGTH, Request, Search};
 use crate::exec::{Machine, Memory, World};
@@ -44,11 +45,20 @@ impl Sink for Least {
     }
 }
 
-/// The parts of a workspace that one member runs with.
-pub(super) struct Equipment<'w> {
-    pub memory: &'w mut Memory,
-    pub searches: &'w mut [Searches],
-    last_run: &'w mut LastRun,
+/// What one thread keeps for running one member.
+pub(super) struct Use {
+    pub memory: Memory,
+    last_run: LastRun,
+    /// The work that it has taken so far, until it is tuned.
+    work: u64,
+    /// Whether the memory is that of the tuned plan.
+    is_tuned: bool,
+}
+
+impl Use {
+    fn new(plan: &RulePlan, board: &Board, is_tuned: bool) -> Use {
+        Use { memory: Memory::new(&plan.frame, board), last_run: LastRun::default(), work: 0, is_tuned }
+    }
 }
 
 struct Runner<'r> {
@@ -79,33 +89,40 @@ impl Engine<'_> {
         // A lemma is no step. It runs when a rule asks for its instances.
         if !rule.is_lemma() {
             self.in_world(member, state, fuel, workspace, |world, workspace| {
-                let Equipment { memory, searches, last_run } =
-                    self.equip(member, plan, world, workspace);
-                let lists_chains = sink.wants_every_chain();
+                let (own, searches) = self.equip(member, plan, world, workspace);
+                let mut plan = plan;
+                let is_due = own.work > WORK_BEFORE_TUNING * plan.pattern.last.domains.len() as u64;
+                if (own.is_tuned || is_due) && let Some(tuned) = self.tuned(self.member(member), plan) {
+                    if !own.is_tuned {
+                        *own = Use::new(tuned, world.board, true);
+                    }
+                    plan = tuned;
+                }
+                let (lists_chains, before) = (sink.wants_every_chain(), fuel.left());
                 Runner { engine: self, rule, plan, searches, has_concluded: false, lists_chains }
-                    .instances(&mut Machine::new(world, memory), last_run, sink)
+                    .instances(&mut Machine::new(world, &mut own.memory), &mut own.last_run, sink);
+                own.work = own.work.saturating_add(before.saturating_sub(fuel.left()));
             });
         }
         Ok(())
     }
 
+    #[inline]
     pub(super) fn equip<'w>(
         &self,
         member: usize,
         plan: &RulePlan,
         world: World,
         workspace: &'w mut Workspace,
-    ) -> Equipment<'w> {
-        workspace.memories.resize_with(self.plans.len(), || None);
-        workspace.searches.resize_with(self.chains.len(), Vec::new);
-        let memory =
-            workspace.memories[member].get_or_insert_with(|| Memory::new(&plan.frame, world.board));
-        workspace.last_runs.resize_with(self.plans.len(), LastRun::default);
-        Equipment {
-            memory,
-            searches: &mut workspace.searches,
-            last_run: &mut workspace.last_runs[member],
+    ) -> (&'w mut Use, &'w mut [Searches]) {
+        if workspace.uses.len() <= member {
+            workspace.uses.resize_with(self.plans.len(), || None);
         }
+        if workspace.searches.len() < self.chains.len() {
+            workspace.searches.resize_with(self.chains.len(), Vec::new);
+        }
+        let own = workspace.uses[member].get_or_insert_with(|| Use::new(plan, world.board, false));
+        (own, &mut workspace.searches)
     }
 
     pub(super) fn take_search(

@@ -44,7 +44,7 @@ impl Engine<'_> {
         let [Domain::Elements(_, targets)] = &loops.domains[..] else { return Ok(None) };
         Ok(Some(self.in_world(member, state, fuel, workspace, |world, workspace| {
             let mut machine =
-                Machine::new(world, self.equip(member, plan, world, workspace).memory);
+                Machine::new(world, &mut self.equip(member, plan, world, workspace).0.memory);
             if machine.holds(loops) {
                 BitSet::from_words(&machine.set_words(targets))
             } else {

@@ -44,13 +44,16 @@ impl<'b> Compiler<'b> {
 
     /// Leaves the variables bound, for what runs inside the loops.
     pub fn loops(&mut self, vars: &[Var], props: &[Prop]) -> Loops {
-        self.loops_for(vars, props, None)
+        self.loops_for(vars, props, None, [&[], &[]])
     }
 
-    /// The same. It may also skip bindings for which the `purpose` does not hold.
-    pub fn loops_for(&mut self, vars: &[Var], props: &[Prop], purpose: Option<&Prop>) -> Loops {
+    /// The same, with some variables first and some last. It may skip the bindings for which the
+    /// `purpose` does not hold.
+    pub fn loops_for(&mut self, vars: &[Var], props: &[Prop], purpose: Option<&Prop>, [leading, trailing]: [&[Var]; 2]) -> Loops {
         let mut conjuncts = self.conjuncts(vars, props);
-        let order = self.order(vars, &conjuncts).vars;
+        let others: Vec<Var> = vars.iter().copied().filter(|var| !leading.contains(var) && !trailing.contains(var)).collect();
+        let early: Vec<Conjunct> = conjuncts.iter().filter(|own| !own.mentions_any(trailing)).cloned().collect();
+        let order = [leading, &self.order(&others, &early).vars, trailing].concat();
         let guard = self.tests(take_ready(&mut conjuncts, &order));
         let (mut domains, mut foreseen) = (Vec::new(), Foreseen::default());
         for (index, &var) in order.iter().enumerate() {

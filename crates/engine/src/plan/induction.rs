@@ -27,7 +27,7 @@
 
 use super::ops::*;
 use super::prop::*;
-use super::{Bound, Compiler, Lowering, PlanError, Rewrite, Rewrites, SetValue};
+use super::{Bound, Compiler, Lowering, PlanError, Rewrite, Rewrites, SetValue, normalised};
 use sudolog_language::board::Board;
 use sudolog_language::logic::{Induction, Predicate, PredicateId, Program, Type};
 
@@ -83,11 +83,11 @@ impl GroupPlan {
         let tables: Vec<(Var, Var)> = heads.iter().map(|head| (head.known, head.new)).collect();
         let mut bodies = Vec::new();
         for (&id, head) in members.iter().zip(&mut heads) {
-            bodies.push(lowering.formula(
-                &program[id].body,
-                &program[id].variables,
-                &mut head.env,
-            )?);
+            let mut body = lowering.formula(&program[id].body, &program[id].variables, &mut head.env)?;
+            if rewrites.has(Rewrite::NormalForm) {
+                body = Prop::and(normalised(&mut lowering.build, body.conjuncts(), false));
+            }
+            bodies.push(body);
         }
 
         let (mut compiler, mut predicates) = (Compiler::new(lowering.build, rewrites), Vec::new());

@@ -79,13 +79,13 @@ pub use folds::{Fold, extract_folds};
 pub use footprint::{Read, reads};
 pub use induction::{GroupPlan, PredicatePlan};
 pub use lower::{Bound, Lowering, Position, SetValue, count};
-pub use normal::{Form, Forms, orderings};
+pub use normal::{Form, Forms, Gathering, exchanges, normalised, orderings};
 pub use ops::*;
 pub use pattern::{ArgumentPlan, ChainStage, LoweredArgument, LoweredPattern, PatternPlan};
 pub use prop::*;
 pub use rewrites::{Rewrite, Rewrites};
 pub use slot_masks::SlotMasks;
-pub use simplify::{Builder, Substitution, equated};
+pub use simplify::{Builder, Substitution, equated, replaced, replaced_in_atom};
 
 use sudolog_language::syntax::Span;
 

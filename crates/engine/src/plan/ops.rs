@@ -143,6 +143,17 @@ pub struct Subsets {
     pub prune: Test,
     pub test: Test,
     pub spread: Option<Spread>,
+    pub hitting: Option<Hitting>,
+}
+
+/// Some elements, each of which a member of the set must *hit*, as some units cover some cells.
+#[derive(Debug)]
+pub struct Hitting {
+    /// Their sort has at most 128 elements.
+    pub needed: Set,
+    /// The elements that one member hits, and the members that hit one element.
+    pub hit_by: (Var, SetOp),
+    pub hitters_of: (Var, SetOp),
 }
 
 /// A bound on what the members of a set have between them, such as the numbers of some cells.
@@ -190,6 +201,16 @@ impl<T> Lazy<T> {
 impl<T> std::fmt::Debug for Lazy<T> {
     fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {
         Ok(())
+    }
+}
+
+impl Domain {
+    pub fn var(&self) -> Var {
+        match self {
+            Domain::Elements(var, _) | Domain::Steps { var, .. } | Domain::Instances { var, .. } => *var,
+            Domain::Subsets(subsets) => subsets.var,
+            Domain::Chains(call, _) => call.trail,
+        }
     }
 }
 

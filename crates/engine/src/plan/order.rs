@@ -8,10 +8,12 @@
 use super::cover::Conjunct;
 use super::estimate::choices;
 use super::prop::*;
-use super::subsets::{Membership, membership};
+use super::subsets::{Membership, membership, needs};
 use super::{Compiler, Rewrite, probability};
 
 const BEAM: usize = 32;
+/// How many members are expected to [hit](super::Hitting) one element.
+const HITTERS: f64 = 3.0;
 /// Beyond this many variables, they are taken as declared.
 const MAX_ORDERED: usize = 32;
 
@@ -97,6 +99,9 @@ impl Compiler<'_> {
 
     fn effect(&self, conjunct: &Conjunct, var: Var) -> Effect {
         let chance = conjunct.probability;
+        if conjunct.prop.searches_for(var) {
+            return Effect { tried: 1.0, kept: chance };
+        }
         if let Holds::Set(sort, None) = self.build.vars[var.0] {
             // Each element that must or must not be a member halves the choices.
             let Some(Membership { conjuncts, .. }) = membership(&conjunct.prop, var) else {
@@ -115,6 +120,10 @@ impl Compiler<'_> {
                 Effect { tried: chance, kept: 1.0 }
             };
         };
+        if needs(&self.build, &conjunct.prop, var).is_some() {
+            let tried = (HITTERS.powi(size as i32) / choices(&self.build, var)).min(1.0);
+            return Effect { tried, kept: chance.max(0.1) };
+        }
         let Some(Membership { is_included, conjuncts, .. }) = membership(&conjunct.prop, var)
         else {
             return Effect { tried: 1.0, kept: chance };

@@ -3,24 +3,31 @@
 use super::lower::count;
 use super::ops::*;
 use super::prop::*;
-use super::{Bound, Compiler, Lowering, PlanError, Rewrite};
+use super::{Bound, Builder, Compiler, Lowering, PlanError, Rewrite, Substitution, equated, replaced};
 use sudolog_language::logic::{ChainId, Pattern, Type, Variable};
 use sudolog_language::syntax::Span;
 
+#[derive(Clone)]
 pub struct LoweredPattern {
     pub vars: Vec<Var>,
     pub conjuncts: Vec<Prop>,
     /// By conjunct, as lowered: where it comes from.
     pub spans: Vec<Span>,
     pub calls: Vec<LoweredCall>,
+    /// The variables that must be bound first, and those that must be bound last, in order.
+    pub leading: Vec<Var>,
+    pub trailing: Vec<Var>,
 }
 
+#[derive(Clone)]
 pub struct LoweredCall {
-    stage: ChainStage,
+    call: NestedCall,
+    named: bool,
     arguments: Vec<LoweredArgument>,
     has_arguments: Prop,
 }
 
+#[derive(Clone)]
 pub enum LoweredArgument {
     Element(Term),
     /// The values of the variable that satisfy the formula.
@@ -84,17 +91,9 @@ impl Lowering<'_> {
             }
             let trail = self.new_trail(call.chain, !call.partial, call.partial);
             env[call.trail.0] = Bound::Trail(trail);
-            let (length, named) = (count(&call.length, env), call.named);
-            let stage = ChainStage {
-                chain: call.chain,
-                shortest: *call.lengths(length).start(),
-                length,
-                partial: call.partial,
-                trail,
-                named,
-                arguments: Vec::new(),
-            };
-            calls.push(LoweredCall { stage, arguments, has_arguments: Prop::and(have_values) });
+            let (lengths, named) = (call.lengths(count(&call.length, env)), call.named);
+            let call = NestedCall { chain: call.chain, lengths, partial: call.partial, trail };
+            calls.push(LoweredCall { call, named, arguments, has_arguments: Prop::and(have_values) });
         }
         let mut conjuncts = Prop::and(conjuncts).into_conjuncts();
         let header = pattern.binders.first().map(|binder| variables[binder.variable.0].span);
@@ -103,7 +102,8 @@ impl Lowering<'_> {
             conjuncts.extend(self.formula(conjunct, variables, env)?.into_conjuncts());
             spans.resize(conjuncts.len(), conjunct.span);
         }
-        Ok(LoweredPattern { vars, conjuncts: Prop::and(conjuncts).into_conjuncts(), spans, calls })
+        let (conjuncts, leading, trailing) = (Prop::and(conjuncts).into_conjuncts(), Vec::new(), Vec::new());
+        Ok(LoweredPattern { vars, conjuncts, spans, calls, leading, trailing })
     }
 
     /// The condition under which an argument has a value.
@@ -132,6 +132,51 @@ impl Lowering<'_> {
     }
 }
 
+impl LoweredPattern {
+    /// Only for reading what they say of the variables. They are not to be planned.
+    pub fn calls_as_conjuncts(&self) -> Vec<Prop> {
+        let mut conjuncts = Vec::new();
+        for LoweredCall { call, arguments, .. } in &self.calls {
+            conjuncts.extend(arguments.iter().map(|argument| match argument {
+                LoweredArgument::Element(term) => Prop::Atom(true, Atom::Chain(call.clone(), vec![term.clone()])),
+                LoweredArgument::Set(_, prop) => prop.clone(),
+            }));
+        }
+        conjuncts
+    }
+
+    pub fn substitute(&mut self, build: &mut Builder, substitution: &mut Substitution) -> Result<(), PlanError> {
+        for conjunct in &mut self.conjuncts {
+            *conjunct = build.substitute(conjunct, substitution)?;
+        }
+        for argument in self.calls.iter_mut().flat_map(|call| &mut call.arguments) {
+            match argument {
+                LoweredArgument::Element(term) => *term = replaced(term, substitution),
+                LoweredArgument::Set(_, prop) => *prop = build.substitute(prop, substitution)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The lists of variables that its conjuncts put in order, and that all differ.
+    pub fn distinct_and_in_order(&self) -> Vec<Vec<Var>> {
+        let mut lists: Vec<Vec<Var>> = Vec::new();
+        for conjunct in &self.conjuncts {
+            let Prop::Atom(true, Atom::InOrder(Term::Var(x), Term::Var(y))) = *conjunct else { continue };
+            match lists.iter_mut().find(|list| list.last() == Some(&x)) {
+                Some(list) => list.push(y),
+                None => lists.push(vec![x, y]),
+            }
+        }
+        // They are interchangeable, so if two of them differ, all do.
+        let differ = |list: &Vec<Var>, conjunct: &Prop| {
+            matches!(conjunct, Prop::Atom(false, atom) if equated(atom, list[0]) == Some(&Term::Var(list[1])))
+        };
+        lists.retain(|list| self.conjuncts.iter().any(|conjunct| differ(list, conjunct)));
+        lists
+    }
+}
+
 impl LoweredArgument {
     fn mentions(&self, var: Var) -> bool {
         match self {
@@ -145,9 +190,9 @@ impl Compiler<'_> {
     /// Leaves the pattern's variables bound, for what runs inside it. It may skip the matches for
     /// which the `purpose` does not hold.
     pub fn pattern(&mut self, pattern: LoweredPattern, purpose: Option<&Prop>) -> PatternPlan {
-        let LoweredPattern { vars, mut conjuncts, mut calls, .. } = pattern;
+        let LoweredPattern { vars, mut conjuncts, mut calls, leading, trailing, .. } = pattern;
         let trails_of = |calls: &[LoweredCall]| -> Vec<Var> {
-            calls.iter().map(|call| call.stage.trail).collect()
+            calls.iter().map(|call| call.call.trail).collect()
         };
         // A later call is searched again for each chain of an earlier one. There are fewer short
         // chains than long ones, so those go first.
@@ -157,7 +202,7 @@ impl Compiler<'_> {
         if self.rewrites.has(Rewrite::Reorder)
             && !calls.iter().flat_map(|call| &call.arguments).any(reads_chain)
         {
-            calls.sort_by_key(|call| call.stage.length);
+            calls.sort_by_key(|own| *own.call.lengths.end());
         }
         let trails = trails_of(&calls);
         // A variable that depends on a chain's steps is cheaper to bind once those are known.
@@ -172,7 +217,7 @@ impl Compiler<'_> {
         let (late, mut early): (Vec<Var>, Vec<Var>) =
             vars.iter().partition(|&&var| reads_steps(var) && !is_argument(var));
         let mut planned = Vec::new();
-        for (index, LoweredCall { mut stage, arguments, has_arguments }) in
+        for (index, LoweredCall { call, named, arguments, has_arguments }) in
             calls.into_iter().enumerate()
         {
             let unbound = [&late[..], &trails[index..]].concat();
@@ -180,12 +225,12 @@ impl Compiler<'_> {
                 conjuncts.extract_if(.., |conjunct| !conjunct.mentions_any(&unbound)).collect();
             ready.extend(has_arguments.into_conjuncts());
             let loops = self.loops(&std::mem::take(&mut early), &ready);
-            stage.arguments =
-                arguments.into_iter().map(|argument| self.argument(argument)).collect();
-            self.bound.push(stage.trail);
-            planned.push((loops, stage));
+            let arguments = arguments.into_iter().map(|argument| self.argument(argument)).collect();
+            let (NestedCall { chain, partial, trail, .. }, (shortest, length)) = (call.clone(), call.lengths.into_inner());
+            self.bound.push(trail);
+            planned.push((loops, ChainStage { chain, shortest, length, partial, trail, named, arguments }));
         }
-        PatternPlan { calls: planned, last: self.loops_for(&[early, late].concat(), &conjuncts, purpose) }
+        PatternPlan { calls: planned, last: self.loops_for(&[early, late].concat(), &conjuncts, purpose, [&leading, &trailing]) }
     }
 
     pub fn argument(&mut self, argument: LoweredArgument) -> ArgumentPlan {

@@ -35,6 +35,8 @@ rewrites! {
     Spreads, ["spreads"], "Find what each possible member adds to a set once, before choosing the set";
     Foresight, ["foresight"], "Test what a conjunct implies before all its variables are bound";
     Reorder, ["reorder"], "Bind variables in the order that looks cheapest";
+    Tuning, ["tuning"], "Try other plans for a costly rule on typical states, and keep the best";
+    Hitting, ["hitting"], "Choose the members of a set by what they must cover";
     Bitsets, ["bitsets"], "Compute a variable's values as one bitset";
     Sparse, ["sparse"], "On a large board, walk along a short row of a relation instead";
     Memos, ["memos"], "Remember the results of subformulas";

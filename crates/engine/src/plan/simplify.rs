@@ -308,7 +308,7 @@ pub fn equated(atom: &Atom, var: Var) -> Option<&Term> {
     }
 }
 
-fn replaced(term: &Term, substitution: &Substitution) -> Term {
+pub fn replaced(term: &Term, substitution: &Substitution) -> Term {
     match (substitution.iter().find(|(old, _)| old == term), term) {
         (Some((_, new)), _) => new.clone(),
         (None, Term::Apply(function, arguments)) => Builder::apply(

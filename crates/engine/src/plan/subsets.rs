@@ -7,11 +7,14 @@
 //!
 //! That example is a [`Spread`]: the numbers of several cells are the union of those of each. So
 //! each cell's numbers are found once, and the test for a partial set is an `or` and a count.
+//!
+//! "Each of these candidates lies in one of the set's units" is a [`Hitting`]. The first candidate
+//! that is not yet covered lies in only three units, so just those are tried as the next member.
 
 use super::cover::of_one;
 use super::ops::*;
 use super::prop::*;
-use super::{Compiler, Rewrite};
+use super::{Builder, Compiler, Rewrite};
 use sudolog_language::board::Sort;
 
 /// "Every x that satisfies the conjuncts is in the set", or "is not in the set".
@@ -32,6 +35,27 @@ pub fn membership(prop: &Prop, set: Var) -> Option<Membership> {
         }
         _ => None,
     }
+}
+
+/// "Every x that satisfies `needed` has a member of the set that `hits` it."
+pub struct Needs {
+    x: Var,
+    member: Var,
+    needed: Vec<Prop>,
+    hits: Vec<Prop>,
+}
+
+/// Reads a conjunct as [`Needs`], if it is one.
+pub fn needs(build: &Builder, prop: &Prop, set: Var) -> Option<Needs> {
+    let Prop::Exists(false, block) = prop else { return None };
+    let (about, rest): (Vec<Prop>, Vec<_>) = block.conjuncts.iter().cloned().partition(|own| own.mentions(set));
+    let [unhit @ Prop::Exists(false, _)] = &about[..] else { return None };
+    let Membership { is_included: false, x: member, conjuncts: hits } = membership(unhit, set)? else {
+        return None;
+    };
+    let [x] = Vec::from_iter(block.vars.iter().copied().filter(|&var| unhit.mentions(var)))[..] else { return None };
+    let is_small = matches!(build.vars[x.0], Holds::Element(sort) if build.board.size(sort) <= u128::BITS);
+    is_small.then(|| Needs { x, member, needed: of_one(x, &block.vars, rest), hits })
 }
 
 /// Whether adding members to the set can only move the formula towards `truth`.
@@ -88,6 +112,15 @@ impl Compiler<'_> {
         Some(Spread { member, image, most })
     }
 
+    fn hitting(&mut self, Needs { x, member, needed, hits }: Needs) -> Option<Hitting> {
+        let copy = self.build.attempt(|build| build.substitute(&Prop::and(hits.clone()), &mut Vec::new()))?;
+        Some(Hitting {
+            needed: self.set(x, &needed),
+            hit_by: (member, self.with_bound(member, |this| this.set_op(x, &hits))),
+            hitters_of: (x, self.with_bound(x, |this| this.set_op(member, copy.conjuncts()))),
+        })
+    }
+
     /// Says "some a has P, and `a.row` is in the set" as "some member of the set is the row of an a
     /// that has P". Those rows are then found once, and not for each value of the set.
     fn by_member(&mut self, conjunct: Prop, set: Var, sort: Sort) -> Prop {
@@ -117,11 +150,18 @@ impl Compiler<'_> {
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (mut spread, may_spread) =
             (None, count != Some(0) && self.rewrites.has(Rewrite::Spreads));
+        let (mut hitting, may_hit) = (None, count.is_some() && self.rewrites.has(Rewrite::Hitting));
         for conjunct in conjuncts {
             let conjunct = self.by_member(conjunct, var, sort);
             if may_spread && spread.is_none() {
                 spread = self.spread(&conjunct, var, sort);
                 if spread.is_some() && moves_only_towards(&conjunct, var, false) {
+                    continue;
+                }
+            }
+            if may_hit && hitting.is_none() && let Some(needs) = needs(&self.build, &conjunct, var) {
+                hitting = self.hitting(needs);
+                if hitting.is_some() {
                     continue;
                 }
             }
@@ -141,6 +181,6 @@ impl Compiler<'_> {
         }
         let within = Set::new(self.build.board.size(sort), SetOp::all(allowed));
         let (prune, test) = self.with_bound(var, |this| (this.tests(prunes), this.tests(tests)));
-        Subsets { var, count, within, including: SetOp::Or(included), prune, test, spread }
+        Subsets { var, count, within, including: SetOp::Or(included), prune, test, spread, hitting }
     }
 }

@@ -108,7 +108,9 @@ impl LoweredClause {
             return Some(());
         }
         for (conjunct, span) in self.take_conjuncts() {
-            let new = build.attempt(|build| build.substitute(&conjunct, &mut substitution.clone()))?;
+            // A field is named by its step's variable, so it goes before that is renamed.
+            let replaced = conjunct.with_atoms(&|atom| Some(replaced_in_atom(atom, substitution)));
+            let new = build.attempt(|build| build.substitute(&replaced, &mut Vec::new()))?;
             self.add_conjuncts(new.into_conjuncts(), span);
         }
         Some(())

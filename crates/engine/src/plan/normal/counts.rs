@@ -60,7 +60,6 @@ impl Normaliser<'_, '_> {
 
     /// That the block has so many solutions. `sign` is false if that is going to be negated.
     pub(super) fn count(&mut self, block: Block, sign: bool, min: u32, max: u32) -> Normal {
-        let block = super::coordinates::chosen(self.build, block)?;
         let Block { vars, mut conjuncts } = self.without_equated(block)?;
         let is_bounded = max != u32::MAX;
         let (mut min, mut max) = (i64::from(min), if is_bounded { max.into() } else { i64::MAX });
@@ -122,7 +121,18 @@ impl Normaliser<'_, '_> {
             || match prop {
                 Prop::And(parts) => parts.iter().all(|part| self.is_fact(part)),
                 Prop::Or(parts) => parts.iter().any(|part| self.is_fact(part)),
+                Prop::Atom(true, atom) => self.holds_everywhere(atom),
                 _ => false,
             }
+    }
+
+    /// Whether an atom about one variable holds of all its values, as `a in a.block` does.
+    fn holds_everywhere(&self, atom: &Atom) -> bool {
+        let (Atom::Related(relation, a, b), mut leaves) = (atom, Vec::new()) else { return false };
+        [a, b].into_iter().for_each(|term| term.collect_leaves(&mut leaves));
+        let ([leaf], board) = (&leaves[..], self.build.board) else { return false };
+        (0..board.size(leaf.sort(&self.build.vars))).all(|value| {
+            board.rights(*relation).contains(a.evaluate(board, &|_| value), b.evaluate(board, &|_| value))
+        })
     }
 }

@@ -8,6 +8,7 @@
 //! - `counts` knows the ways to say how many: by counting, by pairs, or by naming them all.
 //! - `coordinates` chooses between a label and its number, row and column.
 //! - `forms` compares formulas, and `symmetry` uses that to find interchangeable variables.
+//!   `gathering` can make a set of those.
 //!
 //! # Example
 //!
@@ -22,9 +23,12 @@
 mod coordinates;
 mod counts;
 mod forms;
+mod gathering;
 mod symmetry;
 
+pub use coordinates::exchanges;
 pub use forms::{Form, Forms};
+pub use gathering::Gathering;
 pub use symmetry::orderings;
 
 use super::prop::*;
@@ -48,19 +52,21 @@ struct Normaliser<'n, 'b> {
     drops_witnessed: bool,
 }
 
+/// The normal form of each conjunct. If they are too large for that, they stay as they are.
+pub fn normalised(build: &mut Builder, conjuncts: &[Prop], is_clause: bool) -> Vec<Prop> {
+    let normal = build.attempt(|build| {
+        let ((forms, facts, terms), mut parts) = (Default::default(), conjuncts.to_vec());
+        Normaliser { build, forms, facts, terms, drops_witnessed: is_clause }.together(&mut parts)?;
+        Ok(parts)
+    });
+    normal.unwrap_or_else(|| conjuncts.to_vec())
+}
+
 impl LoweredPattern {
-    /// A pattern that is too large for that stays as it is.
     pub fn normalise(&mut self, build: &mut Builder, is_clause: bool) {
-        let mut parts = self.conjuncts.clone();
-        let outcome = build.attempt(|build| {
-            let (forms, facts, terms) = Default::default();
-            Normaliser { build, forms, facts, terms, drops_witnessed: is_clause }
-                .together(&mut parts)
-        });
-        if outcome.is_none() {
-            return;
-        }
-        let (written, mut spans) = (self.spans.iter().chain(self.spans.last()), Vec::new());
+        let parts = normalised(build, &self.conjuncts, is_clause);
+        let last = self.spans.last().copied().unwrap_or_default();
+        let (written, mut spans) = (self.spans.iter().chain(std::iter::repeat(&last)), Vec::new());
         for (part, &span) in parts.iter().zip(written) {
             spans.extend(std::iter::repeat_n(span, part.conjuncts().len()));
         }
@@ -81,6 +87,7 @@ impl Normaliser<'_, '_> {
     /// only the first stays.
     fn together(&mut self, parts: &mut [Prop]) -> Result<(), PlanError> {
         let (outer_facts, outer_terms) = (self.facts.len(), self.terms.len());
+        coordinates::join_equations(parts);
         let mut facts: Vec<Vec<Form>> = parts.iter().map(|part| self.facts_of(part)).collect();
         for _ in 0..MAX_PASSES {
             let mut has_changed = false;
@@ -136,17 +143,21 @@ impl Normaliser<'_, '_> {
         Ok(match prop {
             Prop::And(parts) => self.all(parts)?,
             Prop::Or(_) => self.all(prop.clone().negated().children())?.negated(),
-            Prop::Exists(sign, Block { vars, conjuncts }) => {
-                let conjuncts = self.all(conjuncts)?.into_conjuncts();
-                self.exists(Block { vars: vars.clone(), conjuncts }, *sign)?.signed(*sign)
+            Prop::Exists(sign, block) => {
+                let block = self.block(block)?;
+                self.exists(block, *sign)?.signed(*sign)
             }
-            Prop::Count(sign, Block { vars, conjuncts }, min, max) => {
-                let conjuncts = self.all(conjuncts)?.into_conjuncts();
-                self.count(Block { vars: vars.clone(), conjuncts }, *sign, *min, *max)?
-                    .signed(*sign)
+            Prop::Count(sign, block, min, max) => {
+                let block = self.block(block)?;
+                self.count(block, *sign, *min, *max)?.signed(*sign)
             }
             Prop::Atom(..) | Prop::Chain(..) | Prop::Let(..) => prop.clone(),
         })
+    }
+
+    fn block(&mut self, block: &Block) -> Result<Block, PlanError> {
+        let Block { vars, conjuncts } = coordinates::chosen(self.build, block)?;
+        Ok(Block { vars, conjuncts: self.all(&conjuncts)?.into_conjuncts() })
     }
 
     /// That the block has a solution. `sign` is false if that is going to be negated.
@@ -157,7 +168,7 @@ impl Normaliser<'_, '_> {
         if self.drops_witnessed && !self.known_solutions(&block)?.is_empty() {
             return Ok(Prop::TRUE);
         }
-        let Block { vars, mut conjuncts } = coordinates::chosen(self.build, block)?;
+        let Block { vars, mut conjuncts } = block;
         // "All are among these, and all are open" is better planned as two conjuncts.
         let is_or = |conjunct: &Prop| matches!(conjunct, Prop::Or(_));
         let cases = match conjuncts.iter().filter(|conjunct| !conjunct.is_step_range()).count() {

@@ -22,7 +22,7 @@ mod triggers;
 pub use search::Stacks;
 
 use crate::exec::World;
-use crate::find::plan::LoweredRule;
+use crate::find::lowered::LoweredRule;
 use crate::find::{Engine, Fault};
 use crate::plan::Rewrite;
 use std::collections::HashMap;

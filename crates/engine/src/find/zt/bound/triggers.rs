@@ -10,7 +10,7 @@
 //! and 2 then has the trigger {A3, B4}.
 
 use crate::exec::{Machine, Memory, World};
-use crate::find::plan::LoweredRule;
+use crate::find::lowered::LoweredRule;
 use crate::plan::*;
 use sudolog_language::board::{Label, Mark};
 use sudolog_language::logic::Conclusions;
