@@ -5,7 +5,8 @@ use super::{ChainPlan, KERNELS_UP_TO};
 use crate::plan::{ChainStage, Explanation};
 use sudolog_language::logic::Chain;
 
-const GRAPH: &str = "a graph of what `previous` reads, built once in a state and searched breadth first";
+const GRAPH: &str =
+    "a graph of what `previous` reads, built once in a state and searched breadth first";
 
 impl ChainPlan {
     pub fn explain(&self, chain: &Chain, call: &ChainStage) -> Explanation {
@@ -32,7 +33,9 @@ impl ChainPlan {
                     say("sound by its shape, so only the targets of a braid as short are tried");
                 }
                 say(match self.window {
-                    Some(_) => "the general search: by nested loops, and once for steps that leave the same",
+                    Some(_) => {
+                        "the general search: by nested loops, and once for steps that leave the same"
+                    }
                     None => "the general search: each sequence of steps, by nested loops",
                 })
             }

@@ -90,7 +90,9 @@ impl Stacks {
             return job.wanted.after(machine.memory.trail(plan.trail));
         }
         let steps = machine.memory.trail(plan.trail).len();
-        if steps > 0 && let Some(hopeless) = (job.outlook)(machine.memory.trail(plan.trail), remaining) {
+        if steps > 0
+            && let Some(hopeless) = (job.outlook)(machine.memory.trail(plan.trail), remaining)
+        {
             self.deepest = self.deepest.max(length + hopeless.deepest);
             return hopeless.go_on;
         }
@@ -173,7 +175,9 @@ impl Stacks {
         for (register, gain) in &plan.folds {
             let at = self.saved_folds.len();
             machine.append_set(gain, &mut self.saved_folds);
-            for (word, saved) in machine.memory.sets[register.0].iter_mut().zip(&mut self.saved_folds[at..]) {
+            for (word, saved) in
+                machine.memory.sets[register.0].iter_mut().zip(&mut self.saved_folds[at..])
+            {
                 (*word, *saved) = (*word | *saved, *word);
             }
         }

@@ -28,9 +28,9 @@ pub use plan::ChainPlan;
 use crate::exec::{Machine, Memory, Trail, World};
 use kernels::Screened;
 use std::collections::HashMap;
-use walk::Walk;
 use sudolog_language::board::Board;
 use sudolog_language::logic::MAX_LEVEL;
+use walk::Walk;
 
 /// A call for a longer chain ends in a limit.
 pub(crate) const MAX_LENGTH: i64 = 2 * MAX_LEVEL;
@@ -123,7 +123,13 @@ impl Search {
     }
 
     #[inline]
-    fn explore(&mut self, plan: &ChainPlan, world: World, request: Request, wanted: &mut Wanted) -> Explored {
+    fn explore(
+        &mut self,
+        plan: &ChainPlan,
+        world: World,
+        request: Request,
+        wanted: &mut Wanted,
+    ) -> Explored {
         let wants_all = matches!(wanted, Wanted::All(_));
         let walk = plan.walk.as_ref().ok().filter(|walk| {
             !(wants_all && walk.has_hidden_fields) && self.prepare(walk, world, request)
@@ -176,9 +182,10 @@ impl Search {
             return Explored::NOTHING;
         }
         let mut machine = Machine::new(world, &mut self.memory);
-        let explored = self.general.search(plan, &mut machine, request, wanted, &mut |trail, remaining| {
-            self.kernels.outlook(widest?, world, trail, remaining)
-        });
+        let explored =
+            self.general.search(plan, &mut machine, request, wanted, &mut |trail, remaining| {
+                self.kernels.outlook(widest?, world, trail, remaining)
+            });
         // If even the dearest clause would have fitted after the longest partial chain, no step was
         // left out for its cost. A longer request would then meet just the same partial chains.
         let longest = explored.deepest + plan.greatest_cost;

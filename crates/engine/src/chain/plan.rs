@@ -105,11 +105,13 @@ impl ChainPlan {
         let both = [&first[..], &later];
         let walk = Walk::recognise(&mut compiler, &parameters, &start, trail, table.stride, both);
         let has_hidden_fields = walk.as_ref().is_ok_and(|walk| walk.has_hidden_fields);
-        let widest_walk = if walk.is_err() { Walk::widest(&compiler, &parameters, trail, both) } else { None };
+        let widest_walk =
+            if walk.is_err() { Walk::widest(&compiler, &parameters, trail, both) } else { None };
         let graph = GraphPlan::new(&mut compiler, &parameters, trail, both);
         let costs = first.iter().chain(&later).map(|clause| clause.head.cost);
         let greatest_cost = costs.max().unwrap_or(1);
-        let (mut folds, mut window) = (Vec::new(), rewrites.has(Rewrite::DeadEnds).then(Window::default));
+        let (mut folds, mut window) =
+            (Vec::new(), rewrites.has(Rewrite::DeadEnds).then(Window::default));
         let mut plan_all = |clauses: Vec<LoweredClause>| -> Result<Vec<_>, _> {
             clauses
                 .into_iter()

@@ -44,7 +44,9 @@ pub fn for_each_read(prop: &Prop, trail: Var, visit: &mut impl FnMut(StepRef, Op
             Atom::Member(_, SetRef::Field(step, field)) => vec![(step, Some(field))],
             Atom::MadeBy(step, _) => vec![(step, None)],
             // Whether two steps are the same depends on how far away the start is.
-            Atom::SameStep(a, b) => [a, b].map(|step| (StepRef { at: At::First, ..step }, None)).into(),
+            Atom::SameStep(a, b) => {
+                [a, b].map(|step| (StepRef { at: At::First, ..step }, None)).into()
+            }
             _ => Vec::new(),
         };
         let reads = fields.chain(whole).filter(|(step, _)| step.trail == trail);
@@ -66,7 +68,8 @@ impl Window {
     pub fn include(&mut self, prop: &Prop, trail: Var, ahead: usize, board: &Board) {
         for_each_read(prop, trail, &mut |step, field| {
             let width = |own: Field| if own.is_set { board.size(own.sort).div_ceil(64) } else { 1 };
-            let words = |own: Field| (own.offset..own.offset + width(own) as usize).map(Some).collect();
+            let words =
+                |own: Field| (own.offset..own.offset + width(own) as usize).map(Some).collect();
             for offset in field.map_or(vec![None], words) {
                 self.places.extend((0..step.back + 1 - ahead).map(|back| Place { back, offset }));
             }

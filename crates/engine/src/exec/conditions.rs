@@ -32,7 +32,9 @@ impl Coder<'_> {
             Test::All(parts) | Test::Any(parts) => {
                 let needs_all = matches!(test, Test::All(_));
                 let parts: Vec<_> = parts.iter().map(|part| self.signed(part, needs_all)).collect();
-                Box::new(move |machine| parts.iter().all(|part| part(machine)) == (needs_all == sign))
+                Box::new(move |machine| {
+                    parts.iter().all(|part| part(machine)) == (needs_all == sign)
+                })
             }
             Test::NonEmpty(set) => with_bits!(set.size, B => {
                 let set = self.set::<B>(&set.op, set.size);
@@ -43,8 +45,13 @@ impl Coder<'_> {
                 Box::new(move |machine| domain.for_each(machine, |machine| fails(machine)) != sign)
             }
             Test::AnyInRow(Row { var, relation, known, is_left }, inner) => {
-                let table = if *is_left { self.board.lefts(*relation) } else { self.board.rights(*relation) };
-                let (var, table, known, inner) = (*var, table.clone(), self.term(known), self.test(inner));
+                let table = if *is_left {
+                    self.board.lefts(*relation)
+                } else {
+                    self.board.rights(*relation)
+                };
+                let (var, table, known, inner) =
+                    (*var, table.clone(), self.term(known), self.test(inner));
                 Box::new(move |machine| {
                     machine.world.fuel.burn(1);
                     let mut row = table.row(known.get(machine) as Element).iter();
@@ -116,7 +123,8 @@ impl Coder<'_> {
                 Box::new(move |machine| (a.get(machine) <= b.get(machine)) == sign)
             }
             Atom::Related(relation, ref a, ref b) => {
-                let (table, a, b) = (self.board.rights(relation).clone(), self.term(a), self.term(b));
+                let (table, a, b) =
+                    (self.board.rights(relation).clone(), self.term(a), self.term(b));
                 Box::new(move |machine| {
                     table.contains(a.get(machine) as Element, b.get(machine) as Element) == sign
                 })
@@ -127,22 +135,27 @@ impl Coder<'_> {
             }
             Atom::Marked(mark, ref a) => {
                 let a = self.term(a);
-                Box::new(move |machine| machine.world.state.is(mark, a.get(machine) as Element) == sign)
+                Box::new(move |machine| {
+                    machine.world.state.is(mark, a.get(machine) as Element) == sign
+                })
             }
             Atom::Member(ref a, set) => {
                 let a = self.term(a);
                 Box::new(move |machine| has(machine.memory.set_words(&set), a.get(machine)) == sign)
             }
             Atom::MadeBy(step, clauses) => Box::new(move |machine| {
-                let clause = machine.memory.trail(step.trail).clause(machine.memory.position(&step));
+                let clause =
+                    machine.memory.trail(step.trail).clause(machine.memory.position(&step));
                 (clauses >> clause & 1 == 1) == sign
             }),
-            Atom::SameStep(a, b) => {
-                Box::new(move |machine| (machine.memory.position(&a) == machine.memory.position(&b)) == sign)
-            }
+            Atom::SameStep(a, b) => Box::new(move |machine| {
+                (machine.memory.position(&a) == machine.memory.position(&b)) == sign
+            }),
             Atom::Compare(comparison, ref a, ref b) => {
                 let (a, b) = (a.clone(), b.clone());
-                Box::new(move |machine| comparison.holds(machine.integer(&a), machine.integer(&b)) == sign)
+                Box::new(move |machine| {
+                    comparison.holds(machine.integer(&a), machine.integer(&b)) == sign
+                })
             }
             Atom::Instance(_) => Box::new(move |_| sign),
             Atom::Fact(..) | Atom::Chain(..) => unreachable!("these have tests of their own"),
@@ -157,7 +170,9 @@ impl Coder<'_> {
             }),
             &Counting::InSlot(mark, ref slot) => {
                 let slot = self.term(slot);
-                Box::new(move |machine, _| machine.world.state.masks(mark)[slot.get(machine)].count_ones())
+                Box::new(move |machine, _| {
+                    machine.world.state.masks(mark)[slot.get(machine)].count_ones()
+                })
             }
             Counting::OneIf(test) => {
                 let test = self.test(test);

@@ -23,7 +23,11 @@ pub struct LoopsCode {
 
 impl LoopCode {
     #[inline(always)]
-    pub fn for_each<'a>(&self, machine: &mut Machine<'a>, mut visit: impl FnMut(&mut Machine<'a>) -> bool) -> bool {
+    pub fn for_each<'a>(
+        &self,
+        machine: &mut Machine<'a>,
+        mut visit: impl FnMut(&mut Machine<'a>) -> bool,
+    ) -> bool {
         let (var, set) = match self {
             LoopCode::OneWord(var, set) => (*var, [set(machine)[0], 0]),
             LoopCode::TwoWords(var, set) => (*var, set(machine)),
@@ -35,7 +39,10 @@ impl LoopCode {
 
 impl Coder<'_> {
     fn loops(self, Loops { guard, domains, .. }: &Loops) -> LoopsCode {
-        LoopsCode { guard: self.optional(guard), loops: domains.iter().map(|own| self.domain(own)).collect() }
+        LoopsCode {
+            guard: self.optional(guard),
+            loops: domains.iter().map(|own| self.domain(own)).collect(),
+        }
     }
 
     pub fn domain(self, domain: &Domain) -> LoopCode {
@@ -51,7 +58,9 @@ impl Coder<'_> {
                     }))
                 }),
             },
-            Domain::Subsets(ref subsets) => with_bits!(subsets.within.size, B => self.subsets::<B>(subsets)),
+            Domain::Subsets(ref subsets) => {
+                with_bits!(subsets.within.size, B => self.subsets::<B>(subsets))
+            }
             Domain::Steps { var, trail, ref test } => {
                 let test = self.test(test);
                 Box::new(move |machine, visit| {
@@ -125,7 +134,12 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn for_each_of(&mut self, var: Var, set: [u64; 2], mut visit: impl FnMut(&mut Self) -> bool) -> bool {
+    fn for_each_of(
+        &mut self,
+        var: Var,
+        set: [u64; 2],
+        mut visit: impl FnMut(&mut Self) -> bool,
+    ) -> bool {
         let ([mut word, mut next], mut base) = (set, 0);
         loop {
             if word == 0 {

@@ -3,8 +3,12 @@
 use super::bits::Bits;
 use super::terms::{Coder, with_row};
 use super::{Code, Machine};
-use crate::plan::{Memo, SetOp, SetRef, SlotMasks, Term};
-use sudolog_language::board::{Element, Mark, Table};
+use crate::plan::{ByMask, Memo, SetOp, SetRef, SlotMasks, Term};
+use sudolog_language::board::{Element, Mark, Slot, Table};
+
+/// A table of at most so many words is copied into the code, with a row for each value of the
+/// variable that it depends on.
+const MAX_COPIED_WORDS: usize = 1 << 8;
 
 impl Coder<'_> {
     pub fn set<B: Bits>(self, op: &SetOp, size: u32) -> Code<B> {
@@ -22,13 +26,21 @@ impl Coder<'_> {
                 let term = self.term(term);
                 Box::new(move |machine| B::below(size, term.get(machine) as u32))
             }
-            SetOp::Lefts(relation, ref right) => self.table_row(self.board.lefts(relation), right, size),
-            SetOp::Rights(relation, ref left) => self.table_row(self.board.rights(relation), left, size),
+            SetOp::Lefts(relation, ref right) => {
+                self.table_row(self.board.lefts(relation), right, size)
+            }
+            SetOp::Rights(relation, ref left) => {
+                self.table_row(self.board.rights(relation), left, size)
+            }
             SetOp::Marked(mark) => {
                 Box::new(move |machine| B::load(size, machine.world.state.marked(mark).words()))
             }
-            SetOp::Stored(SetRef::Var(var)) => Box::new(move |machine| B::load(size, &machine.memory.sets[var.0])),
-            SetOp::Stored(set) => Box::new(move |machine| B::load(size, machine.memory.set_words(&set))),
+            SetOp::Stored(SetRef::Var(var)) => {
+                Box::new(move |machine| B::load(size, &machine.memory.sets[var.0]))
+            }
+            SetOp::Stored(set) => {
+                Box::new(move |machine| B::load(size, machine.memory.set_words(&set)))
+            }
             SetOp::SlotMasks(mark, ref masks) => self.slot_masks(mark, masks, size),
             SetOp::If(ref test) => {
                 let (test, all) = (self.test(test), B::full(size));
@@ -62,7 +74,8 @@ impl Coder<'_> {
                     let mut kept = B::empty(size);
                     source(machine).all(|element| {
                         machine.memory.elements[var.0] = element;
-                        kept.words_mut()[element as usize / 64] |= u64::from(test(machine)) << (element % 64);
+                        kept.words_mut()[element as usize / 64] |=
+                            u64::from(test(machine)) << (element % 64);
                         machine.world.fuel.burn(1)
                     });
                     kept
@@ -72,11 +85,25 @@ impl Coder<'_> {
                 let lookup = (**lookup).clone();
                 Box::new(move |machine| machine.with_row(&lookup, |row| B::load(size, row)))
             }
-            SetOp::Memo(ref memo, ref inner) => self.remembered(memo, size, self.set(inner, size), |set: B| set),
+            SetOp::Memo(ref memo, ref inner) => {
+                self.remembered(memo, size, self.set(inner, size), |set: B| set)
+            }
         }
     }
 
     fn table_row<B: Bits>(self, table: &Table, key: &Term, size: u32) -> Code<B> {
+        if let [var] = &key.leaves()[..]
+            && let (&Term::Var(var), true) =
+                (var, table.keys() as usize * B::width(size) <= MAX_COPIED_WORDS)
+            && self.board.size(Term::Var(var).sort(self.vars)) <= table.keys()
+        {
+            let values = 0..self.board.size(Term::Var(var).sort(self.vars));
+            let row = |value| {
+                listed(size, table.row(key.evaluate(self.board, &|_| value)).iter().copied())
+            };
+            let rows: Vec<B> = values.map(row).collect();
+            return Box::new(move |machine| rows[machine.memory.elements[var.0] as usize].clone());
+        }
         let (table, key) = (table.clone(), self.term(key));
         Box::new(move |machine| {
             let key = key.get(machine) as Element;
@@ -160,19 +187,50 @@ impl Coder<'_> {
     ) -> Code<T> {
         let &Memo { table, is_static, .. } = memo;
         let (rows, always) = (memo.key.rows(), if is_static { u64::MAX } else { 0 });
+        if let Some(&ByMask { ref key, ref slots, bits, reads_values }) = memo.by_mask.as_ref() {
+            let (masks, alike) = (1 << (bits + u32::from(reads_values)), key.rows() / rows);
+            // By row of the slot's key: the slot, and the first of its rows in the memo.
+            let places: Vec<(Slot, usize)> =
+                (0..).zip(slots).map(|(row, &slot)| (slot, row / alike * masks)).collect();
+            return with_row!(self, key, row => Box::new(move |machine| {
+                let ((slot, first), state) = (places[row(machine)], machine.world.state);
+                let has_value = reads_values && state.mask(Mark::Value, slot) != 0;
+                let row = first + (state.mask(Mark::Candidate, slot) | u64::from(has_value) << bits) as usize;
+                finish(machine.recall(table, [row, rows * masks], u64::MAX, size, &compute))
+            }));
+        }
         with_row!(self, &memo.key, row => Box::new(move |machine| {
-            let (row, stride) = (row(machine), 1 + B::width(size));
-            finish(match machine.memory.memos[table].get(row * stride..(row + 1) * stride) {
-                Some([stamp, words @ ..]) if *stamp == machine.revision | always => B::load(size, words),
-                _ => machine.fill_memo(table, [row, rows], is_static, &compute),
-            })
+            finish(machine.recall(table, [row(machine), rows], machine.revision | always, size, &compute))
         }))
     }
 }
 
 impl Machine<'_> {
+    /// A row of a memo, which is computed unless it has this stamp.
+    #[inline(always)]
+    fn recall<B: Bits>(
+        &mut self,
+        table: usize,
+        [row, rows]: [usize; 2],
+        stamp: u64,
+        size: u32,
+        compute: &Code<B>,
+    ) -> B {
+        let stride = 1 + B::width(size);
+        match self.memory.memos[table].get(row * stride..(row + 1) * stride) {
+            Some([own, words @ ..]) if *own == stamp => B::load(size, words),
+            _ => self.fill_memo(table, [row, rows], stamp == u64::MAX, compute),
+        }
+    }
+
     #[inline(never)]
-    fn fill_memo<B: Bits>(&mut self, table: usize, [row, rows]: [usize; 2], is_static: bool, compute: &Code<B>) -> B {
+    fn fill_memo<B: Bits>(
+        &mut self,
+        table: usize,
+        [row, rows]: [usize; 2],
+        is_static: bool,
+        compute: &Code<B>,
+    ) -> B {
         let fuel = self.world.fuel;
         let before = if is_static { fuel.left() } else { 0 };
         let set = compute(self);

@@ -43,7 +43,9 @@ impl Coder<'_> {
         let size = plan.within.size;
         let image = match &plan.spread {
             None => Image::Nothing,
-            Some(own) if own.image.size <= u64::BITS => Image::OneWord(own.member, self.set(&own.image.op, own.image.size)),
+            Some(own) if own.image.size <= u64::BITS => {
+                Image::OneWord(own.member, self.set(&own.image.op, own.image.size))
+            }
             Some(own) => Image::TwoWords(own.member, self.set(&own.image.op, own.image.size)),
         };
         let code = SubsetsCode {
@@ -95,7 +97,14 @@ impl<B: Bits> HittingCode<B> {
     }
 
     /// Adds members of the pool until all that is `needed` is hit, and then any others.
-    fn extend<'a>(&self, machine: &mut Machine<'a>, chosen: B, mut pool: B, needed: [u64; 2], visit: Visit<'_, 'a>) -> bool {
+    fn extend<'a>(
+        &self,
+        machine: &mut Machine<'a>,
+        chosen: B,
+        mut pool: B,
+        needed: [u64; 2],
+        visit: Visit<'_, 'a>,
+    ) -> bool {
         let Some(first) = needed.members().next() else {
             return begin(&self.subsets, machine, chosen, &|_| pool.clone(), visit);
         };
@@ -108,11 +117,12 @@ impl<B: Bits> HittingCode<B> {
         hitters.combine(&pool, |a, b| a & b);
         hitters.members().all(|member| {
             let left = self.less_hit(needed, member, machine);
-            let go_on = machine.world.fuel.burn(1) && (missing == 1 && !left.has_none() || {
-                let mut more = chosen.clone();
-                more.toggle(member);
-                self.extend(machine, more, pool.clone(), left, visit)
-            });
+            let go_on = machine.world.fuel.burn(1)
+                && (missing == 1 && !left.has_none() || {
+                    let mut more = chosen.clone();
+                    more.toggle(member);
+                    self.extend(machine, more, pool.clone(), left, visit)
+                });
             // All the sets that have this member have now been tried.
             pool.toggle(member);
             go_on
@@ -151,7 +161,13 @@ fn passes(test: &Option<Code<bool>>, machine: &mut Machine) -> bool {
 
 /// Starts from the members that the set must have.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn begin<'a, B: Bits>(code: &SubsetsCode, machine: &mut Machine<'a>, forced: B, within: &dyn Fn(&mut Machine) -> B, visit: Visit<'_, 'a>) -> bool {
+fn begin<'a, B: Bits>(
+    code: &SubsetsCode,
+    machine: &mut Machine<'a>,
+    forced: B,
+    within: &dyn Fn(&mut Machine) -> B,
+    visit: Visit<'_, 'a>,
+) -> bool {
     let present = forced.count();
     let Some(missing) = code.count.unwrap_or(present).checked_sub(present) else { return true };
     let mut pool = within(machine);
@@ -163,7 +179,9 @@ fn begin<'a, B: Bits>(code: &SubsetsCode, machine: &mut Machine<'a>, forced: B, 
     let mut spread = [0; 2];
     if !matches!(code.image, Image::Nothing) {
         for member in forced.members() {
-            let Some(wider) = code.widened(spread, code.image(machine, member)) else { return true };
+            let Some(wider) = code.widened(spread, code.image(machine, member)) else {
+                return true;
+            };
             spread = wider;
         }
     }
@@ -210,7 +228,8 @@ fn add_members<'a>(
         machine.memory.sets[code.var.0][word] ^= bit;
         let go_on = !passes(&code.prune, machine)
             || (missing > 0 || !passes(&code.test, machine) || visit(machine))
-                && (!may_grow || add_members(code, machine, &options[index + 1..], missing, spread, visit));
+                && (!may_grow
+                    || add_members(code, machine, &options[index + 1..], missing, spread, visit));
         machine.memory.sets[code.var.0][word] ^= bit;
         if !go_on {
             return false;

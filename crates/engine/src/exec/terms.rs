@@ -70,8 +70,7 @@ impl Coder<'_> {
         if let Term::Var(var) = term {
             return TermCode::Register(var.0);
         }
-        let mut leaves = Vec::new();
-        term.collect_leaves(&mut leaves);
+        let leaves = term.leaves();
         let (mut steps, mut sizes, mut rows) = ([(0, 0); 3], [1; 3], 1);
         for (at, leaf) in leaves.iter().enumerate() {
             let size = self.board.size(leaf.sort(self.vars)) as usize;
@@ -96,7 +95,9 @@ impl Coder<'_> {
 
     pub fn row(self, key: &Key) -> impl Fn(&Machine) -> usize + Send + Sync + use<> {
         let terms: Vec<_> = key.terms.iter().map(|(term, size)| (self.term(term), *size)).collect();
-        move |machine| terms.iter().fold(0, |row, (term, size)| row * *size as usize + term.get(machine))
+        move |machine| {
+            terms.iter().fold(0, |row, (term, size)| row * *size as usize + term.get(machine))
+        }
     }
 }
 
@@ -122,7 +123,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn row(&self, key: &Key) -> usize {
+    pub fn row(&self, key: &Key) -> usize {
         key.terms
             .iter()
             .fold(0, |row, (term, size)| row * *size as usize + self.term(term) as usize)

@@ -17,12 +17,21 @@ pub const ALL: Values = Values::MAX;
 /// A rule's footprint is worked out only once it has run so often.
 const RUNS_BEFORE_FOOTPRINT: u32 = 12;
 
+/// With more changes in one word of labels, all who read any of them are taken to be affected.
+const MANY_CHANGES: u32 = 8;
+
 /// What a rule says, for working out its footprint when that is needed.
 pub struct Footprint {
     pub outer: Var,
     whole: Prop,
-    /// By label: the values for which the rule reads it. `None` if that is too much work.
-    readers: std::sync::OnceLock<Option<Vec<Values>>>,
+    /// `None` if that is too much work.
+    readers: std::sync::OnceLock<Option<Readers>>,
+}
+
+/// The values for which a rule reads each label, and any label of each word.
+struct Readers {
+    of_labels: Vec<Values>,
+    of_words: Vec<Values>,
 }
 
 /// What one thread remembers of a rule's last complete run.
@@ -42,7 +51,7 @@ impl Footprint {
         (set.size <= Values::BITS).then_some(footprint)
     }
 
-    fn readers(&self, frame: &Frame, board: &Board) -> Option<Vec<Values>> {
+    fn readers(&self, frame: &Frame, board: &Board) -> Option<Readers> {
         let mut build = Builder::new(board);
         build.vars.clone_from(&frame.vars);
         let mut readers = vec![0; board.size(Sort::Label) as usize];
@@ -66,7 +75,9 @@ impl Footprint {
                 return None;
             }
         }
-        Some(readers)
+        let of_words =
+            readers.chunks(64).map(|own| own.iter().fold(0, |all, own| all | own)).collect();
+        Some(Readers { of_labels: readers, of_words })
     }
 }
 
@@ -90,7 +101,12 @@ impl LastRun {
             let changed = candidates[word] ^ self.marks[word]
                 | values[word] ^ self.marks[width + word]
                 | givens[word] ^ self.marks[2 * width + word];
-            ones(changed).for_each(|bit| suspects |= readers[word * 64 + bit as usize]);
+            if changed.count_ones() > MANY_CHANGES {
+                suspects |= readers.of_words[word];
+            } else if !suspects & readers.of_words[word] != 0 {
+                ones(changed)
+                    .for_each(|bit| suspects |= readers.of_labels[word * 64 + bit as usize]);
+            }
         }
         suspects
     }

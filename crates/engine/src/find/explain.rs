@@ -151,7 +151,9 @@ impl Explainer<'_> {
         let is_made_of_it = |(bound, _): &(&Bound, _)| matches!(bound, Bound::Term(term) if term.mentions_any(&[var]));
         let all = self.plan.registers.iter().zip(&self.rule.variables).filter(is_made_of_it);
         match &Vec::from_iter(all.map(|(_, variable)| variable.name.as_str()))[..] {
-            [] if self.plan.frame.vars[var.0].members().is_some() => "a set of its variables".to_owned(),
+            [] if self.plan.frame.vars[var.0].members().is_some() => {
+                "a set of its variables".to_owned()
+            }
             [] => "a target".to_owned(),
             [name] => format!("a coordinate of {name}"),
             names => names.join(" and "),

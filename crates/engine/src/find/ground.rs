@@ -99,7 +99,8 @@ impl Single {
             _ => None,
         };
         let terms: Vec<Term> = registers.iter().filter_map(of_header).collect();
-        let place = |register| terms.iter().position(|term| Some(term) == of_header(register).as_ref());
+        let place =
+            |register| terms.iter().position(|term| Some(term) == of_header(register).as_ref());
         let (board, slots) = (build.board, build.board.size(Sort::Slot));
         let mut single = Single {
             slots: BitSet::empty(slots),

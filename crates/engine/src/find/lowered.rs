@@ -94,14 +94,19 @@ impl<'a> LoweredRule<'a> {
         Ok(())
     }
 
-    fn substitute(&mut self, build: &mut Builder, substitution: &mut Substitution) -> Result<(), PlanError> {
+    fn substitute(
+        &mut self,
+        build: &mut Builder,
+        substitution: &mut Substitution,
+    ) -> Result<(), PlanError> {
         self.pattern.substitute(build, substitution)?;
         for (target, actions) in &mut self.targets {
             target.substitute(build, substitution)?;
             actions.iter_mut().for_each(|(_, label)| *label = replaced(label, substitution));
         }
         if let Some(Block { conjuncts, .. }) = &mut self.guardians {
-            *conjuncts = build.substitute(&Prop::And(conjuncts.clone()), substitution)?.into_conjuncts();
+            *conjuncts =
+                build.substitute(&Prop::And(conjuncts.clone()), substitution)?.into_conjuncts();
         }
         for register in &mut self.registers {
             if let Bound::Term(term) = register {
@@ -120,13 +125,16 @@ impl<'a> LoweredRule<'a> {
             let sort = Term::Var(first).sort(&build.vars);
             let set = build.fresh(Holds::Set(sort, Some(members.len() as u32)));
             build.attempt(|build| {
-                let mut gathering = Gathering { build, members: &members, set, forms: Forms::default() };
+                let mut gathering =
+                    Gathering { build, members: &members, set, forms: Forms::default() };
                 for own in targets.iter_mut().map(|(own, _)| own).chain([&mut *pattern]) {
-                    own.conjuncts = Prop::and(gathering.regrouped(&own.conjuncts, true)?).into_conjuncts();
+                    own.conjuncts =
+                        Prop::and(gathering.regrouped(&own.conjuncts, true)?).into_conjuncts();
                 }
                 Ok(())
             })?;
-            let is_member = |&var: &Var| Prop::Atom(true, Atom::Member(Term::Var(var), SetRef::Var(set)));
+            let is_member =
+                |&var: &Var| Prop::Atom(true, Atom::Member(Term::Var(var), SetRef::Var(set)));
             pattern.conjuncts.extend(members.iter().map(is_member));
             pattern.vars.push(set);
             pattern.trailing.extend(members);
@@ -141,7 +149,9 @@ impl<'a> LoweredRule<'a> {
         let mut rule = self.clone();
         let copies = target.vars.iter().map(|var| rule.build.fresh(rule.build.vars[var.0]));
         let copies: Vec<Var> = copies.collect();
-        let mut renaming = (target.vars.iter().zip(&copies)).map(|(&old, &new)| (Term::Var(old), Term::Var(new))).collect();
+        let mut renaming = (target.vars.iter().zip(&copies))
+            .map(|(&old, &new)| (Term::Var(old), Term::Var(new)))
+            .collect();
         let concludes = Prop::and(target.conjuncts.iter().cloned().chain([is_news(actions)]));
         let concludes = rule.build.attempt(|build| build.substitute(&concludes, &mut renaming))?;
         rule.pattern.conjuncts.extend(concludes.into_conjuncts());

@@ -282,15 +282,18 @@ impl<'p> Engine<'p> {
     fn tuned<'t>(&self, member: &Member, first: &'t RulePlan) -> Option<&'t RulePlan> {
         let tune = || {
             let (rule, lowered) = (&self.program[member.rule].body, self.lower(member).ok()?);
-            tuning::better_plan(first, &lowered, rule, self.rewrites, self.typical_states()).map(Box::new)
+            tuning::better_plan(first, &lowered, rule, self.rewrites, self.typical_states())
+                .map(Box::new)
         };
         first.tuned.get_or_init(tune).as_deref()
     }
 
     fn make_plan(&self, member: &Member) -> Result<RulePlan, PlanError> {
         let Rule { body, mirror, .. } = &self.program[member.rule];
-        let mut plan = RulePlan::of(self.lower(member)?, body, self.rewrites);
-        if plan.tuned.get().is_none() && tuning::is_costly(&plan, self.mirrored(*mirror), self.typical_states()) {
+        let mut plan = RulePlan::of(self.lower(member)?, body, self.rewrites, false);
+        if plan.tuned.get().is_none()
+            && tuning::is_costly(&plan, self.mirrored(*mirror), self.typical_states())
+        {
             self.tuned(member, &plan);
             if let Some(better) = plan.tuned.take().flatten() {
                 plan = *better;

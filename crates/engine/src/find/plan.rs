@@ -59,7 +59,12 @@ impl RulePlan {
         Ok(lowered)
     }
 
-    pub fn of(lowered: LoweredRule, rule: &RuleBody, rewrites: Rewrites) -> RulePlan {
+    pub fn of(
+        lowered: LoweredRule,
+        rule: &RuleBody,
+        rewrites: Rewrites,
+        is_tuned: bool,
+    ) -> RulePlan {
         let whole = (lowered.is_flat() && !rule.is_query()).then(|| lowered.whole());
         let single =
             if rewrites.has(Rewrite::Singles) { Single::recognise(&lowered) } else { None };
@@ -77,8 +82,14 @@ impl RulePlan {
         }
         let condition = pattern.conjuncts.clone();
         let mut compiler = Compiler::new(build, rewrites);
+        if is_tuned {
+            compiler.rewrites = rewrites;
+        }
         let concludes = |(target, _): &(LoweredPattern, _)| {
-            Prop::Exists(true, Block { vars: target.vars.clone(), conjuncts: target.conjuncts.clone() })
+            Prop::Exists(
+                true,
+                Block { vars: target.vars.clone(), conjuncts: target.conjuncts.clone() },
+            )
         };
         let has_targets = whole.is_some() && !targets.is_empty();
         let purpose = has_targets.then(|| Prop::or(targets.iter().map(concludes)));
@@ -91,8 +102,11 @@ impl RulePlan {
         };
         let targets = targets.into_iter().map(plan_target).collect();
         let whole = whole.filter(|_| compiler.build.nested.is_empty());
-        let may_tune = whole.is_some() && single.is_none() && rewrites.has(Rewrite::Tuning)
-            && rewrites.has(Rewrite::Reorder) && pattern.last.domains.len() > 1;
+        let may_tune = whole.is_some()
+            && single.is_none()
+            && rewrites.has(Rewrite::Tuning)
+            && rewrites.has(Rewrite::Reorder)
+            && pattern.last.domains.len() > 1;
         let whole = whole.filter(|_| rewrites.has(Rewrite::Changes) && guardians.is_none());
         let mut plan = RulePlan {
             frame: compiler.frame(),
@@ -108,7 +122,6 @@ impl RulePlan {
             condition,
             lists_shorter: Default::default(),
         };
-        if std::env::var("DUMP").is_ok() { eprintln!("PLAN {:?}\nTARGETS {:?}", plan.pattern, plan.targets.iter().map(|t| &t.pattern).collect::<Vec<_>>()); }
         plan.targeted = rewrites.has(Rewrite::Targets) && is_plain && plan.is_targeted();
         plan
     }

@@ -57,7 +57,12 @@ pub(super) struct Use {
 
 impl Use {
     fn new(plan: &RulePlan, board: &Board, is_tuned: bool) -> Use {
-        Use { memory: Memory::new(&plan.frame, board), last_run: LastRun::default(), work: 0, is_tuned }
+        Use {
+            memory: Memory::new(&plan.frame, board),
+            last_run: LastRun::default(),
+            work: 0,
+            is_tuned,
+        }
     }
 }
 
@@ -92,7 +97,9 @@ impl Engine<'_> {
                 let (own, searches) = self.equip(member, plan, world, workspace);
                 let mut plan = plan;
                 let is_due = own.work > WORK_BEFORE_TUNING * plan.pattern.last.domains.len() as u64;
-                if (own.is_tuned || is_due) && let Some(tuned) = self.tuned(self.member(member), plan) {
+                if (own.is_tuned || is_due)
+                    && let Some(tuned) = self.tuned(self.member(member), plan)
+                {
                     if !own.is_tuned {
                         *own = Use::new(tuned, world.board, true);
                     }

@@ -5,8 +5,8 @@ use super::{Engine, Fault, Workspace, chain_index};
 use crate::chain::{Request, Search};
 use crate::exec::{Machine, World};
 use crate::plan::{ArgumentPlan, Domain};
-use smallvec::SmallVec;
 use crate::race::{Agenda, Workers, race};
+use smallvec::SmallVec;
 use sudolog_language::board::{BitSet, Label, State};
 use sudolog_language::logic::Fuel;
 
@@ -125,7 +125,8 @@ impl Engine<'_> {
         let mirror = self.program[self.member(member).rule].mirror;
         self.plan(member).is_ok_and(|plan| {
             let is_within = |call: &crate::plan::ChainStage| {
-                let (chain, target) = (self.chain_plan(call.chain, mirror), &plan.targets[0].actions[0].1);
+                let (chain, target) =
+                    (self.chain_plan(call.chain, mirror), &plan.targets[0].actions[0].1);
                 chain.is_ok_and(|chain| chain.is_within_trials(call, target))
             };
             plan.single.is_some() || plan.targeted && plan.calls().all(is_within)

@@ -7,9 +7,9 @@
 //!
 //! The states and the measure of work are fixed, so a rule gets the same plan in every run.
 
+use super::Engine;
 use super::lowered::LoweredRule;
 use super::plan::RulePlan;
-use super::Engine;
 use crate::exec::{Machine, Memory, World};
 use crate::plan::{Domain, Rewrites, Var};
 use sudolog_language::board::{BitSet, Board, Sort, State};
@@ -38,7 +38,8 @@ impl Engine<'_> {
     }
 
     fn typical_state(&self, labels: u32, seed: u32) -> State {
-        let (mut state, all_slots) = (self.blank.clone(), BitSet::full(self.board().size(Sort::Slot)));
+        let (mut state, all_slots) =
+            (self.blank.clone(), BitSet::full(self.board().size(Sort::Slot)));
         let mut order: Vec<u32> = (0..labels).collect();
         order.sort_by_key(|&label| scattered(label + seed * labels));
         for label in order {
@@ -48,7 +49,8 @@ impl Engine<'_> {
                 continue;
             }
             let mut next = state.clone();
-            let is_consistent = self.assert(&mut next, label).is_ok() && self.close_singles(&mut next, &all_slots).is_ok();
+            let is_consistent = self.assert(&mut next, label).is_ok()
+                && self.close_singles(&mut next, &all_slots).is_ok();
             if is_consistent && next.open().len() >= labels / 5 {
                 state = next;
             }
@@ -123,10 +125,11 @@ pub fn better_plan(
     for allowance in [TUNE_AT_ONCE / 4, TUNE_AT_ONCE * 2] {
         let least = work(first, lowered.build.board, states, allowance);
         (race.allowance, race.least, race.winner) = (allowance, least, None);
-        wordings[1..].iter().for_each(|wording| race.enter(wording.clone()));
+        wordings.iter().for_each(|wording| race.enter(wording.clone()));
         for depth in 0..MAX_LEADING {
             let before = race.least;
-            let (wording, plan) = race.winner.as_ref().map_or((lowered, first), |own| (&own.0, &own.1));
+            let (wording, plan) =
+                race.winner.as_ref().map_or((lowered, first), |own| (&own.0, &own.1));
             let order = plan.pattern.last.domains.iter().map(Domain::var).collect();
             race.try_at(depth, wording.clone(), order);
             if race.least == before && depth > 0 {
@@ -142,8 +145,9 @@ pub fn better_plan(
 
 impl<'a> Race<'_, 'a> {
     fn enter(&mut self, wording: LoweredRule<'a>) {
-        let plan = RulePlan::of(wording.clone(), self.rule, self.rewrites);
-        let work = work(&plan, wording.build.board, self.states, self.allowance.min(self.least / 2 + 1));
+        let plan = RulePlan::of(wording.clone(), self.rule, self.rewrites, true);
+        let work =
+            work(&plan, wording.build.board, self.states, self.allowance.min(self.least / 2 + 1));
         if (work as f64) < GAIN * self.least as f64 {
             (self.least, self.winner) = (work, Some((wording, plan)));
         }

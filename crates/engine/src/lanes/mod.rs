@@ -134,10 +134,12 @@ impl Lanes {
     /// After [`Lanes::close`], by label: how many more candidates its trial takes away than lane 0
     /// has lost. That is 0 unless the trial was fruitless.
     pub fn losses(&self, board: &Board) -> Vec<u32> {
-        let (labels, mut losses) = (&self.cliques.labels, vec![0; board.size(Sort::Label) as usize]);
+        let (labels, mut losses) =
+            (&self.cliques.labels, vec![0; board.size(Sort::Label) as usize]);
         for (block, marks) in self.marks.chunks_exact(labels.len()).enumerate() {
             let mut by_lane = [0; LANES];
-            for (own, _) in marks.iter().zip(&self.marks).filter(|(_, real)| real.candidate.has(0)) {
+            for (own, _) in marks.iter().zip(&self.marks).filter(|(_, real)| real.candidate.has(0))
+            {
                 (self.live[block] & !own.candidate).for_each(|lane| by_lane[lane] += 1);
             }
             for lane in usize::from(block == 0)..LANES.min(labels.len() + 1 - block * LANES) {

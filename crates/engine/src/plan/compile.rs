@@ -28,6 +28,8 @@ struct Connected {
 
 impl<'b> Compiler<'b> {
     pub fn new(build: Builder<'b>, rewrites: Rewrites) -> Self {
+        // Only the plans that are tuned get those.
+        let rewrites = rewrites.less(Rewrite::MaskMemos);
         Compiler { build, rewrites, bound: Vec::new(), memos: 0 }
     }
 
@@ -49,10 +51,21 @@ impl<'b> Compiler<'b> {
 
     /// The same, with some variables first and some last. It may skip the bindings for which the
     /// `purpose` does not hold.
-    pub fn loops_for(&mut self, vars: &[Var], props: &[Prop], purpose: Option<&Prop>, [leading, trailing]: [&[Var]; 2]) -> Loops {
+    pub fn loops_for(
+        &mut self,
+        vars: &[Var],
+        props: &[Prop],
+        purpose: Option<&Prop>,
+        [leading, trailing]: [&[Var]; 2],
+    ) -> Loops {
         let mut conjuncts = self.conjuncts(vars, props);
-        let others: Vec<Var> = vars.iter().copied().filter(|var| !leading.contains(var) && !trailing.contains(var)).collect();
-        let early: Vec<Conjunct> = conjuncts.iter().filter(|own| !own.mentions_any(trailing)).cloned().collect();
+        let others: Vec<Var> = vars
+            .iter()
+            .copied()
+            .filter(|var| !leading.contains(var) && !trailing.contains(var))
+            .collect();
+        let early: Vec<Conjunct> =
+            conjuncts.iter().filter(|own| !own.mentions_any(trailing)).cloned().collect();
         let order = [leading, &self.order(&others, &early).vars, trailing].concat();
         let guard = self.tests(take_ready(&mut conjuncts, &order));
         let (mut domains, mut foreseen) = (Vec::new(), Foreseen::default());
@@ -60,13 +73,27 @@ impl<'b> Compiler<'b> {
             let unbound = &order[index + 1..];
             let mut ready = take_ready(&mut conjuncts, unbound);
             if self.rewrites.has(Rewrite::Foresight) {
-                let later = conjuncts.iter().filter(|own| own.implied_by.is_none()).map(|own| &own.prop);
+                let later =
+                    conjuncts.iter().filter(|own| own.implied_by.is_none()).map(|own| &own.prop);
+                // Trying sets within a test takes longer than seeing that there is no purpose.
+                if unbound.is_empty() && ready.iter().any(|own| self.tries_sets(own)) {
+                    let copy = purpose.and_then(|own| {
+                        self.build.attempt(|build| build.substitute(own, &mut Vec::new()))
+                    });
+                    ready.splice(..0, copy);
+                }
                 ready.extend(self.foresee(var, unbound, later.chain(purpose), &mut foreseen));
             }
             domains.push(self.domain(var, ready));
             self.bound.push(var);
         }
         Loops::new(guard, domains)
+    }
+
+    fn tries_sets(&self, prop: &Prop) -> bool {
+        let mut bound = Vec::new();
+        prop.collect_bound_vars(&mut bound);
+        bound.iter().any(|var| matches!(self.build.vars[var.0], Holds::Set(_, Some(_))))
     }
 
     /// Loops over no variable, for a test that is run on its own.

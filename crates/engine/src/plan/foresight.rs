@@ -65,7 +65,9 @@ fn weakened(prop: &Prop, unbound: &[Var], up: bool) -> Prop {
         Prop::Count(sign, ref own, min, max) if max == u32::MAX || up == sign => {
             Prop::Count(sign, block(own, up == sign), min, u32::MAX)
         }
-        Prop::Atom(_, ref atom) if !prop.mentions_any(unbound) && atom.searched_for().is_none() => prop.clone(),
+        Prop::Atom(_, ref atom) if !prop.mentions_any(unbound) && atom.searched_for().is_none() => {
+            prop.clone()
+        }
         _ => Prop::truth(up),
     }
 }

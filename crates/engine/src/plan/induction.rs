@@ -83,7 +83,8 @@ impl GroupPlan {
         let tables: Vec<(Var, Var)> = heads.iter().map(|head| (head.known, head.new)).collect();
         let mut bodies = Vec::new();
         for (&id, head) in members.iter().zip(&mut heads) {
-            let mut body = lowering.formula(&program[id].body, &program[id].variables, &mut head.env)?;
+            let mut body =
+                lowering.formula(&program[id].body, &program[id].variables, &mut head.env)?;
             if rewrites.has(Rewrite::NormalForm) {
                 body = Prop::and(normalised(&mut lowering.build, body.conjuncts(), false));
             }

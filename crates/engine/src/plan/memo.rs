@@ -23,6 +23,18 @@ impl Compiler<'_> {
         {
             return None;
         }
+        if self.rewrites.has(Rewrite::MaskMemos)
+            && prop.has_quantifier()
+            && let Some((key, by_mask)) = self.by_mask(prop, x, &inner)
+        {
+            self.memos += 1;
+            return Some(Memo {
+                table: self.memos - 1,
+                key,
+                is_static: true,
+                by_mask: Some(by_mask),
+            });
+        }
         let (mut known, mut leaves) = (Vec::new(), Vec::new());
         prop.any_atom(&mut |atom| {
             atom.terms().for_each(|term| collect_known(term, &inner, &mut known));
@@ -46,7 +58,7 @@ impl Compiler<'_> {
             return None;
         }
         self.memos += 1;
-        Some(Memo { table: self.memos - 1, key, is_static })
+        Some(Memo { table: self.memos - 1, key, is_static, by_mask: None })
     }
 
     /// Whether the atom reads a set, a table or a trail from outside, which no key can stand for.

@@ -22,6 +22,7 @@
 //! - **Covers** (`cover`). "All candidates are among these k" implies "there are at most k
 //!   candidates", which can be tested before the k are chosen.
 //! - **Memos** (`memo`). A subformula with few free values gets a table, which is filled on demand.
+//!   One that reads a single slot can keep that table for all states (`mask_memos`).
 //! - **Slot masks** (`slot_masks`). A set such as a cell's numbers is read straight from the state.
 //! - **Sparse rows** (`compile`). On a large map, "some label linked to x" goes through x's few
 //!   links rather than a whole bitset.
@@ -58,6 +59,7 @@ mod footprint;
 mod foresight;
 mod induction;
 mod lower;
+mod mask_memos;
 mod memo;
 mod nested;
 mod normal;
@@ -84,8 +86,8 @@ pub use ops::*;
 pub use pattern::{ArgumentPlan, ChainStage, LoweredArgument, LoweredPattern, PatternPlan};
 pub use prop::*;
 pub use rewrites::{Rewrite, Rewrites};
-pub use slot_masks::SlotMasks;
 pub use simplify::{Builder, Substitution, equated, replaced, replaced_in_atom};
+pub use slot_masks::SlotMasks;
 
 use sudolog_language::syntax::Span;
 

@@ -5,7 +5,7 @@ use super::{Holds, slot_masks::SlotMasks};
 use crate::exec::{LoopsCode, SetCode};
 use std::ops::Range;
 use std::sync::OnceLock;
-use sudolog_language::board::{Element, Mark, Relation};
+use sudolog_language::board::{Element, Mark, Relation, Slot};
 use sudolog_language::logic::{ChainId, Lemmas};
 
 /// The registers and memo tables that a plan needs.
@@ -178,6 +178,18 @@ pub struct Memo {
     pub key: Key,
     /// Whether a row stays good when the state changes.
     pub is_static: bool,
+    pub by_mask: Option<ByMask>,
+}
+
+/// A slot whose mask is one more part of a memo's key.
+#[derive(Debug)]
+pub struct ByMask {
+    pub key: Key,
+    /// By row of that key.
+    pub slots: Vec<Slot>,
+    /// Of a mask. If it `reads_values`, one more says whether the slot has a value.
+    pub bits: u32,
+    pub reads_values: bool,
 }
 
 /// Nested loops, with a test before them.
@@ -207,7 +219,9 @@ impl<T> std::fmt::Debug for Lazy<T> {
 impl Domain {
     pub fn var(&self) -> Var {
         match self {
-            Domain::Elements(var, _) | Domain::Steps { var, .. } | Domain::Instances { var, .. } => *var,
+            Domain::Elements(var, _)
+            | Domain::Steps { var, .. }
+            | Domain::Instances { var, .. } => *var,
             Domain::Subsets(subsets) => subsets.var,
             Domain::Chains(call, _) => call.trail,
         }

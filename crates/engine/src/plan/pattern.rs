@@ -3,7 +3,9 @@
 use super::lower::count;
 use super::ops::*;
 use super::prop::*;
-use super::{Bound, Builder, Compiler, Lowering, PlanError, Rewrite, Substitution, equated, replaced};
+use super::{
+    Bound, Builder, Compiler, Lowering, PlanError, Rewrite, Substitution, equated, replaced,
+};
 use sudolog_language::logic::{ChainId, Pattern, Type, Variable};
 use sudolog_language::syntax::Span;
 
@@ -93,7 +95,12 @@ impl Lowering<'_> {
             env[call.trail.0] = Bound::Trail(trail);
             let (lengths, named) = (call.lengths(count(&call.length, env)), call.named);
             let call = NestedCall { chain: call.chain, lengths, partial: call.partial, trail };
-            calls.push(LoweredCall { call, named, arguments, has_arguments: Prop::and(have_values) });
+            calls.push(LoweredCall {
+                call,
+                named,
+                arguments,
+                has_arguments: Prop::and(have_values),
+            });
         }
         let mut conjuncts = Prop::and(conjuncts).into_conjuncts();
         let header = pattern.binders.first().map(|binder| variables[binder.variable.0].span);
@@ -102,7 +109,8 @@ impl Lowering<'_> {
             conjuncts.extend(self.formula(conjunct, variables, env)?.into_conjuncts());
             spans.resize(conjuncts.len(), conjunct.span);
         }
-        let (conjuncts, leading, trailing) = (Prop::and(conjuncts).into_conjuncts(), Vec::new(), Vec::new());
+        let (conjuncts, leading, trailing) =
+            (Prop::and(conjuncts).into_conjuncts(), Vec::new(), Vec::new());
         Ok(LoweredPattern { vars, conjuncts, spans, calls, leading, trailing })
     }
 
@@ -138,14 +146,20 @@ impl LoweredPattern {
         let mut conjuncts = Vec::new();
         for LoweredCall { call, arguments, .. } in &self.calls {
             conjuncts.extend(arguments.iter().map(|argument| match argument {
-                LoweredArgument::Element(term) => Prop::Atom(true, Atom::Chain(call.clone(), vec![term.clone()])),
+                LoweredArgument::Element(term) => {
+                    Prop::Atom(true, Atom::Chain(call.clone(), vec![term.clone()]))
+                }
                 LoweredArgument::Set(_, prop) => prop.clone(),
             }));
         }
         conjuncts
     }
 
-    pub fn substitute(&mut self, build: &mut Builder, substitution: &mut Substitution) -> Result<(), PlanError> {
+    pub fn substitute(
+        &mut self,
+        build: &mut Builder,
+        substitution: &mut Substitution,
+    ) -> Result<(), PlanError> {
         for conjunct in &mut self.conjuncts {
             *conjunct = build.substitute(conjunct, substitution)?;
         }
@@ -162,16 +176,16 @@ impl LoweredPattern {
     pub fn distinct_and_in_order(&self) -> Vec<Vec<Var>> {
         let mut lists: Vec<Vec<Var>> = Vec::new();
         for conjunct in &self.conjuncts {
-            let Prop::Atom(true, Atom::InOrder(Term::Var(x), Term::Var(y))) = *conjunct else { continue };
+            let Prop::Atom(true, Atom::InOrder(Term::Var(x), Term::Var(y))) = *conjunct else {
+                continue;
+            };
             match lists.iter_mut().find(|list| list.last() == Some(&x)) {
                 Some(list) => list.push(y),
                 None => lists.push(vec![x, y]),
             }
         }
         // They are interchangeable, so if two of them differ, all do.
-        let differ = |list: &Vec<Var>, conjunct: &Prop| {
-            matches!(conjunct, Prop::Atom(false, atom) if equated(atom, list[0]) == Some(&Term::Var(list[1])))
-        };
+        let differ = |list: &Vec<Var>, conjunct: &Prop| matches!(conjunct, Prop::Atom(false, atom) if equated(atom, list[0]) == Some(&Term::Var(list[1])));
         lists.retain(|list| self.conjuncts.iter().any(|conjunct| differ(list, conjunct)));
         lists
     }
@@ -226,11 +240,23 @@ impl Compiler<'_> {
             ready.extend(has_arguments.into_conjuncts());
             let loops = self.loops(&std::mem::take(&mut early), &ready);
             let arguments = arguments.into_iter().map(|argument| self.argument(argument)).collect();
-            let (NestedCall { chain, partial, trail, .. }, (shortest, length)) = (call.clone(), call.lengths.into_inner());
+            let (NestedCall { chain, partial, trail, .. }, (shortest, length)) =
+                (call.clone(), call.lengths.into_inner());
             self.bound.push(trail);
-            planned.push((loops, ChainStage { chain, shortest, length, partial, trail, named, arguments }));
+            planned.push((
+                loops,
+                ChainStage { chain, shortest, length, partial, trail, named, arguments },
+            ));
         }
-        PatternPlan { calls: planned, last: self.loops_for(&[early, late].concat(), &conjuncts, purpose, [&leading, &trailing]) }
+        PatternPlan {
+            calls: planned,
+            last: self.loops_for(
+                &[early, late].concat(),
+                &conjuncts,
+                purpose,
+                [&leading, &trailing],
+            ),
+        }
     }
 
     pub fn argument(&mut self, argument: LoweredArgument) -> ArgumentPlan {

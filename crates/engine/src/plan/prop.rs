@@ -173,6 +173,13 @@ impl Term {
         found
     }
 
+    /// Its variables and fields, each once.
+    pub fn leaves(&self) -> Vec<Term> {
+        let mut leaves = Vec::new();
+        self.collect_leaves(&mut leaves);
+        leaves
+    }
+
     /// Adds its variables and fields to `leaves`, each once.
     pub fn collect_leaves(&self, leaves: &mut Vec<Term>) {
         match self {

@@ -15,7 +15,10 @@ const UNION_TURNS_PER_VALUE: f64 = 3.0;
 
 impl Compiler<'_> {
     pub fn set(&mut self, x: Var, conjuncts: &[Prop]) -> Set {
-        Set::new(self.build.board.size(Term::Var(x).sort(&self.build.vars)), self.set_op(x, conjuncts))
+        Set::new(
+            self.build.board.size(Term::Var(x).sort(&self.build.vars)),
+            self.set_op(x, conjuncts),
+        )
     }
 
     pub fn set_op(&mut self, x: Var, conjuncts: &[Prop]) -> SetOp {
@@ -71,7 +74,11 @@ impl Compiler<'_> {
                 );
                 Some(self.remembered(x, prop, set))
             }
-            Prop::Exists(_, block) if self.short_row(block).is_some_and(|own| own.row.known.mentions_any(&[x])) => None,
+            Prop::Exists(_, block)
+                if self.short_row(block).is_some_and(|own| own.row.known.mentions_any(&[x])) =>
+            {
+                None
+            }
             Prop::Exists(sign, block) => {
                 let conjuncts = self.conjuncts(&block.vars, &block.conjuncts);
                 let without_x: Vec<Conjunct> = conjuncts
@@ -102,10 +109,12 @@ impl Compiler<'_> {
         if let Some((&var, rest)) = order.split_first() {
             parts.push(if conjuncts.iter().any(|conjunct| conjunct.free.contains(&x)) {
                 let domain = self.domain(var, take_ready(&mut conjuncts, &[rest, &[x]].concat()));
-                SetOp::Union(
-                    Box::new(domain),
-                    Box::new(self.with_bound(var, |this| this.union(x, rest, conjuncts))),
-                )
+                match (domain, self.with_bound(var, |this| this.union(x, rest, conjuncts))) {
+                    (Domain::Elements(_, set), SetOp::Single(Term::Var(own))) if own == var => {
+                        set.op
+                    }
+                    (domain, inner) => SetOp::Union(Box::new(domain), Box::new(inner)),
+                }
             } else {
                 SetOp::If(Box::new(self.exists(order.to_vec(), conjuncts)))
             });
@@ -125,7 +134,9 @@ impl Compiler<'_> {
                 SetOp::Rights(*relation, left.clone())
             }
             Atom::InOrder(low, high) if is_x(low) && is_known(high) => SetOp::UpTo(high.clone()),
-            Atom::InOrder(low, high) if is_known(low) && is_x(high) => SetOp::Below(low.clone()).signed(false),
+            Atom::InOrder(low, high) if is_known(low) && is_x(high) => {
+                SetOp::Below(low.clone()).signed(false)
+            }
             Atom::Is(family, term) if is_x(term) => SetOp::Range(self.build.board.family(*family)),
             Atom::Member(term, set) if is_x(term) => SetOp::Stored(*set),
             Atom::Fact(facts, arguments)

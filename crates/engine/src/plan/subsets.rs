@@ -48,13 +48,19 @@ pub struct Needs {
 /// Reads a conjunct as [`Needs`], if it is one.
 pub fn needs(build: &Builder, prop: &Prop, set: Var) -> Option<Needs> {
     let Prop::Exists(false, block) = prop else { return None };
-    let (about, rest): (Vec<Prop>, Vec<_>) = block.conjuncts.iter().cloned().partition(|own| own.mentions(set));
+    let (about, rest): (Vec<Prop>, Vec<_>) =
+        block.conjuncts.iter().cloned().partition(|own| own.mentions(set));
     let [unhit @ Prop::Exists(false, _)] = &about[..] else { return None };
-    let Membership { is_included: false, x: member, conjuncts: hits } = membership(unhit, set)? else {
+    let Membership { is_included: false, x: member, conjuncts: hits } = membership(unhit, set)?
+    else {
         return None;
     };
-    let [x] = Vec::from_iter(block.vars.iter().copied().filter(|&var| unhit.mentions(var)))[..] else { return None };
-    let is_small = matches!(build.vars[x.0], Holds::Element(sort) if build.board.size(sort) <= u128::BITS);
+    let [x] = Vec::from_iter(block.vars.iter().copied().filter(|&var| unhit.mentions(var)))[..]
+    else {
+        return None;
+    };
+    let is_small =
+        matches!(build.vars[x.0], Holds::Element(sort) if build.board.size(sort) <= u128::BITS);
     is_small.then(|| Needs { x, member, needed: of_one(x, &block.vars, rest), hits })
 }
 
@@ -113,7 +119,9 @@ impl Compiler<'_> {
     }
 
     fn hitting(&mut self, Needs { x, member, needed, hits }: Needs) -> Option<Hitting> {
-        let copy = self.build.attempt(|build| build.substitute(&Prop::and(hits.clone()), &mut Vec::new()))?;
+        let copy = self
+            .build
+            .attempt(|build| build.substitute(&Prop::and(hits.clone()), &mut Vec::new()))?;
         Some(Hitting {
             needed: self.set(x, &needed),
             hit_by: (member, self.with_bound(member, |this| this.set_op(x, &hits))),
@@ -125,7 +133,8 @@ impl Compiler<'_> {
     /// that has P". Those rows are then found once, and not for each value of the set.
     fn by_member(&mut self, conjunct: Prop, set: Var, sort: Sort) -> Prop {
         let Prop::Exists(sign, block) = &conjunct else { return conjunct };
-        let (about, mut rest): (Vec<Prop>, Vec<_>) = block.conjuncts.iter().cloned().partition(|own| own.mentions(set));
+        let (about, mut rest): (Vec<Prop>, Vec<_>) =
+            block.conjuncts.iter().cloned().partition(|own| own.mentions(set));
         let [Prop::Atom(inside, Atom::Member(term, _))] = &about[..] else { return conjunct };
         if matches!(term, Term::Var(x) if block.vars == [*x] || !sign && block.vars.contains(x)) {
             return conjunct;
@@ -159,7 +168,10 @@ impl Compiler<'_> {
                     continue;
                 }
             }
-            if may_hit && hitting.is_none() && let Some(needs) = needs(&self.build, &conjunct, var) {
+            if may_hit
+                && hitting.is_none()
+                && let Some(needs) = needs(&self.build, &conjunct, var)
+            {
                 hitting = self.hitting(needs);
                 if hitting.is_some() {
                     continue;

@@ -48,7 +48,8 @@ impl Context {
             return words.clone();
         }
         let (question, start) = (question(), self.questions.last().map_or(0, |last| last.2.end));
-        let width = if let Question::Members(set) = &question { set.size.div_ceil(64) as usize } else { 1 };
+        let width =
+            if let Question::Members(set) = &question { set.size.div_ceil(64) as usize } else { 1 };
         self.questions.push((form, question, start..start + width));
         start..start + width
     }
@@ -90,18 +91,23 @@ impl Demands {
         asked: &mut Context,
         forms: &mut Forms,
     ) -> Result<Demands, PlanError> {
-        let (context, vars) = (compiler.bound.clone(), Vec::from_iter(fields.iter().map(|own| own.0)));
+        let (context, vars) =
+            (compiler.bound.clone(), Vec::from_iter(fields.iter().map(|own| own.0)));
         let (mut guards, mut splits, mut rest) = (Vec::new(), Vec::<Split>::new(), Vec::new());
         let mut by_field = vec![Vec::new(); vars.len()];
         for conjunct in conjuncts {
-            let read: Vec<usize> = (0..vars.len()).filter(|&at| conjunct.mentions(vars[at])).collect();
-            let is_element = |at: usize| matches!(compiler.build.vars[vars[at].0], Holds::Element(_));
+            let read: Vec<usize> =
+                (0..vars.len()).filter(|&at| conjunct.mentions(vars[at])).collect();
+            let is_element =
+                |at: usize| matches!(compiler.build.vars[vars[at].0], Holds::Element(_));
             match read[..] {
                 [] => guards.push(conjunct),
                 _ if let Some(split) = split(&compiler.build, &conjunct, &vars, &context) => {
                     splits.push(split)
                 }
-                [at] if is_element(at) && !conjunct.searches_for(vars[at]) => by_field[at].push(conjunct),
+                [at] if is_element(at) && !conjunct.searches_for(vars[at]) => {
+                    by_field[at].push(conjunct)
+                }
                 _ => rest.push(conjunct),
             }
         }
@@ -110,7 +116,12 @@ impl Demands {
             let mut renaming = vec![(Term::Var(field), Term::Var(x))];
             let of_context = compiler.build.substitute(&Prop::and(conjuncts), &mut renaming)?;
             let of_step = vec![Prop::Atom(true, Atom::Equal(Term::Var(x), Term::Var(field)))];
-            splits.push(Split { x, of_step, of_context: of_context.into_conjuncts(), count: 1..=1 });
+            splits.push(Split {
+                x,
+                of_step,
+                of_context: of_context.into_conjuncts(),
+                count: 1..=1,
+            });
         }
         let share = |split: &Split| match split.count.start() {
             0 => 1.0,
@@ -128,18 +139,21 @@ impl Demands {
             let form = form_of(&compiler.build, x, &of_context);
             let words = asked.ask(form, || Question::Members(compiler.set(x, &of_context)));
             let form = form_of(&compiler.build, x, &of_step);
-            let column = columns.known.iter().position(|&known| known == form).unwrap_or_else(|| {
-                compiler.bound.clone_from(&vars);
-                columns.sets.push(compiler.set(x, &of_step));
-                columns.known.push(form);
-                compiler.bound.clone_from(&context);
-                columns.known.len() - 1
-            });
+            let column =
+                columns.known.iter().position(|&known| known == form).unwrap_or_else(|| {
+                    compiler.bound.clone_from(&vars);
+                    columns.sets.push(compiler.set(x, &of_step));
+                    columns.known.push(form);
+                    compiler.bound.clone_from(&context);
+                    columns.known.len() - 1
+                });
             demands.joins.push(Join { column, words, count });
         }
         for guard in guards {
             let form = forms.of(&compiler.build.vars, &guard, true);
-            demands.guards.push(asked.ask(form, || Question::Truth(compiler.condition(vec![guard]))).start);
+            demands
+                .guards
+                .push(asked.ask(form, || Question::Truth(compiler.condition(vec![guard]))).start);
         }
         if !rest.is_empty() {
             compiler.bound.extend(&vars);
@@ -162,11 +176,13 @@ impl Demands {
     #[inline]
     pub fn admits(&self, table: &Table, row: u32, machine: &mut Machine, answers: &[u64]) -> bool {
         let holds = |join: &Join| {
-            let (set, own) = (&answers[join.words.start..], table.columns[join.column].by_row.get(row));
+            let (set, own) =
+                (&answers[join.words.start..], table.columns[join.column].by_row.get(row));
             let shared = own.iter().map(|&x| (set[x as usize / 64] >> (x % 64) & 1) as u32);
             join.count.contains(&shared.sum())
         };
-        self.joins.iter().all(holds) && self.guards.iter().all(|&word| answers[word] == 1)
+        self.joins.iter().all(holds)
+            && self.guards.iter().all(|&word| answers[word] == 1)
             && self.rest.as_ref().is_none_or(|(test, fields)| {
                 for (var, field) in fields {
                     machine.memory.copy_in(*var, &table.row(row)[field.offset..]);
@@ -226,9 +242,13 @@ fn split(build: &Builder, conjunct: &Prop, fields: &[Var], context: &[Var]) -> O
         if of_context.iter().any(|own| own.mentions_any(fields) || own.searches_for(x)) {
             return None;
         }
-        let (theirs, ours): (Vec<Var>, Vec<Var>) = block.vars.iter().partition(|var| tied.contains(var));
+        let (theirs, ours): (Vec<Var>, Vec<Var>) =
+            block.vars.iter().partition(|var| tied.contains(var));
         let (of_step, of_context) = (of_one(x, &ours, of_step), of_one(x, &theirs, of_context));
-        Some((column_length(build, sort, &of_step), Split { x, of_step, of_context, count: count.clone() }))
+        Some((
+            column_length(build, sort, &of_step),
+            Split { x, of_step, of_context, count: count.clone() },
+        ))
     };
     let splits = block.vars.iter().filter_map(by).filter(|(length, _)| *length <= MAX_COLUMN);
     splits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, split)| split)

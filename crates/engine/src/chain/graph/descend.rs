@@ -51,7 +51,8 @@ impl Job<'_, '_> {
         let nodes = self.graph.windows.len();
         let mut routes =
             Routes { moves: Vec::new(), moves_of: vec![0..0; nodes], to_end: vec![1; nodes] };
-        let (near, mut moves) = (reach.layers.iter().take(self.request.length as usize), Vec::new());
+        let (near, mut moves) =
+            (reach.layers.iter().take(self.request.length as usize), Vec::new());
         let near: Vec<usize> = near.flatten().map(|&node| node as usize).collect();
         for &node in &near {
             self.allowed_moves(node as Node, reach, &mut moves);
@@ -65,9 +66,9 @@ impl Job<'_, '_> {
         {
             for &node in near.iter().rev() {
                 let moves = routes.moves[routes.moves_of[node].clone()].iter();
-                let lengths = moves.filter(|step| routes.after(step) != NEVER).map(|step| {
-                    routes.after(step).saturating_add(step.cost).min(NEVER - 1)
-                });
+                let lengths = moves
+                    .filter(|step| routes.after(step) != NEVER)
+                    .map(|step| routes.after(step).saturating_add(step.cost).min(NEVER - 1));
                 let least = lengths.min().unwrap_or(NEVER);
                 has_changed |= std::mem::replace(&mut routes.to_end[node], least) != least;
             }

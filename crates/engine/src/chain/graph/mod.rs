@@ -223,7 +223,9 @@ impl Job<'_, '_> {
         }
         let mut node = graph.windows.len() as Node;
         if self.plan.merges_windows {
-            self.plan.window.write(&graph.window, &mut self.machine.memory.trails[self.chain.trail.0]);
+            self.plan
+                .window
+                .write(&graph.window, &mut self.machine.memory.trails[self.chain.trail.0]);
             self.plan.contexts[WINDOW].answer(self.machine, &mut graph.answers);
             node = *graph.by_answers.entry(graph.answers[..].into()).or_insert(node);
         }

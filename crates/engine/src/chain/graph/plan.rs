@@ -73,9 +73,11 @@ impl GraphPlan {
         trail: Var,
         [first, later]: [&[LoweredClause]; 2],
     ) -> Option<GraphPlan> {
-        let only_forbids = |conjunct: &Prop| recall(conjunct, trail) < Recall::Any
-            || matches!(conjunct, Prop::Exists(false, block)
-                if block.vars.iter().any(|var| compiler.build.vars[var.0] == Holds::Step(trail)));
+        let only_forbids = |conjunct: &Prop| {
+            recall(conjunct, trail) < Recall::Any
+                || matches!(conjunct, Prop::Exists(false, block)
+                if block.vars.iter().any(|var| compiler.build.vars[var.0] == Holds::Step(trail)))
+        };
         let conjuncts = || later.iter().flat_map(|clause| &clause.conjuncts);
         if !compiler.rewrites.has(Rewrite::Graphs)
             || first.len() + later.len() > MAX_CLAUSES
@@ -87,7 +89,8 @@ impl GraphPlan {
         let (forms, registers, known) = Default::default();
         let mut planner = Planner { compiler, parameters, trail, forms, registers, known, plan };
         let context = planner.compiler.bound.clone();
-        let mut all = first.iter().map(|own| (own, true)).chain(later.iter().map(|own| (own, false)));
+        let mut all =
+            first.iter().map(|own| (own, true)).chain(later.iter().map(|own| (own, false)));
         let spent = planner.compiler.build.nodes;
         let fits = all.all(|(clause, is_first)| planner.add(clause, is_first).is_ok());
         // The chain can do without a graph, so this work does not count towards its size.
@@ -113,10 +116,12 @@ impl Planner<'_, '_> {
         let fields: Vec<_> = clause.head.fields.iter().map(|&own| self.register(own)).collect();
         let pairs = clause.head.fields.iter().zip(&fields);
         let mut renaming = pairs.map(|(old, new)| (Term::Var(old.0), Term::Var(new.0))).collect();
-        let whole = self.compiler.build.substitute(&Prop::And(clause.conjuncts.clone()), &mut renaming)?;
+        let whole =
+            self.compiler.build.substitute(&Prop::And(clause.conjuncts.clone()), &mut renaming)?;
         let (mut own, mut others): (Vec<Prop>, Vec<Prop>) = (Vec::new(), Vec::new());
         for conjunct in whole.into_conjuncts() {
-            let is_own = self.reads(&conjunct) == Reads { trail: Recall::Nothing, arguments: false };
+            let is_own =
+                self.reads(&conjunct) == Reads { trail: Recall::Nothing, arguments: false };
             if is_own { &mut own } else { &mut others }.push(conjunct);
         }
         self.put_in_equals(&mut others, &fields)?;
@@ -168,20 +173,28 @@ impl Planner<'_, '_> {
     }
 
     /// After `x = previous.y`, what is said of x and the window can be said of the window alone.
-    fn put_in_equals(&mut self, conjuncts: &mut Vec<Prop>, fields: &[(Var, Field)]) -> Result<(), PlanError> {
+    fn put_in_equals(
+        &mut self,
+        conjuncts: &mut Vec<Prop>,
+        fields: &[(Var, Field)],
+    ) -> Result<(), PlanError> {
         let vars: Vec<Var> = fields.iter().map(|own| own.0).collect();
         for &var in &vars {
             let value = |conjunct: &Prop| match conjunct {
-                Prop::Atom(true, atom) => equated(atom, var).filter(|term| !term.mentions_any(&vars)).cloned(),
+                Prop::Atom(true, atom) => {
+                    equated(atom, var).filter(|term| !term.mentions_any(&vars)).cloned()
+                }
                 _ => None,
             };
-            let mut values = conjuncts.iter().enumerate().filter_map(|(at, own)| Some((at, value(own)?)));
+            let mut values =
+                conjuncts.iter().enumerate().filter_map(|(at, own)| Some((at, value(own)?)));
             let Some((at, term)) = values.next() else { continue };
             let reads = self.reads(&conjuncts[at]);
             let mut substitution = vec![(Term::Var(var), term)];
             for position in (0..conjuncts.len()).filter(|&position| position != at) {
                 if self.reads(&conjuncts[position]) == reads {
-                    conjuncts[position] = self.compiler.build.substitute(&conjuncts[position], &mut substitution)?;
+                    conjuncts[position] =
+                        self.compiler.build.substitute(&conjuncts[position], &mut substitution)?;
                 }
             }
             *conjuncts = conjuncts.drain(..).flat_map(Prop::into_conjuncts).collect();
@@ -193,7 +206,8 @@ impl Planner<'_, '_> {
     fn table(&mut self, fields: &[(Var, Field)], own: Vec<Prop>) -> Result<usize, PlanError> {
         let form = self.forms.renamed(&self.compiler.build.vars, &own, &[]);
         let is_same = |(known, table): (&(Form, _), &TablePlan)| {
-            known.0 == form && table.fields.len() == fields.len()
+            known.0 == form
+                && table.fields.len() == fields.len()
                 && fields.iter().all(|field| table.fields.contains(field))
         };
         if let Some(table) = self.known.iter().zip(&self.plan.tables).position(is_same) {

@@ -6,7 +6,7 @@
 //! 1. **A solution**, from length 2 on. A sound chain cannot eliminate a label that is true in a
 //!    solution. So if the walk rules out only what is linked, which makes it sound, one solution is
 //!    found with singles and guesses, and its labels are skipped.
-//! 2. **A lower bound**, from length 4 on. Take every possible step at once, round after round. No
+//! 2. **A lower bound**, for the longer lengths. Take every possible step at once, round after round. No
 //!    chain is shorter than the number of rounds before an end appears, and if none ever does,
 //!    there is no chain. This is `rights_first::saturate` where that applies, and `lower_bound`
 //!    otherwise.
@@ -14,7 +14,7 @@
 //!    candidates only. If it finds nothing, there is no chain. For a braid, what it finds is the
 //!    answer. It suits whips and braids, whose steps rule labels out for the rest of the chain. A
 //!    sound walk that forgets, such as a z-chain, can use it too, by pretending to remember. That
-//!    *wider* search pays only up to length 5.
+//!    *wider* search pays only up to length 7.
 //! 4. **The ordered search** (`ordered`) checks every *demand* of the walk, that is, every conjunct
 //!    of its clauses. It is the only one that every walk has, and the only one for a partial chain.
 //!
@@ -69,9 +69,11 @@ use sudolog_language::board::{Sort, State};
 
 /// Below this length, a search is cheaper than the lower bound that might spare it.
 const SATURATE_FROM: i64 = 4;
+/// The same for a walk that forgets, whose lower bound is dearer.
+const SATURATE_WIDER_FROM: i64 = 6;
 /// Beyond this length, a rights-first search that rules out more than its walk costs more than it
 /// saves.
-const WIDER_UP_TO: i64 = 5;
+const WIDER_UP_TO: i64 = 7;
 /// Greater than any length. As a lower bound, it says that there is no chain.
 const NEVER: i64 = i64::MAX;
 
@@ -123,7 +125,8 @@ impl Kernels {
     /// target must be open.
     #[inline]
     pub(super) fn screen(&mut self, walk: &Walk, world: World, request: Request) -> Screened {
-        let (label, revision) = (request.arguments[walk.targets[0]] as usize, world.state.revision());
+        let (label, revision) =
+            (request.arguments[walk.targets[0]] as usize, world.state.revision());
         if self.bounds[label].revision != revision {
             self.bounds[label] =
                 Bounds { revision, shortest: 1, longest: NEVER, saturated: !walk.saturates };
@@ -134,23 +137,27 @@ impl Kernels {
             return Screened::Settled(Explored::NOTHING);
         }
         let pays = |simpler: &&RightsFirst| !simpler.is_wider || request.length <= WIDER_UP_TO;
-        let Some(simpler) = walk.rights_first.as_ref().filter(pays).filter(|_| !request.partial) else {
+        let Some(simpler) = walk.rights_first.as_ref().filter(pays).filter(|_| !request.partial)
+        else {
             return Screened::Open;
         };
         let (target, limit) = (self.packing.index_of[label] as usize, request.length as usize);
-        let start = Start { target, ruled_out: self.packing.row::<0>(simpler.ruled_out.target, target) };
-        Screened::Settled(match self.rights_first.search(&self.packing, simpler, start, limit, world.fuel) {
-            _ if world.fuel.is_out() => Explored::STOPPED,
-            Shortest::AtMost(length) => return Screened::HasSimpler(length as i64),
-            Shortest::BeyondLimit => {
-                self.bounds[label].shortest = request.length + 1;
-                Explored { go_on: true, deepest: request.length - 1 }
-            }
-            Shortest::Never => {
-                self.bounds[label].shortest = NEVER;
-                Explored::NOTHING
-            }
-        })
+        let start =
+            Start { target, ruled_out: self.packing.row::<0>(simpler.ruled_out.target, target) };
+        Screened::Settled(
+            match self.rights_first.search(&self.packing, simpler, start, limit, world.fuel) {
+                _ if world.fuel.is_out() => Explored::STOPPED,
+                Shortest::AtMost(length) => return Screened::HasSimpler(length as i64),
+                Shortest::BeyondLimit => {
+                    self.bounds[label].shortest = request.length + 1;
+                    Explored { go_on: true, deepest: request.length - 1 }
+                }
+                Shortest::Never => {
+                    self.bounds[label].shortest = NEVER;
+                    Explored::NOTHING
+                }
+            },
+        )
     }
 
     /// Searches the state that was last prepared, in which the target must be open.
@@ -171,20 +178,22 @@ impl Kernels {
         let (label, packing) = (request.arguments[walk.targets[0]] as usize, &self.packing);
         self.ordered.hints.clear();
         if let (Screened::HasSimpler(length), Some(simpler)) = (screened, &walk.rights_first)
-            && matches!(wanted, Wanted::One) && (request.or_shorter || length == request.length) {
-                let machine = &mut Machine::new(world, memory);
-                if simpler.is_exact {
-                    plan.begin(machine, request.arguments);
-                    self.rights_first.write(packing, walk, simpler, machine, plan.trail);
-                    return Explored::STOPPED;
-                }
-                self.ordered.hints.extend(self.rights_first.rights());
-                let shorter = Request { length, ..request };
-                if length < request.length
-                    && !self.ordered.search(packing, plan, walk, machine, shorter, wanted).go_on
-                {
-                    return Explored::STOPPED;
-                }
+            && matches!(wanted, Wanted::One)
+            && (request.or_shorter || length == request.length)
+        {
+            let machine = &mut Machine::new(world, memory);
+            if simpler.is_exact {
+                plan.begin(machine, request.arguments);
+                self.rights_first.write(packing, walk, simpler, machine, plan.trail);
+                return Explored::STOPPED;
+            }
+            self.ordered.hints.extend(self.rights_first.rights());
+            let shorter = Request { length, ..request };
+            if length < request.length
+                && !self.ordered.search(packing, plan, walk, machine, shorter, wanted).go_on
+            {
+                return Explored::STOPPED;
+            }
         }
         let machine = &mut Machine::new(world, memory);
         let explored = self.ordered.search(&self.packing, plan, walk, machine, request, wanted);
@@ -196,9 +205,17 @@ impl Kernels {
 
     /// For the widest walk of a chain: whether a braid can finish what a partial chain has begun.
     /// If not, how the search from there would end.
-    pub(super) fn outlook(&mut self, walk: &Walk, world: World, trail: &Trail, remaining: i64) -> Option<Explored> {
+    pub(super) fn outlook(
+        &mut self,
+        walk: &Walk,
+        world: World,
+        trail: &Trail,
+        remaining: i64,
+    ) -> Option<Explored> {
         let (packing, simpler) = (&self.packing, walk.rights_first.as_ref()?);
-        let links = |label: u32| packing.row::<0>(simpler.ruled_out.earlier, packing.index_of[label as usize] as usize);
+        let links = |label: u32| {
+            packing.row::<0>(simpler.ruled_out.earlier, packing.index_of[label as usize] as usize)
+        };
         let target = trail.arguments[walk.targets[0]] as u32;
         let mut ruled_out: SmallVec<[u64; 24]> = links(target).into();
         for position in 1..=trail.len() {
@@ -206,10 +223,12 @@ impl Kernels {
             let mut rights = walk.rights_of(trail, position, world.board);
             rights.retain(|&mut right| world.state.is_open(right));
             for (w, word) in ruled_out.iter_mut().enumerate() {
-                *word |= rights.iter().map(|&right| links(right)[w]).reduce(|a, b| a & b).unwrap_or(0);
+                *word |=
+                    rights.iter().map(|&right| links(right)[w]).reduce(|a, b| a & b).unwrap_or(0);
             }
         }
-        let start = Start { target: packing.index_of[target as usize] as usize, ruled_out: &ruled_out };
+        let start =
+            Start { target: packing.index_of[target as usize] as usize, ruled_out: &ruled_out };
         match self.rights_first.search(packing, simpler, start, remaining as usize, world.fuel) {
             _ if world.fuel.is_out() => Some(Explored::STOPPED),
             Shortest::AtMost(_) => None,
@@ -230,7 +249,9 @@ impl Kernels {
         {
             return true;
         }
-        if !self.bounds[label].saturated && length >= SATURATE_FROM {
+        let is_wider = walk.rights_first.as_ref().is_some_and(|simpler| simpler.is_wider);
+        let saturate_from = if is_wider { SATURATE_WIDER_FROM } else { SATURATE_FROM };
+        if !self.bounds[label].saturated && length >= saturate_from {
             self.saturate(walk, label);
         }
         length < self.bounds[label].shortest

@@ -36,7 +36,9 @@ impl Flaw {
     pub fn explanation(self) -> &'static str {
         match self {
             Flaw::SwitchedOff => "the search for walks is switched off",
-            Flaw::Parameters => "the parameters that a walk reads are labels, and a call makes them all its target",
+            Flaw::Parameters => {
+                "the parameters that a walk reads are labels, and a call makes them all its target"
+            }
             Flaw::Fields => {
                 "each step of a walk costs 1 and has the same fields: a Slot, a Label, and a Label \
                  or a Group"

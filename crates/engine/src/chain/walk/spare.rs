@@ -40,7 +40,8 @@ pub(super) fn trimmed(
     {
         return None;
     }
-    let [target, others @ ..] = &Vec::from_iter(targets.iter().map(|&at| Term::Var(parameters[at])))[..]
+    let [target, others @ ..] =
+        &Vec::from_iter(targets.iter().map(|&at| Term::Var(parameters[at])))[..]
     else {
         return None;
     };
@@ -126,15 +127,20 @@ impl LoweredClause {
             let lacks = [count(true) == 0, count(false) < if self.head.is_end { 1 } else { 2 }];
             let place = |var: &Var| {
                 let sorts = [Sort::Slot, Sort::Label];
-                let at = sorts.iter().position(|&sort| build.vars[var.0] == Holds::Element(sort))?;
-                let field = Field { offset: hidden + at, sort: sorts[at], is_set: false, filled_by: 0 };
-                (lacks[at] && self.head.fields.iter().all(|own| own.1 != field)).then_some((*var, field))
+                let at =
+                    sorts.iter().position(|&sort| build.vars[var.0] == Holds::Element(sort))?;
+                let field =
+                    Field { offset: hidden + at, sort: sorts[at], is_set: false, filled_by: 0 };
+                (lacks[at] && self.head.fields.iter().all(|own| own.1 != field))
+                    .then_some((*var, field))
             };
             let fields: Option<Vec<_>> = match &conjunct {
                 Prop::Exists(true, block) => block.vars.iter().map(place).collect(),
                 _ => None,
             };
-            match fields.filter(|fields| !matches!(fields[..], [a, b, ..] if a.1 == b.1 || fields.len() > 2)) {
+            match fields.filter(
+                |fields| !matches!(fields[..], [a, b, ..] if a.1 == b.1 || fields.len() > 2),
+            ) {
                 Some(fields) => {
                     self.head.fields.extend(fields);
                     self.add_conjuncts(conjunct.children().to_vec(), span);
@@ -149,9 +155,9 @@ impl LoweredClause {
     fn term_for(&self, field: Field) -> Option<&Term> {
         let &(var, _) = self.head.fields.iter().find(|own| own.1 == field)?;
         let is_recent = |term: &&Term| {
-            let mut leaves = Vec::new();
-            term.collect_leaves(&mut leaves);
-            leaves.iter().all(|leaf| !matches!(leaf, Term::Field(step, _) if step.at != At::Last))
+            term.leaves()
+                .iter()
+                .all(|leaf| !matches!(leaf, Term::Field(step, _) if step.at != At::Last))
         };
         self.conjuncts.iter().find_map(|conjunct| match conjunct {
             Prop::Atom(true, atom) => equated(atom, var).filter(is_recent),

@@ -51,7 +51,8 @@ impl Walk {
         if !is_allowed || !parameters.iter().all(|var| matches!(vars[var.0], Holds::Element(_))) {
             return None;
         }
-        let target = parameters.iter().position(|var| vars[var.0] == Holds::Element(Sort::Label))?;
+        let target =
+            parameters.iter().position(|var| vars[var.0] == Holds::Element(Sort::Label))?;
         let all = || clauses.iter().copied().flatten();
         // Which labels are denied depends on the rights. In a first step it does not.
         let at_first = Shape { target: parameters[target], trail, rights: &[] };
@@ -69,7 +70,11 @@ impl Walk {
         if has_groups && (needs_no_singles || !groups_say_all(board)) {
             return None;
         }
-        let links = if has_groups { links_of_groups(board) } else { board.rights(Relation::Linked).clone() };
+        let links = if has_groups {
+            links_of_groups(board)
+        } else {
+            board.rights(Relation::Linked).clone()
+        };
         let no_rows = (0..links.keys()).map(|_| []);
         Some(Walk {
             relations: vec![Table::new(board.size(Sort::Label), no_rows), links],
@@ -95,10 +100,15 @@ impl Walk {
     /// For a widest walk: the labels that are the rights of a step of its chain.
     pub fn rights_of(&self, trail: &Trail, position: usize, board: &Board) -> SmallVec<[Label; 4]> {
         let (mut rights, words) = (SmallVec::new(), trail.words(position));
-        for field in self.rights.iter().filter(|own| own.filled_by >> trail.clause(position) & 1 == 1) {
+        for field in
+            self.rights.iter().filter(|own| own.filled_by >> trail.clause(position) & 1 == 1)
+        {
             let own = &words[field.offset..];
             if field.is_set {
-                rights.extend(BitSet::from_words(&own[..board.size(Sort::Label).div_ceil(64) as usize]).iter());
+                rights.extend(
+                    BitSet::from_words(&own[..board.size(Sort::Label).div_ceil(64) as usize])
+                        .iter(),
+                );
             } else if field.sort == Sort::Group {
                 rights.extend_from_slice(board.lefts(Relation::InGroup).row(own[0] as u32));
             } else {
@@ -119,7 +129,9 @@ impl Shape<'_> {
         }
         let facts = Prop::And(conjuncts.iter().copied().cloned().collect());
         conjuncts.into_iter().filter_map(move |conjunct| {
-            let Prop::Exists(false, Block { vars: bound, conjuncts }) = conjunct else { return None };
+            let Prop::Exists(false, Block { vars: bound, conjuncts }) = conjunct else {
+                return None;
+            };
             let [x] = bound[..] else { return None };
             let at = conjuncts.iter().position(|own| slot_of(own, &Term::Var(x)).is_some())?;
             let slot = slot_of(&conjuncts[at], &Term::Var(x))?;
@@ -128,7 +140,8 @@ impl Shape<'_> {
                 let (reason, term) = (other.clone().negated(), excepted(other, x));
                 if self.denies(&reason, &Term::Var(x))
                     || term.as_ref().is_some_and(|term| {
-                        vars.get(x.0) == Some(&Holds::Element(term.sort(vars))) && self.denies(&facts, term)
+                        vars.get(x.0) == Some(&Holds::Element(term.sort(vars)))
+                            && self.denies(&facts, term)
                     })
                 {
                     continue;
@@ -138,7 +151,8 @@ impl Shape<'_> {
             }
             let enters = |fact: &Prop| match fact {
                 Prop::Atom(true, Atom::Marked(Mark::Candidate, l)) => {
-                    facts.children().iter().any(|own| slot_of(own, l) == Some(slot)) && self.denies(&facts, l)
+                    facts.children().iter().any(|own| slot_of(own, l) == Some(slot))
+                        && self.denies(&facts, l)
                 }
                 _ => false,
             };
@@ -174,7 +188,9 @@ impl Shape<'_> {
 
 /// The slot in which the conjunct says that the label lies.
 fn slot_of<'p>(conjunct: &'p Prop, label: &Term) -> Option<&'p Term> {
-    let Prop::Atom(true, Atom::Related(Relation::InSlot, own, slot)) = conjunct else { return None };
+    let Prop::Atom(true, Atom::Related(Relation::InSlot, own, slot)) = conjunct else {
+        return None;
+    };
     let mut is_fixed = true;
     label.visit_vars(&mut |var| is_fixed &= !slot.mentions_any(&[var]));
     (own == label && is_fixed).then_some(slot)
@@ -186,7 +202,9 @@ fn excepted(conjunct: &Prop, x: Var) -> Option<Term> {
         Prop::Atom(false, Atom::Related(Relation::InGroup, own, group)) if *own == Term::Var(x) => {
             Some(group.clone())
         }
-        Prop::Atom(false, Atom::Member(own, SetRef::Var(set))) if *own == Term::Var(x) => Some(Term::Var(*set)),
+        Prop::Atom(false, Atom::Member(own, SetRef::Var(set))) if *own == Term::Var(x) => {
+            Some(Term::Var(*set))
+        }
         Prop::Atom(false, atom) => equated(atom, x).cloned(),
         _ => None,
     }
@@ -202,14 +220,17 @@ fn linked_to(conjunct: &Prop, label: &Term) -> Option<Term> {
     let Prop::Exists(false, Block { vars, conjuncts }) = conjunct else {
         return if let Prop::Atom(true, atom) = conjunct { other(atom) } else { None };
     };
-    let ([y], [Prop::Atom(true, range), Prop::Atom(false, link)]) = (&vars[..], &conjuncts[..]) else {
+    let ([y], [Prop::Atom(true, range), Prop::Atom(false, link)]) = (&vars[..], &conjuncts[..])
+    else {
         return None;
     };
     let y = Term::Var(*y);
     match range {
         _ if other(link).as_ref() != Some(&y) => None,
         Atom::Related(Relation::InGroup, own, group) if *own == y => Some(group.clone()),
-        Atom::Member(own, SetRef::Field(step, field)) if *own == y => Some(Term::Field(*step, *field)),
+        Atom::Member(own, SetRef::Field(step, field)) if *own == y => {
+            Some(Term::Field(*step, *field))
+        }
         _ => None,
     }
 }
@@ -227,14 +248,19 @@ fn groups_say_all(board: &Board) -> bool {
         let mask = |is_in: &dyn Fn(Label) -> bool| {
             members.iter().rfold(0u64, |mask, &member| mask << 1 | u64::from(is_in(member)))
         };
-        let outside = members.iter().flat_map(|&own| links.row(own)).filter(|x| !members.contains(x));
-        let mut seen: Vec<u64> = outside.map(|&x| mask(&|member| links.contains(x, member))).collect();
+        let outside =
+            members.iter().flat_map(|&own| links.row(own)).filter(|x| !members.contains(x));
+        let mut seen: Vec<u64> =
+            outside.map(|&x| mask(&|member| links.contains(x, member))).collect();
         seen.retain(|mask| mask.count_ones() > 1);
         seen.sort_unstable();
         seen.dedup();
         let own_groups = board.lefts(Relation::GroupInSlot).row(slot).iter();
-        let own_groups: Vec<u64> = own_groups.map(|&own| mask(&|member| groups.contains(own, member))).collect();
-        seen.iter().all(|a| own_groups.contains(a) && seen.iter().all(|b| a == b || (a & b).count_ones() < 2))
+        let own_groups: Vec<u64> =
+            own_groups.map(|&own| mask(&|member| groups.contains(own, member))).collect();
+        seen.iter().all(|a| {
+            own_groups.contains(a) && seen.iter().all(|b| a == b || (a & b).count_ones() < 2)
+        })
     })
 }
 

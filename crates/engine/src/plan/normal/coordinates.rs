@@ -37,11 +37,16 @@ pub fn exchanges(
     condition: &[Prop],
     rest: Option<Prop>,
 ) -> Result<Vec<Substitution>, PlanError> {
-    let has = |sorts: &[Sort]| vars.iter().any(|var| sorts.iter().any(|&sort| build.vars[var.0] == Holds::Element(sort)));
-    if !has(&[Sort::Row, Sort::Cell, Sort::Label]) || !build.board.defines(Function::Cell) && !has(&[Sort::Cell, Sort::Label]) {
+    let has = |sorts: &[Sort]| {
+        vars.iter().any(|var| sorts.iter().any(|&sort| build.vars[var.0] == Holds::Element(sort)))
+    };
+    if !has(&[Sort::Row, Sort::Cell, Sort::Label])
+        || !build.board.defines(Function::Cell) && !has(&[Sort::Cell, Sort::Label])
+    {
         return Ok(Vec::new());
     }
-    let (is_header, said) = (rest.is_some(), [Prop::And(condition.to_vec()), rest.unwrap_or(Prop::TRUE)]);
+    let (is_header, said) =
+        (rest.is_some(), [Prop::And(condition.to_vec()), rest.unwrap_or(Prop::TRUE)]);
     let mut exchange = Exchange { build, vars, said, done: Vec::new() };
     for pairing in [CELL, LABEL] {
         while let Some(parts) = exchange.to_merge(pairing) {
@@ -69,7 +74,9 @@ pub fn chosen(build: &mut Builder, block: &Block) -> Result<Block, PlanError> {
 /// coordinates.
 pub fn join_equations(conjuncts: &mut [Prop]) {
     let sides = |conjunct: &Prop, function: Function| match conjunct {
-        Prop::Atom(true, Atom::Equal(Term::Apply(f, a), Term::Apply(g, b))) if [f, g] == [&function; 2] => {
+        Prop::Atom(true, Atom::Equal(Term::Apply(f, a), Term::Apply(g, b)))
+            if [f, g] == [&function; 2] =>
+        {
             Some([a[0].clone(), b[0].clone()])
         }
         _ => None,
@@ -77,7 +84,9 @@ pub fn join_equations(conjuncts: &mut [Prop]) {
     for Pairing(_, [first, second]) in [CELL, LABEL] {
         for at in 0..conjuncts.len() {
             let Some([a, b]) = sides(&conjuncts[at], first) else { continue };
-            let is_other = |own: &Prop| sides(own, second).is_some_and(|own| own.contains(&a) && own.contains(&b));
+            let is_other = |own: &Prop| {
+                sides(own, second).is_some_and(|own| own.contains(&a) && own.contains(&b))
+            };
             if let Some(other) = conjuncts.iter().position(is_other) {
                 (conjuncts[at], conjuncts[other]) = (Builder::atom(Atom::Equal(a, b)), Prop::TRUE);
             }
@@ -90,7 +99,9 @@ impl Exchange<'_, '_> {
         let pairs = |prop: &Prop| {
             let mut pairs: Vec<[Term; 2]> = Vec::new();
             for_each_term(prop, &mut |term| match term {
-                Term::Apply(own, parts) if *own == constructor => pairs.push([parts[0].clone(), parts[1].clone()]),
+                Term::Apply(own, parts) if *own == constructor => {
+                    pairs.push([parts[0].clone(), parts[1].clone()])
+                }
                 _ => {}
             });
             pairs
@@ -142,7 +153,11 @@ impl Exchange<'_, '_> {
         self.said.iter().any(|prop| prop.any_atom(needs))
     }
 
-    fn merge(&mut self, Pairing(constructor, projections): Pairing, parts: [Var; 2]) -> Result<(), PlanError> {
+    fn merge(
+        &mut self,
+        Pairing(constructor, projections): Pairing,
+        parts: [Var; 2],
+    ) -> Result<(), PlanError> {
         let whole = self.build.fresh(Holds::Element(constructor.result()));
         self.vars.iter_mut().filter(|var| **var == parts[0]).for_each(|var| *var = whole);
         self.vars.retain(|&var| var != parts[1]);
@@ -150,11 +165,18 @@ impl Exchange<'_, '_> {
         self.apply(parts.map(Term::Var).into_iter().zip(projections.map(of_whole)).collect())
     }
 
-    fn split(&mut self, Pairing(constructor, projections): Pairing, whole: Var) -> Result<(), PlanError> {
+    fn split(
+        &mut self,
+        Pairing(constructor, projections): Pairing,
+        whole: Var,
+    ) -> Result<(), PlanError> {
         let parts = projections.map(|own| self.build.fresh(Holds::Element(own.result())));
         let at = self.vars.iter().position(|&var| var == whole).unwrap_or(0);
         self.vars.splice(at..=at, parts);
-        self.apply(vec![(Term::Var(whole), Term::Apply(constructor, parts.map(Term::Var).to_vec()))])
+        self.apply(vec![(
+            Term::Var(whole),
+            Term::Apply(constructor, parts.map(Term::Var).to_vec()),
+        )])
     }
 
     fn apply(&mut self, mut substitution: Substitution) -> Result<(), PlanError> {
@@ -207,13 +229,17 @@ fn is_known_by_coordinates(body: &Prop, x: Var) -> bool {
         Term::Apply(Function::RowOf | Function::ColumnOf, of) => is_cell(&of[0]),
         _ => false,
     };
-    let is_known = |term: &Term, functions: &[Function]| is_made_by(term, functions) && !term.mentions_any(&[x]);
+    let is_known = |term: &Term, functions: &[Function]| {
+        is_made_by(term, functions) && !term.mentions_any(&[x])
+    };
     body.conjuncts().iter().any(|conjunct| match conjunct {
         Prop::Atom(true, Atom::Equal(a, b)) => {
             is_coordinate(a) && !b.mentions_any(&[x]) || is_coordinate(b) && !a.mentions_any(&[x])
         }
         Prop::Atom(_, Atom::Member(term, _)) => is_coordinate(term),
-        Prop::Atom(true, Atom::Related(Relation::InSlot, label, slot)) => is_x(label) && is_known(slot, &LINE_SLOTS),
+        Prop::Atom(true, Atom::Related(Relation::InSlot, label, slot)) => {
+            is_x(label) && is_known(slot, &LINE_SLOTS)
+        }
         Prop::Atom(true, Atom::Related(Relation::InUnit, cell, unit)) => {
             is_cell(cell) && is_known(unit, &[Function::RowUnit, Function::ColumnUnit])
         }

@@ -132,7 +132,9 @@ impl Normaliser<'_, '_> {
         [a, b].into_iter().for_each(|term| term.collect_leaves(&mut leaves));
         let ([leaf], board) = (&leaves[..], self.build.board) else { return false };
         (0..board.size(leaf.sort(&self.build.vars))).all(|value| {
-            board.rights(*relation).contains(a.evaluate(board, &|_| value), b.evaluate(board, &|_| value))
+            board
+                .rights(*relation)
+                .contains(a.evaluate(board, &|_| value), b.evaluate(board, &|_| value))
         })
     }
 }

@@ -29,8 +29,12 @@ impl Gathering<'_, '_> {
         let said: Vec<_> = parts.iter().map(&mut said).collect();
         let mut regrouped = Vec::new();
         for (part, own) in parts.iter().zip(&said) {
-            match own.filter(|&(_, form)| members.iter().all(|&member| said.contains(&Some((member, form))))) {
-                Some((member, _)) if member == first => regrouped.push(self.of_members(part, needs_all)?),
+            match own.filter(|&(_, form)| {
+                members.iter().all(|&member| said.contains(&Some((member, form))))
+            }) {
+                Some((member, _)) if member == first => {
+                    regrouped.push(self.of_members(part, needs_all)?)
+                }
                 Some(_) => {}
                 None => regrouped.push(self.within(part)?),
             }
@@ -41,9 +45,13 @@ impl Gathering<'_, '_> {
     /// What is said of the first member, said of all or of some.
     fn of_members(&mut self, prop: &Prop, needs_all: bool) -> Result<Prop, PlanError> {
         let x = self.build.fresh(self.build.vars[self.members[0].0]);
-        let body = self.build.substitute(prop, &mut vec![(Term::Var(self.members[0]), Term::Var(x))])?;
+        let body =
+            self.build.substitute(prop, &mut vec![(Term::Var(self.members[0]), Term::Var(x))])?;
         let is_member = Prop::Atom(true, Atom::Member(Term::Var(x), SetRef::Var(self.set)));
-        Ok(self.build.exists_any(vec![x], vec![is_member], body.signed(!needs_all))?.signed(!needs_all))
+        Ok(self
+            .build
+            .exists_any(vec![x], vec![is_member], body.signed(!needs_all))?
+            .signed(!needs_all))
     }
 
     fn within(&mut self, prop: &Prop) -> Result<Prop, PlanError> {

@@ -56,7 +56,8 @@ struct Normaliser<'n, 'b> {
 pub fn normalised(build: &mut Builder, conjuncts: &[Prop], is_clause: bool) -> Vec<Prop> {
     let normal = build.attempt(|build| {
         let ((forms, facts, terms), mut parts) = (Default::default(), conjuncts.to_vec());
-        Normaliser { build, forms, facts, terms, drops_witnessed: is_clause }.together(&mut parts)?;
+        Normaliser { build, forms, facts, terms, drops_witnessed: is_clause }
+            .together(&mut parts)?;
         Ok(parts)
     });
     normal.unwrap_or_else(|| conjuncts.to_vec())

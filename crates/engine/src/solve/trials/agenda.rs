@@ -114,7 +114,8 @@ impl TrialAgenda {
                 .map(|&slot| state.mask(Mark::Candidate, slot).count_ones());
             let last = self.last(target).filter(|last| !last.is_screened);
             let size = i64::from(sizes.min().unwrap_or(0));
-            let by_last = |last: &FruitlessTrial| self.candidates.len().saturating_sub(last.candidates.len());
+            let by_last =
+                |last: &FruitlessTrial| self.candidates.len().saturating_sub(last.candidates.len());
             let lost = last.map_or(losses[target as usize], by_last);
             size * LOSSES_PER_CANDIDATE - i64::from(lost)
         });

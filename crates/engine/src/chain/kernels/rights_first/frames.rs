@@ -2,8 +2,8 @@
 //!
 //! Frame 0 is the state itself, frame 1 is what the target leaves, and each step adds one.
 
-use super::{Stacks, Start};
 use super::queue::Survivor;
+use super::{Stacks, Start};
 use crate::chain::walk::RightsFirst;
 use crate::packed::{PackedGroup, Packing, crowded, drain_bits, occupied};
 

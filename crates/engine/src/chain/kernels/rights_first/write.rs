@@ -4,12 +4,19 @@ use super::Stacks;
 use crate::chain::kernels::scan::PackedStep;
 use crate::chain::walk::{RightsFirst, Walk};
 use crate::exec::Machine;
-use crate::plan::Var;
 use crate::packed::{Packing, remove};
+use crate::plan::Var;
 
 impl Stacks {
     /// Takes the steps again, picks a left candidate for each, and adds them to the trail.
-    pub fn write(&self, packing: &Packing, walk: &Walk, simpler: &RightsFirst, machine: &mut Machine, trail: Var) {
+    pub fn write(
+        &self,
+        packing: &Packing,
+        walk: &Walk,
+        simpler: &RightsFirst,
+        machine: &mut Machine,
+        trail: Var,
+    ) {
         let target = self.queue.entries[0].index as usize;
         let mut by_previous = packing.row::<0>(simpler.ruled_out.target, target);
         let mut survivors = packing.open.to_vec();
