@@ -140,5 +140,10 @@ fn a_plan_points_at_the_line_that_costs_a_fast_path() {
     let plan = |text: String| sudolog(&["plan", &folder.file("m.rules", text)]).out;
     let forgetful = crate::common::read("examples/short-memory.rules");
     assert!(plan(forgetful.clone()).contains("a walk from slot to slot"));
-    assert!(plan(forgetful.replace(" and candidate(l)", "")).contains("`l in v and candidate(l)`"));
+    assert!(plan(forgetful.replace(" and candidate(l)", "")).contains("searched breadth first"));
+    let careless = "chain c extends whip {
+        predicate enters(v: Slot, l: Label) { l in v and linked(l, previous.r) }
+    }
+    rule c[k in 1..](z: Label) { open(z) and c[k](z) => not candidate(z) }";
+    assert!(plan(careless.to_owned()).contains("`l in v and candidate(l)`"));
 }

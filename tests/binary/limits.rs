@@ -34,7 +34,10 @@ fn oversized_input_ends_in_an_answer_or_a_refusal_within_2_gb() {
 fn a_message_names_the_one_limit_that_was_hit() {
     const NAMES: [&str; 4] = ["--budget", "--time-limit", "--max-level", "at most 100000"];
     let (folder, empty) = (Folder::create(), ".".repeat(81));
-    let endless = "chain again(z: Label) { step (x: Label) { x = z } end (x: Label) { given(x) } }
+    let endless = "chain again(z: Label) {
+            step (x: Label) { x = z }
+            end (x: Label) { exists s, t in earlier { s.x != t.x and t.x != x } }
+        }
         rule again[k in 1..](z: Label) { open(z) and again[k](z) => not candidate(z) }
         rule copy = bug-plus-one";
     let rules = folder.file("a.rules", endless);

@@ -137,18 +137,23 @@ fn loaded_rules_go_first_within_their_level() {
 #[test]
 fn a_chain_without_an_end_in_sight_meets_a_limit() {
     let folder = Folder::create();
-    let text = "chain idle(z: Label) { step (r: Label) { r = z } end (r: Label) { r = z and \
-                value(r) } }\nrule idle[k in 1..](z: Label) { open(z) and idle[k](z) => not \
-                candidate(z) }";
+    let text = "
+        chain idle(z: Label) {
+            step (r: Label) { r = z }
+            end (r: Label) { exists s, t in earlier { s.r != t.r and t.r != r } }
+        }
+        rule idle[k in 1..](z: Label) { open(z) and idle[k](z) => not candidate(z) }
+        chain brief extends idle { end (r: Label) { r = z and value(r) } }
+        rule brief[k in 1..](z: Label) { open(z) and brief[k](z) => not candidate(z) }";
     let rules = folder.file("idle.rules", text);
-    let status = |more: &[&str]| {
-        sudolog(
-            &[&["solve", "--rules", &rules, "--theory", "singles,idle", "examples/hard.txt"], more]
-                .concat(),
-        )
-        .status
+    let status = |theory: &str, more: &[&str]| {
+        let solve = ["solve", "--rules", &rules, "--theory", theory, "examples/hard.txt"];
+        sudolog(&[&solve, more].concat()).status
     };
-    assert_eq!((status(&[]), status(&["--max-level", "10"])), (3, 1));
+    assert_eq!(status("singles,idle", &[]), 3);
+    assert_eq!(status("singles,idle", &["--max-level", "10"]), 1);
+    // A chain of bounded memory is settled for every length at once.
+    assert_eq!(status("singles,brief", &[]), 1);
 }
 
 #[test]

@@ -44,12 +44,11 @@ pub fn cases(line_length: usize) -> Vec<Case> {
     };
     let endless = "chain again(z: Label) {
         step (x: Label) { candidate(x) and linked(x, z) }
-        end (x: Label) { given(x) and not value(x) }
+        end (x: Label) { exists s, t in earlier { linked(s.x, t.x) and value(t.x) and linked(x, s.x) } }
     }
     rule r[k in 1..](z: Label) { open(z) and again[k](z) => not candidate(z) }";
     let forty = "@level(1) rule r(s: 40 of Label, z: Label) {
-        forall x, y in s { x = y or linked(x, y) or given(y) or candidate(x) } and exactly 17 x in \
-                 s { linked(x, z) and value(x) }
+        exactly 17 x in s { exists y in s { linked(x, y) and value(x) and value(y) } }
         => not candidate(z)
     }";
     let (check, solve) = (

@@ -14,10 +14,13 @@ mod mutants;
 mod mutation;
 mod proofs;
 mod random_rules;
+#[path = "../common/wordings/mod.rs"]
+mod reworder;
 mod shortcuts;
 mod signature;
 mod start;
 mod trials;
+mod wordings;
 mod zt;
 
 use rand::{RngExt, SeedableRng};

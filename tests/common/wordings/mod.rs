@@ -75,12 +75,6 @@ pub struct Subject {
     indices: Vec<i64>,
 }
 
-pub struct Wording {
-    /// A rule file that defines the rule `reworded`.
-    pub text: String,
-    pub laws: Vec<&'static str>,
-}
-
 pub fn subjects(checker: &mut Checker) -> Vec<Subject> {
     let subject = |original: &str| {
         let entry = checker.entries("the subject", original).unwrap().remove(0);
@@ -95,7 +89,8 @@ pub fn subjects(checker: &mut Checker) -> Vec<Subject> {
     SUBJECTS.split_whitespace().map(subject).collect()
 }
 
-pub fn reword(checker: &Checker, subject: &Subject, seed: u64) -> Wording {
+/// A rule file that defines the rule `reworded`. Its first line names the laws that were used.
+pub fn reword(checker: &Checker, subject: &Subject, seed: u64) -> String {
     let mut author = Author { random: ChaCha8Rng::seed_from_u64(seed), names: HashSet::new() };
     let (mut file, has_inlined) = read::file(&checker.program, subject, &mut author);
     let mut laws = if has_inlined { vec!["inlining"] } else { Vec::new() };
@@ -112,7 +107,7 @@ pub fn reword(checker: &Checker, subject: &Subject, seed: u64) -> Wording {
             laws.push(name);
         }
     }
-    Wording { text: format!("// {}, by: {}\n\n{file}", subject.original, laws.join(", ")), laws }
+    format!("// {}, by: {}\n\n{file}", subject.original, laws.join(", "))
 }
 
 /// Applies a law at about half of the places where it can.

@@ -22,8 +22,8 @@ const STATES: u64 = 12;
 const REFERENCE_FUEL: [u64; 2] = [400_000, 1_600_000];
 const ENGINE_FUEL: u64 = 600_000;
 /// These change how rules are applied, but not how they are matched.
-const OF_TRIALS: [Rewrite; 4] =
-    [Rewrite::Settled, Rewrite::Resume, Rewrite::PackedTrials, Rewrite::Sweep];
+const OF_TRIALS: [Rewrite; 5] =
+    [Rewrite::Settled, Rewrite::Resume, Rewrite::PackedTrials, Rewrite::Sweep, Rewrite::Rounds];
 
 /// How much a run has shown.
 #[derive(Default, Debug)]
@@ -163,8 +163,43 @@ fn mutants_conclude_what_the_reference_does() {
             due.chain([&mut usual]).for_each(|setting| setting.check(&mutant, &state, &expected));
             let (engine, workspace) = (&usual.engine, &mut usual.workspace);
             assert!(premises::trials_refute(engine, &state, &expected), "{mutant}");
+            assert!(premises::hopeless_have_none(engine, workspace, &state, &expected), "{mutant}");
             assert!(premises::shorter_will_do(engine, workspace, &state, &expected), "{mutant}");
             totals.count(&expected, &solution);
+        }
+        totals
+    });
+}
+
+/// Two shortcuts start only after many runs: a rule gets another plan, and is matched just where
+/// the state has changed. So each state here follows from the one before, as in a solver.
+#[test]
+fn flat_mutants_conclude_the_same_under_every_plan_along_a_path() {
+    compare_many("along a path", 150, |seed| {
+        let (mutant, mut totals) = (Mutant::new(seed, 2, false), Totals::default());
+        let layout = Boards::any(&mutant, seed).layouts.swap_remove(0);
+        let with_plan = |choice: usize| {
+            let mut setting = Setting::new(&mutant, &layout, Vec::new());
+            let last = mutant.selection.members.len() - 1;
+            setting.engine.impose_plan(last, choice + seed as usize).then_some(setting)
+        };
+        let mut settings: Vec<_> = (0..4).map_while(with_plan).collect();
+        let Some(first) = settings.first() else { return totals };
+        let (mut state, solution) = random_state(&first.engine, seed);
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        for _ in 0..20 {
+            let expected = by_reference(&settings[0].engine, &state, REFERENCE_FUEL[0]);
+            settings.iter_mut().for_each(|setting| setting.check(&mutant, &state, &expected));
+            totals.count(&expected, &solution);
+            let open: Vec<Label> = state.open().iter().collect();
+            let (Some(&label), engine) = (open.choose(&mut random), &settings[0].engine) else {
+                break;
+            };
+            if solution.contains(&label) {
+                engine.assert(&mut state, label).unwrap();
+            } else {
+                state.eliminate(engine.board(), label).unwrap();
+            }
         }
         totals
     });
@@ -175,12 +210,12 @@ fn mutants_conclude_what_the_reference_does() {
 #[test]
 fn long_mutant_chains_are_the_same_without_each_shortcut() {
     use Rewrite::*;
-    const OF_WALKS: [Rewrite; 6] =
-        [Lengths, Matching, RightsFirst, Solution, Transpositions, Saturate];
+    const OF_WALKS: [Rewrite; 9] =
+        [Lengths, Matching, RightsFirst, Solution, Transpositions, Saturate, Graphs, WidestWalk, Walks];
     compare_many("against the general search", 100, |seed| {
         let mutant = Mutant::new(seed, 8, true);
         let layout = Boards::any(&mutant, seed).layouts.swap_remove(1);
-        let mut general = Setting::new(&mutant, &layout, vec![Walks, Lengths, Targets]);
+        let mut general = Setting::new(&mutant, &layout, vec![Walks, Graphs, DeadEnds, Lengths, Targets]);
         let offs = OF_WALKS.chunks(1).chain([&[][..]]).map(<[_]>::to_vec);
         let mut settings: Vec<_> = offs.map(|off| Setting::new(&mutant, &layout, off)).collect();
         let mut totals = Totals::default();

@@ -20,6 +20,19 @@ pub fn trials_refute(engine: &Engine, state: &State, steps: &[BTreeSet<Conclusio
     sound.flat_map(|member| &steps[member]).flat_map(Conclusions::iter).all(is_refuted)
 }
 
+/// A sweep skips the targets whose trials take too many rounds.
+pub fn hopeless_have_none(
+    engine: &Engine,
+    workspace: &mut Workspace,
+    state: &State,
+    steps: &[BTreeSet<Conclusions>],
+) -> bool {
+    steps.iter().enumerate().all(|(member, steps)| {
+        let hopeless = engine.hopeless_targets(member, state, workspace);
+        steps.iter().flat_map(Conclusions::iter).all(|(_, label)| !hopeless.contains(label))
+    })
+}
+
 /// A sweep accepts a shorter chain. It must then find one that the theory has, and miss none.
 pub fn shorter_will_do(
     engine: &Engine,

@@ -23,10 +23,6 @@ impl ChainPlan {
             (Ok(walk), Some(_)) if call.length <= KERNELS_UP_TO => {
                 walk.methods(call.partial, call.named).into_iter().for_each(say)
             }
-            (Ok(walk), Some(_)) if walk.residues().next().is_none() => {
-                say(GRAPH);
-                walk.methods(call.partial, call.named).into_iter().for_each(say)
-            }
             (_, Some(_)) => say(GRAPH),
             (Err(_), None) => {
                 if self.widest_walk.is_some() && !call.partial {

@@ -9,7 +9,7 @@
 //! - `graph` runs chains that remember only their last few steps, in polynomial time.
 //! - `general` runs any chain. It treats each clause as a flat pattern, and goes depth first.
 //!
-//! They also serve each other. The graph tells which targets have no long walk, and the kernels
+//! They also serve each other. The graph takes over the long walks, and the kernels
 //! tell the general search which have not even a braid. The general search takes over if a state is
 //! too large for the others. Whichever finds a chain leaves it in a [`Trail`].
 
@@ -137,10 +137,7 @@ impl Search {
         if let Some(graph) = plan.graph.as_ref().filter(|_| !request.partial)
             && (walk.is_none() || request.length > KERNELS_UP_TO)
         {
-            // The kernels are the better at finding a chain, unless they must test it as written.
-            let is_for_kernels = walk.is_some_and(|walk| walk.residues().next().is_none());
             let machine = &mut Machine::new(world, &mut self.memory);
-            let wanted = (!is_for_kernels).then_some(&mut *wanted);
             if let Some(explored) = self.graph.search(plan, graph, machine, request, wanted) {
                 return explored;
             }

@@ -28,6 +28,25 @@ const GAIN: f64 = 0.8;
 const MAX_LEADING: usize = 4;
 
 impl Engine<'_> {
+    /// Gives a member one of the plans that tuning may try, whatever its work, so that tests reach
+    /// them all. False if it is no rule to tune.
+    pub fn impose_plan(&mut self, member: usize, choice: usize) -> bool {
+        let rule = &self.program[self.member(member).rule].body;
+        let Ok(lowered) = self.lower(self.member(member)) else { return false };
+        if RulePlan::of(lowered.clone(), rule, self.rewrites, false).tuned.get().is_some() {
+            return false;
+        }
+        let mut all = wordings(&lowered);
+        let (count, mut wording) = (all.len(), all.swap_remove(choice % all.len()));
+        let mut vars = wording.pattern.vars.clone();
+        vars.retain(|var| !wording.pattern.trailing.contains(var));
+        wording.pattern.leading = vec![vars[choice / count % vars.len()]];
+        let mut plan = RulePlan::of(wording, rule, self.rewrites, true);
+        plan.tuned = None.into();
+        self.plans[member] = Ok(plan).into();
+        true
+    }
+
     /// States in which about a quarter of the labels are open, and no single is left.
     pub(super) fn typical_states(&self) -> &[State] {
         self.typical_states.get_or_init(|| {
@@ -110,6 +129,13 @@ struct Race<'r, 'a> {
     winner: Option<(LoweredRule<'a>, RulePlan)>,
 }
 
+fn wordings<'a>(lowered: &LoweredRule<'a>) -> Vec<LoweredRule<'a>> {
+    let mut wordings = vec![lowered.clone()];
+    wordings.extend(lowered.with_sets());
+    wordings.extend(wordings.iter().filter_map(LoweredRule::with_target_early).collect::<Vec<_>>());
+    wordings
+}
+
 /// A plan for the rule that is clearly better than its `first`, if one is found.
 pub fn better_plan(
     first: &RulePlan,
@@ -118,9 +144,7 @@ pub fn better_plan(
     rewrites: Rewrites,
     states: &[State],
 ) -> Option<RulePlan> {
-    let mut wordings = vec![lowered.clone()];
-    wordings.extend(lowered.with_sets());
-    wordings.extend(wordings.iter().filter_map(LoweredRule::with_target_early).collect::<Vec<_>>());
+    let wordings = wordings(lowered);
     let mut race = Race { rule, rewrites, states, allowance: 0, least: 0, winner: None };
     for allowance in [TUNE_AT_ONCE / 4, TUNE_AT_ONCE * 2] {
         let least = work(first, lowered.build.board, states, allowance);

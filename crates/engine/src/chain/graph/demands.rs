@@ -172,17 +172,22 @@ impl Demands {
         self.rest.is_none()
     }
 
-    /// Tests a row, given the answers of the machine's context.
+    /// Tests a row against the answers of a context, and leaves out what those do not settle.
     #[inline]
-    pub fn admits(&self, table: &Table, row: u32, machine: &mut Machine, answers: &[u64]) -> bool {
+    pub fn fits(&self, table: &Table, row: u32, answers: &[u64]) -> bool {
         let holds = |join: &Join| {
             let (set, own) =
                 (&answers[join.words.start..], table.columns[join.column].by_row.get(row));
             let shared = own.iter().map(|&x| (set[x as usize / 64] >> (x % 64) & 1) as u32);
             join.count.contains(&shared.sum())
         };
-        self.joins.iter().all(holds)
-            && self.guards.iter().all(|&word| answers[word] == 1)
+        self.joins.iter().all(holds) && self.guards.iter().all(|&word| answers[word] == 1)
+    }
+
+    /// Tests a row in full, given the answers of the machine's context.
+    #[inline]
+    pub fn admits(&self, table: &Table, row: u32, machine: &mut Machine, answers: &[u64]) -> bool {
+        self.fits(table, row, answers)
             && self.rest.as_ref().is_none_or(|(test, fields)| {
                 for (var, field) in fields {
                     machine.memory.copy_in(*var, &table.row(row)[field.offset..]);

@@ -14,7 +14,8 @@
 //!    from which the end is too far.
 //!
 //! A clause may also forbid something of all earlier steps, such as using a slot twice. The graph
-//! leaves those conjuncts out, which can only add chains, and `descend` tests them.
+//! leaves those conjuncts out, which can only add chains, and `descend` tests them. If that makes
+//! it turn back often, `bottlenecks` keeps it from the paths that cannot be finished.
 //!
 //! # Example
 //!
@@ -29,6 +30,7 @@
 //! A window is a set and its y. All that is asked of it is y, and which cells see all its ys, so
 //! the windows that agree on those are one node. A state has a few hundred, whatever the length.
 
+mod bottlenecks;
 mod demands;
 mod descend;
 mod plan;
@@ -50,6 +52,9 @@ use table::Table;
 const MAX_MOVES: usize = 1 << 22;
 /// What is known of the targets is dropped when it may have grown to so many bytes.
 const MAX_TARGET_BYTES: usize = 1 << 24;
+
+/// Once a target's paths of so many lengths have been no chains, all lengths are judged at once.
+const FAILURES_BEFORE_BANS: u32 = 2;
 
 type Words = SmallVec<[u64; 4]>;
 type Node = u32;
@@ -105,15 +110,14 @@ struct Job<'a, 'w> {
 }
 
 impl Graph {
-    /// `None` if the state is too large. Without `wanted`, it only answers that there is no chain,
-    /// and gives `None` if there may be one.
+    /// `None` if the state is too large.
     pub(super) fn search(
         &mut self,
         chain: &ChainPlan,
         plan: &GraphPlan,
         machine: &mut Machine,
         request: Request,
-        wanted: Option<&mut Wanted>,
+        wanted: &mut Wanted,
     ) -> Option<Explored> {
         let fuel = machine.world.fuel;
         if self.revision != machine.world.state.revision() {
@@ -154,7 +158,7 @@ impl Graph {
 }
 
 impl Job<'_, '_> {
-    fn answer(&mut self, wanted: Option<&mut Wanted>) -> Option<Explored> {
+    fn answer(&mut self, wanted: &mut Wanted) -> Option<Explored> {
         let (Request { arguments, length, .. }, graph) = (self.request, &mut *self.graph);
         if let Some(answer) = graph.targets.get(arguments).and_then(|own| own.denies(length)) {
             return Some(answer);
@@ -166,14 +170,13 @@ impl Job<'_, '_> {
         }
         self.chain.begin(self.machine, arguments);
         let mut reach = self.graph.targets.remove(arguments).unwrap_or_else(|| self.start());
-        self.advance(&mut reach);
-        self.graph.fits = self.graph.moves.len() <= MAX_MOVES;
-        if !self.graph.fits {
-            return None;
+        self.advance(&mut reach, length)?;
+        if reach.failures == FAILURES_BEFORE_BANS {
+            self.sharpen(&mut reach)?;
         }
-        let answer = reach.denies(length).or_else(|| Some(self.descend(&mut reach, wanted?)));
+        let answer = reach.denies(length).unwrap_or_else(|| self.descend(&mut reach, wanted));
         self.graph.targets.insert(arguments.into(), reach);
-        answer
+        Some(answer)
     }
 
     /// Makes the trail one that has the node's window.

@@ -3,7 +3,7 @@
 use super::demands::{Columns, Context, Demands};
 use super::table::TablePlan;
 use crate::chain::plan::{ClauseHead, LoweredClause};
-use crate::chain::window::{Recall, Window, recall};
+use crate::chain::window::{Recall, Window, for_each_read, recall};
 use crate::plan::*;
 
 /// A clause that is expected to have more steps than this, before any is tied to a chain, gets no
@@ -31,6 +31,8 @@ pub struct GraphPlan {
     pub(super) reads_both: bool,
     /// Whether each path through the graph is a chain.
     pub is_exact: bool,
+    /// Whether what a step forbids of later ones depends on that step alone.
+    pub(super) has_lasting_bans: bool,
 }
 
 pub(super) struct Clause {
@@ -85,7 +87,7 @@ impl GraphPlan {
         {
             return None;
         }
-        let plan = GraphPlan { is_exact: true, ..GraphPlan::default() };
+        let plan = GraphPlan { is_exact: true, has_lasting_bans: true, ..GraphPlan::default() };
         let (forms, registers, known) = Default::default();
         let mut planner = Planner { compiler, parameters, trail, forms, registers, known, plan };
         let context = planner.compiler.bound.clone();
@@ -140,6 +142,13 @@ impl Planner<'_, '_> {
                 (Recall::Any, _) => EARLIER,
             };
             parts[part].push(conjunct);
+        }
+        for conjunct in &parts[EARLIER] {
+            for_each_read(conjunct, self.trail, &mut |step, _| {
+                self.plan.has_lasting_bans &= step.back == 0
+                    && matches!((conjunct, step.at), (Prop::Exists(false, block), At::Var(var))
+                        if block.vars.contains(&var));
+            });
         }
         let selection = (table, self.forms.renamed(&self.compiler.build.vars, &parts[WINDOW], &[]));
         let [of_window, of_arguments, of_both, of_earlier] = std::array::from_fn(|part| {

@@ -2,7 +2,7 @@
 //! and carries on from there when a greater one is.
 
 use super::plan::{ARGUMENTS, BOTH};
-use super::{FINISHED, Graph, Job, Move, Node, UNKNOWN};
+use super::{FINISHED, Graph, Job, MAX_MOVES, Move, Node, UNKNOWN};
 use crate::chain::Explored;
 
 /// A length that stands for "not at all".
@@ -20,8 +20,12 @@ pub struct Reach {
     /// By length: the nodes that have been given it. Those below `explored` have been followed.
     pub layers: Vec<Vec<Node>>,
     explored: usize,
-    /// Of the shortest chain that has been met.
+    /// Of the shortest path to an end that has been met.
     shortest: u8,
+    /// No chain is shorter, for what its own steps forbid.
+    pub least: i64,
+    /// How many lengths have had paths but no chain.
+    pub failures: u32,
     /// No chain is longer.
     pub longest: u8,
 }
@@ -33,7 +37,7 @@ impl Reach {
         if length > self.longest.into() || is_exhausted && self.shortest == NEVER {
             return Some(Explored::NOTHING);
         }
-        let is_too_short =
+        let is_too_short = length < self.least ||
             length < self.shortest.into() && (is_exhausted || length <= self.explored as i64);
         is_too_short.then_some(Explored { go_on: true, deepest: length - 1 })
     }
@@ -103,24 +107,26 @@ impl Job<'_, '_> {
         reach
     }
 
-    /// Follows the moves of every node to which a partial chain leads that is shorter than the
-    /// request.
-    pub(super) fn advance(&mut self, reach: &mut Reach) {
+    /// Follows the moves of every node to which a partial chain leads that is shorter than this.
+    /// `None` if those are too many, or the fuel ran out.
+    pub(super) fn advance(&mut self, reach: &mut Reach, length: i64) -> Option<()> {
         let mut moves = Vec::new();
-        while reach.explored < reach.layers.len().min(self.request.length as usize) {
+        while reach.explored < reach.layers.len().min(length as usize) {
             let length = reach.explored as u8;
             let mut layer = std::mem::take(&mut reach.layers[reach.explored]);
             layer.retain(|&node| reach.lengths[node as usize] == length);
             for &node in &layer {
                 self.allowed_moves(node, reach, &mut moves);
                 moves.iter().for_each(|step| reach.take(step, length));
-                if self.machine.world.fuel.is_out() {
-                    return;
+                self.graph.fits = self.graph.moves.len() <= MAX_MOVES;
+                if self.machine.world.fuel.is_out() || !self.graph.fits {
+                    return None;
                 }
             }
             reach.layers[reach.explored] = layer;
             reach.explored += 1;
         }
+        Some(())
     }
 
     /// Lists the moves from a node that the arguments allow, each with the node that it leads to.
