@@ -8,7 +8,7 @@ use super::plan::RulePlan;
 use super::{Engine, Searches, Workspace, chain_index};
 use crate::chain::{MAX_LENGTH, Request, Search};
 use crate::exec::{Definitions, Derived, Instances, Machine, Memory, Trail, World};
-use crate::plan::{Frame, Group, GroupPlan, Nested, NestedCall, PlanError, Rewrite};
+use crate::plan::{Facts, Frame, Group, GroupPlan, Nested, NestedCall, PlanError, Rewrite, Term, refutes};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
@@ -106,6 +106,18 @@ impl Engine<'_> {
                 .lemma_members(*lemmas)
                 .iter()
                 .try_for_each(|member| self.lemma_plan(member).map(drop)),
+        })
+    }
+
+    /// Whether a rule's condition holds only of labels that a trial over singles refutes.
+    pub(super) fn is_refutation(&self, plan: &RulePlan) -> bool {
+        let Some(z) = plan.supposed else { return false };
+        refutes(&plan.condition, z, &|facts, arguments| {
+            let (Facts::Of { group, member, .. }, [supposed, label]) = (facts, arguments) else {
+                return None;
+            };
+            let role = self.group_plan(group, Mirror::NONE).ok()?.roles.as_ref()?[*member];
+            (*supposed == Term::Var(z)).then(|| (label.clone(), role))
         })
     }
 

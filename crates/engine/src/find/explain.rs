@@ -4,7 +4,7 @@ use super::plan::RulePlan;
 use super::{Engine, Fault};
 use crate::plan::*;
 use sudolog_language::board::Sort;
-use sudolog_language::logic::{Pattern, Predicate, RuleBody};
+use sudolog_language::logic::{Pattern, Predicate, RuleBody, Variable};
 
 /// A loop over so many values, none of which is ruled out in advance, deserves a hint.
 const MANY: u32 = 81;
@@ -37,6 +37,11 @@ impl Engine<'_> {
                 "a single: worked out once for the board, and run from the slots that changed",
             );
         } else {
+            if let Some(z) = plan.supposed {
+                let which = if plan.is_refutation { "that a trial over singles refutes" } else { "that is wanted" };
+                explainer.say(format!("for {}: Label (each {which})", explainer.name(z)));
+                explainer.depth += 1;
+            }
             explainer.pattern(&rule.pattern, &plan.pattern);
             let depth = explainer.depth;
             for (target, planned) in rule.targets.iter().zip(&plan.targets) {
@@ -53,7 +58,7 @@ impl Engine<'_> {
     }
 }
 
-impl Explainer<'_> {
+impl<'a> Explainer<'a> {
     fn say(&mut self, line: impl AsRef<str>) {
         self.out.lines.push(format!("{}{}", "  ".repeat(self.depth), line.as_ref()));
     }
@@ -114,17 +119,7 @@ impl Explainer<'_> {
                 }
                 Domain::Chains(call, _) => (call.trail, "each chain".to_owned(), false),
             };
-            let holds = |bound: &Bound| {
-                matches!(
-                    bound,
-                    Bound::Term(Term::Var(own)) | Bound::Step(own)
-                        | Bound::Set(SetValue::Stored(SetRef::Var(own)))
-                        if *own == var
-                )
-            };
-            let variable =
-                self.plan.registers.iter().position(holds).map(|at| &self.rule.variables[at]);
-            let name = variable.map_or_else(|| self.name_of_stand_in(var), |own| own.name.clone());
+            let (name, variable) = (self.name(var), self.variable(var));
             let sort = match self.plan.frame.vars[var.0] {
                 Holds::Element(sort) | Holds::Set(sort, _) => Some(sort),
                 _ => None,
@@ -146,8 +141,23 @@ impl Explainer<'_> {
         }
     }
 
-    /// For a variable that the planner has made.
-    fn name_of_stand_in(&self, var: Var) -> String {
+    /// The rule's variable that a register holds, unless the planner has made it.
+    fn variable(&self, var: Var) -> Option<&'a Variable> {
+        let holds = |bound: &Bound| {
+            matches!(
+                bound,
+                Bound::Term(Term::Var(own)) | Bound::Step(own)
+                    | Bound::Set(SetValue::Stored(SetRef::Var(own)))
+                    if *own == var
+            )
+        };
+        self.plan.registers.iter().position(holds).map(|at| &self.rule.variables[at])
+    }
+
+    fn name(&self, var: Var) -> String {
+        if let Some(variable) = self.variable(var) {
+            return variable.name.clone();
+        }
         let is_made_of_it = |(bound, _): &(&Bound, _)| matches!(bound, Bound::Term(term) if term.mentions_any(&[var]));
         let all = self.plan.registers.iter().zip(&self.rule.variables).filter(is_made_of_it);
         match &Vec::from_iter(all.map(|(_, variable)| variable.name.as_str()))[..] {

@@ -82,7 +82,7 @@ impl Engine<'_> {
         }
     }
 
-    /// Some labels on which the member has no chain. If that is sound by its shape, its steps are
+    /// Some labels that the member cannot eliminate. If it is sound by its shape, its steps are
     /// singles, so these are the labels whose trials take more rounds than it has steps.
     pub fn hopeless_targets(
         &self,
@@ -90,11 +90,16 @@ impl Engine<'_> {
         state: &State,
         workspace: &mut Workspace,
     ) -> BitSet {
-        let is_known = self.rewrites.has(Rewrite::Rounds) && self.is_within_trials(member);
-        let call = self.plan(member).ok().filter(|_| is_known).and_then(|plan| plan.calls().next());
-        let refuted = call.and_then(|call| {
-            let (rounds, slots) = (call.length.max(1) - 1, &self.leading_singles().slot_sets[1]);
-            workspace.lanes.refuted_within(rounds as usize, self.board(), state, slots)
+        let rounds = match self.plan(member) {
+            Ok(plan) if plan.is_refutation => Some(usize::MAX),
+            Ok(plan) if self.is_within_trials(member) => {
+                plan.calls().next().map(|call| call.length.max(1) as usize - 1)
+            }
+            _ => None,
+        };
+        let refuted = rounds.filter(|_| self.rewrites.has(Rewrite::Rounds)).and_then(|rounds| {
+            let slots = &self.leading_singles().slot_sets[1];
+            workspace.lanes.refuted_within(rounds, self.board(), state, slots)
         });
         match refuted {
             Some(refuted) => state.open().without(refuted),

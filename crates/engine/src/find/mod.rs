@@ -305,7 +305,9 @@ impl<'p> Engine<'p> {
             has_nested |= !self.chain_plan(chain, *mirror)?.frame.nested.is_empty();
         }
         plan.has_nested = has_nested;
-        self.prepare_nested(&plan.frame, *mirror).map(|()| plan)
+        self.prepare_nested(&plan.frame, *mirror)?;
+        plan.is_refutation = *mirror == Mirror::NONE && self.is_refutation(&plan);
+        Ok(plan)
     }
 
     fn fault(&self, member: &Member, error: &PlanError) -> Diagnostic {

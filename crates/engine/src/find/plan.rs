@@ -22,6 +22,11 @@ pub struct RulePlan {
     /// Whether the rule has the form "for each label z of some set: if z has this chain, eliminate
     /// z".
     pub targeted: bool,
+    /// Set if the rule eliminates a label of its header, and makes a search for each. The loops then
+    /// leave that variable out, so that it can be given only the labels that are wanted.
+    pub supposed: Option<Var>,
+    /// Whether a trial over singles refutes each such label that it eliminates.
+    pub is_refutation: bool,
     /// Set if it can be matched again just where the state has changed.
     pub footprint: Option<Footprint>,
     /// Whether it, or a chain that it calls, has a definition [nested](Frame::nested) in it.
@@ -82,6 +87,17 @@ impl RulePlan {
         }
         let condition = pattern.conjuncts.clone();
         let mut compiler = Compiler::new(build, rewrites);
+        let mut supposed = None;
+        if let [(_, actions)] = &targets[..]
+            && let [(false, Term::Var(z))] = actions[..]
+            && is_plain && whole.is_some() && rewrites.has(Rewrite::Targets)
+            && pattern.vars.contains(&z)
+            && condition.iter().any(|conjunct| conjunct.searches_for(z))
+        {
+            pattern.vars.retain(|&var| var != z);
+            compiler.bound.push(z);
+            supposed = Some(z);
+        }
         if is_tuned {
             compiler.rewrites = rewrites;
         }
@@ -117,6 +133,8 @@ impl RulePlan {
             registers,
             single,
             targeted: false,
+            supposed,
+            is_refutation: false,
             has_nested: false,
             tuned: if may_tune { OnceLock::new() } else { OnceLock::from(None) },
             condition,

@@ -27,8 +27,9 @@
 
 use super::ops::*;
 use super::prop::*;
+use super::refutation::roles_of;
 use super::{Bound, Compiler, Lowering, PlanError, Rewrite, Rewrites, SetValue, normalised};
-use sudolog_language::board::Board;
+use sudolog_language::board::{Board, Sort};
 use sudolog_language::logic::{Induction, Predicate, PredicateId, Program, Type};
 
 /// 8 MiB for the facts of one predicate in one context.
@@ -39,6 +40,8 @@ pub struct GroupPlan {
     /// The registers of the elements and the sets in the context.
     pub context: Vec<Var>,
     pub predicates: Vec<PredicatePlan>,
+    /// By predicate, if they have [roles](super::refutation): whether its labels are true.
+    pub roles: Option<Vec<bool>>,
 }
 
 pub struct PredicatePlan {
@@ -91,6 +94,15 @@ impl GroupPlan {
             bodies.push(body);
         }
 
+        let only_label = |vars: &[Var]| match *vars {
+            [var] if lowering.build.vars[var.0] == Holds::Element(Sort::Label) => Some(var),
+            _ => None,
+        };
+        let of_labels: Option<Vec<_>> = (heads.iter().zip(&bodies))
+            .map(|(head, body)| Some((head.known, only_label(&head.vars)?, body)))
+            .collect();
+        let roles = only_label(&context).zip(of_labels).and_then(|(z, all)| roles_of(z, &all));
+
         let (mut compiler, mut predicates) = (Compiler::new(lowering.build, rewrites), Vec::new());
         for (Head { known, new, vars, .. }, body) in heads.into_iter().zip(bodies) {
             let (facts, terms) = (Facts::Table { register: known, is_new: false }, terms_of(&vars));
@@ -108,7 +120,7 @@ impl GroupPlan {
                 .transpose()?;
             predicates.push(PredicatePlan { known, new, place, from_all: loops(&body)?, from_new });
         }
-        Ok(GroupPlan { frame: compiler.frame(), context, predicates })
+        Ok(GroupPlan { frame: compiler.frame(), context, predicates, roles })
     }
 }
 

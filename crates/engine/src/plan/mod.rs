@@ -16,6 +16,7 @@
 //!    between loops, and `nested` plans those within formulas.
 //!
 //! An inductive predicate has a plan of its own (`induction`), which its callers look facts up in.
+//! `refutation` tells whether it argues only as a trial over singles does.
 //!
 //! These make the operations cheaper:
 //!
@@ -67,6 +68,7 @@ mod ops;
 mod order;
 mod pattern;
 mod prop;
+mod refutation;
 mod rewrites;
 mod sets;
 mod simplify;
@@ -85,6 +87,7 @@ pub use normal::{Form, Forms, Gathering, exchanges, normalised, orderings};
 pub use ops::*;
 pub use pattern::{ArgumentPlan, ChainStage, LoweredArgument, LoweredPattern, PatternPlan};
 pub use prop::*;
+pub use refutation::{refutes, slot_of};
 pub use rewrites::{Rewrite, Rewrites};
 pub use simplify::{Builder, Substitution, equated, replaced, replaced_in_atom};
 pub use slot_masks::SlotMasks;

@@ -48,7 +48,7 @@ rewrites! {
     SharedSearches, ["shared-searches"], "Find facts and the instances of lemmas once in each state, for all rules";
     Singles, ["singles"], "Run rules shaped like a single from the slots that changed";
     PackedBoard, ["packed-board"], "Load a puzzle, take its first singles and count its solutions on a packing of the whole board";
-    Targets, ["targets"], "Try a chain on its targets in order, and only once its conclusion is wanted";
+    Targets, ["targets"], "Search from each target in order, and only once its conclusion is wanted";
     Lengths, ["lengths"], "Do not look for a chain that is longer than any partial one can grow";
     DeadEnds, ["dead-ends"], "Do not search again after steps that leave just what others did that led nowhere";
     Graphs, ["graphs"], "Search a chain of bounded memory breadth first, as a graph that all targets share";
@@ -61,7 +61,7 @@ rewrites! {
     Settled, ["settled"], "Skip trials of the labels that an earlier, fruitless trial made true";
     Resume, ["resume"], "Repeat a trial only if its last outcome has lost a candidate, and go on from there";
     PackedTrials, ["packed-trials"], "Make trials over singles on a packed state, and use them to screen trials over chains";
-    Rounds, ["rounds"], "Skip the targets of a chain whose trials take more rounds of singles than it has steps";
+    Rounds, ["rounds"], "Skip the targets that trials over singles do not refute, or not in as few rounds as a chain has steps";
     Saturate, ["saturate"], "Skip targets for which even a relaxed chain has no end";
     RelaxedSteps, ["relaxed-steps"], "Leave the branches of a zt-chain in which even relaxed steps reach no end";
     Sweep, ["sweep"], "Rate under a confluent theory without starting again after each step";

@@ -186,16 +186,6 @@ impl Shape<'_> {
     }
 }
 
-/// The slot in which the conjunct says that the label lies.
-fn slot_of<'p>(conjunct: &'p Prop, label: &Term) -> Option<&'p Term> {
-    let Prop::Atom(true, Atom::Related(Relation::InSlot, own, slot)) = conjunct else {
-        return None;
-    };
-    let mut is_fixed = true;
-    label.visit_vars(&mut |var| is_fixed &= !slot.mentions_any(&[var]));
-    (own == label && is_fixed).then_some(slot)
-}
-
 /// The label, group or set that the conjunct says x is not, or is not in.
 fn excepted(conjunct: &Prop, x: Var) -> Option<Term> {
     match conjunct {
