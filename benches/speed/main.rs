@@ -1,9 +1,10 @@
 //! Measures speed and memory; `docs/performance.md` holds the results.
 //! Run it as `cargo bench --bench speed -- DATA_FOLDER [SHC.jar] [--baseline=PROGRAM]
-//! [--singles-peer=PROGRAM] [PART…]`, on Linux with GNU time.
+//! [--solver=PROGRAM] [PART…]`, on Linux with GNU time.
 
-#[path = "../../tests/common/copies.rs"]
-mod copies;
+mod chains;
+#[path = "../../src/library.rs"]
+mod library_files;
 mod limits;
 mod maps;
 mod measure;
@@ -15,21 +16,27 @@ mod peers;
 #[path = "../../tests/common/planar.rs"]
 mod planar;
 mod proofs;
-mod rules;
+#[path = "../../tests/common/wordings/mod.rs"]
+mod reworder;
 mod scaling;
 mod start;
+mod theories;
+mod wordings;
 
 use measure::Inputs;
 
 type Part = (&'static str, fn(&Inputs));
 
 const PARTS: &[Part] = &[
-    ("peers", peers::run),
+    ("classifier", peers::classifier),
+    ("solver", peers::solver),
+    ("theories", theories::run),
+    ("baseline", theories::baseline),
     ("start", start::run),
-    ("theories", rules::theories),
-    ("copies", rules::copies),
-    ("wording", rules::wording),
-    ("baseline", rules::baseline),
+    ("wordings", wordings::generated),
+    ("authors", wordings::by_authors),
+    ("chains", chains::bounded_memory),
+    ("net", chains::net),
     ("threads", scaling::threads),
     ("memory", scaling::memory),
     ("growth", scaling::growth),
@@ -46,7 +53,7 @@ fn main() {
         let argument = arguments.extract_if(.., |argument| argument.starts_with(name)).next();
         argument.map(|argument| argument[name.len()..].to_owned())
     };
-    let (baseline, singles_peer) = (option("--baseline="), option("--singles-peer="));
+    let (baseline, solver) = (option("--baseline="), option("--solver="));
     let is_part = |name: &String| PARTS.iter().any(|(part, _)| part == name);
     let Some((data, chosen)) =
         arguments.split_first().filter(|(_, chosen)| chosen.iter().all(is_part))
@@ -58,13 +65,8 @@ fn main() {
             names.join(" ")
         );
     };
-    let inputs = Inputs {
-        data: data.into(),
-        jar,
-        baseline,
-        singles_peer,
-        folder: tempfile::tempdir().unwrap(),
-    };
+    let inputs =
+        Inputs { data: data.into(), jar, baseline, solver, folder: tempfile::tempdir().unwrap() };
     for (name, run) in
         PARTS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|own| own == name))
     {

@@ -19,8 +19,9 @@ pub struct Inputs {
     pub jar: Option<String>,
     /// Another build of sudolog.
     pub baseline: Option<String>,
-    /// Takes a file of puzzles, and writes what `rate --theory singles` does.
-    pub singles_peer: Option<String>,
+    /// A hand-written solver. It takes a theory and a file of puzzles, and writes a line for each
+    /// puzzle, which ends in `unsolved` if the theory does not solve it.
+    pub solver: Option<String>,
     pub folder: tempfile::TempDir,
 }
 
@@ -41,6 +42,16 @@ impl Inputs {
     /// The first so many puzzles of a table, one on each line.
     pub fn puzzles(&self, table: &str, count: usize) -> String {
         self.rows(table).iter().take(count).map(|row| format!("{}\n", row[0])).collect()
+    }
+
+    /// A file of those.
+    pub fn sample(&self, table: &str, count: usize) -> String {
+        self.write("sample", self.puzzles(table, count))
+    }
+
+    /// A rule file of the folder `wordings`, which lies beside the data.
+    pub fn wordings(&self, name: &str) -> String {
+        self.data.join(format!("../wordings/{name}.rules")).to_str().unwrap().to_owned()
     }
 }
 
@@ -65,6 +76,31 @@ pub fn rate(file: &str, options: &[&str]) -> Usage {
     let runs =
         (0..3).map(|_| measure(SUDOLOG, &[&["rate", "--jobs", "1", file], options].concat()));
     runs.min_by(|a, b| a.wall_seconds.total_cmp(&b.wall_seconds)).unwrap()
+}
+
+/// How many times as long one command takes as another.
+pub struct Ratio {
+    times: f64,
+    /// Of each command.
+    pub outputs: [String; 2],
+}
+
+impl std::fmt::Display for Ratio {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [first, second] = &self.outputs;
+        let pairs = || first.lines().zip(second.lines());
+        let (differences, all) = (pairs().filter(|(a, b)| a != b).count(), first.lines().count());
+        assert!(all > 0 && all == second.lines().count(), "a command has not finished");
+        write!(f, "{:.2} times as long; {differences} of {all} lines differ", self.times)
+    }
+}
+
+/// The second command's time over the first's, as the median of three pairs of runs.
+pub fn ratio(commands: [(&str, &[&str]); 2]) -> Ratio {
+    let pair = |_| commands.map(|(program, arguments)| measure(program, arguments));
+    let mut pairs: Vec<[Usage; 2]> = (0..3).map(pair).collect();
+    let times = median(pairs.iter().map(|[a, b]| b.cpu_seconds / a.cpu_seconds).collect());
+    Ratio { times, outputs: pairs.remove(0).map(|usage| usage.output) }
 }
 
 pub fn median(mut figures: Vec<f64>) -> f64 {

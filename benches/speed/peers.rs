@@ -1,6 +1,6 @@
-//! Ratings side by side with the Sudoku Hierarchical Classifier. Each program runs once.
+//! Ratings side by side with other programs.
 
-use crate::measure::{Inputs, SUDOLOG, Usage, measure};
+use crate::measure::{Inputs, SUDOLOG, Usage, measure, ratio};
 
 /// Also checks that the answers are the same.
 fn shc(jar: &str, options: &[&str], file: &str, ours: &Usage) -> Usage {
@@ -14,7 +14,24 @@ fn shc(jar: &str, options: &[&str], file: &str, ours: &Usage) -> Usage {
     peer
 }
 
-pub fn run(inputs: &Inputs) {
+pub fn solver(inputs: &Inputs) {
+    let Some(solver) = &inputs.solver else { return println!("give --solver=PROGRAM") };
+    let file = inputs.write("all", inputs.puzzles("cbg.tsv", usize::MAX).repeat(10));
+    for theory in ["singles", "basics", "S"] {
+        let ours = ["rate", "--jobs", "1", "--theory", theory, &file];
+        let mut ratio = ratio([(SUDOLOG, &ours), (solver, &[theory, &file])]);
+        for output in &mut ratio.outputs {
+            *output = output
+                .lines()
+                .map(|line| if line.ends_with("unsolved") { "no\n" } else { "yes\n" })
+                .collect();
+        }
+        println!("{theory}: the solver takes {ratio}");
+    }
+}
+
+/// The Sudoku Hierarchical Classifier. Each program runs once.
+pub fn classifier(inputs: &Inputs) {
     let works: [(&str, usize, [&str; 2], &[&str]); 3] = [
         ("cbg.tsv", 2_000, ["--theory", "B"], &["B", "-max-length", "16"]),
         ("te-depth.tsv", usize::MAX, ["--classify", "te-depth"], &["TE-depth"]),

@@ -46,9 +46,11 @@ pub fn threads(inputs: &Inputs) {
     }
 }
 
+/// The peak under each of the library's main theories, and for a hundred times the puzzles.
 pub fn memory(inputs: &Inputs) {
     let all = inputs.puzzles("cbg.tsv", usize::MAX);
-    for (theory, times) in [("default", 1), ("gW", 1), ("B", 1), ("B", 100)] {
+    let theories = ["S", "W", "gW", "gB", "SW", "default", "named-patterns,singles", "all", "B"];
+    for (theory, times) in theories.map(|theory| (theory, 1)).into_iter().chain([("B", 100)]) {
         let usage = measure(
             SUDOLOG,
             &["rate", "--jobs", "2", "--theory", theory, &inputs.write("many", all.repeat(times))],

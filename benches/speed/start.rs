@@ -1,4 +1,4 @@
-//! The fixed costs: of a run, and of a puzzle that needs only singles.
+//! The fixed cost of a run.
 
 use crate::measure::{Inputs, SUDOLOG, measure, median};
 
@@ -24,7 +24,7 @@ fn compare(work: &str, unit: &str, programs: &[&str], time: impl Fn(&str) -> f64
 }
 
 pub fn run(inputs: &Inputs) {
-    let mut programs: Vec<&str> = [SUDOLOG].into_iter().chain(inputs.baseline.as_deref()).collect();
+    let programs: Vec<&str> = [SUDOLOG].into_iter().chain(inputs.baseline.as_deref()).collect();
     let commands: [&[&str]; 4] = [
         &["--version"],
         &["solve", "examples/easy.txt"],
@@ -34,18 +34,4 @@ pub fn run(inputs: &Inputs) {
     for command in commands {
         compare(&command.join(" "), "ms", &programs, |program| milliseconds(program, command));
     }
-
-    let puzzles = inputs.puzzles("cbg.tsv", usize::MAX);
-    let file = inputs.write("all", &puzzles);
-    let rate = |program: &str| match &inputs.singles_peer {
-        Some(peer) if peer == program => measure(peer, &[&file]),
-        _ => measure(program, &["rate", "--jobs", "1", "--theory", "singles", &file]),
-    };
-    programs.extend(inputs.singles_peer.as_deref());
-    let ours = rate(SUDOLOG).output;
-    compare("singles, per puzzle", "µs", &programs, |program| {
-        let usage = rate(program);
-        assert!(usage.output == ours, "the answers of {program} differ");
-        usage.cpu_seconds * 1e6 / puzzles.lines().count() as f64
-    });
 }

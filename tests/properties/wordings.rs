@@ -24,7 +24,8 @@ fn compare(seed: u64) -> usize {
             let found = planned(&reworded, &state, &mut second).map(|found| concluded(&found));
             assert_eq!(found.as_ref(), Some(&expected), "seed {seed}:\n{text}");
             if shape == SMALL
-                && let Some(found) = complete(reworded.reference_matches(&state, &Fuel::new(200_000)))
+                && let Some(found) =
+                    complete(reworded.reference_matches(&state, &Fuel::new(200_000)))
             {
                 assert_eq!(concluded(&found), expected, "seed {seed}, by the reference:\n{text}");
             }

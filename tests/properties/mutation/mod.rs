@@ -210,12 +210,22 @@ fn flat_mutants_conclude_the_same_under_every_plan_along_a_path() {
 #[test]
 fn long_mutant_chains_are_the_same_without_each_shortcut() {
     use Rewrite::*;
-    const OF_WALKS: [Rewrite; 9] =
-        [Lengths, Matching, RightsFirst, Solution, Transpositions, Saturate, Graphs, WidestWalk, Walks];
+    const OF_WALKS: [Rewrite; 9] = [
+        Lengths,
+        Matching,
+        RightsFirst,
+        Solution,
+        Transpositions,
+        Saturate,
+        Graphs,
+        WidestWalk,
+        Walks,
+    ];
     compare_many("against the general search", 100, |seed| {
         let mutant = Mutant::new(seed, 8, true);
         let layout = Boards::any(&mutant, seed).layouts.swap_remove(1);
-        let mut general = Setting::new(&mutant, &layout, vec![Walks, Graphs, DeadEnds, Lengths, Targets]);
+        let mut general =
+            Setting::new(&mutant, &layout, vec![Walks, Graphs, DeadEnds, Lengths, Targets]);
         let offs = OF_WALKS.chunks(1).chain([&[][..]]).map(<[_]>::to_vec);
         let mut settings: Vec<_> = offs.map(|off| Setting::new(&mutant, &layout, off)).collect();
         let mut totals = Totals::default();

@@ -109,12 +109,16 @@ impl Machine<'_> {
             plan.predicates.iter().map(|own| self.memory.sets[own.known.0].len()).sum();
         let mut rounds: Vec<Vec<(usize, usize)>> = Vec::new();
         while self.world.fuel.burn(1 + words as u64 / 16) {
-            let is_few = rounds.last().is_some_and(|last| last.len() <= MANY_NEW_FACTS);
             let mut facts = Vec::new();
-            for (member, PredicatePlan { place, from_all, from_new, .. }) in
+            for (member, PredicatePlan { place, from_none, from_all, from_new, .. }) in
                 plan.predicates.iter().enumerate()
             {
-                self.run(from_new.as_ref().filter(|_| is_few).unwrap_or(from_all), &mut |this| {
+                let loops = match (rounds.last(), from_new) {
+                    (None, Some(_)) => from_none,
+                    (Some(last), Some(from_new)) if last.len() <= MANY_NEW_FACTS => from_new,
+                    _ => from_all,
+                };
+                self.run(loops, &mut |this| {
                     let column = place.column.as_ref().map_or(0, |column| this.term(column));
                     facts.push((member, this.row(&place.row) * place.width * 64 + column as usize));
                     true

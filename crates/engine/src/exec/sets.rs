@@ -3,7 +3,7 @@
 use super::bits::Bits;
 use super::terms::{Coder, with_row};
 use super::{Code, Machine};
-use crate::plan::{ByMask, Memo, SetOp, SetRef, SlotMasks, Term};
+use crate::plan::{ByMask, Domain, Memo, SetOp, SetRef, SlotMasks, Term};
 use sudolog_language::board::{Element, Mark, Slot, Table};
 
 /// A table of at most so many words is copied into the code, with a row for each value of the
@@ -54,6 +54,23 @@ impl Coder<'_> {
                 Box::new(move |machine| {
                     let mut set = B::empty(size);
                     parts.iter().for_each(|part| set.combine(&part(machine), |a, b| a | b));
+                    set
+                })
+            }
+            // Each element differs from some member, unless it is the only one.
+            SetOp::Union(ref domain, ref inner)
+                if let (Domain::Elements(var, members), SetOp::Not(excepted)) =
+                    (&**domain, &**inner)
+                    && excepted.sole_member() == Some(&Term::Var(*var)) =>
+            {
+                let (members, all) = (self.set::<B>(&members.op, size), B::full(size));
+                Box::new(move |machine| {
+                    let mut set = members(machine);
+                    match set.count_up_to(2) {
+                        0 => {}
+                        1 => set.combine(&all, |own, all| own ^ all),
+                        _ => set = all.clone(),
+                    }
                     set
                 })
             }

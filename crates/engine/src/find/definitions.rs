@@ -8,7 +8,9 @@ use super::plan::RulePlan;
 use super::{Engine, Searches, Workspace, chain_index};
 use crate::chain::{MAX_LENGTH, Request, Search};
 use crate::exec::{Definitions, Derived, Instances, Machine, Memory, Trail, World};
-use crate::plan::{Facts, Frame, Group, GroupPlan, Nested, NestedCall, PlanError, Rewrite, Term, refutes};
+use crate::plan::{
+    Facts, Frame, Group, GroupPlan, Nested, NestedCall, PlanError, Rewrite, Term, refutes,
+};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;

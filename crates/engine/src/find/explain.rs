@@ -38,7 +38,11 @@ impl Engine<'_> {
             );
         } else {
             if let Some(z) = plan.supposed {
-                let which = if plan.is_refutation { "that a trial over singles refutes" } else { "that is wanted" };
+                let which = if plan.is_refutation {
+                    "that a trial over singles refutes"
+                } else {
+                    "that is wanted"
+                };
                 explainer.say(format!("for {}: Label (each {which})", explainer.name(z)));
                 explainer.depth += 1;
             }

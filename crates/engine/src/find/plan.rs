@@ -90,7 +90,9 @@ impl RulePlan {
         let mut supposed = None;
         if let [(_, actions)] = &targets[..]
             && let [(false, Term::Var(z))] = actions[..]
-            && is_plain && whole.is_some() && rewrites.has(Rewrite::Targets)
+            && is_plain
+            && whole.is_some()
+            && rewrites.has(Rewrite::Targets)
             && pattern.vars.contains(&z)
             && condition.iter().any(|conjunct| conjunct.searches_for(z))
         {

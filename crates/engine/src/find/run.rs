@@ -94,7 +94,8 @@ impl Engine<'_> {
         // A lemma is no step. It runs when a rule asks for its instances.
         if !rule.is_lemma() {
             self.in_world(member, state, fuel, workspace, |world, workspace| {
-                let hopeless = plan.supposed.map(|_| self.hopeless_targets(member, state, workspace));
+                let hopeless =
+                    plan.supposed.map(|_| self.hopeless_targets(member, state, workspace));
                 let (own, searches) = self.equip(member, plan, world, workspace);
                 let mut plan = plan;
                 let is_due = own.work > WORK_BEFORE_TUNING * plan.pattern.last.domains.len() as u64;
@@ -107,8 +108,14 @@ impl Engine<'_> {
                     plan = tuned;
                 }
                 let (lists_chains, before) = (sink.wants_every_chain(), fuel.left());
-                let mut runner =
-                    Runner { engine: self, rule, plan, searches, has_concluded: false, lists_chains };
+                let mut runner = Runner {
+                    engine: self,
+                    rule,
+                    plan,
+                    searches,
+                    has_concluded: false,
+                    lists_chains,
+                };
                 let machine = &mut Machine::new(world, &mut own.memory);
                 match plan.supposed.zip(hopeless) {
                     Some((z, hopeless)) => runner.label_by_label(z, &hopeless, machine, sink),
@@ -179,12 +186,20 @@ impl<'r> Runner<'r> {
     }
 
     /// Gives the variable each candidate whose elimination the sink wants.
-    fn label_by_label(&mut self, z: Var, hopeless: &BitSet, machine: &mut Machine, sink: &mut dyn Sink) {
+    fn label_by_label(
+        &mut self,
+        z: Var,
+        hopeless: &BitSet,
+        machine: &mut Machine,
+        sink: &mut dyn Sink,
+    ) {
         let (loops, World { state, fuel, .. }) = (&self.plan.pattern.last, machine.world);
         for label in state.marked(Mark::Candidate).without(hopeless).iter() {
             machine.memory.elements[z.0] = label;
             let is_wanted = sink.wants(&Conclusions::eliminating(label));
-            if !fuel.burn(1) || is_wanted && !machine.run(loops, &mut |machine| self.conclude(machine, sink)) {
+            if !fuel.burn(1)
+                || is_wanted && !machine.run(loops, &mut |machine| self.conclude(machine, sink))
+            {
                 break;
             }
         }

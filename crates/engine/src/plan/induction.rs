@@ -50,7 +50,9 @@ pub struct PredicatePlan {
     pub new: Var,
     /// The place of the fact that the loops have bound.
     pub place: Lookup,
-    /// Over the facts that follow from the known ones, and are not known yet.
+    /// Over the facts that follow from none.
+    pub from_none: Loops,
+    /// Over those that follow from the known ones, and are not known yet.
     pub from_all: Loops,
     /// The same, by the Δ of the body.
     pub from_new: Option<Loops>,
@@ -118,10 +120,18 @@ impl GroupPlan {
                 .has(Rewrite::SemiNaive)
                 .then(|| loops(&delta(&body, &tables)))
                 .transpose()?;
-            predicates.push(PredicatePlan { known, new, place, from_all: loops(&body)?, from_new });
+            let (from_none, from_all) = (loops(&without_facts(&body))?, loops(&body)?);
+            predicates.push(PredicatePlan { known, new, place, from_none, from_all, from_new });
         }
         Ok(GroupPlan { frame: compiler.frame(), context, predicates, roles })
     }
+}
+
+/// A body as it reads in the first round, when every recursive call is false.
+fn without_facts(body: &Prop) -> Prop {
+    let [a, b] = [0, 1].map(|number| Term::Constant(Sort::Number, number));
+    let is_recursive = |atom: &Atom| matches!(atom, Atom::Fact(Facts::Table { .. }, _));
+    body.with_atoms(&|atom| is_recursive(atom).then(|| Atom::Equal(a.clone(), b.clone())))
 }
 
 fn terms_of(vars: &[Var]) -> Vec<Term> {

@@ -41,7 +41,8 @@ pub fn refutes(conjuncts: &[Prop], z: Var, roles: Roles) -> bool {
 /// The roles of a group of predicates of z, each given as its table, its label and its body.
 pub fn roles_of(z: Var, predicates: &[(Var, Var, &Prop)]) -> Option<Vec<bool>> {
     let count = Some(predicates.len()).filter(|&count| count <= MAX_PREDICATES)?;
-    let mut choices = (0..1 << count).map(|bits| (0..count).map(|at| bits >> at & 1 == 1).collect());
+    let mut choices =
+        (0..1 << count).map(|bits| (0..count).map(|at| bits >> at & 1 == 1).collect());
     choices.find(|choice: &Vec<bool>| {
         let roles = &|facts: &Facts, arguments: &[Term]| {
             let Facts::Table { register, .. } = facts else { return None };
@@ -97,7 +98,9 @@ impl Trial<'_> {
             Prop::Atom(false, Atom::Marked(Mark::Candidate, label)) => {
                 claims.push((label.clone(), false))
             }
-            Prop::Atom(true, Atom::Marked(Mark::Value, label)) => claims.push((label.clone(), true)),
+            Prop::Atom(true, Atom::Marked(Mark::Value, label)) => {
+                claims.push((label.clone(), true))
+            }
             Prop::Atom(true, Atom::Fact(facts, arguments)) => {
                 claims.extend((self.roles)(facts, arguments))
             }
@@ -130,7 +133,9 @@ impl Trial<'_> {
             if let Prop::Atom(false, atom) = conjunct
                 && let Some(excepted) = super::equated(atom, x)
             {
-                survivors.extend((!known.contains(&(excepted.clone(), false))).then(|| excepted.clone()));
+                survivors.extend(
+                    (!known.contains(&(excepted.clone(), false))).then(|| excepted.clone()),
+                );
             } else if !self.implies(&[conjunct.clone().negated()], known.to_vec(), Some(&goal)) {
                 return None;
             }

@@ -81,12 +81,16 @@ impl Job<'_, '_> {
                 let moves = node.map_or(moves, |node| routes.from(node));
                 if let Some(node) = node {
                     let own = bans.of_nodes[node as usize * width..].iter().zip(&bans.at_start);
-                    answers.iter_mut().zip(own).for_each(|(word, (ban, start))| *word = ban ^ start);
+                    answers
+                        .iter_mut()
+                        .zip(own)
+                        .for_each(|(word, (ban, start))| *word = ban ^ start);
                 }
                 self.machine.world.fuel.burn(1 + moves.len() as u64);
                 for step in moves.iter().filter(|step| routes.after(step) != NEVER) {
                     let clause = &self.plan.clauses[usize::from(step.clause)];
-                    if !clause.of_earlier.fits(&self.graph.tables[clause.table], step.row, &answers) {
+                    if !clause.of_earlier.fits(&self.graph.tables[clause.table], step.row, &answers)
+                    {
                         continue;
                     } else if round + i64::from(routes.after(step)) > most || routes.leaves(step) {
                         outlook = Outlook::TooFar;
@@ -111,13 +115,16 @@ impl Bans {
     #[inline]
     fn arrive(&mut self, step: &Move, answers: &[u64], round: u8) -> bool {
         let (node, width) = (step.next as usize, answers.len());
-        let own = &self.of_steps[self.places[usize::from(step.clause)][step.row as usize] as usize..];
+        let own =
+            &self.of_steps[self.places[usize::from(step.clause)][step.row as usize] as usize..];
         let is_new = self.rounds[node] == 0;
         let (known, mut lost) = (&mut self.of_nodes[node * width..][..width], u64::from(is_new));
         if is_new {
             known.fill(u64::MAX);
         }
-        for (((known, answer), start), own) in known.iter_mut().zip(answers).zip(&self.at_start).zip(own) {
+        for (((known, answer), start), own) in
+            known.iter_mut().zip(answers).zip(&self.at_start).zip(own)
+        {
             let met = answer ^ start | own;
             lost |= *known & !met;
             *known &= met;

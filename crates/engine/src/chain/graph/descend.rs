@@ -96,8 +96,7 @@ impl Job<'_, '_> {
         let nodes = self.graph.windows.len();
         let mut routes =
             Routes { moves: Vec::new(), moves_of: vec![0..0; nodes], to_end: vec![1; nodes] };
-        let (near, mut moves) =
-            (reach.layers.iter().take(length as usize), Vec::new());
+        let (near, mut moves) = (reach.layers.iter().take(length as usize), Vec::new());
         let near: Vec<usize> = near.flatten().map(|&node| node as usize).collect();
         for &node in &near {
             self.allowed_moves(node as Node, reach, &mut moves);

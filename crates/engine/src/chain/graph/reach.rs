@@ -37,8 +37,8 @@ impl Reach {
         if length > self.longest.into() || is_exhausted && self.shortest == NEVER {
             return Some(Explored::NOTHING);
         }
-        let is_too_short = length < self.least ||
-            length < self.shortest.into() && (is_exhausted || length <= self.explored as i64);
+        let is_too_short = length < self.least
+            || length < self.shortest.into() && (is_exhausted || length <= self.explored as i64);
         is_too_short.then_some(Explored { go_on: true, deepest: length - 1 })
     }
 
