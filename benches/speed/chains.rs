@@ -18,6 +18,10 @@ pub fn bounded_memory(inputs: &Inputs) {
     let example = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/short-memory.rules");
     let (two_steps, chains) =
         (inputs.write("two.rules", TWO_STEPS.replace("FILE", example)), inputs.wordings("chains"));
+    let puzzle = &inputs.rows("cbg.tsv")[0][0];
+    let solved = measure(SUDOLOG, &["solve", "--format", "json", puzzle]).output;
+    let solved = serde_json::from_str::<serde_json::Value>(&solved).unwrap()["solution"].take();
+    let solved = solved.as_str().unwrap();
     for (rules, rule, codes) in [
         (&chains, "grouped-aic", &["0709", "0710", "0711"][..]),
         (&chains, "als-chain", &["0902", "0903"]),
@@ -26,11 +30,13 @@ pub fn bounded_memory(inputs: &Inputs) {
     ] {
         let run = |state: &str| measure(SUDOLOG, &["match", "--rules", rules, rule, state]);
         let runs: Vec<_> = cases.lines().filter(|line| has_code(line, codes)).map(run).collect();
+        let idle = median((0..5).map(|_| 1000.0 * run(solved).cpu_seconds).collect());
         let limits = runs.iter().filter(|usage| usage.messages.contains("limit")).count();
         let times: Vec<f64> = runs.iter().map(|usage| 1000.0 * usage.cpu_seconds).collect();
         let slowest = times.iter().copied().fold(0.0, f64::max);
         println!(
-            "{rule}, {} states: median {:.0} ms, slowest {slowest:.0} ms, {limits} limits",
+            "{rule}, {} states: median {:.0} ms, slowest {slowest:.0} ms, {limits} limits; a solved \
+             grid takes {idle:.0} ms",
             runs.len(),
             median(times),
         );

@@ -146,4 +146,15 @@ fn a_plan_points_at_the_line_that_costs_a_fast_path() {
     }
     rule c[k in 1..](z: Label) { open(z) and c[k](z) => not candidate(z) }";
     assert!(plan(careless.to_owned()).contains("`l in v and candidate(l)`"));
+    let odd_end = "chain c extends whip { end (crowd: Unit) { not exists a in crowd { open(a) } } }
+    rule c[k in 1..](z: Label) { open(z) and c[k](z) => not candidate(z) }";
+    assert!(plan(odd_end.to_owned()).contains("m.rules:1:29: `crowd`"));
+    let broad = "@level(1) rule r(x, y: Label) {
+        linked(x, y) and open(x)
+        and exists cells: 3 of Cell {
+            forall a, b in cells { a = b or candidate(x.number, a) and value(y.number, b) or sees(a, x.cell) and given(y.number, b) }
+        }
+        => not candidate(x)
+    }";
+    assert!(plan(broad.to_owned()).contains("m.rules:3:13: `exists cells"));
 }

@@ -301,3 +301,19 @@ fn a_lemma_is_a_sort_with_a_definition() {
     let offers = editor.ask("completion", 2, 21);
     assert!(offers.as_array().unwrap().iter().any(|item| item["label"] == "any"), "{offers}");
 }
+
+#[test]
+fn a_clause_that_costs_time_gets_a_hint() {
+    let (folder, text) = (Folder::create(), crate::common::read("examples/narrow-whip.rules"));
+    let editor = &mut Editor::start(&folder, "file:///narrow.rules".to_owned());
+    editor.open(&text);
+    let hints = editor.diagnostics();
+    assert_eq!(
+        (&hints[0]["severity"], &hints[0]["range"]["start"]["line"]),
+        (&json!(4), &json!(3))
+    );
+    let quick = text.replace("at-most 3 x in v { candidate(x) }", "v is rc");
+    assert_eq!(editor.type_in(&quick), json!([]));
+    editor.notify("exit", json!(null));
+    editor.server.wait().unwrap();
+}

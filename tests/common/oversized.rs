@@ -48,7 +48,7 @@ pub fn cases(line_length: usize) -> Vec<Case> {
     }
     rule r[k in 1..](z: Label) { open(z) and again[k](z) => not candidate(z) }";
     let forty = "@level(1) rule r(s: 40 of Label, z: Label) {
-        exactly 17 x in s { exists y in s { linked(x, y) and value(x) and value(y) } }
+        exactly 17 x in s { exists y in s { linked(x, y) and value(x) and value(y) and y != z } }
         => not candidate(z)
     }";
     let (check, solve) = (

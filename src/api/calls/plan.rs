@@ -64,7 +64,7 @@ impl Rules {
                 // The instances of a rule have much the same plan.
                 if seen.insert(member.rule) {
                     let Explanation { lines, hints } =
-                        engine.explain(index).map_err(self.faulty())?;
+                        engine.explain(index, true).map_err(self.faulty())?;
                     let (rule, hints) = (self.program().member_name(member), hints.into_iter());
                     rules.push(Plan { rule, plan: lines, hints: hints.map(hint).collect() });
                 }

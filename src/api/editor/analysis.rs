@@ -1,7 +1,9 @@
 //! The questions that can be asked about a checked file.
 
 use super::files::Stamp;
-use super::{Class, Completions, Diagnostic, Highlight, Hover, Location, Origin, Related, Word};
+use super::{
+    Class, Completions, Diagnostic, Highlight, Hint, Hover, Location, Origin, Related, Word,
+};
 use crate::api::calls::check::faults;
 use crate::api::run::with_deep_stack;
 use crate::{Error, Severity};
@@ -49,6 +51,14 @@ impl Analysis {
     pub fn diagnostics(&self) -> Result<impl Iterator<Item = Diagnostic>, Error> {
         let all = with_deep_stack(|| Ok::<_, Error>(faults::all(&self.checked.checker)))?;
         Ok(all.into_iter().map(|diagnostic| self.diagnostic(diagnostic)))
+    }
+
+    /// What `sudolog plan` says of the parts of this file that make a rule slow. It is empty while
+    /// there is an error. Each call plans the rules anew.
+    pub fn hints(&self) -> Result<Vec<Hint>, Error> {
+        let all = with_deep_stack(|| Ok::<_, Error>(faults::hints(&self.checked.checker)))?;
+        let own = all.into_iter().filter(|(span, _)| span.file == self.checked.file);
+        Ok(own.map(|(span, message)| Hint { location: self.location(span), message }).collect())
     }
 
     /// What the word at a position means.

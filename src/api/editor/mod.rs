@@ -29,7 +29,7 @@ mod tests;
 pub use analysis::Analysis;
 pub use files::Files;
 pub use results::{
-    Class, Completions, Diagnostic, Highlight, Hover, Location, Origin, Related, Word,
+    Class, Completions, Diagnostic, Highlight, Hint, Hover, Location, Origin, Related, Word,
 };
 
 use sudolog_language::ide;

@@ -62,6 +62,16 @@ pub struct Related {
     pub message: String,
 }
 
+/// A part of a rule that costs time.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Hint {
+    /// Where it is.
+    pub location: Location,
+    /// Why, and what would help.
+    pub message: String,
+}
+
 /// What the word under the pointer means.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]

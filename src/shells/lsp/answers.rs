@@ -39,12 +39,23 @@ impl<'a> Document<'a> {
         Some(Location { uri: uri_of(&path), range: Lines::of(text).range(&location.range) })
     }
 
-    /// The document's own, and the errors of the files that it uses.
+    /// The document's own, the errors of the files that it uses, and the hints on speed.
     pub fn diagnostics(&self) -> Option<Vec<Diagnostic>> {
         let all = self.analysis.diagnostics().ok()?;
         let shown =
             all.filter(|own| own.location.origin == Origin::Own || own.severity == Severity::Error);
-        Some(shown.take(MAX_DIAGNOSTICS).map(|own| self.diagnostic(own)).collect())
+        let hints = self.analysis.hints().ok()?.into_iter().map(|hint| self.hint(hint));
+        Some(shown.map(|own| self.diagnostic(own)).chain(hints).take(MAX_DIAGNOSTICS).collect())
+    }
+
+    fn hint(&self, hint: editor::Hint) -> Diagnostic {
+        Diagnostic {
+            range: self.lines.range(&hint.location.range),
+            severity: Some(DiagnosticSeverity::Hint),
+            source: Some("sudolog".to_owned()),
+            message: hint.message.into(),
+            ..Default::default()
+        }
     }
 
     fn diagnostic(&self, diagnostic: editor::Diagnostic) -> Diagnostic {

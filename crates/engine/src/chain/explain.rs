@@ -43,7 +43,7 @@ impl ChainPlan {
                             by step, and orders of the same steps are searched apart";
                 explanation.hints.extend(walk.residues().map(|span| (span, hint.to_owned())));
             }
-            Err(Misfit { flaw, clause, unread }) => {
+            Err(Misfit { flaw, clause, unread, .. }) => {
                 let fields = clause.map(|clause| &chain.clauses[usize::from(clause)]);
                 let field = fields.and_then(|clause| {
                     Some(clause.variables[clause.pattern.binders.first()?.variable.0].span)

@@ -10,6 +10,7 @@ mod bits;
 mod conditions;
 mod definitions;
 mod fixed;
+mod lists;
 mod loops;
 mod memory;
 mod sets;

@@ -40,6 +40,9 @@ struct HittingCode<B> {
 
 impl Coder<'_> {
     pub(super) fn subsets<B: Bits>(self, plan: &Subsets) -> AnyLoop {
+        if let Some(listed) = &plan.listed {
+            return self.listed::<B>(plan, listed);
+        }
         let size = plan.within.size;
         let image = match &plan.spread {
             None => Image::Nothing,

@@ -1,7 +1,7 @@
 //! Turns terms and keys into code.
 
 use super::Machine;
-use crate::plan::{Holds, Key, Term};
+use crate::plan::{Holds, Key, StepRef, Term};
 use sudolog_language::board::{Board, Element};
 
 /// A term is tabulated if its variables have at most so many values together.
@@ -18,6 +18,9 @@ pub enum TermCode {
     Register(usize),
     /// Its values, and for up to three variables, the register and the step through those values.
     Table(Box<[Element]>, [(usize, usize); 3]),
+    Field(StepRef, usize),
+    /// The same as a table, but for any variables and fields.
+    OfLeaves(Box<[Element]>, Box<[(TermCode, usize)]>),
     AsWritten(Term),
 }
 
@@ -31,9 +34,26 @@ impl TermCode {
                 let [a, b, c] = steps.map(|(register, step)| elements[register] as usize * step);
                 values[a + b + c]
             }
-            TermCode::AsWritten(term) => machine.term(term),
+            _ => self.get_slowly(machine),
         };
         value as usize
+    }
+
+    fn get_slowly(&self, machine: &Machine) -> Element {
+        let field =
+            |step: &StepRef, offset: &usize| machine.memory.step_words(step)[*offset] as usize;
+        match self {
+            TermCode::Field(step, offset) => field(step, offset) as Element,
+            TermCode::OfLeaves(values, steps) => {
+                let part = |(leaf, step): &(TermCode, usize)| match leaf {
+                    TermCode::Field(own, offset) => field(own, offset) * step,
+                    _ => leaf.get(machine) * step,
+                };
+                values[steps.iter().map(part).sum::<usize>()]
+            }
+            TermCode::AsWritten(term) => machine.term(term),
+            TermCode::Register(_) | TermCode::Table(..) => self.get(machine) as Element,
+        }
     }
 }
 
@@ -67,30 +87,40 @@ pub(super) use with_row;
 
 impl Coder<'_> {
     pub fn term(self, term: &Term) -> TermCode {
-        if let Term::Var(var) = term {
-            return TermCode::Register(var.0);
+        match term {
+            Term::Var(var) => return TermCode::Register(var.0),
+            Term::Field(step, field) => return TermCode::Field(*step, field.offset),
+            _ => {}
         }
         let leaves = term.leaves();
-        let (mut steps, mut sizes, mut rows) = ([(0, 0); 3], [1; 3], 1);
-        for (at, leaf) in leaves.iter().enumerate() {
+        // By leaf: its step through the table, and the size of its sort.
+        let (mut places, mut rows) = (Vec::new(), 1);
+        for leaf in &leaves {
             let size = self.board.size(leaf.sort(self.vars)) as usize;
-            match leaf {
-                Term::Var(var) if at < steps.len() && rows * size <= MAX_TABULATED => {
-                    (steps[at], sizes[at], rows) = ((var.0, rows), size, rows * size)
-                }
-                _ => return TermCode::AsWritten(term.clone()),
-            }
+            places.push((rows, size));
+            rows = size.saturating_mul(rows);
         }
-        if leaves.is_empty() {
+        if leaves.is_empty() || !(1..=MAX_TABULATED).contains(&rows) {
             return TermCode::AsWritten(term.clone());
         }
         let value = |row: usize| {
             term.evaluate(self.board, &|leaf| {
-                let at = leaves.iter().position(|own| own == leaf).unwrap_or(0);
-                (row / steps[at].1 % sizes[at]) as Element
+                let (step, size) = places[leaves.iter().position(|own| own == leaf).unwrap_or(0)];
+                (row / step % size) as Element
             })
         };
-        TermCode::Table((0..rows).map(value).collect(), steps)
+        let (values, mut steps) = ((0..rows).map(value).collect(), [(0, 0); 3]);
+        for (at, leaf) in leaves.iter().enumerate() {
+            match leaf {
+                Term::Var(var) if at < steps.len() => steps[at] = (var.0, places[at].0),
+                _ => {
+                    let parts = leaves.iter().zip(&places);
+                    let parts = parts.map(|(leaf, &(step, _))| (self.term(leaf), step));
+                    return TermCode::OfLeaves(values, parts.collect());
+                }
+            }
+        }
+        TermCode::Table(values, steps)
     }
 
     pub fn row(self, key: &Key) -> impl Fn(&Machine) -> usize + Send + Sync + use<> {

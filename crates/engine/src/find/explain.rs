@@ -1,13 +1,19 @@
 //! Says how a rule is run, and where it misses a fast path.
 
 use super::plan::RulePlan;
+use super::tuning::typical_work;
 use super::{Engine, Fault};
 use crate::plan::*;
 use sudolog_language::board::Sort;
 use sudolog_language::logic::{Pattern, Predicate, RuleBody, Variable};
+use sudolog_language::syntax::Span;
 
 /// A loop over so many values, none of which is ruled out in advance, deserves a hint.
 const MANY: u32 = 81;
+
+/// So does a conjunct with so many bindings, in a rule that takes so much work on a typical state.
+const BROAD: f64 = 200.0;
+const SLOW_WORK: u64 = 30_000;
 
 struct Explainer<'a> {
     engine: &'a Engine<'a>,
@@ -19,10 +25,11 @@ struct Explainer<'a> {
 }
 
 impl Engine<'_> {
-    pub fn explain(&self, member: usize) -> Result<Explanation, Fault> {
+    /// Unless it `tunes`, a rule that is not costly is explained by its first plan. That is quicker.
+    pub fn explain(&self, member: usize, tunes: bool) -> Result<Explanation, Fault> {
         let id = self.member(member).rule;
         let (rule, plan) = (&*self.program[id].body, self.plan(member)?);
-        let plan = self.tuned(self.member(member), plan).unwrap_or(plan);
+        let plan = tunes.then(|| self.tuned(self.member(member), plan)).flatten().unwrap_or(plan);
         let mut explainer =
             Explainer { engine: self, member, rule, plan, depth: 0, out: Explanation::default() };
         if self.inner(member)?.is_some() {
@@ -53,12 +60,30 @@ impl Engine<'_> {
                 explainer.pattern(&target.pattern, &planned.pattern);
                 explainer.say("conclude");
             }
+            explainer.out.hints.extend(self.broadest_conjunct(member, plan));
             explainer.depth = 0;
             plan.frame.nested.iter().for_each(|nested| explainer.nested(nested));
         }
         explainer.out.hints.sort();
         explainer.out.hints.dedup();
         Ok(explainer.out)
+    }
+
+    /// If a flat rule is slow: a hint about the conjunct whose quantifiers have most to try.
+    fn broadest_conjunct(&self, member: usize, plan: &RulePlan) -> Option<(Span, String)> {
+        let rule = self.lower(self.member(member)).ok()?;
+        let is_slow = rule.is_flat()
+            && plan.frame.nested.is_empty()
+            && typical_work(plan, rule.build.board, self.typical_states()) > SLOW_WORK;
+        let patterns = rule.targets.iter().map(|(own, _)| own).chain([&rule.pattern]);
+        let conjuncts = patterns.flat_map(|pattern| pattern.conjuncts.iter().zip(&pattern.spans));
+        let (bindings, span) = conjuncts
+            .map(|(conjunct, &span)| (breadth(&rule.build, conjunct), span))
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let hint = "the rule is slow, and the quantifiers here have the most to try, for each choice \
+                    of the rule's variables. Take their variables from a unit, give their sets a \
+                    size, or add a cheap conjunct that most choices fail";
+        (is_slow && bindings > BROAD).then(|| (span, hint.to_owned()))
     }
 }
 
@@ -107,14 +132,18 @@ impl<'a> Explainer<'a> {
                 Domain::Elements(var, set) => (*var, method(set).to_owned(), is_blind(set)),
                 Domain::Subsets(subsets) => {
                     let is_pruned = subsets.spread.is_some() || !subsets.prune.is_trivial();
-                    let how = if is_pruned { ", dropped as soon as a part fails" } else { "" };
+                    let how = match &subsets.listed {
+                        Some(_) => ", listed once in a state",
+                        None if is_pruned => ", dropped as soon as a part fails",
+                        None => "",
+                    };
                     (
                         subsets.var,
                         format!(
                             "sets of {}{how}",
                             subsets.count.map_or("any size".to_owned(), |count| count.to_string())
                         ),
-                        !is_pruned && is_blind(&subsets.within),
+                        how.is_empty() && is_blind(&subsets.within),
                     )
                 }
                 Domain::Steps { var, .. } => (*var, "each step".to_owned(), false),
@@ -197,8 +226,8 @@ impl<'a> Explainer<'a> {
                 "the rule reads this chain's steps, so every such chain is listed, not just one";
             self.out.hints.push((self.rule.variables[named.trail.0].span, hint.to_owned()));
         } else if !self.plan.targeted {
-            let hint = "targets are shared among cores, and swept by `rate`, only if a rule has \
-                        one variable, calls one chain on it, and eliminates it";
+            let hint = "if the rule had one variable, called one chain on it and eliminated it, \
+                        cores could share its targets, and a confluent theory would rate faster";
             self.out.hints.push((program[rule].name.span, hint.to_owned()));
         }
     }

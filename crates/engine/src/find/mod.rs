@@ -292,7 +292,8 @@ impl<'p> Engine<'p> {
         let Rule { body, mirror, .. } = &self.program[member.rule];
         let mut plan = RulePlan::of(self.lower(member)?, body, self.rewrites, false);
         if plan.tuned.get().is_none()
-            && tuning::is_costly(&plan, self.mirrored(*mirror), self.typical_states())
+            && tuning::typical_work(&plan, self.mirrored(*mirror), self.typical_states())
+                > tuning::TUNE_AT_ONCE
         {
             self.tuned(member, &plan);
             if let Some(better) = plan.tuned.take().flatten() {

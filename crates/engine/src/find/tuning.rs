@@ -16,7 +16,7 @@ use sudolog_language::board::{BitSet, Board, Sort, State};
 use sudolog_language::logic::{Fuel, RuleBody};
 
 /// A rule that takes more work than this on a typical state is tuned before its first run.
-const TUNE_AT_ONCE: u64 = 200_000;
+pub const TUNE_AT_ONCE: u64 = 200_000;
 /// Any other is tuned once a thread has spent so much on it, for each of its variables.
 pub const WORK_BEFORE_TUNING: u64 = 300_000;
 
@@ -112,9 +112,9 @@ fn work(plan: &RulePlan, board: &Board, states: &[State], allowance: u64) -> u64
     states.iter().map(on_state).sum()
 }
 
-/// Whether to tune a plan before its first run.
-pub fn is_costly(plan: &RulePlan, board: &Board, states: &[State]) -> bool {
-    work(plan, board, &states[..states.len().min(1)], TUNE_AT_ONCE / 16) > TUNE_AT_ONCE
+/// A quick guess at the work that a plan takes on one state. It must have nothing nested.
+pub fn typical_work(plan: &RulePlan, board: &Board, states: &[State]) -> u64 {
+    work(plan, board, &states[..states.len().min(1)], TUNE_AT_ONCE / 16)
 }
 
 /// How many times its allowance a plan is taken to need, if it finishes nothing.

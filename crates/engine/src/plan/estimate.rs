@@ -46,6 +46,16 @@ pub fn probability(build: &Builder, prop: &Prop) -> f64 {
     if sign { positive } else { 1.0 - positive }
 }
 
+/// How many bindings the quantifiers of a formula have, in its deepest nest of them.
+pub fn breadth(build: &Builder, prop: &Prop) -> f64 {
+    let inner = prop.children().iter().map(|child| breadth(build, child)).fold(1.0, f64::max);
+    let (Prop::Exists(_, block) | Prop::Count(_, block, ..)) = prop else { return inner };
+    let plain = block.conjuncts.iter().filter(|conjunct| !conjunct.has_quantifier());
+    let share: f64 = plain.map(|conjunct| probability(build, conjunct)).product();
+    let bindings: f64 = block.vars.iter().map(|&var| choices(build, var)).product();
+    inner * (bindings * share).max(1.0)
+}
+
 fn atom_probability(build: &Builder, atom: &Atom) -> f64 {
     let size = |sort: Sort| f64::from(build.board.size(sort).max(1));
     match atom {

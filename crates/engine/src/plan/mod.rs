@@ -77,7 +77,7 @@ mod subsets;
 
 pub use compile::Compiler;
 pub use cover::of_one;
-pub use estimate::probability;
+pub use estimate::{breadth, probability};
 pub use fields::{Field, FieldTable, START};
 pub use folds::{Fold, extract_folds};
 pub use footprint::{Read, reads};

@@ -144,6 +144,17 @@ pub struct Subsets {
     pub test: Test,
     pub spread: Option<Spread>,
     pub hitting: Option<Hitting>,
+    /// If set, the values are picked from this list rather than built.
+    pub listed: Option<Box<Listed>>,
+}
+
+/// The sets that satisfy the conjuncts which read little else, such as the almost locked sets of a
+/// unit. They are listed once in a state for each row of the key.
+#[derive(Debug)]
+pub struct Listed {
+    pub table: usize,
+    pub key: Key,
+    pub sets: Subsets,
 }
 
 /// Some elements, each of which a member of the set must *hit*, as some units cover some cells.

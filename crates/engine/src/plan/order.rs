@@ -12,8 +12,6 @@ use super::subsets::{Membership, membership, needs};
 use super::{Compiler, Rewrite, probability};
 
 const BEAM: usize = 32;
-/// How many members are expected to [hit](super::Hitting) one element.
-const HITTERS: f64 = 3.0;
 /// Beyond this many variables, they are taken as declared.
 const MAX_ORDERED: usize = 32;
 
@@ -120,8 +118,10 @@ impl Compiler<'_> {
                 Effect { tried: chance, kept: 1.0 }
             };
         };
-        if needs(&self.build, &conjunct.prop, var).is_some() {
-            let tried = (HITTERS.powi(size as i32) / choices(&self.build, var)).min(1.0);
+        if let Some(needs) = needs(&self.build, &conjunct.prop, var) {
+            let share = probability(&self.build, &Prop::And(needs.hits));
+            let hitters = share * f64::from(self.build.board.size(sort));
+            let tried = (hitters.powi(size as i32) / choices(&self.build, var)).min(1.0);
             return Effect { tried, kept: chance.max(0.1) };
         }
         let Some(Membership { is_included, conjuncts, .. }) = membership(&conjunct.prop, var)

@@ -14,8 +14,12 @@
 use super::cover::of_one;
 use super::ops::*;
 use super::prop::*;
-use super::{Builder, Compiler, Rewrite};
+use super::{Builder, Compiler, Rewrite, probability};
 use sudolog_language::board::Sort;
+
+/// Sets are [listed](Listed) only if they are taken from so few elements, in so few ways.
+const MAX_LISTED_ELEMENTS: f64 = 12.0;
+const MAX_LISTS: f64 = 1024.0;
 
 /// "Every x that satisfies the conjuncts is in the set", or "is not in the set".
 pub struct Membership {
@@ -42,7 +46,7 @@ pub struct Needs {
     x: Var,
     member: Var,
     needed: Vec<Prop>,
-    hits: Vec<Prop>,
+    pub hits: Vec<Prop>,
 }
 
 /// Reads a conjunct as [`Needs`], if it is one.
@@ -148,6 +152,39 @@ impl Compiler<'_> {
         Prop::Exists(*sign, Block { vars: vec![member], conjuncts })
     }
 
+    /// The variables by which to list a set's values, if that pays. It does if one conjunct takes
+    /// the members from a few elements, another bounds a count over them, and those two are asked
+    /// about again for other values of the variables around them.
+    fn list_key(&self, set: Var, sort: Sort, conjuncts: &[Prop]) -> Option<Vec<Var>> {
+        let size = self.build.board.size(sort);
+        let is_confining = |conjunct: &&Prop| {
+            conjunct.is_static()
+                && membership(conjunct, set).is_some_and(|own| {
+                    let share = 1.0 - probability(&self.build, &Prop::And(own.conjuncts));
+                    !own.is_included && share * f64::from(size) <= MAX_LISTED_ELEMENTS
+                })
+        };
+        let counts = |conjunct: &&Prop| match conjunct {
+            Prop::Count(sign, _, _, max) => *sign == (*max != u32::MAX),
+            other => matches!(other, Prop::Let(..)),
+        };
+        let others = |conjunct: &Prop| conjunct.free_vars().into_iter().filter(|&own| own != set);
+        let narrowest = |all: Vec<&Prop>| {
+            all.into_iter().map(|own| Vec::from_iter(others(own))).min_by_key(Vec::len)
+        };
+        let mut key = narrowest(conjuncts.iter().filter(is_confining).collect())?;
+        key.extend(narrowest(conjuncts.iter().filter(counts).collect())?);
+        key.sort_unstable();
+        key.dedup();
+        let rows = key.iter().map(|&var| match self.build.vars[var.0] {
+            Holds::Element(sort) => f64::from(self.build.board.size(sort)),
+            _ => f64::INFINITY,
+        });
+        let is_asked_again = self.bound.iter().any(|var| !key.contains(var));
+        let is_allowed = self.rewrites.has(Rewrite::Memos) && size <= u128::BITS;
+        (is_allowed && is_asked_again && rows.product::<f64>() <= MAX_LISTS).then_some(key)
+    }
+
     pub fn subsets(
         &mut self,
         var: Var,
@@ -155,11 +192,34 @@ impl Compiler<'_> {
         count: Option<u32>,
         conjuncts: Vec<Prop>,
     ) -> Subsets {
+        let Some(key) = self.list_key(var, sort, &conjuncts) else {
+            return self.built(var, sort, count, conjuncts, true);
+        };
+        let (narrow, wide) = conjuncts.into_iter().partition(|conjunct| {
+            conjunct.free_vars().iter().all(|own| *own == var || key.contains(own))
+        });
+        let sets = self.built(var, sort, count, narrow, true);
+        let key = Key::of(key.into_iter().map(Term::Var).collect(), &self.build);
+        let listed = Some(Box::new(Listed { table: self.memos, key, sets }));
+        self.memos += 1;
+        Subsets { listed, ..self.built(var, sort, count, wide, false) }
+    }
+
+    /// A spread or a hitting helps only if the set `is_growing` member by member.
+    fn built(
+        &mut self,
+        var: Var,
+        sort: Sort,
+        count: Option<u32>,
+        conjuncts: Vec<Prop>,
+        is_growing: bool,
+    ) -> Subsets {
         let (mut allowed, mut included, mut prunes, mut tests) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (mut spread, may_spread) =
-            (None, count != Some(0) && self.rewrites.has(Rewrite::Spreads));
-        let (mut hitting, may_hit) = (None, count.is_some() && self.rewrites.has(Rewrite::Hitting));
+            (None, is_growing && count != Some(0) && self.rewrites.has(Rewrite::Spreads));
+        let (mut hitting, may_hit) =
+            (None, is_growing && count.is_some() && self.rewrites.has(Rewrite::Hitting));
         for conjunct in conjuncts {
             let conjunct = self.by_member(conjunct, var, sort);
             if may_spread && spread.is_none() {
@@ -193,6 +253,16 @@ impl Compiler<'_> {
         }
         let within = Set::new(self.build.board.size(sort), SetOp::all(allowed));
         let (prune, test) = self.with_bound(var, |this| (this.tests(prunes), this.tests(tests)));
-        Subsets { var, count, within, including: SetOp::Or(included), prune, test, spread, hitting }
+        Subsets {
+            var,
+            count,
+            within,
+            including: SetOp::Or(included),
+            prune,
+            test,
+            spread,
+            hitting,
+            listed: None,
+        }
     }
 }

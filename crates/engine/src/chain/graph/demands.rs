@@ -9,6 +9,7 @@
 use super::table::{Table, members};
 use crate::exec::Machine;
 use crate::plan::*;
+use smallvec::SmallVec;
 use std::ops::{Range, RangeInclusive};
 use sudolog_language::board::Sort;
 
@@ -24,7 +25,7 @@ struct Join {
 pub struct Demands {
     /// The words of a [`Context`] that say whether the conjuncts hold that read no field.
     guards: Vec<usize>,
-    /// If the first needs an element, the rows are looked up by it.
+    /// The rows are looked up by the first that can list them.
     joins: Vec<Join>,
     /// The conjuncts that are no joins, and the registers from which they read the fields.
     rest: Option<(Loops, Vec<(Var, Field)>)>,
@@ -39,6 +40,29 @@ pub struct Context {
 enum Question {
     Truth(Loops),
     Members(Set),
+}
+
+impl Join {
+    /// Lists rows among which are all that it admits. False if those would not be few.
+    #[inline]
+    fn list(&self, table: &Table, answers: &[u64], rows: &mut Vec<u32>) -> bool {
+        let column = &table.columns[self.column];
+        let words = answers[self.words.clone()].iter().zip(&column.used);
+        let needs_one = !self.count.contains(&0);
+        // A row that may have nothing in the set has only other elements, or none at all.
+        let elements: SmallVec<[u64; 24]> =
+            words.map(|(set, used)| used & if needs_one { *set } else { !set }).collect();
+        if !needs_one {
+            let size = |set: &[u64]| set.iter().map(|word| word.count_ones()).sum::<u32>();
+            if *self.count.end() > 0 || 2 * size(&elements) > size(&column.used) {
+                return false;
+            }
+            rows.extend_from_slice(&column.empty_rows);
+        }
+        members(&elements)
+            .for_each(|element| rows.extend_from_slice(column.by_element.get(element)));
+        true
+    }
 }
 
 impl Context {
@@ -108,7 +132,10 @@ impl Demands {
                 [at] if is_element(at) && !conjunct.searches_for(vars[at]) => {
                     by_field[at].push(conjunct)
                 }
-                _ => rest.push(conjunct),
+                _ => match split_by_context(&mut compiler.build, &conjunct, &context) {
+                    Some(split) => splits.push(split),
+                    None => rest.push(conjunct),
+                },
             }
         }
         for (&field, conjuncts) in vars.iter().zip(by_field).filter(|(_, own)| !own.is_empty()) {
@@ -208,13 +235,8 @@ impl Demands {
         if self.guards.iter().any(|&word| answers[word] == 0) {
             return;
         }
-        match self.joins.first().filter(|join| !join.count.contains(&0)) {
-            Some(join) => {
-                let elements = members(&answers[join.words.clone()]);
-                let by_element = &table.columns[join.column].by_element;
-                elements.for_each(|element| rows.extend_from_slice(by_element.get(element)));
-            }
-            None => rows.extend(0..table.len()),
+        if !self.joins.iter().any(|join| join.list(table, answers, rows)) {
+            rows.extend(0..table.len());
         }
         machine.world.fuel.burn(1 + rows.len() as u64 / 8);
         rows.retain(|&row| self.admits(table, row, machine, answers));
@@ -257,6 +279,34 @@ fn split(build: &Builder, conjunct: &Prop, fields: &[Var], context: &[Var]) -> O
     };
     let splits = block.vars.iter().filter_map(by).filter(|(length, _)| *length <= MAX_COLUMN);
     splits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, split)| split)
+}
+
+/// Reads a conjunct as a join, if it reads just one element of its context. The column then has the
+/// values of that element for which it holds, or else those for which it fails.
+fn split_by_context(build: &mut Builder, conjunct: &Prop, context: &[Var]) -> Option<Split> {
+    let mut leaves = Vec::new();
+    conjunct.any_atom(&mut |atom| {
+        atom.terms().for_each(|term| term.collect_leaves(&mut leaves));
+        false
+    });
+    leaves.retain(|leaf| leaf.mentions_any(context));
+    let ([element], mut inner) = (&leaves[..], Vec::new()) else { return None };
+    conjunct.collect_bound_vars(&mut inner);
+    let is_set = matches!(element, Term::Var(var) if build.vars[var.0].members().is_some());
+    if is_set || element.mentions_any(&inner) {
+        return None;
+    }
+    let sort = element.sort(&build.vars);
+    let x = build.fresh(Holds::Element(sort));
+    let mut renaming = vec![(element.clone(), Term::Var(x))];
+    let holds = build.attempt(|build| build.substitute(conjunct, &mut renaming))?;
+    if holds.mentions_any(context) || holds.searches_for(x) {
+        return None;
+    }
+    let is_rare = probability(build, &holds) < 0.5 || matches!(holds, Prop::Exists(false, _));
+    let (of_step, count) = (holds.signed(is_rare).into_conjuncts(), u32::from(is_rare));
+    let of_context = vec![Prop::Atom(true, Atom::Equal(Term::Var(x), element.clone()))];
+    Some(Split { x, of_step, of_context, count: count..=count })
 }
 
 /// A column that is expected to have more elements in a row is slower than the conjunct itself.

@@ -28,6 +28,9 @@ pub struct Lists {
 pub struct Column {
     pub by_row: Lists,
     pub by_element: Lists,
+    /// The elements that some row has, as bits, and the rows that have none.
+    pub used: Vec<u64>,
+    pub empty_rows: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -47,7 +50,7 @@ impl Lists {
 }
 
 impl Column {
-    /// Fills `by_element`, for a sort of this size.
+    /// Fills the rest from `by_row`, for a sort of this size.
     fn index(&mut self, size: u32) {
         let (Lists { starts, entries }, by_row) = (&mut self.by_element, &self.by_row);
         starts.clear();
@@ -55,8 +58,13 @@ impl Column {
         by_row.entries.iter().for_each(|&element| starts[element as usize + 2] += 1);
         (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
         entries.resize(by_row.entries.len(), 0);
+        self.empty_rows.clear();
+        self.used.clear();
+        self.used.resize(size.div_ceil(64) as usize, 0);
         for row in 0..by_row.starts.len() as u32 - 1 {
+            self.empty_rows.extend(by_row.get(row).is_empty().then_some(row));
             for &element in by_row.get(row) {
+                self.used[element as usize / 64] |= 1 << (element % 64);
                 entries[starts[element as usize + 1] as usize] = row;
                 starts[element as usize + 1] += 1;
             }

@@ -99,8 +99,10 @@ impl Reader<'_, '_> {
         match self.assemble(&mut clause, parts) {
             Ok(()) => Ok(clause),
             // A conjunct is missing, so none of those that are there is to blame.
-            Err(flaw @ Flaw::Members) => Err(Misfit { flaw, clause: Some(number), unread: vec![] }),
-            Err(flaw) => Err(Misfit { flaw, clause: Some(number), unread: clause.residue_spans }),
+            Err(flaw @ Flaw::Members) => Err(Misfit { clause: Some(number), ..flaw.into() }),
+            Err(flaw) => {
+                Err(Misfit { clause: Some(number), unread: clause.residue_spans, ..flaw.into() })
+            }
         }
     }
 

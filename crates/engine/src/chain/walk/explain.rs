@@ -20,6 +20,8 @@ pub enum Flaw {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Misfit {
+    /// How many clauses were read before this one. The reading with the most is the likeliest.
+    pub fitted: usize,
     pub flaw: Flaw,
     pub clause: Option<u8>,
     /// The conjuncts of that clause which were not understood.
@@ -28,7 +30,7 @@ pub struct Misfit {
 
 impl From<Flaw> for Misfit {
     fn from(flaw: Flaw) -> Misfit {
-        Misfit { flaw, clause: None, unread: Vec::new() }
+        Misfit { fitted: 0, flaw, clause: None, unread: Vec::new() }
     }
 }
 
@@ -37,11 +39,11 @@ impl Flaw {
         match self {
             Flaw::SwitchedOff => "the search for walks is switched off",
             Flaw::Parameters => {
-                "the parameters that a walk reads are labels, and a call makes them all its target"
+                "a walk has one target, which is a `Label`, as in `chain c(z: Label)`"
             }
             Flaw::Fields => {
-                "each step of a walk costs 1 and has the same fields: a Slot, a Label, and a Label \
-                 or a Group"
+                "each clause of a walk costs 1, and goes through a Slot by a Label. A step also \
+                 has the Label or the Group that is left there"
             }
             Flaw::Members => {
                 "a walk's clause says of each of its labels that it is in the slot and is a \

@@ -111,10 +111,13 @@ fn readings(clause: &LoweredClause) -> Vec<Vec<(Var, Field)>> {
 
 impl Reader<'_, '_> {
     fn walk(mut self, [first, later]: [&[LoweredClause]; 2]) -> Result<Walk, Misfit> {
-        let mut read_all = |clauses: &[LoweredClause]| -> Result<Vec<WalkClause>, Misfit> {
-            clauses.iter().map(|clause| self.read_any_way(clause)).collect()
+        let mut read_all = |clauses: &[LoweredClause], before| -> Result<Vec<WalkClause>, Misfit> {
+            let read = |(clause, fitted)| {
+                self.read_any_way(clause).map_err(|own| Misfit { fitted, ..own })
+            };
+            clauses.iter().zip(before..).map(read).collect()
         };
-        let clauses = [read_all(first)?, read_all(later)?];
+        let clauses = [read_all(first, 0)?, read_all(later, first.len())?];
         let (all, later) = (|| clauses.iter().flatten(), &clauses[1]);
         let related = || all().flat_map(WalkClause::related_labels);
         let mut folded: Vec<RelationId> =
