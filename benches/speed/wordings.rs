@@ -59,7 +59,7 @@ pub fn by_authors(inputs: &Inputs) {
         ("whips", 2_000, "W", "singles,counted"),
         ("whips", 2_000, "W", "singles,both-ways"),
         ("whips", 2_000, "W", "singles,spare-parameter"),
-        ("patterns", 2_000, "B", "counted-single,braid"),
+        ("patterns", 2_000, "singles,braid", "counted-single,braid"),
         ("patterns", 10_000, "singles,fish-in-rows[3]", "singles,swordfish-by-labels"),
         ("patterns", 200, "singles,tridagon", "singles,tridagon-by-numbers"),
         ("chains", 1_000, "singles,g-whip[..4]", "singles,pincer[..4]"),

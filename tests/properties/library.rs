@@ -345,7 +345,7 @@ fn fast_paths_go_by_shape_and_not_by_name() {
     assert_eq!(original.selection.members.len(), copy.selection.members.len());
     for member in 0..original.selection.members.len() {
         let [original, copy] = [&original, &copy].map(|engine| {
-            let mut lines = engine.explain(member).unwrap().lines;
+            let mut lines = engine.explain(member, false).unwrap().lines;
             lines.retain(|line| !line.trim().starts_with("for "));
             lines
         });

@@ -1,6 +1,7 @@
 //! The registers and memo tables of one plan, on one thread.
 
 use super::Trail;
+use super::subsets::Choice;
 use crate::plan::{At, Frame, Holds, SetRef, StepRef, Var};
 use sudolog_language::board::{BitSet, Board, Element};
 use sudolog_language::logic::Value;
@@ -11,6 +12,8 @@ pub struct Memory {
     pub elements: Vec<Element>,
     pub sets: Vec<Vec<u64>>,
     pub trails: Vec<Trail>,
+    /// Room for the members that a set may take next.
+    pub(super) choices: Vec<Vec<Choice>>,
     pub(super) holds: Vec<Holds>,
     /// Each row is the revision for which it was filled, then its words. Allocated on first use.
     pub(super) memos: Vec<Vec<u64>>,
@@ -34,6 +37,7 @@ impl Memory {
                     .rposition(|holds| *holds == Holds::Trail)
                     .map_or(0, |last| last + 1)
             ],
+            choices: vec![Vec::new(); frame.vars.len()],
             holds: frame.vars.clone(),
             memos: vec![Vec::new(); frame.memos],
         }

@@ -6,14 +6,13 @@ use super::terms::Coder;
 use super::{Code, Machine};
 use crate::plan::{Hitting, SetOp, Subsets, Var};
 use multiversion::multiversion;
-use smallvec::SmallVec;
 use sudolog_language::board::Element;
 
-/// An element that may join a set, and what it would add to the set's spread.
-#[derive(Clone, Copy)]
-struct Choice {
+/// An element that may join a set, and the set's spread if it does.
+#[derive(Clone, Copy, Default)]
+pub struct Choice {
     member: Element,
-    image: [u64; 2],
+    spread: [u64; 2],
 }
 
 enum Image {
@@ -149,11 +148,11 @@ impl SubsetsCode {
         }
     }
 
-    /// The spread with one more image, unless that is too large.
+    /// The spread with one more image, and whether that is allowed.
     #[inline(always)]
-    fn widened(&self, spread: [u64; 2], image: [u64; 2]) -> Option<[u64; 2]> {
+    fn widened(&self, spread: [u64; 2], image: [u64; 2]) -> ([u64; 2], bool) {
         let [low, high] = [spread[0] | image[0], spread[1] | image[1]];
-        (low.count_ones() + high.count_ones() <= self.most).then_some([low, high])
+        ([low, high], low.count_ones() + high.count_ones() <= self.most)
     }
 }
 
@@ -179,60 +178,68 @@ fn begin<'a, B: Bits>(
     if allowed < present + missing || pool.count() + present != allowed {
         return true;
     }
-    let mut spread = [0; 2];
+    let (mut spread, mut fits) = ([0; 2], true);
     if !matches!(code.image, Image::Nothing) {
         for member in forced.members() {
-            let Some(wider) = code.widened(spread, code.image(machine, member)) else {
-                return true;
-            };
-            spread = wider;
+            (spread, fits) = code.widened(spread, code.image(machine, member));
         }
     }
-    let mut options = SmallVec::<[Choice; 16]>::new();
-    if missing > 0 || code.count.is_none() {
+    if !fits {
+        return true;
+    }
+    let most_added = if code.count.is_some() { missing } else { allowed - present } as usize;
+    let (mut room, mut count) = (std::mem::take(&mut machine.memory.choices[code.var.0]), 0);
+    if most_added > 0 {
+        room.resize(room.len().max(most_added * allowed as usize), Choice::default());
+        // Which members fit cannot be foreseen, so this takes no branch on that.
         for member in pool.members() {
-            let image = code.image(machine, member);
-            if code.widened(spread, image).is_some() {
-                options.push(Choice { member, image });
-            }
+            let (spread, fits) = code.widened(spread, code.image(machine, member));
+            room[count] = Choice { member, spread };
+            count += usize::from(fits);
         }
     }
-    if !machine.world.fuel.burn(2 + options.len() as u64) {
-        return false;
-    } else if options.len() < missing as usize {
-        return true;
-    }
-    forced.store(&mut machine.memory.sets[code.var.0]);
-    if (present > 0 || missing == 0) && !passes(&code.prune, machine) {
-        return true;
-    }
-    if missing == 0 && passes(&code.test, machine) && !visit(machine) {
-        return false;
-    }
-    options.is_empty() || add_members(code, machine, &options, missing as usize, spread, visit)
+    let go_on = machine.world.fuel.burn(2 + count as u64)
+        && (count < missing as usize || {
+            forced.store(&mut machine.memory.sets[code.var.0]);
+            let (options, room) = room.split_at_mut(count);
+            (present > 0 || missing == 0) && !passes(&code.prune, machine)
+                || (missing > 0 || !passes(&code.test, machine) || visit(machine))
+                    && (count == 0
+                        || add_members(code, machine, options, room, missing as usize, visit))
+        });
+    machine.memory.choices[code.var.0] = room;
+    go_on
 }
 
 /// Adds `missing` more of the options to the set in its register, in every way. If the set may have
-/// any size, it adds any number of them.
+/// any size, it adds any number of them. The options that are left after each go into `room`.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn add_members<'a>(
     code: &SubsetsCode,
     machine: &mut Machine<'a>,
     options: &[Choice],
+    room: &mut [Choice],
     missing: usize,
-    spread: [u64; 2],
     visit: Visit<'_, 'a>,
 ) -> bool {
     let (missing, may_grow) = (missing.saturating_sub(1), missing != 1);
     let first_ones = &options[..options.len() - missing];
-    for (index, &Choice { member, image }) in first_ones.iter().enumerate() {
-        let Some(spread) = code.widened(spread, image) else { continue };
+    for (index, &Choice { member, spread }) in first_ones.iter().enumerate() {
+        let mut count = 0;
+        for later in if may_grow { &options[index + 1..] } else { &[] } {
+            let (spread, fits) = code.widened(spread, later.spread);
+            room[count] = Choice { spread, ..*later };
+            count += usize::from(fits);
+        }
+        if count < missing {
+            continue;
+        }
         let (word, bit) = (member as usize / 64, 1 << (member % 64));
+        let (left, room) = room.split_at_mut(count);
         machine.memory.sets[code.var.0][word] ^= bit;
         let go_on = !passes(&code.prune, machine)
             || (missing > 0 || !passes(&code.test, machine) || visit(machine))
-                && (!may_grow
-                    || add_members(code, machine, &options[index + 1..], missing, spread, visit));
+                && (count == 0 || add_members(code, machine, left, room, missing, visit));
         machine.memory.sets[code.var.0][word] ^= bit;
         if !go_on {
             return false;

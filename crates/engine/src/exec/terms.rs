@@ -92,30 +92,21 @@ impl Coder<'_> {
             Term::Field(step, field) => return TermCode::Field(*step, field.offset),
             _ => {}
         }
-        let leaves = term.leaves();
-        // By leaf: its step through the table, and the size of its sort.
-        let (mut places, mut rows) = (Vec::new(), 1);
-        for leaf in &leaves {
-            let size = self.board.size(leaf.sort(self.vars)) as usize;
-            places.push((rows, size));
-            rows = size.saturating_mul(rows);
-        }
-        if leaves.is_empty() || !(1..=MAX_TABULATED).contains(&rows) {
+        let sized = |leaf: Term| {
+            let size = self.board.size(leaf.sort(self.vars));
+            (leaf, size)
+        };
+        let key = Key { terms: term.leaves().into_iter().map(sized).collect() };
+        if key.terms.is_empty() || !(1..=MAX_TABULATED).contains(&key.rows()) {
             return TermCode::AsWritten(term.clone());
         }
-        let value = |row: usize| {
-            term.evaluate(self.board, &|leaf| {
-                let (step, size) = places[leaves.iter().position(|own| own == leaf).unwrap_or(0)];
-                (row / step % size) as Element
-            })
-        };
-        let (values, mut steps) = ((0..rows).map(value).collect(), [(0, 0); 3]);
-        for (at, leaf) in leaves.iter().enumerate() {
+        let (values, mut steps) = (term.tabulate(self.board, &key).into(), [(0, 0); 3]);
+        let leaves = || key.terms.iter().enumerate().map(|(at, (leaf, _))| (leaf, key.step(at)));
+        for (at, (leaf, step)) in leaves().enumerate() {
             match leaf {
-                Term::Var(var) if at < steps.len() => steps[at] = (var.0, places[at].0),
+                Term::Var(var) if at < steps.len() => steps[at] = (var.0, step),
                 _ => {
-                    let parts = leaves.iter().zip(&places);
-                    let parts = parts.map(|(leaf, &(step, _))| (self.term(leaf), step));
+                    let parts = leaves().map(|(leaf, step)| (self.term(leaf), step));
                     return TermCode::OfLeaves(values, parts.collect());
                 }
             }
@@ -132,6 +123,11 @@ impl Coder<'_> {
 }
 
 impl Machine<'_> {
+    /// For a term that is going to be read many times.
+    pub fn term_code(&self, term: &Term) -> TermCode {
+        self.coder().term(term)
+    }
+
     #[inline]
     pub fn term(&self, term: &Term) -> Element {
         match term {

@@ -113,12 +113,13 @@ impl Single {
         let each_rival = compiler.loops(&rivals.vars, &rivalry);
         let (mut binding, mut rivals) = (Vec::new(), Vec::new());
         let fits = on_blank_board(compiler, |machine| {
+            let rival = machine.term_code(rival);
             machine.run(&each_label, &mut |machine| {
                 binding.clear();
                 binding.extend(terms.iter().map(|term| machine.term(term)));
                 rivals.clear();
                 machine.run(&each_rival, &mut |machine| {
-                    rivals.push(machine.term(rival));
+                    rivals.push(rival.get(machine) as Label);
                     true
                 });
                 rivals.sort_unstable();

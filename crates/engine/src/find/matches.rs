@@ -121,6 +121,10 @@ impl Sink for Union {
         !self.0.contains(conclusions)
     }
 
+    fn wants_bindings(&self) -> bool {
+        false
+    }
+
     fn take(&mut self, instance: Instance, _: Option<Box<Refutation>>) -> bool {
         self.0.push(instance.conclusions);
         self.0.len() < 1_000
@@ -329,6 +333,12 @@ impl Engine<'_> {
         fuel: &Fuel,
         workspace: &mut Workspace,
     ) -> Result<Vec<Conclusions>, Fault> {
+        if let Some(single) = &self.plan(member)?.single {
+            let instances = single.instances(self.board(), state, usize::MAX).into_iter();
+            let mut all: Vec<_> = instances.map(|instance| instance.conclusions).collect();
+            all.dedup();
+            return Ok(all);
+        }
         let mut union = Union(Vec::new());
         self.run(member, state, fuel, workspace, &mut union)?;
         Ok(union.0)

@@ -86,7 +86,9 @@ impl RulePlan {
             }
         }
         let condition = pattern.conjuncts.clone();
-        let mut compiler = Compiler::new(build, rewrites);
+        // A single is hardly ever run by its loops, so those get no work spent on them.
+        let spared = if single.is_some() { rewrites.less(Rewrite::Bitsets) } else { rewrites };
+        let mut compiler = Compiler::new(build, spared);
         let mut supposed = None;
         if let [(_, actions)] = &targets[..]
             && let [(false, Term::Var(z))] = actions[..]

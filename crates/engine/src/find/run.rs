@@ -17,6 +17,10 @@ pub trait Sink: Send {
     fn wants_every_chain(&self) -> bool {
         false
     }
+    /// If not, it may be given instances without them.
+    fn wants_bindings(&self) -> bool {
+        true
+    }
     /// Returns whether to go on.
     fn take(&mut self, instance: Instance, refutation: Option<Box<Refutation>>) -> bool;
 }
@@ -330,7 +334,8 @@ impl<'r> Runner<'r> {
         self.waiting_chains(Some(&plan.pattern), machine, &mut |this, machine| {
             let pattern = target.map(|index| &plan.targets[index].pattern);
             this.waiting_chains(pattern, machine, &mut |this, machine| {
-                let binding = this.binding(target, machine);
+                let binding =
+                    if sink.wants_bindings() { this.binding(target, machine) } else { Vec::new() };
                 let instance = Instance { conclusions: conclusions.clone(), binding };
                 !machine.world.fuel.is_out() && sink.take(instance, None)
             })

@@ -252,6 +252,11 @@ impl Set {
 }
 
 impl Key {
+    /// How many rows lie between one value of a term and the next.
+    pub fn step(&self, term: usize) -> usize {
+        self.terms[term + 1..].iter().map(|(_, size)| *size as usize).product()
+    }
+
     pub fn rows(&self) -> usize {
         self.terms.iter().fold(1, |rows, (_, size)| rows.saturating_mul(*size as usize))
     }

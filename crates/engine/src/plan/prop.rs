@@ -1,6 +1,6 @@
 //! The planner's formulas: no abbreviations, no indices, and negation only on the leaves.
 
-use super::Field;
+use super::{Field, Key};
 use sudolog_language::board::{Board, Element, Family, Function, Mark, Relation, Sort};
 use sudolog_language::logic::{ChainId, Comparison, Lemmas, Operator, PredicateId};
 
@@ -189,6 +189,29 @@ impl Term {
             Term::Constant(..) => {}
             _ if leaves.contains(self) => {}
             _ => leaves.push(self.clone()),
+        }
+    }
+
+    /// Its value for each row of a key that has all its leaves.
+    pub fn tabulate(&self, board: &Board, key: &Key) -> Vec<Element> {
+        match self {
+            Term::Constant(_, element) => vec![*element; key.rows()],
+            Term::Apply(function, arguments) => {
+                let mut values = arguments[0].tabulate(board, key);
+                let seconds = arguments.get(1).map(|second| second.tabulate(board, key));
+                for (row, value) in values.iter_mut().enumerate() {
+                    *value =
+                        board.apply(*function, *value, seconds.as_ref().map_or(0, |own| own[row]));
+                }
+                values
+            }
+            _ => {
+                let at = key.terms.iter().position(|(own, _)| own == self).expect("the key has it");
+                let run =
+                    (0..key.terms[at].1).flat_map(|own| std::iter::repeat_n(own, key.step(at)));
+                let run: Vec<Element> = run.collect();
+                run.repeat(key.rows() / run.len().max(1))
+            }
         }
     }
 

@@ -9,7 +9,7 @@
 use super::Builder;
 use super::ops::Key;
 use super::prop::{Term, Var};
-use sudolog_language::board::{Element, Mark, Slot};
+use sudolog_language::board::{Label, Mark, Slot};
 
 const MAX_LABELS_TRACED: usize = 1 << 17;
 
@@ -35,27 +35,13 @@ impl SlotMasks {
         if mark == Mark::Given || key.rows().saturating_mul(size as usize) > MAX_LABELS_TRACED {
             return None;
         }
-        let mut slots = Vec::new();
-        let mut labels = Vec::new();
-        for row in 0..key.rows() {
-            let value_of = |leaf: &Term| {
-                let index = key.terms.iter().position(|(term, _)| term == leaf)?;
-                let below: usize =
-                    key.terms[index + 1..].iter().map(|(_, size)| *size as usize).product();
-                Some((row / below % key.terms[index].1 as usize) as Element)
-            };
-            labels.clear();
-            labels.extend(
-                (0..size).map(|element| {
-                    label.evaluate(board, &|leaf| value_of(leaf).unwrap_or(element))
-                }),
-            );
-            for run in labels.chunks(length) {
-                slots.push(
-                    *board.slots_of(run[0]).iter().find(|&&slot| board.members(slot) == run)?,
-                );
-            }
-        }
+        let with_x = Key { terms: [&key.terms[..], &[(Term::Var(x), size)]].concat() };
+        let labels = label.tabulate(board, &with_x);
+        let runs = labels.chunks(size.max(1) as usize).flat_map(|row| row.chunks(length));
+        let slot_of = |run: &[Label]| {
+            board.slots_of(run[0]).iter().copied().find(|&slot| board.members(slot) == run)
+        };
+        let slots = runs.map(slot_of).collect::<Option<_>>()?;
         Some(SlotMasks { key, slots, per_row: size as usize / length, length })
     }
 }

@@ -168,6 +168,9 @@ pub struct RightsFirst {
     /// Whether it rules out more than the walk does. It then has more steps to choose from, and its
     /// cost grows faster with the length.
     pub is_wider: bool,
+    /// Set if the walk's steps rule nothing out for later ones: what its target rules out. It can
+    /// then use only the slots in which that leaves at most an `l` and an `r`.
+    pub narrows_by: Option<RelationId>,
 }
 
 impl RelatedLabels {

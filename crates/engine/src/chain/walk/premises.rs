@@ -73,6 +73,7 @@ impl Relations<'_> {
             is_exact,
             remembers: false,
             is_wider: false,
+            narrows_by: None,
         })
     }
 
@@ -84,6 +85,7 @@ impl Relations<'_> {
         if !all().all(|clause| clause.slots == slots && self.is_linked(clause.entry)) {
             return None;
         }
+        let by_target = RelatedLabels { target: later[0].ruled_out.target, ..Default::default() };
         let avoids_target = all().all(|clause| self.avoids_target(clause));
         Some(RightsFirst {
             ruled_out: RelatedLabels { target: links, previous: 0, earlier: links },
@@ -93,6 +95,9 @@ impl Relations<'_> {
             is_exact: false,
             remembers: false,
             is_wider: true,
+            narrows_by: all()
+                .all(|clause| clause.ruled_out == by_target)
+                .then_some(by_target.target),
         })
     }
 

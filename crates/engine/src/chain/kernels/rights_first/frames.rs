@@ -5,7 +5,7 @@
 use super::queue::Survivor;
 use super::{Stacks, Start};
 use crate::chain::walk::RightsFirst;
-use crate::packed::{PackedGroup, Packing, crowded, drain_bits, occupied};
+use crate::packed::{PackedGroup, Packing, crowded, drain_bits, less_one, occupied};
 
 /// Where the next step may go, if it must follow the one being taken.
 #[derive(Clone, Copy)]
@@ -35,6 +35,13 @@ impl Stacks {
             ends[w] = slots.guards[w] & occupied(open[w], bit_fields[w]);
             // A step needs two open labels, `l` and `r`.
             usable[w] = slots.guards[w] & crowded(open[w], bit_fields[w]);
+        }
+        if let Some(relation) = simpler.narrows_by {
+            let by_target = &packing.row::<W>(relation, target)[..width];
+            for w in 0..width {
+                let wide = crowded(less_one(open[w] & !by_target[w], bit_fields[w]), bit_fields[w]);
+                (ends[w], usable[w]) = (ends[w] & !wide, usable[w] & !wide);
+            }
         }
         self.queue.length = 0;
         self.queue.offer(Survivor { index: target as u32, guard: 0 }, 0);

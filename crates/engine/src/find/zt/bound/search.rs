@@ -265,9 +265,7 @@ impl Stacks {
 fn for_each_bit(width: usize, word: impl Fn(usize) -> u64, mut visit: impl FnMut(usize, u32)) {
     for first in (0..width).step_by(24) {
         let (mut words, count) = ([0; 24], (width - first).min(24));
-        for at in 0..count {
-            words[at] = word(first + at);
-        }
+        words[..count].iter_mut().zip(first..).for_each(|(own, at)| *own = word(at));
         crate::packed::drain_bits(
             &mut words[..count],
             #[inline(always)]
