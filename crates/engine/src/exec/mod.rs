@@ -12,6 +12,7 @@ mod definitions;
 mod fixed;
 mod lists;
 mod loops;
+mod masks;
 mod memory;
 mod sets;
 mod subsets;

@@ -3,7 +3,7 @@
 use super::bits::Bits;
 use super::terms::{Coder, with_row};
 use super::{Code, Machine};
-use crate::plan::{ByMask, Domain, Memo, SetOp, SetRef, SlotMasks, Term};
+use crate::plan::{ByMask, Domain, Memo, SetOp, SetRef, Term};
 use sudolog_language::board::{Element, Mark, Slot, Table};
 
 /// A table of at most so many words is copied into the code, with a row for each value of the
@@ -12,6 +12,9 @@ const MAX_COPIED_WORDS: usize = 1 << 8;
 
 impl Coder<'_> {
     pub fn set<B: Bits>(self, op: &SetOp, size: u32) -> Code<B> {
+        if let Some(code) = self.of_masks(op, size) {
+            return code;
+        }
         match *op {
             SetOp::Single(ref term) => {
                 let term = self.term(term);
@@ -128,25 +131,6 @@ impl Coder<'_> {
                 Some(words) => B::load(size, words),
                 None => listed(size, table.row(key).iter().copied()),
             }
-        })
-    }
-
-    fn slot_masks<B: Bits>(self, mark: Mark, masks: &SlotMasks, size: u32) -> Code<B> {
-        let (slots, per_row, length) = (masks.slots.clone(), masks.per_row, masks.length);
-        if per_row == 1 {
-            return with_row!(self, &masks.key, row => Box::new(move |machine| {
-                let mut set = B::empty(size);
-                set.words_mut()[0] = machine.world.state.mask(mark, slots[row(machine)]);
-                set
-            }));
-        }
-        let row = self.row(&masks.key);
-        Box::new(move |machine| {
-            let (mut set, masks) = (B::empty(size), machine.world.state.masks(mark));
-            for (index, &slot) in slots[row(machine) * per_row..][..per_row].iter().enumerate() {
-                set.add_field(masks[slot as usize], index * length, length);
-            }
-            set
         })
     }
 

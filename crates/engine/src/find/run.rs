@@ -330,12 +330,15 @@ impl<'r> Runner<'r> {
         if !sink.wants(&conclusions) {
             return true;
         }
+        if !sink.wants_bindings() && self.plan.calls().next().is_none() {
+            let instance = Instance { conclusions, binding: Vec::new() };
+            return !machine.world.fuel.is_out() && sink.take(instance, None);
+        }
         let plan = self.plan;
         self.waiting_chains(Some(&plan.pattern), machine, &mut |this, machine| {
             let pattern = target.map(|index| &plan.targets[index].pattern);
             this.waiting_chains(pattern, machine, &mut |this, machine| {
-                let binding =
-                    if sink.wants_bindings() { this.binding(target, machine) } else { Vec::new() };
+                let binding = this.binding(target, machine);
                 let instance = Instance { conclusions: conclusions.clone(), binding };
                 !machine.world.fuel.is_out() && sink.take(instance, None)
             })

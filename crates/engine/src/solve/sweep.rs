@@ -30,10 +30,13 @@ impl Solver<'_> {
     fn take_all(&mut self, member: usize) -> Result<u64, Halt> {
         let (engine, fuel) = (self.engine, self.fuel);
         let (mut after, mut steps, or_shorter) = (None, 0, engine.lists_shorter(member));
-        // A step may give one of these a chain, but then the member has another turn.
-        let hopeless = engine.hopeless_targets(member, &self.state, self.workspace);
+        let mut hopeless = None;
         while let Some(targets) = engine.chain_targets(member, &self.state, fuel, self.workspace)? {
-            let (targets, state) = (targets.without(&hopeless), &self.state);
+            // A step may give one of these a chain, but then the member has another turn.
+            let hopeless = hopeless.get_or_insert_with(|| {
+                engine.hopeless_targets(member, &self.state, self.workspace)
+            });
+            let (targets, state) = (targets.without(hopeless), &self.state);
             let untried = targets.iter().filter(|&target| Some(target) > after);
             after = engine.first_with_chain(
                 member,
