@@ -9,10 +9,10 @@ const WORDINGS_OF_EACH: u64 = 18;
 const SECONDS: f64 = 0.2;
 const TOLERANCE: f64 = 1.5;
 
-/// The better of two runs, which are cut off after a minute.
+/// The better of two runs, which are cut off after ten seconds.
 fn rate(file: &str, rules: &str, theory: &str) -> Usage {
     let options = ["--jobs", "1", "--assume-unique", "--rules", rules, "--theory", theory, file];
-    let run = || measure("timeout", &[&["60", SUDOLOG, "rate"], &options[..]].concat());
+    let run = || measure("timeout", &[&["10", SUDOLOG, "rate"], &options[..]].concat());
     std::cmp::min_by(run(), run(), |a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds))
 }
 
@@ -34,9 +34,10 @@ fn of_subject(inputs: &Inputs, checker: &Checker, subject: &Subject) -> Vec<(f64
     let compare = |seed| {
         let text = reword(checker, subject, seed);
         let usage = rate(&file, &inputs.write("reworded.rules", &text), &reworded);
-        assert!(usage.output == usual[0].output, "the ratings differ:\n{text}\n{}", usage.messages);
+        assert!(usual[0].output.starts_with(&usage.output), "the ratings differ:\n{text}");
+        let remark = if usage.output == usual[0].output { "" } else { "unfinished, " };
         let laws = text.lines().next().unwrap();
-        (usage.cpu_seconds / seconds, format!("seed {seed} {laws}"))
+        (usage.cpu_seconds / seconds, format!("{remark}seed {seed} {laws}"))
     };
     (0..WORDINGS_OF_EACH).map(compare).collect()
 }

@@ -146,6 +146,10 @@ fn a_plan_points_at_the_line_that_costs_a_fast_path() {
     }
     rule c[k in 1..](z: Label) { open(z) and c[k](z) => not candidate(z) }";
     assert!(plan(careless.to_owned()).contains("`l in v and candidate(l)`"));
+    let bracketed =
+        "chain c extends whip { always { first or (v is rc <-> not previous.v is rc) } }
+    rule c[k in 1..](z: Label) { open(z) and c[k](z) => not candidate(z) }";
+    assert!(plan(bracketed.to_owned()).contains("`first or (v is rc <-> not previous.v is rc)`"));
     let odd_end = "chain c extends whip { end (crowd: Unit) { not exists a in crowd { open(a) } } }
     rule c[k in 1..](z: Label) { open(z) and c[k](z) => not candidate(z) }";
     assert!(plan(odd_end.to_owned()).contains("m.rules:1:29: `crowd`"));

@@ -1,8 +1,14 @@
-//! The library's rules in other words conclude what the originals do.
+//! The library's rules in other words conclude what the originals do, and get their searches.
 
 use super::reworder::{reword, subjects};
 use super::*;
 use rayon::prelude::*;
+
+/// Whether the last member is run as a single, and whether as a walk.
+fn searches(engine: &Engine) -> [bool; 2] {
+    let plan = engine.explain(engine.selection.members.len() - 1, false).unwrap().lines.concat();
+    ["a single", "a walk from slot to slot"].map(|search| plan.contains(search))
+}
 
 /// On how many states the wording fired.
 fn compare(seed: u64) -> usize {
@@ -17,6 +23,7 @@ fn compare(seed: u64) -> usize {
     for shape in [SMALL, SIX] {
         let [original, reworded] =
             selections.each_ref().map(|selection| engine(&checker, selection, shape, &[]));
+        assert_eq!(searches(&reworded), searches(&original), "seed {seed}:\n{text}");
         let [mut first, mut second] = <[Workspace; 2]>::default();
         for state_seed in seed * 4..seed * 4 + 4 {
             let state = random_state(&original, state_seed).0;

@@ -6,6 +6,7 @@
 mod boards;
 mod mutator;
 mod premises;
+mod rare;
 
 use super::*;
 use boards::Boards;

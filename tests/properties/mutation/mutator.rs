@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use sudolog_language::check::Checker;
 use sudolog_language::logic::{
-    Formula, FormulaKind, Pattern, Program, RuleId, Selection, Variable,
+    Formula, FormulaKind, Pattern, Program, Rule, RuleId, Selection, Variable,
 };
 use sudolog_language::syntax::Span;
 
@@ -79,11 +79,28 @@ struct Site<'p> {
 impl Mutant {
     pub fn new(seed: u64, members: usize, only_chains: bool) -> Mutant {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let original = format!("{PRELUDE}{KINDS}{}", source(&mut random, only_chains));
+        let source = source(&mut random, only_chains);
+        Mutant::of(&source, seed, members, random, |rule| !only_chains || rule.body.calls_chains())
+    }
+
+    /// A mutant of one rule of this text.
+    pub fn named(source: &str, name: &str, seed: u64, members: usize) -> Mutant {
+        let random = ChaCha8Rng::seed_from_u64(seed);
+        Mutant::of(source, seed, members, random, |rule| rule.name.text == name)
+    }
+
+    fn of(
+        source: &str,
+        seed: u64,
+        members: usize,
+        mut random: ChaCha8Rng,
+        suits: impl Fn(&Rule) -> bool,
+    ) -> Mutant {
+        let original = format!("{PRELUDE}{KINDS}{source}");
         let mut base = crate::library_checker();
         load(&mut base, "original.rules", &original);
         let mut rules = base.loaded_rules();
-        rules.retain(|&rule| !only_chains || base.program[rule].body.calls_chains());
+        rules.retain(|&rule| suits(&base.program[rule]));
         let rule = *rules.choose(&mut random).unwrap();
         let (name, sites) = (&base.program[rule].name, sites(&base.program, rule));
         // Many edits are ill-sorted. The last resort is the rule as it is.

@@ -23,6 +23,7 @@ pub use definitions::{Definitions, Derived, Instances};
 pub use fixed::{for_each_binding, on_blank_board};
 pub use loops::LoopsCode;
 pub use memory::Memory;
+pub use terms::TermCode;
 pub use trail::Trail;
 
 use crate::plan::*;

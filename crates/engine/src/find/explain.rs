@@ -225,7 +225,9 @@ impl<'a> Explainer<'a> {
             let hint =
                 "the rule reads this chain's steps, so every such chain is listed, not just one";
             self.out.hints.push((self.rule.variables[named.trail.0].span, hint.to_owned()));
-        } else if !self.plan.targeted {
+        } else if !self.plan.targeted
+            && self.plan.targets.iter().flat_map(|own| &own.actions).all(|(asserts, _)| !asserts)
+        {
             let hint = "if the rule had one variable, called one chain on it and eliminated it, \
                         cores could share its targets, and a confluent theory would rate faster";
             self.out.hints.push((program[rule].name.span, hint.to_owned()));

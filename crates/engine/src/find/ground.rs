@@ -2,12 +2,12 @@
 //! then run from the slots that changed.
 //!
 //! Propagation ("if this is a value, those are not candidates") and singles ("if no rival is a
-//! candidate, this is a value") fire on every step of every path. Each is recognised by its shape,
+//! candidate, this is a value") fire on every step of every path. Each is recognised by its outline,
 //! and by what its conjuncts come to on this board. A rule that is worded otherwise simply runs as
 //! any other.
 
 use super::lowered::LoweredRule;
-use crate::exec::{for_each_binding, on_blank_board};
+use crate::exec::{Machine, TermCode, for_each_binding, on_blank_board};
 use crate::plan::*;
 use sudolog_language::board::{
     BitSet, Board, Element, Label, Mark, Relation, Slot, Sort, State, Table,
@@ -27,6 +27,8 @@ pub struct Single {
 
 /// Stands in the bindings of a label that has none yet.
 const UNBOUND: Element = Element::MAX;
+
+const MAX_CASES: usize = 8;
 
 fn marked(sign: bool, mark: Mark, label: &Term) -> Prop {
     Prop::Atom(sign, Atom::Marked(mark, label.clone()))
@@ -60,6 +62,67 @@ pub fn propagation(program: &Program, rule: RuleId, board: &Board) -> Option<Tab
     is_complete.then(|| Table::new(board.size(Sort::Label), rows))
 }
 
+/// One way to break a rule's condition: a binding of some variables that satisfies the `fixed`
+/// conjuncts, and for which some labels are candidates or, if their sign is false, are not.
+#[derive(Clone)]
+struct Case {
+    vars: Vec<Var>,
+    fixed: Vec<Prop>,
+    marks: Vec<(bool, Term)>,
+}
+
+impl Case {
+    /// Adds a case for each way to satisfy these conjuncts too. `None` if they say anything else of
+    /// the state, or have too many ways.
+    fn split(mut self, mut conjuncts: Vec<Prop>, cases: &mut Vec<Case>) -> Option<()> {
+        while let Some(conjunct) = conjuncts.pop() {
+            match conjunct {
+                _ if conjunct.is_static() => self.fixed.insert(0, conjunct),
+                Prop::Atom(sign, Atom::Marked(Mark::Candidate, label)) => {
+                    self.marks.push((sign, label))
+                }
+                Prop::Or(ways) => {
+                    let with = |way: Prop| [&conjuncts[..], way.conjuncts()].concat();
+                    return ways
+                        .into_iter()
+                        .try_for_each(|way| self.clone().split(with(way), cases));
+                }
+                _ => return None,
+            }
+        }
+        cases.push(self);
+        (cases.len() <= MAX_CASES).then_some(())
+    }
+}
+
+/// Lists, in order, the labels that break the condition by being candidates beside this one. False
+/// if it can also be broken while none of those is a candidate.
+fn list_rivals(
+    label: Label,
+    cases: &[(&Loops, Vec<(bool, TermCode)>)],
+    machine: &mut Machine,
+    rivals: &mut Vec<Label>,
+) -> bool {
+    rivals.clear();
+    let mut others: Vec<Vec<(bool, Label)>> = Vec::new();
+    for (loops, marks) in cases {
+        machine.run(loops, &mut |machine| {
+            let all = marks.iter().map(|(sign, term)| (*sign, term.get(machine) as Label));
+            let mut rest = all.clone().filter(|&mark| mark != (true, label));
+            match (rest.next(), rest.next()) {
+                (Some((true, rival)), None) => rivals.push(rival),
+                _ => others.push(all.collect()),
+            }
+            true
+        });
+    }
+    rivals.sort_unstable();
+    rivals.dedup();
+    let cannot_hold =
+        |&(sign, own): &(bool, Label)| if sign { rivals.contains(&own) } else { own == label };
+    others.iter().all(|marks| marks.iter().any(cannot_hold))
+}
+
 impl Single {
     pub fn recognise(rule: &LoweredRule) -> Option<Single> {
         let LoweredRule { build, pattern, targets, registers, .. } = rule;
@@ -72,12 +135,11 @@ impl Single {
             *other != marked(true, Mark::Candidate, label)
                 && *other != marked(false, Mark::Value, label)
         });
-        let [Prop::Exists(false, rivals)] = &others[..] else { return None };
-        let (rivalry, alive): (Vec<Prop>, Vec<Prop>) =
-            rivals.conjuncts.iter().cloned().partition(Prop::is_static);
-        let [Prop::Atom(true, Atom::Marked(Mark::Candidate, rival))] = &alive[..] else {
-            return None;
-        };
+        let mut cases = Vec::new();
+        for other in others {
+            let Prop::Exists(false, Block { vars, conjuncts }) = other else { return None };
+            Case { vars, fixed: Vec::new(), marks: Vec::new() }.split(conjuncts, &mut cases)?;
+        }
         let is_plain = target.vars.is_empty()
             && target.conjuncts.is_empty()
             && target.calls.is_empty()
@@ -110,20 +172,24 @@ impl Single {
         };
         let mut compiler = Compiler::new(build.clone(), Rewrites::default());
         let each_label = compiler.loops(&pattern.vars, &fixed);
-        let each_rival = compiler.loops(&rivals.vars, &rivalry);
+        let outer = compiler.bound.len();
+        let loops_of = |case: &Case| {
+            compiler.bound.truncate(outer);
+            compiler.loops(&case.vars, &case.fixed)
+        };
+        let loops: Vec<Loops> = cases.iter().map(loops_of).collect();
         let (mut binding, mut rivals) = (Vec::new(), Vec::new());
         let fits = on_blank_board(compiler, |machine| {
-            let rival = machine.term_code(rival);
+            let coded = |(sign, term): &(bool, Term)| (*sign, machine.term_code(term));
+            let marks: Vec<Vec<_>> =
+                cases.iter().map(|case| case.marks.iter().map(coded).collect()).collect();
+            let cases: Vec<_> = loops.iter().zip(marks).collect();
             machine.run(&each_label, &mut |machine| {
                 binding.clear();
                 binding.extend(terms.iter().map(|term| machine.term(term)));
-                rivals.clear();
-                machine.run(&each_rival, &mut |machine| {
-                    rivals.push(rival.get(machine) as Label);
-                    true
-                });
-                rivals.sort_unstable();
-                single.add(board, machine.term(label), &rivals, &binding)
+                let label = machine.term(label);
+                list_rivals(label, &cases, machine, &mut rivals)
+                    && single.add(board, label, &rivals, &binding)
             })
         });
         let is_whole =

@@ -1,10 +1,12 @@
 //! Finds the uses of `earlier` that a growing set can answer.
 //!
 //! `exists s in earlier { F(x, s) }` holds of the union, over the steps so far, of the x that
-//! satisfy F. That set gains one term per step, so the history need not be read again.
+//! satisfy F. That set gains one term per step, so the history need not be read again. F may also
+//! speak of x by its coordinates, as a number and a cell.
 
 use super::prop::*;
-use super::{Builder, PlanError};
+use super::{Builder, PlanError, Substitution, replaced_in_atom};
+use sudolog_language::board::{Function, Sort};
 
 /// The set in `set` gains each `member` that satisfies the conjuncts for the last step.
 pub struct Fold {
@@ -24,20 +26,19 @@ pub fn extract_folds(
     if let Prop::Exists(sign, block) = &prop
         && let [step] = block.vars[..]
         && let Holds::Step(trail) = build.vars[step.0]
-        && let [x] =
-            prop.free_vars().into_iter().filter(|var| !fixed.contains(var)).collect::<Vec<_>>()[..]
-        && let Holds::Element(sort) = build.vars[x.0]
-        && let Some(mut substitution) = as_last_step(block, step, trail)
+        && let free =
+            Vec::from_iter(prop.free_vars().into_iter().filter(|var| !fixed.contains(var)))
+        && let Some(x) = as_one_element(build, &free)
+        && let Some(body) = as_last_step(block, step, trail)
     {
+        let sort = x.sort(&build.vars);
         let twin = folds
             .iter()
             .map(|fold| fold.member)
             .find(|member| build.vars[member.0] == Holds::Element(sort));
         let member = twin.unwrap_or_else(|| build.fresh(Holds::Element(sort)));
-        substitution.push((Term::Var(x), Term::Var(member)));
-        let body = block.conjuncts.iter().filter(|conjunct| !conjunct.is_step_range());
         let conjuncts =
-            build.substitute(&Prop::and(body.cloned()), &mut substitution)?.into_conjuncts();
+            build.substitute(&body, &mut parts_of(&x, Term::Var(member)))?.into_conjuncts();
         let set =
             match folds.iter().find(|fold| fold.member == member && fold.conjuncts == conjuncts) {
                 Some(same) => same.set,
@@ -47,7 +48,7 @@ pub fn extract_folds(
                     set
                 }
             };
-        return Ok(Prop::Atom(*sign, Atom::Member(Term::Var(x), SetRef::Var(set))));
+        return Ok(Prop::Atom(*sign, Atom::Member(x, SetRef::Var(set))));
     }
     let mut extract_all = |parts: Vec<Prop>| -> Result<Vec<Prop>, PlanError> {
         parts.into_iter().map(|part| extract_folds(build, part, fixed, folds)).collect()
@@ -65,35 +66,64 @@ pub fn extract_folds(
     })
 }
 
-/// Turns the fields of `step` into those of the last step, if the block reads nothing else of the
-/// trail.
-fn as_last_step(block: &Block, step: Var, trail: Var) -> Option<Vec<(Term, Term)>> {
-    let mut leaves = Vec::new();
-    let reads_more = Prop::And(block.conjuncts.clone()).any_atom(&mut |atom| {
+/// The one variable, or the cell or label that has these variables for its coordinates.
+fn as_one_element(build: &Builder, vars: &[Var]) -> Option<Term> {
+    let of_sort = |sort| {
+        vars.iter().find(|var| build.vars[var.0] == Holds::Element(sort)).copied().map(Term::Var)
+    };
+    let cell =
+        || Some(Term::Apply(Function::Cell, vec![of_sort(Sort::Row)?, of_sort(Sort::Column)?]));
+    let label = |cell| Some(Term::Apply(Function::Label, vec![of_sort(Sort::Number)?, cell?]));
+    match *vars {
+        [x] if matches!(build.vars[x.0], Holds::Element(_)) => Some(Term::Var(x)),
+        [_, _] => cell().or_else(|| label(of_sort(Sort::Cell))),
+        [_, _, _] => label(cell()),
+        _ => None,
+    }
+}
+
+/// What each variable of such an element is, if that element is `whole`.
+fn parts_of(element: &Term, whole: Term) -> Substitution {
+    let (parts, projections) = match element {
+        Term::Apply(Function::Cell, parts) => (parts, [Function::RowOf, Function::ColumnOf]),
+        Term::Apply(_, parts) => (parts, [Function::NumberOf, Function::CellOf]),
+        _ => return vec![(element.clone(), whole)],
+    };
+    let of_part = |(part, own)| parts_of(part, Term::Apply(own, vec![whole.clone()]));
+    parts.iter().zip(projections).flat_map(of_part).collect()
+}
+
+/// What the block says of `step`, said of the last step. `None` if it reads more of the trail.
+fn as_last_step(block: &Block, step: Var, trail: Var) -> Option<Prop> {
+    let body = Prop::and(block.conjuncts.iter().filter(|own| !own.is_step_range()).cloned());
+    let (is_other, mut leaves) = (|owner: &StepRef| owner.at != At::Var(step), Vec::new());
+    let reads_more = body.any_atom(&mut |atom| {
         atom.terms().for_each(|term| term.collect_leaves(&mut leaves));
         match atom {
-            Atom::MadeBy(owner, u64::MAX) => owner.at != At::Var(step),
-            Atom::MadeBy(..) | Atom::SameStep(..) | Atom::Member(_, SetRef::Field(..)) => true,
+            Atom::MadeBy(owner, _) | Atom::Member(_, SetRef::Field(owner, _)) => is_other(owner),
+            Atom::SameStep(..) => true,
             // A fold is found for every element, which would mean a search for each.
             Atom::Fact(..) | Atom::Chain(..) => true,
             _ => false,
         }
     });
-    if reads_more {
-        return None;
-    }
+    let last = |owner: &StepRef| StepRef { trail, at: At::Last, back: owner.back };
     let mut substitution = Vec::new();
-    for leaf in leaves {
+    for leaf in &leaves {
         match leaf {
-            Term::Field(owner, field) if owner.at == At::Var(step) => {
-                substitution.push((
-                    leaf.clone(),
-                    Term::Field(StepRef { trail, at: At::Last, back: owner.back }, field),
-                ));
+            Term::Field(owner, _) if is_other(owner) => return None,
+            Term::Field(owner, field) => {
+                substitution.push((leaf.clone(), Term::Field(last(owner), *field)))
             }
-            Term::Field(..) => return None,
             _ => {}
         }
     }
-    Some(substitution)
+    let of_last = |atom: &Atom| match replaced_in_atom(atom, &substitution) {
+        Atom::MadeBy(owner, clauses) => Some(Atom::MadeBy(last(&owner), clauses)),
+        Atom::Member(term, SetRef::Field(owner, field)) => {
+            Some(Atom::Member(term, SetRef::Field(last(&owner), field)))
+        }
+        other => Some(other),
+    };
+    (!reads_more).then(|| body.with_atoms(&of_last))
 }

@@ -80,7 +80,14 @@ impl Sources {
 
     /// The same on one line.
     pub fn quoted(&self, span: Span) -> String {
-        self.slice(span).split_whitespace().collect::<Vec<_>>().join(" ")
+        let text = self.slice(span).split_whitespace().collect::<Vec<_>>().join(" ");
+        // A span leaves out the bracket at either end of `(a or b) and (c or d)`.
+        let (mut depth, mut least) = (0isize, 0);
+        for bracket in text.matches(['(', ')']) {
+            depth += if bracket == "(" { 1 } else { -1 };
+            least = least.min(depth);
+        }
+        ["(".repeat(least.unsigned_abs()), text, ")".repeat(depth.abs_diff(least))].concat()
     }
 
     /// Where a span starts; both count from 1, and the column counts characters.

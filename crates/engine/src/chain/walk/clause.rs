@@ -90,7 +90,11 @@ impl Reader<'_, '_> {
             clause.grouped = Some(Grouped::default());
         }
         let mut parts = Parts::default();
-        for (position, conjunct) in lowered.conjuncts.iter().enumerate() {
+        // Only one relation that a label must have is tabulated, and a link is the most useful.
+        let is_link = &mut |atom: &Atom| matches!(atom, Atom::Related(Relation::Linked, ..));
+        let mut conjuncts: Vec<(usize, &Prop)> = lowered.conjuncts.iter().enumerate().collect();
+        conjuncts.sort_by_key(|(_, conjunct)| !conjunct.any_atom(is_link));
+        for (position, conjunct) in conjuncts {
             if !self.read_conjunct(conjunct, &mut clause, &mut parts) {
                 parts.residue.push(conjunct.clone());
                 clause.residue_spans.extend(lowered.spans.get(position));

@@ -42,8 +42,8 @@ impl Flaw {
                 "a walk has one target, which is a `Label`, as in `chain c(z: Label)`"
             }
             Flaw::Fields => {
-                "each clause of a walk costs 1, and goes through a Slot by a Label. A step also \
-                 has the Label or the Group that is left there"
+                "each clause of a walk costs 1, and has a slot and a left candidate for its fields; \
+                 a step also has a right candidate or group"
             }
             Flaw::Members => {
                 "a walk's clause says of each of its labels that it is in the slot and is a \

@@ -48,8 +48,7 @@ impl Walk {
             return Err(Flaw::SwitchedOff.into());
         }
         let Trimmed { clauses, targets, has_hidden_fields } =
-            trimmed(&mut compiler.build, parameters, trail, hidden, clauses)
-                .ok_or(Flaw::Parameters)?;
+            trimmed(compiler, parameters, trail, hidden, clauses).ok_or(Flaw::Parameters)?;
         let (target, clauses) = (parameters[targets[0]], clauses.each_ref().map(Vec::as_slice));
         let a_step = clauses.iter().copied().flatten().find(|clause| !clause.head.is_end);
         let a_step = a_step.ok_or(Flaw::Fields)?;

@@ -24,7 +24,7 @@ pub(super) struct Trimmed {
 
 /// `None` if a parameter that is read is no label. Hidden fields lie from word `hidden` on.
 pub(super) fn trimmed(
-    build: &mut Builder,
+    Compiler { build, rewrites, .. }: &mut Compiler,
     parameters: &[Var],
     trail: Var,
     hidden: usize,
@@ -49,8 +49,13 @@ pub(super) fn trimmed(
     let mut has_hidden_fields = false;
     for clause in clauses.iter_mut().flatten() {
         clause.substitute(build, &merged)?;
+        // What was said of two parameters may now be seen to be the same.
+        if !merged.is_empty() && rewrites.has(Rewrite::NormalForm) {
+            clause.normalise(build);
+        }
         has_hidden_fields |= clause.uncover_fields(build, hidden);
     }
+    clauses.iter_mut().for_each(|all| all.retain(|own| !own.conjuncts.contains(&Prop::FALSE)));
     let mut fields: Vec<Field> = Vec::new();
     for (_, field) in clauses.iter().flatten().flat_map(|clause| &clause.head.fields) {
         fields.extend((!fields.contains(field)).then_some(*field));
@@ -104,6 +109,13 @@ fn drop_field(
 }
 
 impl LoweredClause {
+    fn normalise(&mut self, build: &mut Builder) {
+        let (conjuncts, spans): (Vec<Prop>, Vec<_>) = self.take_conjuncts().into_iter().unzip();
+        for (normal, span) in normalised(build, &conjuncts, true).into_iter().zip(spans) {
+            self.add_conjuncts(normal.into_conjuncts(), span);
+        }
+    }
+
     fn substitute(&mut self, build: &mut Builder, substitution: &Substitution) -> Option<()> {
         if substitution.is_empty() {
             return Some(());
