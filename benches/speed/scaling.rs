@@ -49,7 +49,7 @@ pub fn threads(inputs: &Inputs) {
 /// The peak under each of the library's main theories, and for a hundred times the puzzles.
 pub fn memory(inputs: &Inputs) {
     let all = inputs.puzzles("cbg.tsv", usize::MAX);
-    let theories = ["S", "W", "gW", "gB", "SW", "default", "named-patterns,singles", "all", "B"];
+    let theories = ["S", "W", "gW", "gB", "SW", "default", "singles,named-patterns", "all", "B"];
     for (theory, times) in theories.map(|theory| (theory, 1)).into_iter().chain([("B", 100)]) {
         let usage = measure(
             SUDOLOG,

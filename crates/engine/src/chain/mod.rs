@@ -91,15 +91,16 @@ impl Search {
         found.then(|| self.memory.trail(plan.trail))
     }
 
-    /// False if `visit` stopped it, or the fuel ran out.
+    /// False if `visit` stopped it, or the fuel ran out. It may be quicker if it `may_repeat` a chain.
     pub fn for_each(
         &mut self,
         plan: &ChainPlan,
         world: World,
         request: Request,
+        may_repeat: bool,
         visit: Visit,
     ) -> bool {
-        self.run(plan, world, request, Wanted::All(visit))
+        self.run(plan, world, request, Wanted::All { visit, may_repeat })
     }
 
     /// Returns whether to go on.
@@ -130,9 +131,9 @@ impl Search {
         request: Request,
         wanted: &mut Wanted,
     ) -> Explored {
-        let wants_all = matches!(wanted, Wanted::All(_));
+        let wants_each_once = matches!(wanted, Wanted::All { may_repeat: false, .. });
         let walk = plan.walk.as_ref().ok().filter(|walk| {
-            !(wants_all && walk.has_hidden_fields) && self.prepare(walk, world, request)
+            !(wants_each_once && walk.has_hidden_fields) && self.prepare(walk, world, request)
         });
         if let Some(graph) = plan.graph.as_ref().filter(|_| !request.partial)
             && (walk.is_none() || request.length > KERNELS_UP_TO)
@@ -195,7 +196,7 @@ impl Search {
 
 enum Wanted<'v> {
     One,
-    All(Visit<'v>),
+    All { visit: Visit<'v>, may_repeat: bool },
 }
 
 impl Wanted<'_> {
@@ -203,7 +204,7 @@ impl Wanted<'_> {
     fn after(&mut self, trail: &Trail) -> bool {
         match self {
             Wanted::One => false,
-            Wanted::All(visit) => visit(trail),
+            Wanted::All { visit, .. } => visit(trail),
         }
     }
 }

@@ -278,7 +278,7 @@ impl Definitions for Definer<'_> {
         visit: &mut dyn FnMut(&Trail) -> bool,
     ) -> bool {
         self.by_length(world, call, arguments, |search, plan, request| {
-            search.for_each(plan, world, request, visit)
+            search.for_each(plan, world, request, false, visit)
         })
     }
 

@@ -277,12 +277,15 @@ impl<'r> Runner<'r> {
             lengths.map(|length| Request { arguments, length, partial, or_shorter: false });
         let (plan, mut search) = self.engine.take_search(call.chain, world.board, self.searches);
         let lists_chains = call.named || self.lists_chains;
+        // A chain that comes twice gives one instance twice, and only a query would list both.
+        let may_repeat = !self.rule.is_query();
         let mut go_on_with = |trail: &crate::exec::Trail| {
             machine.memory.trails[call.trail.0].copy_from(trail);
             self.matches(pattern, stage + 1, machine, visit)
         };
         let go_on = if lists_chains {
-            requests.all(|request| search.for_each(plan, world, request, &mut go_on_with))
+            requests
+                .all(|request| search.for_each(plan, world, request, may_repeat, &mut go_on_with))
         } else {
             let found =
                 requests.find_map(|request| search.find(plan, world, request).map(&mut go_on_with));

@@ -90,7 +90,7 @@ impl Stacks {
         self.choices.clear();
         self.path.clear();
         self.taken.clear();
-        let branches_on_lefts = walk.branches_on_lefts || matches!(wanted, Wanted::All(_));
+        let branches_on_lefts = walk.branches_on_lefts || matches!(wanted, Wanted::All { .. });
         if branches_on_lefts {
             plan.begin(machine, request.arguments);
         }
