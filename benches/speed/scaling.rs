@@ -48,17 +48,17 @@ pub fn threads(inputs: &Inputs) {
 
 /// The peak under each of the library's main theories, and for a hundred times the puzzles.
 pub fn memory(inputs: &Inputs) {
-    let all = inputs.puzzles("cbg.tsv", usize::MAX);
-    let theories = ["S", "W", "gW", "gB", "SW", "default", "singles,named-patterns", "all", "B"];
-    for (theory, times) in theories.map(|theory| (theory, 1)).into_iter().chain([("B", 100)]) {
-        let usage = measure(
-            SUDOLOG,
-            &["rate", "--jobs", "2", "--theory", theory, &inputs.write("many", all.repeat(times))],
-        );
-        assert_eq!(usage.output.lines().count(), times * all.lines().count());
+    let quick = ["S", "W", "gW", "gB", "SW", "default", "B"].map(|theory| (theory, 10_000, 1));
+    let others = [("B", 10_000, 100), ("singles,named-patterns", 500, 1), ("all", 500, 1)];
+    for (theory, count, times) in quick.into_iter().chain(others) {
+        let file = inputs.write("many", inputs.puzzles("cbg.tsv", count).repeat(times));
+        let usage = measure(SUDOLOG, &["rate", "--jobs", "2", "--theory", theory, &file]);
+        assert_eq!(usage.output.lines().count(), times * count);
         println!(
-            "{theory}, all {times} times, two threads: {:.1} s, {:.1} MiB",
-            usage.cpu_seconds, usage.peak_mib
+            "{theory}, {} puzzles, two threads: {:.1} s, {:.1} MiB",
+            times * count,
+            usage.cpu_seconds,
+            usage.peak_mib
         );
     }
 }
