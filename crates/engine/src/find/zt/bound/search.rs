@@ -265,7 +265,9 @@ impl Stacks {
 fn for_each_bit(width: usize, word: impl Fn(usize) -> u64, mut visit: impl FnMut(usize, u32)) {
     for first in (0..width).step_by(24) {
         let (mut words, count) = ([0; 24], (width - first).min(24));
-        words[..count].iter_mut().zip(first..).for_each(|(own, at)| *own = word(at));
+        for (at, own) in words[..count].iter_mut().enumerate() {
+            *own = word(first + at);
+        }
         crate::packed::drain_bits(
             &mut words[..count],
             #[inline(always)]
