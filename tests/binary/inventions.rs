@@ -92,6 +92,21 @@ fn a_rule_is_not_proved_before_its_lemma() {
 }
 
 #[test]
+fn rules_that_share_a_lemma_get_the_verdicts_that_they_get_alone() {
+    let names = ["trusts-it", "too-crowded", "x-wing-in-rows", "s-whip"];
+    let proofs = |list: &str| {
+        let options = ["--rules", "examples/unsound-lemma.rules", "--only", list];
+        let mut json = sudolog(&[&["prove", "--format", "json"], &options[..]].concat()).json();
+        json["rules"].take().as_array().unwrap().clone()
+    };
+    let together = proofs(&names.join(","));
+    assert_eq!(together, Vec::from_iter(names.into_iter().flat_map(proofs)));
+    assert!(
+        ["proved", "refuted"].iter().all(|word| together.iter().any(|own| own["verdict"] == *word))
+    );
+}
+
+#[test]
 fn a_search_does_without_a_lemma_that_is_not_proved() {
     let options = [
         "--rules",

@@ -6,9 +6,14 @@ use crate::ratings::Table;
 use rayon::prelude::*;
 use serde_json::Value;
 use std::path::Path;
+use std::sync::LazyLock;
+use sudolog::{Input, Rules};
 
+/// Through the library, so that thousands of paths share one reading of its rules.
 pub fn verify(puzzle: &str, path: &str) -> Value {
-    sudolog_reading(&["verify", "--format", "json", puzzle, "-"], path.as_bytes()).json()
+    static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::loader().load().unwrap());
+    let outcome = RULES.verify(puzzle, &Input::new("the path", path));
+    outcome.map_or_else(serde_json::to_value, serde_json::to_value).unwrap()
 }
 
 /// Wrong versions of a step: one that contradicts the solution, one whose pattern has moved off

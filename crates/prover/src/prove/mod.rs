@@ -42,6 +42,7 @@ mod encode;
 mod facts;
 mod induction;
 mod invariants;
+mod memory;
 mod methods;
 mod question;
 mod recorder;
@@ -51,6 +52,7 @@ mod witness;
 pub use certificate::Certificate;
 pub use circuit::MAX_CLAUSES;
 pub use counterexample::Counterexample;
+pub use memory::Memory;
 pub use methods::Reach;
 pub use question::MAX_CASES;
 
@@ -101,6 +103,7 @@ pub struct Prover<'a> {
     /// Whether the rule has been seen to fire in a state of this board that has a solution.
     pub is_known_to_fire: bool,
     pub watch: Option<Arc<dyn Watch>>,
+    pub memory: Option<&'a Memory>,
 }
 
 /// What a proof covers.
@@ -209,6 +212,7 @@ impl<'a> Prover<'a> {
             grants_assumptions: true,
             is_known_to_fire: false,
             watch,
+            memory: None,
         }
     }
 
@@ -219,7 +223,7 @@ impl<'a> Prover<'a> {
             return self.prove_scheme(zt);
         }
         let subject = self.subject(id, intervals)?;
-        Ok(match self.survey(&subject, Goal::Errs, &[]) {
+        Ok(match self.survey_of_errors(&subject, intervals) {
             Survey::Unknown(doubt) => Verdict::Unknown(doubt),
             Survey::Sometimes(example) => {
                 Verdict::Refuted(example.expect("a mistake comes with its example"))
@@ -428,7 +432,7 @@ impl<'a> Prover<'a> {
             return Ok(Some(scope.reach));
         }
         let subject = Subject { has_more: false, ..self.subject(id, intervals)? };
-        Ok(match self.survey(&subject, Goal::Errs, &[]) {
+        Ok(match self.survey_of_errors(&subject, intervals) {
             Survey::Never(Scope { reach, shortfall: None, .. }) => {
                 self.reach_of_lemmas(id)?.ok().map(|own| own.and(reach))
             }

@@ -20,7 +20,8 @@ impl Prover<'_> {
         intervals: &[Interval],
     ) -> Result<(Verdict, Vec<Certificate>), Fault> {
         let recorder = Arc::new(Recorder { watch: self.watch.clone(), notes: Mutex::default() });
-        let recorded = Prover { watch: Some(recorder.clone()), ..self.clone() };
+        // A proof that is remembered would leave no record.
+        let recorded = Prover { watch: Some(recorder.clone()), memory: None, ..self.clone() };
         let verdict = recorded.prove(id, intervals)?;
         let certificates = match verdict {
             Verdict::Proved(..) => std::mem::take(&mut recorder.notes().certificates),

@@ -42,6 +42,8 @@ pub struct Alignment<'a> {
     /// For a step in words, the places that it mentions, and the rule's variables.
     mentions: &'a [Place],
     variables: &'a [Variable],
+    /// By variable: how many of those places are elements of its sort.
+    mentioned: Vec<usize>,
 }
 
 impl<'a> Alignment<'a> {
@@ -52,8 +54,13 @@ impl<'a> Alignment<'a> {
 
     /// For a step in words, which has no lists. Each place that it mentions must be the value of
     /// some variable, or a part of one.
-    pub fn mentioning(mentions: &'a [Place], variables: &'a [Variable]) -> Self {
-        Alignment { mentions, variables, ..Alignment::default() }
+    pub fn mentioning(board: &Board, mentions: &'a [Place], variables: &'a [Variable]) -> Self {
+        let count = |variable: &Variable| {
+            let Type::Element(sort) = variable.ty else { return 0 };
+            mentions.iter().filter(|&&place| board.element_at(sort, place).is_some()).count()
+        };
+        let mentioned = variables.iter().map(count).collect();
+        Alignment { mentions, variables, mentioned, ..Alignment::default() }
     }
 
     /// `None` if the two differ in form.
@@ -153,10 +160,9 @@ impl<'a> Alignment<'a> {
         };
         // If four cells are mentioned and the rule has four, none of its cells can be another.
         if let Some(latest) = binders[..bound].last()
-            && let Type::Element(sort) = type_of(latest)
+            && let Type::Element(_) = type_of(latest)
         {
-            let is_of_sort = |place: &&Place| board.element_at(sort, **place).is_some();
-            let mentioned = self.mentions.iter().filter(is_of_sort).count();
+            let mentioned = self.mentioned[latest.variable.0];
             let declared =
                 binders.iter().filter(|binder| type_of(binder) == type_of(latest)).count();
             if mentioned == declared && !self.mentions.contains(&places(latest)[0]) {

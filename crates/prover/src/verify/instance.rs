@@ -152,7 +152,11 @@ impl Check<'_> {
     ) -> Option<(Alignment<'w>, Trails<'w>)> {
         if !written.mentions.is_empty() {
             return Some((
-                Alignment::mentioning(&written.mentions, &self.rule.variables),
+                Alignment::mentioning(
+                    self.reference.board,
+                    &written.mentions,
+                    &self.rule.variables,
+                ),
                 Vec::new(),
             ));
         } else if !self.rule.calls_chains() {

@@ -171,8 +171,10 @@ impl Rules {
                 None => Vec::new(),
             };
             let counter = Counter::new(&*self.settings.observer, questions.len(), "rules");
+            let memory = prove::Memory::default();
             let answer = |(index, question)| {
-                let proof = known.answer(question, &asked, options, destinations.get(index));
+                let proof =
+                    known.answer(question, &asked, options, &memory, destinations.get(index));
                 counter.add_one();
                 proof
             };
@@ -225,6 +227,7 @@ impl Rules {
         question: &Question,
         asked: &Layout,
         options: &Options,
+        memory: &prove::Memory,
         destination: Option<&Destination>,
     ) -> Result<Proof, Error> {
         let (Question { rule, intervals, kind, layout }, program) = (question, self.program());
@@ -244,6 +247,7 @@ impl Rules {
             grants_assumptions: !options.no_assumptions,
             is_known_to_fire: self.fires_in_a_test(question),
             watch: self.settings.watch(),
+            memory: Some(memory),
         };
         let (verdict, evidence) = match destination {
             Some(_) => prover.certify(*rule, intervals).map_err(self.faulty())?,
