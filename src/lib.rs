@@ -19,7 +19,7 @@
 
 mod api;
 mod library;
-#[cfg(feature = "shells")]
+#[cfg(feature = "studio-jobs")]
 mod shells;
 mod wording;
 
@@ -28,3 +28,6 @@ pub use api::*;
 #[cfg(feature = "shells")]
 #[doc(hidden)]
 pub use shells::cli::main;
+#[cfg(feature = "studio-jobs")]
+#[doc(hidden)]
+pub use shells::jobs::answer_job;

@@ -4,6 +4,6 @@ import globals from "globals";
 // Paths count from the project's folder, where ESLint is run.
 export default [
   js.configs.recommended,
-  { files: ["web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["web/tests/**", "editors/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/**", "bindings/wasm/**"], languageOptions: { globals: globals.browser } },
+  { files: ["web/tests/**", "bindings/wasm/tests/**", "editors/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,7 +1,9 @@
 //! Measures speed and memory; `docs/performance.md` holds the results.
 //! Run it as `cargo bench --bench speed -- DATA_FOLDER [SHC.jar] [--baseline=PROGRAM]
-//! [--solver=PROGRAM] [--skfr=PROGRAM] [--tdoku=PROGRAM] [PART…]`, on Linux with GNU time.
+//! [--solver=PROGRAM] [--skfr=PROGRAM] [--tdoku=PROGRAM] [--python=PROGRAM] [PART…]`, on Linux
+//! with GNU time.
 
+mod bindings;
 mod chains;
 mod explainer;
 mod frontier;
@@ -56,6 +58,7 @@ const PARTS: &[Part] = &[
     ("proofs", proofs::run),
     ("why", why::run),
     ("maps", maps::run),
+    ("bindings", bindings::run),
 ];
 
 fn main() {
@@ -67,7 +70,7 @@ fn main() {
         argument.map(|argument| argument[name.len()..].to_owned())
     };
     let (baseline, solver) = (option("--baseline="), option("--solver="));
-    let (skfr, tdoku) = (option("--skfr="), option("--tdoku="));
+    let (skfr, tdoku, python) = (option("--skfr="), option("--tdoku="), option("--python="));
     let is_part = |name: &String| PARTS.iter().any(|(part, _)| part == name);
     let Some((data, chosen)) =
         arguments.split_first().filter(|(_, chosen)| chosen.iter().all(is_part))
@@ -86,6 +89,7 @@ fn main() {
         solver,
         skfr,
         tdoku,
+        python,
         folder: tempfile::tempdir().unwrap(),
     };
     for (name, run) in

@@ -72,7 +72,7 @@ fn rust_is_real() {
 fn the_paths_that_contributors_are_sent_to_exist() {
     let pages =
         read("docs/architecture.md") + &read("docs/testing.md") + &read("docs/shortcuts.md");
-    let folders = ["crates/", "grammar/", "rules/", "src/", "tests/", "web/"];
+    let folders = ["bindings/", "crates/", "grammar/", "rules/", "src/", "tests/", "web/"];
     let quoted = pages.split('`').skip(1).step_by(2);
     let paths: Vec<&str> =
         quoted.filter(|text| folders.iter().any(|folder| text.starts_with(folder))).collect();

@@ -43,6 +43,20 @@ export const line = (className, ...content) => element("p", { className }, ...co
 const button = (label, onclick) => element("button", { onclick }, label);
 
 /**
+ * @param {URL} link
+ * @returns {HTMLElement[]}
+ */
+export function linkReport(link) {
+  const field = element("input", { id: "link", value: link.href, readOnly: true, ariaLabel: "The link", onfocus: () => field.select() });
+  const copy = element("button", {}, "Copy");
+  // Only pages from https, or from this machine, have a clipboard.
+  copy.onclick = () => Promise.resolve().then(() => navigator.clipboard.writeText(link.href)).then(() => (copy.textContent = "Copied"), () => field.select());
+  const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(link.hostname);
+  const caveat = isLocal ? " Its address is this machine's, so others must put the part from # on after that of their own studio." : "";
+  return [line("", field, `This link holds the rules, the puzzle and the step.${caveat}`, copy)];
+}
+
+/**
  * @param {Answers["solve"]} answer
  * @returns {Outcome}
  */

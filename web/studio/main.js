@@ -1,18 +1,20 @@
-// Joins the editor, the viewer and the server. Handlers change inputs or run jobs; `draw` alone
+// Joins the editor, the viewer and the engine. Handlers change inputs or run jobs; `draw` alone
 // decides what the page shows.
 
 import { Viewer, download, element, stateAt } from "../viewer.js";
 import { Assistant } from "./assistant.js";
 import { Editor } from "./editor.js";
-import { JOBS, line } from "./jobs.js";
+import { JOBS, line, linkReport } from "./jobs.js";
+import { SHOWN, write } from "./link.js";
 import { Pad } from "./pad.js";
 import { Results } from "./results.js";
 import { Refusal, ask } from "./server.js";
 import { Shelf } from "./shelf.js";
+import { keep, visit } from "./visit.js";
 
 /** @typedef {import("./results.js").Result} Result */
 
-/** In milliseconds: how long typing must pause before the server is asked. */
+/** In milliseconds: how long typing must pause before the engine is asked. */
 const PAUSE = 200;
 /** In milliseconds: how often the disk is looked at, while a result depends on it. */
 const DISK_INTERVAL = 1000;
@@ -27,8 +29,14 @@ const AUTOMATIC = /** @type {const} */ (["check", "show"]);
  */
 const part = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
-const start = await ask("start", {});
-const shelf = new Shelf(start.files);
+const start = await ask("start", {}).catch((error) => {
+  part("starting").textContent = `The studio cannot start: ${error.message}`;
+  throw error;
+});
+/** A link that cannot be opened leaves the visitor with their own work, and the reason. */
+let linkFault = "";
+const visited = await visit().catch((error) => void (linkFault = error.message));
+const shelf = visited?.shelf ?? new Shelf(start.files);
 const results = new Results(inputs);
 const viewer = new Viewer(part("viewer"), stepped);
 const editor = new Editor(part("editor"), start, edited);
@@ -42,6 +50,8 @@ const running = new Map();
 /** @type {Result | undefined} The one whose film is on the grid. */
 let onGrid;
 let [timer, isStored] = [0, true];
+/** @type {{ origin: import("./results.js").Origin, report: HTMLElement[] } | undefined} The latest link. It goes with any change. */
+let shared;
 
 /** @type {import("./jobs.js").Page} */
 const page = { editor, setPuzzle, showFilm, openCopy, listKinds };
@@ -80,10 +90,15 @@ function inputs() {
   };
 }
 
+/** @returns {import("./server.js").File[]} the page's other files, unless the rules cannot be using any */
+function usable() {
+  return /\buse\s*"/.test(editor.text()) ? shelf.edited().filter((file) => file.name !== fileName) : [];
+}
+
 /** @returns {object} */
 function order() {
   const [puzzle, kind, list, level, rule, other, conclusion] = [...SETTINGS, "rule", "other", "conclusion"].map((id) => part(id).value);
-  const files = { name: fileName, source: editor.text(), edited: shelf.edited().filter((file) => file.name !== fileName) };
+  const files = { name: fileName, source: editor.text(), edited: usable() };
   const options = { kind, list, rule, level: level ? Math.max(0, parseInt(level)) : null, unique: part("unique").checked };
   return { ...files, ...options, puzzle, other, conclusion, seed: Date.now() };
 }
@@ -99,6 +114,7 @@ async function run(job, changes = {}) {
   const [lane, own] = [AUTOMATIC.some((name) => name === job) ? job : "run", new AbortController()];
   // What any other run finds is shown on the grid, where the player's would be in the way.
   if (lane === "run" && job !== "hint") isPlaying = false;
+  if (lane === "run") shared = undefined;
   running.get(lane)?.abort();
   running.set(lane, own);
   // A kind of the user's own stands in the rules.
@@ -191,10 +207,11 @@ function draw() {
   const reported = isBusy ? undefined : (latest?.report.length && latest.job !== "hint" ? latest : path);
   const notice = !isStored ? "This browser will not store the edits. Download them before you leave."
     : shelf.isOutdated(fileName) ? "The file has changed on the disk since you began these edits. Discard goes back to it." : "";
-  update("report", [puzzle, reported, caveat(reported), isBusy, notice], () => {
+  if (shared && results.changes(shared.origin).length > 0) shared = undefined;
+  update("report", [puzzle, reported, caveat(reported), isBusy, notice, shared], () => {
     // Solving an invalid puzzle only repeats its fault.
     const run = reported?.report[0]?.textContent === puzzle?.report[0]?.textContent ? [] : boxed(reported);
-    part("report").replaceChildren(...(notice ? [line("remark", notice)] : []), ...boxed(puzzle), ...(isBusy ? [line("busy", "Working…")] : run));
+    part("report").replaceChildren(...(notice ? [line("remark", notice)] : []), ...(shared?.report ?? []), ...boxed(puzzle), ...(isBusy ? [line("busy", "Working…")] : run));
   });
   update("problems", [problems, caveat(problems)], () => part("problems").replaceChildren(...boxed(problems)));
   const marked = [results.current("problems"), results.current("latest")];
@@ -246,6 +263,7 @@ function askForHint() {
  */
 function stepped(frame) {
   if (onGrid) onGrid.frame = frame;
+  shared = undefined;
   draw();
 }
 
@@ -337,6 +355,39 @@ function setPuzzle(puzzle) {
   refresh();
 }
 
+/** @returns {Promise<void>} */
+async function share() {
+  const current = [results.current("path"), results.current("latest")].filter((result) => result !== undefined);
+  // A puzzle that was found has a path too, but by other rules than those of Solve.
+  const shown = current.flatMap(({ job, frame = 0 }) => SHOWN.filter((own) => own === job).map((job) => ({ job, frame })));
+  const fields = Object.fromEntries([...SETTINGS, "rule", "conclusion"].map((id) => [id, part(id).value]));
+  const origin = results.origin(Object.keys(inputs()));
+  try {
+    const files = [{ name: fileName, source: editor.text() }, ...(await ask("check", order())).used];
+    const link = new URL(await write({ files, fields: { ...fields, unique: String(part("unique").checked) }, shown }), location.href);
+    shared = { origin, report: linkReport(link) };
+  } catch (error) {
+    shared = { origin, report: [line("failure", /** @type {Error} */ (error).message)] };
+  }
+  draw();
+  part("link")?.select();
+}
+
+/**
+ * Runs what the sharer had before them. It stops if the visitor starts something else.
+ * @param {import("./link.js").Work} work
+ * @returns {Promise<void>}
+ */
+async function replay({ shown }) {
+  for (const { job, frame } of shown) {
+    await run(job);
+    const result = results.current(JOBS[job].place);
+    if (result?.job !== job || running.has("run")) return;
+    if (result.film) viewer.show(result.film, (result.frame = Math.min(frame, result.film.frames.length - 1)));
+    draw();
+  }
+}
+
 /** @type {Record<string, () => unknown>} */
 const commands = {
   new: () => open(shelf.add("untitled", "")),
@@ -347,6 +398,13 @@ const commands = {
     shelf.save(fileName, null);
     open(shelf.names().includes(fileName) ? fileName : shelf.names()[0]);
   },
+  share,
+  keep: () => {
+    isStored = keep(shelf, fileName, new Shelf(start.files));
+    if (isStored) commands.leave();
+    else draw();
+  },
+  leave: () => location.assign(location.href.split("#")[0]),
   open: () => run("library", { list: part("library").value }),
   prove: () => run("prove"),
   match: () => run("match"),
@@ -402,7 +460,16 @@ window.setInterval(async () => {
 // A pasted puzzle replaces the last, of which little is in sight.
 part("puzzle").addEventListener("paste", () => part("puzzle").select());
 part("puzzle").value = shelf.setting("puzzle") ?? start.sample.puzzle.trim();
-const [last, named] = [shelf.setting("file"), start.files.map((file) => file.name)];
+// The address does not load again by itself if only its fragment changes.
+window.addEventListener("hashchange", () => location.reload());
+part("starting").hidden = true;
+part("visit").hidden = !visited && !linkFault;
+part("visit").children[0].textContent = linkFault ? `${linkFault} Your own work is below.` : "This is shared work. Yours is untouched, and edits here last only as long as this tab.";
+part("keep").hidden = part("leave").hidden = !visited;
+part("conclusion").value = visited?.work.fields.conclusion ?? part("conclusion").value;
+
+const [last, named] = [shelf.setting("file"), visited ? [] : start.files.map((file) => file.name)];
 const isAsBefore = shelf.setting("named") === named.join("\n");
 shelf.set("named", named.join("\n"));
 open(shelf.names().find((name) => name === last && (isAsBefore || named.length === 0)) ?? shelf.names()[0]);
+if (visited) replay(visited.work);

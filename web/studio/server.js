@@ -1,4 +1,6 @@
-// Asks the studio's server; src/shells/studio/work/ answers.
+// Asks the engine for a job; src/shells/jobs/ answers.
+
+import { OWN_CONTROLS, send } from "./engine.js";
 
 /**
  * @typedef {import("../viewer.js").Film} Film
@@ -40,8 +42,8 @@ const CONTROLS = {
   "--max-level": "the field Level",
   "--theory": "the field Rules",
   "--colours": "a line `colours: …` in the map",
-  "--time-limit": "`sudolog studio --time-limit`",
   "--budget": "the field Level, to ask for less",
+  ...OWN_CONTROLS,
 };
 const OPTIONS = new RegExp(Object.keys(CONTROLS).join("|"), "g");
 
@@ -63,7 +65,7 @@ export class Refusal extends Error {
 }
 
 /**
- * To abort closes the connection, which stops the work.
+ * To abort stops the work.
  * @template {keyof Answers} Job
  * @param {Job} job
  * @param {object} order
@@ -71,12 +73,8 @@ export class Refusal extends Error {
  * @returns {Promise<Answers[Job] & { warnings: string[], used: File[] }>} `used` has the other files that the rules came from
  */
 export async function ask(job, order, signal) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(order), signal };
-  const response = await fetch(`/api/${job}`, request).catch((error) => {
-    throw signal?.aborted ? error : new Error("The studio does not answer. Is `sudolog studio` still running? Your edits are kept.");
-  });
-  const answer = JSON.parse(await response.text(), inPageWords);
-  if (response.ok) return answer;
+  const answer = JSON.parse(await send(job, JSON.stringify(order), signal), inPageWords);
+  if (!("error" in answer)) return answer;
   /** @type {Diagnostic | undefined} */
   const first = answer.diagnostics?.find((/** @type {Diagnostic} */ own) => own.severity === "error");
   const message = first ? `${first.file}, line ${first.line}: ${first.message}${first.help ? `; ${first.help}` : ""}` : answer.error;

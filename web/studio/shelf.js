@@ -1,59 +1,67 @@
 // Keeps the edits in the browser's storage, each file under a key of its own so that tabs do not undo each other.
 
-const FILE = "sudolog-1/file/";
+const FILE = "file/";
 /** What a file on the disk held when its edits began. */
-const BASE = "sudolog-1/base/";
-const SETTING = "sudolog-1/setting/";
-
-/** @type {Map<string, string>} What the storage has refused. */
-const unsaved = new Map();
-
-/**
- * @param {string} key
- * @returns {string | null}
- */
-function read(key) {
-  try {
-    return unsaved.get(key) ?? localStorage.getItem(key);
-  } catch {
-    return null;
-  }
-}
-
-/**
- * @param {string} key
- * @param {string | null} value
- * @returns {boolean} whether it will survive a reload
- */
-function write(key, value) {
-  unsaved.delete(key);
-  try {
-    if (value === null) localStorage.removeItem(key);
-    else localStorage.setItem(key, value);
-    return true;
-  } catch {
-    if (value !== null) unsaved.set(key, value);
-    return false;
-  }
-}
+const BASE = "base/";
+const SETTING = "setting/";
 
 export class Shelf {
   #originals;
+  #prefix;
+  #storage;
+  /** @type {Map<string, string>} What the storage has refused. */
+  #unsaved = new Map();
 
-  /** @param {import("./server.js").File[]} named the files of the command line */
-  constructor(named) {
+  /**
+   * @param {import("./server.js").File[]} named the files of the command line
+   * @param {string} prefix of its keys
+   * @param {() => Storage} storage throws if storage is switched off
+   */
+  constructor(named, prefix = "sudolog-1/", storage = () => localStorage) {
     this.#originals = new Map(named.map(({ name, source }) => [name, source]));
+    this.#prefix = prefix;
+    this.#storage = storage;
+  }
+
+  /**
+   * @param {string} key
+   * @returns {string | null}
+   */
+  #read(key) {
+    try {
+      return this.#unsaved.get(this.#prefix + key) ?? this.#storage().getItem(this.#prefix + key);
+    } catch {
+      return null;
+    }
+  }
+
+  /**
+   * @param {string} key
+   * @param {string | null} value
+   * @returns {boolean} whether it will survive a reload
+   */
+  #write(key, value) {
+    const whole = this.#prefix + key;
+    this.#unsaved.delete(whole);
+    try {
+      if (value === null) this.#storage().removeItem(whole);
+      else this.#storage().setItem(whole, value);
+      return true;
+    } catch {
+      if (value !== null) this.#unsaved.set(whole, value);
+      return false;
+    }
   }
 
   /** @returns {string[]} */
   names() {
-    const keys = [...unsaved.keys()];
+    const [keys, start] = [[...this.#unsaved.keys()], this.#prefix + FILE];
     try {
-      keys.push(...Object.keys(localStorage));
+      keys.push(...Object.keys(this.#storage()));
     } catch {
       // Storage is switched off, and `save` says so.
     }
-    const stored = keys.filter((key) => key.startsWith(FILE)).map((key) => key.slice(FILE.length));
+    const stored = keys.filter((key) => key.startsWith(start)).map((key) => key.slice(start.length));
     return [...new Set([...this.#originals.keys(), ...stored.sort()])];
   }
 
@@ -62,7 +70,7 @@ export class Shelf {
    * @returns {string}
    */
   source(name) {
-    return read(FILE + name) ?? this.#originals.get(name) ?? "";
+    return this.#read(FILE + name) ?? this.#originals.get(name) ?? "";
   }
 
   /**
@@ -73,9 +81,9 @@ export class Shelf {
     return this.#originals.has(name) && this.source(name) !== this.#originals.get(name);
   }
 
-  /** @returns {import("./server.js").File[]} the files of the disk that have edits, with those */
+  /** @returns {import("./server.js").File[]} those that are not on the disk, or not as they are here */
   edited() {
-    return [...this.#originals.keys()].filter((name) => this.isEdited(name)).map((name) => ({ name, source: this.source(name) }));
+    return this.names().map((name) => ({ name, source: this.source(name) })).filter(({ name, source }) => source !== this.#originals.get(name));
   }
 
   /**
@@ -83,7 +91,7 @@ export class Shelf {
    * @returns {boolean} whether the edits are of an earlier version of the file
    */
   isOutdated(name) {
-    return this.isEdited(name) && read(BASE + name) !== this.#originals.get(name);
+    return this.isEdited(name) && this.#read(BASE + name) !== this.#originals.get(name);
   }
 
   /**
@@ -92,8 +100,8 @@ export class Shelf {
    * @returns {boolean} whether it will survive a reload
    */
   save(name, source) {
-    if (!this.isEdited(name)) write(BASE + name, this.#originals.get(name) ?? null);
-    return write(FILE + name, source === this.#originals.get(name) ? null : source);
+    if (!this.isEdited(name)) this.#write(BASE + name, this.#originals.get(name) ?? null);
+    return this.#write(FILE + name, source === this.#originals.get(name) ? null : source);
   }
 
   /**
@@ -113,7 +121,7 @@ export class Shelf {
    * @returns {string | null}
    */
   setting(name) {
-    return read(SETTING + name);
+    return this.#read(SETTING + name);
   }
 
   /**
@@ -122,6 +130,6 @@ export class Shelf {
    * @returns {void}
    */
   set(name, value) {
-    write(SETTING + name, value);
+    this.#write(SETTING + name, value);
   }
 }

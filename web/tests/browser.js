@@ -1,22 +1,30 @@
-// Starts the browser that BROWSER_NAME names, and studios for it. SUDOLOG is the path of the binary.
+// Starts the browser that BROWSER_NAME names, and studios for it: those of the binary at SUDOLOG or, if STUDIO is
+// "static", the site in the folder SITE.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch } from "puppeteer-core";
 
 const root = join(import.meta.dirname, "../..");
 const sudolog = process.env.SUDOLOG ?? join(root, "target/release/sudolog");
+const site = process.env.SITE ?? join(root, "target/site");
+export const IS_STATIC = process.env.STUDIO === "static";
 export const folder = mkdtempSync(join(tmpdir(), "sudolog-"));
 export const example = (name) => readFileSync(join(root, "examples", name), "utf8");
 export const MARKUP = `</script><img src=x onerror=alert(1)><b>`;
 export const A = "..345..8.4.6.........1...65.1.5.8.7....3...919...........8.....6....7.3...1.3..57";
 export const B = "1.34..78.4...8........23.6....3..9....8...6.1....17...53........4.....369.72..5..";
+export const ENDLESS = `@level(0) rule r(s: 40 of Label, z: Label) {
+  exactly 17 x in s { exists y in s { linked(x, y) and value(x) and value(y) and y != z } } => not candidate(z)
+}`;
 export const LAPTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 360, height: 700 };
 
@@ -27,17 +35,34 @@ const browser = await launch(
     ? { browser: "firefox", executablePath: process.env.FIREFOX ?? onPath("firefox", "firefox-esr") }
     : { executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: process.getuid?.() === 0 ? [...quiet, "--no-sandbox"] : quiet },
 );
-const servers = [];
+/** Each ends a server. */
+const closers = [];
 after(async () => {
-  for (const server of servers) server.kill();
+  for (const close of closers) close();
   await browser.close();
   rmSync(folder, { recursive: true });
 });
 
+/** As plain a file server as any: it compresses nothing, lets nothing be cached, and has the folder at a sub-path. */
+export async function serve(served = site, page = "") {
+  const [types, asked] = [{ ".html": "text/html", ".css": "text/css", ".js": "text/javascript" }, []];
+  const server = createServer(async (request, response) => {
+    const name = request.url.replace(/^\/some\/where\//, "").replace(/^$/, "index.html");
+    const body = name.startsWith("/") ? null : name === "index.html" && page ? page : await readFile(join(served, name)).catch(() => null);
+    asked.push({ name, bytes: body?.length });
+    response.writeHead(body ? 200 : 404, { "Content-Type": types[extname(name)] ?? "application/octet-stream", "Cache-Control": "no-store" }).end(body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const close = () => (server.close(), server.closeAllConnections());
+  closers.push(close);
+  return { address: `http://127.0.0.1:${server.address().port}/some/where/`, asked, close };
+}
+
 /** Returns its address. */
 export async function startStudio(...files) {
+  if (IS_STATIC) return (await serve()).address;
   const server = spawn(sudolog, ["studio", "--port", "0", "--format", "json", "--time-limit", "600", ...files], { stdio: ["ignore", "pipe", "inherit"] });
-  servers.push(server);
+  closers.push(() => server.kill());
   return JSON.parse((await once(server.stdout, "data"))[0]).address;
 }
 
@@ -106,6 +131,10 @@ class Tab {
         if (isHeld) await Promise.race([gate, new Promise((resolve) => request.signal.addEventListener("abort", resolve))]);
         return usual(url, request);
       };
+      const post = (window.usualPost ??= Worker.prototype.postMessage);
+      Worker.prototype.postMessage = function (message) {
+        (jobs.includes(message.job) ? gate : Promise.resolve()).then(() => post.call(this, message));
+      };
     }, jobs);
   }
 
@@ -120,6 +149,13 @@ class Tab {
     return Promise.all(selectors.map((selector) => this.page.evaluate(isInView, selector)));
   }
 
+  /** As if it were typed into the address bar. */
+  async go(url) {
+    await this.page.goto("about:blank");
+    await this.page.goto(url);
+    await this.until("#starting[hidden]");
+  }
+
   /** Another tab with the same storage. */
   async beside() {
     const page = await this.page.browserContext().newPage();
@@ -129,11 +165,11 @@ class Tab {
 }
 
 /** The test fails if the page throws, or asks for anything from elsewhere. */
-export async function open(context, url, viewport = LAPTOP) {
+export async function open(context, url, viewport = LAPTOP, awaited = ".board text") {
   const profile = await browser.createBrowserContext();
   const [page, faults] = [await profile.newPage(), []];
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => /^(blob|data):/.test(request.url()) || request.url().startsWith(url) || faults.push(request.url()));
+  page.on("request", (request) => /^(blob|data):/.test(request.url()) || request.url().startsWith(url.split("#")[0]) || faults.push(request.url()));
   context.after(async () => {
     await profile.close();
     assert.deepEqual(faults, []);
@@ -141,6 +177,6 @@ export async function open(context, url, viewport = LAPTOP) {
   await page.setViewport(viewport);
   await page.goto(url);
   const tab = new Tab(page);
-  await tab.until(".board text");
+  await tab.until(awaited);
   return tab;
 }

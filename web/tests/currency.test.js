@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { A, B, example, folder, open, run, startStudio } from "./browser.js";
+import { A, B, IS_STATIC, example, folder, open, run, startStudio } from "./browser.js";
 
 const address = await startStudio();
 const SOUND = example("wing.rules");
@@ -53,7 +53,7 @@ test("a tick goes with any change of what was proved, and comes back if that is 
   }
 });
 
-test("a verdict follows the files that its rules use, on the disk and in the page", async (context) => {
+test("a verdict follows the files that its rules use, on the disk and in the page", { skip: IS_STATIC && "a site has no disk" }, async (context) => {
   const [main, used] = [join(folder, "main.rules"), join(folder, "used.rules")];
   const sound = "predicate reached(t, b: Cell) { sees(t, b) }\n";
   const unsound = sound.replace("sees(t, b)", "t != b");

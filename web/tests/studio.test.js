@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { A, example, open, run, startStudio } from "./browser.js";
+import { A, ENDLESS, example, open, run, startStudio } from "./browser.js";
 
 const address = await startStudio();
 const EDITOR = "#editor textarea";
@@ -206,10 +206,7 @@ test("two tabs share their edits", async (context) => {
 
 test("a long run leaves the page free, and can be cancelled", async (context) => {
   const tab = await open(context, address);
-  const endless = `@level(0) rule r(s: 40 of Label, z: Label) {
-    exactly 17 x in s { exists y in s { linked(x, y) and value(x) and value(y) and y != z } } => not candidate(z)
-  }`;
-  await tab.fill(EDITOR, endless + example("wing.rules"));
+  await tab.fill(EDITOR, ENDLESS + example("wing.rules"));
   await tab.click("#generate");
   await tab.rewrite("sees(t, b)", "seas(t, b)");
   await tab.says("#problems", "did you mean `sees`?");

@@ -4,11 +4,12 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { LAPTOP, MARKUP, PHONE, example, film, folder, open, startStudio } from "./browser.js";
+import { IS_STATIC, LAPTOP, MARKUP, PHONE, example, film, folder, open, startStudio } from "./browser.js";
 
+const WITHOUT_STUDIO = { skip: IS_STATIC && "it opens no studio, so the other run has it" };
 const path = film("path.html", "solve", "--theory", "W", "examples/hard.txt");
 
-test("a page steps through a path by keyboard and mouse, in every space", async (context) => {
+test("a page steps through a path by keyboard and mouse, in every space", WITHOUT_STUDIO, async (context) => {
   const tab = await open(context, path);
   const candidates = () => tab.count(".board .candidate:not(.absent)");
   const atFirst = await candidates();
@@ -27,7 +28,7 @@ test("a page steps through a path by keyboard and mouse, in every space", async 
   assert.deepEqual([await candidates(), await tab.count(".board .value:not(.absent)")], [0, 81]);
 });
 
-test("a chain unfolds link by link", async (context) => {
+test("a chain unfolds link by link", WITHOUT_STUDIO, async (context) => {
   const tab = await open(context, path);
   await tab.click(".steps button", "whip[7]");
   const lefts = () => tab.count(".board [data-link]:not(.absent) .left");
@@ -41,7 +42,7 @@ test("a chain unfolds link by link", async (context) => {
   assert.equal(await lefts(), 7);
 });
 
-test("a saved picture has its caption and its legend", async (context) => {
+test("a saved picture has its caption and its legend", WITHOUT_STUDIO, async (context) => {
   const tab = await open(context, path);
   await tab.click(".steps button", "whip[7]");
   const texts = (svg) => [...new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll(".notation, .sentence, .key, desc")].map((own) => own.textContent);
@@ -49,13 +50,13 @@ test("a saved picture has its caption and its legend", async (context) => {
   for (const part of ["sudoku: ", "whip[7]:", "has no", "left candidate: would be false"]) assert.ok(saved.includes(part), saved);
 });
 
-test("the page says so if the puzzle is not unique as was assumed", async (context) => {
+test("the page says so if the puzzle is not unique as was assumed", WITHOUT_STUDIO, async (context) => {
   const tab = await open(context, film("two.html", "solve", "--assume-unique", "examples/two-solutions.txt"));
   await tab.says(".warnings", "allow several solutions");
   assert.ok(await tab.isVisible(".warnings"));
 });
 
-test("large grids keep their symbols, and are large enough to read", async (context) => {
+test("large grids keep their symbols, and are large enough to read", WITHOUT_STUDIO, async (context) => {
   for (const [side, symbols] of [[16, "0123456789ABCDEF"], [25, "ABCDEFGHIJKLMNOPQRSTUVWXY"]]) {
     const tab = await open(context, film("large.html", "show", symbols.padEnd(side * side, ".")));
     assert.equal((await tab.texts(".board .given")).join(""), symbols);
@@ -66,7 +67,7 @@ test("large grids keep their symbols, and are large enough to read", async (cont
   }
 });
 
-test("a map is coloured move by move", async (context) => {
+test("a map is coloured move by move", WITHOUT_STUDIO, async (context) => {
   const tab = await open(context, film("map.html", "colour", "examples/south-america.txt"));
   await tab.says("p.notation", "free-choice");
   await tab.press("ArrowRight");

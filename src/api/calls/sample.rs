@@ -1,6 +1,6 @@
 //! The puzzles that an experiment runs on: those of a text, or generated ones.
 
-use crate::{Error, Input, Rules};
+use crate::{Error, Input, Rules, Stop};
 use rayon::prelude::*;
 use sudolog_engine::solve::Generator;
 use sudolog_engine::{Engine, Setup};
@@ -32,7 +32,8 @@ impl Rules {
         let Some(Input { name, text }) = &sample.puzzles else {
             let seed = |index: u32| sample.seed ^ u64::from(index) << 32;
             let indices = (0..sample.count.unwrap_or(usual_count)).into_par_iter();
-            return Ok(indices.map(|index| Generator::new(engine, seed(index)).puzzle()).collect());
+            let made = |index| self.go_on().map(|()| Generator::new(engine, seed(index)).puzzle());
+            return indices.map(made).collect();
         };
         let mut puzzles = Vec::new();
         for record in input::read_all(text, self.form) {
@@ -62,6 +63,15 @@ impl Rules {
             return Err(Mistake::on(line, ONLY_CLASSIC));
         }
         Ok(setup)
+    }
+
+    /// Fails if the observer has stopped the call. A part of an experiment would pass for all of it.
+    pub(in crate::api) fn go_on(&self) -> Result<(), Error> {
+        match self.settings.observer.stop() {
+            None => Ok(()),
+            Some(Stop::Time) => Err(Error::new("the time ran out; see --time-limit")),
+            Some(Stop::Interrupt) => Err(Error::new("the experiment was stopped")),
+        }
     }
 
     pub(in crate::api) fn require_classic(&self) -> Result<(), Error> {

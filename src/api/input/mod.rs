@@ -1,12 +1,15 @@
 //! Texts that come in: puzzles, paths, rule files and lists of rules.
 
+#[cfg_attr(target_family = "wasm", path = "decode_wasm.rs")]
 pub(super) mod decode;
 mod files;
+pub(super) mod lines;
 
 pub(super) use files::RuleFiles;
 
 use super::Error;
 use crate::wording::cannot_read;
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 use sudolog_formats::input::{self, maps};
@@ -90,4 +93,9 @@ fn bytes(name: &str, source: impl Read) -> Result<Vec<u8>, Error> {
         return Err(Error::new(format!("`{name}` is larger than {} MiB", MAX_BYTES >> 20)));
     }
     Ok(bytes)
+}
+
+/// No format has a use for NUL, which pads files and each letter of unmarked UTF-16.
+fn without_nul(text: Cow<str>) -> String {
+    if text.contains('\0') { text.replace('\0', "") } else { text.into_owned() }
 }

@@ -3,7 +3,7 @@
 use super::rules::Files;
 use super::{Alphabet, Blocks, MAX_LEVEL, Rules, Settings, Shortcut};
 use crate::api::input::RuleFiles;
-use crate::api::run::with_deep_stack;
+use crate::api::run::{HAS_THREADS, with_deep_stack};
 use crate::{Error, Input, Observer};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -115,9 +115,9 @@ impl Loader {
         self
     }
 
-    /// How many threads one call may use. By default: one.
+    /// How many threads one call may use. By default, and always in WebAssembly: one.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.settings.threads = threads.clamp(1, 1024);
+        self.settings.threads = if HAS_THREADS { threads.clamp(1, 1024) } else { 1 };
         self
     }
 

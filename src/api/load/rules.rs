@@ -3,7 +3,7 @@
 use super::wider::Wider;
 use super::{Loader, MAX_COLOURS, Settings};
 use crate::wording::printable;
-use crate::{Diagnostics, Error, Input};
+use crate::{Diagnostics, Error, Input, Observer};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use sudolog_engine::Fault;
@@ -56,6 +56,13 @@ impl Rules {
     /// Starts from the built-in library.
     pub fn loader() -> Loader {
         Loader::default()
+    }
+
+    /// A copy with another observer, so that one call can be followed or stopped apart from others.
+    pub fn observed_by(&self, observer: Arc<dyn Observer>) -> Rules {
+        let mut rules = self.clone();
+        rules.settings.observer = observer;
+        rules
     }
 
     /// The rule files that were read, with those that they `use`, in the order of reading.

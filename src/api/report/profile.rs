@@ -30,7 +30,7 @@ pub struct Usage {
 impl Profile {
     /// What the engine records into.
     pub(in crate::api) fn recorder() -> Arc<solve::Profile> {
-        let start = std::time::Instant::now();
+        let start = web_time::Instant::now();
         Arc::new(solve::Profile::new(move || start.elapsed()))
     }
 

@@ -7,5 +7,5 @@ mod watch;
 
 pub(super) use observer::{Counter, Muffled, Silence};
 pub use observer::{Observer, Progress, Stop};
-pub(super) use threads::{pool, with_deep_stack};
+pub(super) use threads::{HAS_THREADS, pool, start_threads, with_deep_stack};
 pub(super) use watch::Cores;

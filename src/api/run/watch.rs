@@ -5,9 +5,9 @@ use super::{Observer, Progress, Stop};
 use crate::api::load::Settings;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
-use std::time::Instant;
 use sudolog_engine::solve::Options;
 use sudolog_language::logic::{Limit, Task, Watch};
+use web_time::Instant;
 
 /// The cores that the searches of one call share.
 pub struct Cores {

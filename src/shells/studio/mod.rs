@@ -2,11 +2,9 @@
 
 mod assets;
 mod http;
-mod job;
 mod origin;
 mod reply;
 mod runner;
-mod work;
 
 use http::Request;
 use hyper::{Method, StatusCode};

@@ -22,13 +22,13 @@ struct Refusal<'a> {
 }
 
 impl Reply {
-    pub fn json(status: StatusCode, body: &impl Serialize) -> Reply {
-        let body = serde_json::to_vec(body).expect("the studio's answers can be written as JSON");
-        Reply { status, media: "application/json", body: body.into() }
+    pub fn json(status: StatusCode, json: String) -> Reply {
+        Reply { status, media: "application/json", body: json.into() }
     }
 
     pub fn refusal(status: StatusCode, message: &str) -> Reply {
-        Reply::json(status, &Refusal { error: message })
+        let json = serde_json::to_string(&Refusal { error: message });
+        Reply::json(status, json.expect("a message is plain data"))
     }
 
     pub fn into_response(self) -> hyper::http::Result<Response<Full<Bytes>>> {

@@ -1,9 +1,8 @@
 //! Runs the page's jobs: a few at once, each on a thread of its own and for a limited time.
 
 use super::http::{Client, Request};
-use super::job::Job;
 use super::reply::Reply;
-use super::work;
+use crate::shells::jobs::{self, answer_job};
 use crate::{Observer, Stop};
 use hyper::StatusCode;
 use std::path::PathBuf;
@@ -41,43 +40,32 @@ impl Runner {
 
     /// `None` if no job has that name.
     pub async fn run(&self, name: &str, request: &Request) -> Option<Reply> {
-        let work = work::named(name)?;
-        let order = request.body.clone();
-        let files = self.files.clone();
+        let (name, order, files) = (name.to_owned(), request.body.clone(), self.files.clone());
         let deadline = Instant::now().checked_add(self.time_limit);
         let leash = Arc::new(Leash { client: request.client.clone(), deadline });
         let job = move || {
-            let order = match serde_json::from_slice(&order) {
-                Ok(order) => order,
-                Err(error) => {
-                    let message = format!("cannot read the request: {error}");
-                    return Reply::refusal(StatusCode::BAD_REQUEST, &message);
-                }
-            };
-            match Job::new(order, &files, leash).run(work) {
-                Ok(result) => Reply::json(StatusCode::OK, &result),
-                Err(failure) => Reply::json(StatusCode::UNPROCESSABLE_ENTITY, &failure),
-            }
+            let jobs::Reply { status, json } = answer_job(&name, &order, &files, leash)?;
+            Some(Reply::json(StatusCode::from_u16(status).ok()?, json))
         };
-        Some(self.on_own_thread(job).await)
+        self.on_own_thread(job).await
     }
 
     /// The server's one thread must stay free for other requests.
-    async fn on_own_thread(&self, job: impl FnOnce() -> Reply + Send + 'static) -> Reply {
-        let Ok(place) = self.free_places.clone().try_acquire_owned() else { return busy() };
+    async fn on_own_thread(
+        &self,
+        job: impl FnOnce() -> Option<Reply> + Send + 'static,
+    ) -> Option<Reply> {
+        let Ok(place) = self.free_places.clone().try_acquire_owned() else { return Some(busy()) };
         let running = tokio::task::spawn_blocking(move || {
             let reply = job();
             // Before the reply, so that the page's next job finds the place free.
             drop(place);
             reply
         });
-        match running.await {
-            Ok(reply) => reply,
-            Err(_) => Reply::refusal(
-                StatusCode::INTERNAL_SERVER_ERROR,
-                "sudolog has a bug; the studio's terminal shows where",
-            ),
-        }
+        running.await.unwrap_or_else(|_| {
+            let message = "sudolog has a bug; the studio's terminal shows where";
+            Some(Reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, message))
+        })
     }
 }
 

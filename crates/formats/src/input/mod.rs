@@ -63,7 +63,7 @@ mod titles;
 
 pub use kinds::{example_layout, form_of};
 pub use one_line::is_game;
-pub use reader::{Reader, read_all, read_one};
+pub use reader::{Reader, read_all, read_one, record_of};
 pub use record::Record;
 
 use std::ops::Range;

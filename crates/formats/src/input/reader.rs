@@ -207,29 +207,35 @@ pub fn read_all(text: &str, form: Form) -> Vec<Record> {
 
 /// The one puzzle in a text. Words around it, such as a title, are passed over with a remark.
 pub fn read_one(text: &str, form: Form) -> Result<Puzzle, Mistake> {
+    record_of(text, form).puzzle
+}
+
+/// The same, with the puzzle on one line and its label.
+pub fn record_of(text: &str, form: Form) -> Record {
     if form.is_map {
-        return maps::puzzle(text, 1, form.colours);
+        let record = Record::whole(1, maps::puzzle(text, 1, form.colours));
+        return Record { text: Vec::from_iter(lines(trimmed(text))).join("; "), ..record };
     }
-    let (words, mut records): (Vec<_>, Vec<_>) =
+    let (mut words, mut records): (Vec<_>, Vec<_>) =
         read_all(text, form).into_iter().partition(Record::is_prose);
-    let suspects = if records.is_empty() { &words } else { &records };
-    if let Some(mistake) = suspects.iter().find_map(|record| record.puzzle.as_ref().err()) {
-        let hint = if maps::is_evident(text) {
-            "; this looks like a map, which needs --kind map"
-        } else {
-            ""
-        };
-        return Err(Mistake { message: format!("{}{hint}", mistake.message), ..mistake.clone() });
+    let suspects = if records.is_empty() { &mut words } else { &mut records };
+    if let Some(position) = suspects.iter().position(|record| record.puzzle.is_err()) {
+        let mut record = suspects.swap_remove(position);
+        if let Err(mistake) = &mut record.puzzle
+            && maps::is_evident(text)
+        {
+            mistake.message += "; this looks like a map, which needs --kind map";
+        }
+        return record;
     }
+    let second =
+        "a second puzzle starts here, where just one is expected; `rate` takes a file of many";
     match records.len() {
-        0 => Err(Mistake::on(1, "there is no puzzle here")),
+        0 => Record { text: String::new(), ..Record::refused(1, "there is no puzzle here") },
         1 => {
             sequence::pass_over(&mut records[0], words.iter().map(|words| words.line));
-            records.remove(0).puzzle
+            records.remove(0)
         }
-        _ => Err(Mistake::on(
-            records[1].line,
-            "a second puzzle starts here, but this command takes one; `rate` takes many",
-        )),
+        _ => Record { puzzle: Err(Mistake::on(records[1].line, second)), ..records.remove(0) },
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Each thread takes the next job that nobody has begun, and the results are put back in the order
 //! of the jobs. Without a watch, or without idle cores, the calling thread does them all.
+//! Once the watch wants to stop, no more are begun, and the caller must discard the results.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -30,7 +31,7 @@ pub fn until<T: Send>(
         let mut workspace = Workspace::default();
         loop {
             let index = next.fetch_add(1, Relaxed);
-            if index >= end.load(Relaxed) {
+            if index >= end.load(Relaxed) || threads.is_some_and(|own| own.wants_to_stop()) {
                 return;
             }
             let result = job(index, &mut workspace);

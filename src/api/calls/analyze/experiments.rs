@@ -107,11 +107,12 @@ impl Experiments<'_> {
     fn states(&self, puzzles: &[Setup], most: usize) -> Result<Vec<State>, Error> {
         let run = self.rules.settings.without_options().side_search();
         let along = |workspace: &mut Workspace, setup| {
-            study::hard_states(self.guide, workspace, setup, &run)
+            self.rules.go_on()?;
+            study::hard_states(self.guide, workspace, setup, &run).map_err(self.rules.faulty())
         };
         let states: Result<Vec<Vec<State>>, _> =
             puzzles.par_iter().map_init(Workspace::default, along).collect();
-        let states = states.map_err(self.rules.faulty())?.concat();
+        let states = states?.concat();
         Ok(states.iter().step_by(states.len() / most.max(1) + 1).cloned().collect())
     }
 

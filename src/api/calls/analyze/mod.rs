@@ -94,7 +94,9 @@ impl Rules {
             let mut rules = self.clone();
             rules.checker_mut().reach(Part::Whole);
             let subject = experiments::subject(&mut rules, name, options.as_theory)?;
-            pool(self.settings.threads)?.install(|| experiments::run(&rules, &subject, options))
+            let pool = pool(self.settings.threads)?;
+            let analysis = pool.install(|| experiments::run(&rules, &subject, options))?;
+            self.go_on().map(|()| analysis)
         })
     }
 }

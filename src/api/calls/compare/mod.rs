@@ -152,10 +152,11 @@ impl Rules {
         let puzzles = self.draw(sample, &contest.base, USUAL_PUZZLES)?;
         let counter = Counter::new(&*self.settings.observer, puzzles.len(), "puzzles");
         let each = puzzles.par_iter().map_init(Default::default, |workspaces, setup| {
+            self.go_on()?;
             counter.add_one();
-            contest.on(setup, &self.settings.side_search(), workspaces)
+            contest.on(setup, &self.settings.side_search(), workspaces).map_err(self.faulty())
         });
-        each.try_reduce(study::Comparison::default, |a, b| Ok(a.and(b))).map_err(self.faulty())
+        each.try_reduce(study::Comparison::default, |a, b| Ok(a.and(b)))
     }
 }
 

@@ -15,11 +15,11 @@ pub use options::{Classification, Options, Shard};
 pub use row::{Format, Row, Status};
 pub use summary::{Count, Summary};
 
-use crate::api::input::decode::Lines;
+use crate::api::input::lines::Lines;
 use crate::api::run::{Cores, with_deep_stack};
 use crate::wording::cannot_read;
 use crate::{Error, Input, Profile, Resolution, Rules};
-use batches::Batches;
+use batches::{Batches, Source};
 use engines::Engines;
 use rater::{Rated, Rater};
 use record::RunRecord;
@@ -27,6 +27,7 @@ use row::Extras;
 use std::io::Read;
 use std::path::Path;
 use sudolog_engine::solve;
+use sudolog_formats::input::Reader;
 
 /// A stream of puzzles that is ready to be rated. Its memory does not grow with their number.
 pub struct Collection<'a> {
@@ -67,6 +68,27 @@ impl Rules {
         source: impl Read + Send + 'a,
         options: &Options,
     ) -> Result<Collection<'a>, Error> {
+        let lines = Source::Lines(Lines::new(source), Box::new(Reader::new(self.form)));
+        self.collection_from(name, lines, options)
+    }
+
+    /// The same for texts that each hold one puzzle. Each gets one row, whose [`Row::line`] is its
+    /// position.
+    pub fn collection_of<'a>(
+        &'a self,
+        name: &'a str,
+        puzzles: impl Iterator<Item = String> + Send + 'a,
+        options: &Options,
+    ) -> Result<Collection<'a>, Error> {
+        self.collection_from(name, Source::Texts(Box::new(puzzles), self.form), options)
+    }
+
+    fn collection_from<'a>(
+        &'a self,
+        name: &'a str,
+        source: Source<'a>,
+        options: &Options,
+    ) -> Result<Collection<'a>, Error> {
         let (rules, selection) = with_deep_stack(|| self.for_rating(options.classify))?;
         let extras = match options.classify {
             Some(Classification::Solutions) => Extras::Solution,
@@ -82,7 +104,7 @@ impl Rules {
             cores: Cores::new(self.settings.threads),
             profile: None,
         };
-        let batches = Batches::new(Lines::new(source), self.form, options.shard);
+        let batches = Batches::new(source, options.shard);
         Ok(Collection { rater, batches, options: options.clone(), summary: Summary::default() })
     }
 }

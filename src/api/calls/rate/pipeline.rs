@@ -5,7 +5,7 @@ use super::batches::Batches;
 use super::engines::Held;
 use super::rater::{Rated, Rater};
 use crate::Error;
-use crate::api::run::pool;
+use crate::api::run::start_threads;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, sync_channel};
 
@@ -22,7 +22,7 @@ pub fn run<E: From<Error> + Send>(
         let mut held = None;
         return batches.try_for_each(|batch| deliver(rater.rate_all(&batch, &mut held)));
     }
-    let pool = pool(threads)?;
+    let pool = start_threads(threads)?;
     let held_by_thread: &[Mutex<Option<Held>>] =
         &(0..threads).map(|_| Mutex::default()).collect::<Vec<_>>();
     let (queue, pending) = sync_channel::<Receiver<Rated>>(WINDOW.max(4 * threads));

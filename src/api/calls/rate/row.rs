@@ -148,7 +148,8 @@ impl Status {
     const UNRATED: [Status; 4] =
         [Status::Contradiction, Status::Invalid, Status::Limit, Status::Unsolved];
 
-    fn name(self) -> &'static str {
+    /// As the JSON has it.
+    pub fn name(self) -> &'static str {
         match self {
             Status::Solved => "solved",
             Status::Contradiction => "contradiction",

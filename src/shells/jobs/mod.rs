@@ -1,13 +1,17 @@
-//! What the page can ask for, each as a call of the library. `web/studio/server.js` asks.
+//! What the studio's page can ask for, each as a call of the library. `web/studio/server.js` asks,
+//! through the studio's server or through a worker that runs this as WebAssembly.
 
 mod editing;
+mod job;
 mod players;
 mod puzzles;
 
-use super::job::{Failure, File, Job, chosen};
 use crate::editor::{self, Class};
-use crate::{Film, Proof, Verdict, compare, prove};
+use crate::{Film, Observer, Proof, Verdict, compare, prove};
+use job::{Failure, File, Job, chosen};
 use serde::Serialize;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 pub type Work = fn(&Job) -> Result<Answer, Failure>;
 
@@ -95,7 +99,37 @@ struct Counterexample {
     test: String,
 }
 
-pub fn named(name: &str) -> Option<Work> {
+/// How a job went, as the status of an HTTP response and its JSON.
+pub struct Reply {
+    pub status: u16,
+    pub json: String,
+}
+
+impl Reply {
+    fn new(status: u16, body: &impl Serialize) -> Reply {
+        Reply { status, json: serde_json::to_string(body).expect("answers are plain data") }
+    }
+}
+
+/// Runs a job on the page's order, which is JSON. It may read only those files.
+/// `None` if no job has that name.
+pub fn answer_job(
+    name: &str,
+    order: &[u8],
+    files: &[PathBuf],
+    observer: Arc<dyn Observer>,
+) -> Option<Reply> {
+    let work = named(name)?;
+    Some(match serde_json::from_slice(order) {
+        Ok(order) => match Job::new(order, files, observer).run(work) {
+            Ok(done) => Reply::new(200, &done),
+            Err(failure) => Reply::new(422, &failure),
+        },
+        Err(error) => Reply::new(400, &Failure::new(format!("cannot read the request: {error}"))),
+    })
+}
+
+fn named(name: &str) -> Option<Work> {
     Some(match name {
         "start" => start,
         "files" => files,
@@ -130,8 +164,8 @@ fn start(job: &Job) -> Result<Answer, Failure> {
         sorts: words(Class::Sort),
         kinds: crate::Rules::loader().check()?.kinds,
         sample: Sample {
-            source: include_str!("../../../../examples/wing.rules"),
-            puzzle: include_str!("../../../../examples/wing.txt"),
+            source: include_str!("../../../examples/wing.rules"),
+            puzzle: include_str!("../../../examples/wing.txt"),
         },
     })
 }

@@ -1,6 +1,6 @@
 //! One request of the page: what it sent, the rules that it means, and what goes back.
 
-use super::work::{Answer, Work};
+use super::{Answer, Work};
 use crate::{Diagnostics, Error, Film, Input, Loader, Observer, Rules, Stop};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
