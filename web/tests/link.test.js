@@ -105,7 +105,7 @@ test("the text in a link stays text", async (context) => {
 });
 
 test("a stored link of format 1 opens, also as a forum has mangled it", async (context) => {
-  const link = readFileSync(new URL("../../tests/released/link-1.txt", import.meta.url), "utf8").trim();
+  const link = readFileSync(new URL("link-1.txt", import.meta.url), "utf8").trim();
   const tab = await open(context, address);
   for (const own of [link, `${link.replace("=", "%3D")}).`]) {
     await tab.go(address + own);
