@@ -10,6 +10,7 @@ macro_rules! rule_files {
 pub const FILES: &[(&str, &str)] = &rule_files![
     "prelude.rules",
     "kinds.rules",
+    "clues.rules",
     "singles.rules",
     "interactions.rules",
     "subsets.rules",
@@ -40,5 +41,6 @@ pub const FILES: &[(&str, &str)] = &rule_files![
     "colouring.rules",
     "implications.rules",
     "explainer.rules",
+    "clue-techniques.rules",
     "theories.rules",
 ];

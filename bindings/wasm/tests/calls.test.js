@@ -122,25 +122,14 @@ test("the deepest formula that may be written runs", async () => {
   assert.equal((await load({ text: WING.replace("sees(t, b)", deep) })).prove()[0].verdict, "proved");
 });
 
-test("after a crash, the same rules work again", async () => {
-  const rules = await load({ theory: "W" });
-  // Near the end of JavaScript's stack, the engine runs out of it in the middle of its work.
-  const messages = new Set();
-  const descend = () => {
-    try {
-      descend();
-    } catch {
-      if (messages.size > 0) return;
-      try {
-        rules.solve(EASY);
-      } catch (error) {
-        if (!error.message.includes("crashed")) throw error;
-        messages.add(error.message);
-      }
-    }
-  };
-  descend();
-  assert.match([...messages].join(), /crashed, and was started again/);
+test("after a crash, the same rules work again", async (context) => {
+  const rules = await load({ theory: "W", time_limit: 60 });
+  // The engine reads the clock in the middle of its work.
+  const clock = context.mock.method(performance, "now", () => {
+    throw new RangeError("out of stack");
+  });
+  assert.throws(() => rules.solve(HARD), /crashed, and was started again/);
+  clock.mock.restore();
   assert.equal(rules.solve(HARD).rating, 7);
 });
 

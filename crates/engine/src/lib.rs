@@ -32,6 +32,7 @@ pub mod chain;
 pub mod colour;
 mod exec;
 mod find;
+mod fitting;
 mod lanes;
 mod packed;
 pub mod plan;

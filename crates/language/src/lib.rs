@@ -11,12 +11,14 @@
 //! - `board` is what formulas speak of. Its `signature` is the table of sorts, functions and
 //!   relations; a `Board` works them out for one puzzle, and a `State` holds the candidates.
 //! - `kinds` turns a kind's declaration and a puzzle's size into the slots and links of a board.
+//! - `clues` adds what the clues of a puzzle mean.
 //! - `reference` evaluates formulas in the obvious way. The engine must agree with it.
 //! - `expand` writes a rule as plain first-order logic.
 //! - `ide` answers an editor's questions.
 
 pub mod board;
 pub mod check;
+pub mod clues;
 pub mod expand;
 pub mod ide;
 pub mod kinds;

@@ -27,7 +27,10 @@ impl Rules {
                 (NeedsFinder::new(program), settings.max_level.unwrap_or(MAX_LEVEL));
             let chosen = |(id, intervals): (_, Vec<_>)| {
                 let (rule, level) = (&program[id], program.first_member(id, &intervals, 0)?.level);
-                let reason = if let Some(what) = needs.of(id).lacking(&self.example) {
+                let reason = if let Some(what) = needs.of(id).lacking_in_kind(&self.example)
+                    // A puzzle with clues would pick its own kind.
+                    && (settings.kind.is_some() || !needs.of(id).clues)
+                {
                     Some(format!("it needs {what}, which the kind `{}` lacks", self.example.kind))
                 } else if rule.body.assumes_unique && !settings.assume_unique {
                     Some(

@@ -6,7 +6,7 @@ use crate::{Error, Input, MAX_LEVEL, Place, Rules};
 use serde::Serialize;
 use std::fmt;
 use sudolog_language::check::Part;
-use sudolog_language::logic::{Entry, KindId, Listed, Program};
+use sudolog_language::logic::{self, Entry, KindId, Listed, Program};
 use sudolog_language::syntax::Span;
 
 /// All that a list or `--kind` can name, in the order of their declarations.
@@ -19,6 +19,8 @@ pub struct Index {
     pub theories: Vec<Item>,
     /// The same.
     pub kinds: Vec<Kind>,
+    /// The same.
+    pub clues: Vec<ClueType>,
 }
 
 /// A rule, a lemma or a theory.
@@ -48,6 +50,18 @@ pub struct Item {
 pub struct Kind {
     /// As `--kind` takes it.
     pub name: String,
+    /// Its doc comment.
+    pub doc: String,
+}
+
+/// A type of clue.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ClueType {
+    /// As a puzzle names it.
+    pub name: String,
+    /// How a puzzle writes one, as in `cage TOTAL: CELLS…`.
+    pub usage: String,
     /// Its doc comment.
     pub doc: String,
 }
@@ -87,7 +101,15 @@ impl Rules {
                 doc: program[id].doc.clone(),
             };
             let kinds = checker.kinds().into_iter().map(kind).collect();
-            let mut index = Index { rules: Vec::new(), theories: Vec::new(), kinds };
+            let mut types = Vec::from_iter(&program.clue_types);
+            types.sort_by_key(|own| own.span);
+            let clue = |own: &logic::ClueType| ClueType {
+                name: own.name.text.clone(),
+                usage: own.usage(),
+                doc: own.doc.clone(),
+            };
+            let clues = types.into_iter().map(clue).collect();
+            let mut index = Index { rules: Vec::new(), theories: Vec::new(), kinds, clues };
             for (position, listed) in checker.visible().into_iter().enumerate() {
                 let item = Item::of(program, listed, position);
                 match listed {
@@ -99,7 +121,7 @@ impl Rules {
         })
     }
 
-    /// The source of a rule, theory, chain, predicate or kind.
+    /// The source of a rule, theory, chain, predicate, kind or type of clue.
     pub fn source(&self, name: &str) -> Result<Definitions, Error> {
         with_deep_stack(|| {
             let mut rules = self.clone();
@@ -191,6 +213,10 @@ impl fmt::Display for Index {
                 let first_sentence = doc.split_inclusive(". ").next().unwrap_or_default();
                 writeln!(f, "{}", row(keyword, &item.name, &item.levels(), first_sentence))?;
             }
+        }
+        writeln!(f, "types of clue")?;
+        for ClueType { usage, doc, .. } in &self.clues {
+            writeln!(f, "  clue   {usage:0$} {1}", width + 6, one_line(doc))?;
         }
         writeln!(f, "kinds of puzzle")?;
         for Kind { name, doc } in &self.kinds {

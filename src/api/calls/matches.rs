@@ -60,6 +60,9 @@ impl Rules {
         options: &Options,
     ) -> Result<Matches, Error> {
         let puzzle = puzzle.into();
+        if let Some(rules) = self.for_clues_of(&puzzle)? {
+            return rules.matches_with(puzzle, options);
+        }
         with_deep_stack(|| {
             let OnBoard { layout, setup } = self.read(&puzzle)?;
             let engine = &self.engine(&layout, &self.subject())?;

@@ -41,6 +41,9 @@ impl Rules {
     /// variables.
     pub fn query(&self, formula: &str, puzzle: impl Into<Input>) -> Result<Answer, Error> {
         let puzzle = puzzle.into();
+        if let Some(rules) = self.for_clues_of(&puzzle)? {
+            return rules.query(formula, puzzle);
+        }
         with_deep_stack(|| {
             let OnBoard { layout, setup } = self.read(&puzzle)?;
             // The formula joins a copy of the rules, as a rule without an action.

@@ -1,19 +1,19 @@
 //! The puzzles that an experiment runs on: those of a text, or generated ones.
 
+use crate::api::load::engines;
 use crate::{Error, Input, Rules, Stop};
 use rayon::prelude::*;
-use sudolog_engine::solve::Generator;
-use sudolog_engine::{Engine, Setup};
-use sudolog_formats::input::{self, Mistake, Puzzle, Record};
-use sudolog_language::board::Shape;
+use std::sync::Arc;
+use sudolog_engine::Setup;
+use sudolog_engine::solve::{Generator, Solutions, count_watched};
+use sudolog_formats::input::{self, Mistake, Record};
+use sudolog_language::board::Layout;
 
-const ONLY_CLASSIC: &str = "this command takes only 9×9 Sudoku";
-
-/// The 9×9 puzzles that `compare` and `analyze` try.
+/// The puzzles that `compare` and `analyze` try.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Sample {
-    /// A collection. By default, puzzles are generated.
+    /// A collection. By default, puzzles are generated on the board of the kind's example.
     pub puzzles: Option<Input>,
     /// How many to generate, or to take from the collection.
     pub count: Option<u32>,
@@ -21,48 +21,73 @@ pub struct Sample {
     pub seed: u64,
 }
 
+/// A board, and some puzzles on it.
+pub(in crate::api) type Drawn = (Arc<Layout>, Vec<Setup>);
+
 impl Rules {
-    /// Lines that cannot be read get a warning, and are left out. Call it within a pool.
+    pub(in crate::api) fn for_clues_in(&self, sample: &Sample) -> Result<Option<Rules>, Error> {
+        sample.puzzles.as_ref().map_or(Ok(None), |puzzles| self.for_clues_of(puzzles))
+    }
+
+    /// By board, in the order of their first puzzles. Lines that cannot be read get a warning, and
+    /// are left out. Call it within a pool.
     pub(in crate::api) fn draw(
         &self,
         sample: &Sample,
-        engine: &Engine,
         usual_count: u32,
-    ) -> Result<Vec<Setup>, Error> {
+    ) -> Result<Vec<Drawn>, Error> {
         let Some(Input { name, text }) = &sample.puzzles else {
+            self.require_fillable("--puzzles FILE", self.form.takes_clues)?;
+            let engine = &engines::without_rules(self.checker(), &self.example);
             let seed = |index: u32| sample.seed ^ u64::from(index) << 32;
             let indices = (0..sample.count.unwrap_or(usual_count)).into_par_iter();
             let made = |index| self.go_on().map(|()| Generator::new(engine, seed(index)).puzzle());
-            return indices.map(made).collect();
+            return Ok(vec![(self.example.clone(), indices.map(made).collect::<Result<_, _>>()?)]);
         };
-        let mut puzzles = Vec::new();
+        let (mut boards, mut left): (Vec<Drawn>, _) =
+            (Vec::new(), sample.count.unwrap_or(u32::MAX));
         for record in input::read_all(text, self.form) {
-            if sample.count.is_some_and(|count| puzzles.len() == count as usize) {
+            if left == 0 {
                 break;
             }
-            match self.classic(name, record) {
-                Ok(setup) => puzzles.push(setup),
+            let known = boards.iter().map(|(layout, _)| layout);
+            match self.on_known_board(name, record, known) {
+                Ok((layout, setup)) => {
+                    match boards.iter_mut().find(|(own, _)| Arc::ptr_eq(own, &layout)) {
+                        Some((_, puzzles)) => puzzles.push(setup),
+                        None => boards.push((layout, vec![setup])),
+                    }
+                    left -= 1;
+                }
                 Err(Mistake { line, message, .. }) => {
                     self.warn(&format!("{name}:{line}: {message}"))
                 }
             }
         }
-        if puzzles.is_empty() {
+        if boards.is_empty() {
             return Err(Error::new(format!("there is no puzzle in `{name}`")));
         }
-        Ok(puzzles)
+        Ok(boards)
     }
 
     /// The puzzle of a record of the named input. What was passed over in reading it is reported.
-    pub(in crate::api) fn classic(&self, name: &str, record: Record) -> Result<Setup, Mistake> {
-        let (line, Puzzle { geometry, setup, remarks, .. }) = (record.line, record.puzzle?);
-        for remark in remarks {
+    pub(in crate::api) fn on_known_board<'k>(
+        &self,
+        name: &str,
+        record: Record,
+        mut known: impl Iterator<Item = &'k Arc<Layout>>,
+    ) -> Result<(Arc<Layout>, Setup), Mistake> {
+        let (line, puzzle) = (record.line, record.puzzle?);
+        for remark in &puzzle.remarks {
             self.warn(&format!("{name}:{line}: warning: {remark}"));
         }
-        if geometry.shape != Some(Shape::CLASSIC) {
-            return Err(Mistake::on(line, ONLY_CLASSIC));
-        }
-        Ok(setup)
+        let layout = match known.find(|layout| layout.geometry == puzzle.geometry) {
+            Some(layout) => layout.clone(),
+            None => {
+                self.layout_of(&puzzle.geometry).map_err(|own| Mistake::on(line, own.message))?
+            }
+        };
+        Ok((layout, puzzle.setup))
     }
 
     /// Fails if the observer has stopped the call. A part of an experiment would pass for all of it.
@@ -74,12 +99,30 @@ impl Rules {
         }
     }
 
-    pub(in crate::api) fn require_classic(&self) -> Result<(), Error> {
-        let is_classic = self.example.geometry.shape == Some(Shape::CLASSIC);
-        if is_classic && self.example.is_plain_sudoku() {
-            Ok(())
-        } else {
-            Err(Error::new(ONLY_CLASSIC))
+    /// Fails unless puzzles can be made on the example's board. `option` names another source.
+    pub(in crate::api) fn require_fillable(
+        &self,
+        option: &str,
+        lacks_clues: bool,
+    ) -> Result<(), Error> {
+        if lacks_clues {
+            return Err(Error::new(format!(
+                "givens can be made up, but clues cannot; give {option}"
+            )));
+        } else if self.form.is_map {
+            return Err(Error::new("puzzles cannot be made for maps"));
+        } else if self.example.is_plain_sudoku() {
+            return Ok(());
+        }
+        let engine = engines::without_rules(self.checker(), &self.example);
+        match count_watched(
+            &engine,
+            &engine.load(&Setup::default()).0,
+            self.settings.watch().as_ref(),
+        ) {
+            Solutions::One | Solutions::Several => Ok(()),
+            Solutions::None(_) => Err(Error::contradiction("there is no way to fill this board")),
+            Solutions::Unknown => Err(Error::new("no way to fill this board was found in time")),
         }
     }
 }

@@ -98,9 +98,15 @@ impl Rules {
         options: &Options,
         visit: &mut (dyn FnMut(&Board, &State) -> bool + Send),
     ) -> Result<Search, Error> {
+        if let Some(rules) = self.for_clues_of(puzzle)? {
+            return rules.visit_solutions(puzzle, options, visit);
+        }
         with_deep_stack(|| {
             let OnBoard { layout, setup } = self.read(puzzle)?;
-            let mut engine = self.engine(&layout, &self.theory_or("singles"))?;
+            // Without rules, the engine prunes by singles and clues itself, and faster.
+            let is_by_clues = self.theory.is_none() && !layout.clues.is_empty();
+            let theory = if is_by_clues { Vec::new() } else { self.theory_or("singles") };
+            let mut engine = self.engine(&layout, &theory)?;
             let wanted = options.solutions.max(1);
             if wanted > 1 {
                 engine = self.proved_only(engine, Keeps::EverySolution);
@@ -112,7 +118,7 @@ impl Rules {
             });
             let searched = searched.map_err(self.faulty())?;
             // That a solution is found needs no proof of the rules, but that there is none does.
-            if count == 0 && searched.is_complete && wanted == 1 {
+            if count == 0 && searched.is_complete && wanted == 1 && !is_by_clues {
                 self.confirm_none(engine, &setup, &run)?;
             }
             let is_full = !searched.is_complete && count < wanted;

@@ -57,6 +57,9 @@ impl Rules {
     /// The state of a puzzle.
     pub fn show(&self, puzzle: impl Into<Input>, options: &Options) -> Result<State, Error> {
         let puzzle = puzzle.into();
+        if let Some(rules) = self.for_clues_of(&puzzle)? {
+            return rules.show(puzzle, options);
+        }
         with_deep_stack(|| {
             let OnBoard { layout, setup } = self.read(&puzzle)?;
             let engine = engines::without_rules(self.checker(), &layout);

@@ -88,6 +88,9 @@ impl Rules {
         options: &Options,
     ) -> Result<Resolution, Error> {
         let (puzzle, trials) = (puzzle.into(), options.depth()?);
+        if let Some(rules) = self.for_clues_of(&puzzle)? {
+            return rules.solve_with(puzzle, options);
+        }
         with_deep_stack(|| {
             let OnBoard { layout, setup } = self.read(&puzzle)?;
             let engine = &if trials > 0 {

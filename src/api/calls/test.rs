@@ -10,11 +10,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 use sudolog_engine::{Engine, Found, Matches, Workspace};
-use sudolog_formats::input::{self, Mistake, Puzzle, form_of};
+use sudolog_formats::input::{self, form_of};
 use sudolog_formats::notation::{self, conclusion, grid, step_text};
 use sudolog_language::board::{Board, Label, Layout, Mirror, Sort, State};
 use sudolog_language::check::Checker;
-use sudolog_language::kinds::lay_out;
 use sudolog_language::logic::{self, Expectation, Member};
 use sudolog_language::syntax::{Code, Diagnostic, Span, ast};
 
@@ -205,10 +204,10 @@ pub(super) fn read_test(
 ) -> Result<ReadTest, Box<Diagnostic>> {
     let kind = &checker.program[test.kind.unwrap_or(checker.sudoku())];
     let located = |mistake| locate(&checker.program.sources, test.state.span, mistake);
-    let Puzzle { geometry, setup, .. } =
-        input::read_one(&test.state.text, form_of(kind)).map_err(located)?;
-    let layout = lay_out(kind, geometry).map_err(|message| located(Mistake::on(1, message)))?;
-    let puzzle = OnBoard { layout: Arc::new(layout), setup };
+    let read = input::read_one(&test.state.text, form_of(kind)).map_err(located)?;
+    let layout =
+        checker.lay_out(kind, read.geometry.clone()).map_err(|own| located(read.mistake(own)))?;
+    let puzzle = OnBoard { layout: Arc::new(layout), setup: read.setup };
     let board = &Board::new(checker.program.signature.clone(), puzzle.layout.clone(), Mirror::NONE);
     let mut listed = Vec::new();
     for expectation in &test.expectations {

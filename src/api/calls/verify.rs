@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use sudolog_engine::Engine;
 use sudolog_formats::notation::{self, label_names};
+use sudolog_language::board::Contradiction;
 use sudolog_language::check::Part;
 use sudolog_language::logic::Fuel;
 use sudolog_prover::verify::{Names, Progress, Rejection, Statement, Verifier};
@@ -92,6 +93,9 @@ impl Rules {
     /// Checks a path, given as text or as the JSON of `solve`. It may use any loaded rule.
     pub fn verify(&self, puzzle: impl Into<Input>, path: &Input) -> Result<Verification, Error> {
         let puzzle = puzzle.into();
+        if let Some(rules) = self.for_clues_of(&puzzle)? {
+            return rules.verify(puzzle, path);
+        }
         with_deep_stack(|| {
             let OnBoard { layout, setup } = self.read(&puzzle)?;
             let checker = self.knowing(&[Part::Whole]).checker();
@@ -126,6 +130,10 @@ impl Rules {
                 let Statement { line, text } = statement;
                 error = Some(Refusal { line, step, text, verdict, message });
                 break;
+            }
+            if progress.contradiction.is_none() && progress.state.is_solved() {
+                progress.contradiction =
+                    engine.board().broken_clue(&progress.state).map(Contradiction::BrokenClue);
             }
             let valid = error.is_none();
             Ok(Verification {

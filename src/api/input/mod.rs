@@ -69,6 +69,7 @@ impl Input {
             || text.contains('\n')
             || maps::is_one_line(text)
             || input::is_game(text)
+            || input::kind_of(text).is_some()
     }
 }
 

@@ -37,6 +37,9 @@ impl Rules {
     ) -> Option<Engine<'_>> {
         // On a large board, an engine that is built in vain would cost more than this can save.
         let checker = self.checker_of_singles().filter(|_| Arc::ptr_eq(layout, &self.example))?;
+        if checker.program[self.kind].theory.is_some() {
+            return None;
+        }
         let singles = [Entry::whole(checker.library_name("singles"))];
         let selection = checker.program.select(&singles, 0, false).ok()?;
         let engine = build(checker, layout, selection, &self.settings);
@@ -70,14 +73,18 @@ impl Rules {
         for entry in entries.iter().filter(|entry| entry.span != Span::default()) {
             let name = &program.listed_name(entry.listed).text;
             let rules = program.listed_rules(std::slice::from_ref(entry));
-            let mut lacks = rules.iter().map(|(rule, _)| needs.of(*rule).lacking(layout));
+            let mut lacks = rules.iter().map(|(rule, _)| needs.of(*rule).lacking_in_kind(layout));
             if let Some(Some(what)) = lacks.next()
                 && lacks.all(|lack| lack.is_some())
             {
                 let kind = &layout.kind;
                 let message = format!("`{name}` needs {what}, which the kind `{kind}` lacks");
-                let help = "rules that speak only of labels, slots and links, such as whips, \
-                            serve every kind";
+                let help = match what {
+                    "the sort `Clue`" => "give a puzzle that has clues, or --kind variant",
+                    _ => {
+                        "rules that speak only of labels, slots and links, such as whips, serve every kind"
+                    }
+                };
                 let mistake = Diagnostic::new(Code::WrongKind, entry.span, message).help(help);
                 return Err(Error::of(&program.sources, vec![mistake]));
             }

@@ -1,5 +1,6 @@
 //! Reads one puzzle of the loaded kind.
 
+use crate::api::run::with_deep_stack;
 use crate::{Error, Film, Input, Rules};
 use std::sync::Arc;
 use sudolog_engine::{Engine, Setup};
@@ -7,7 +8,7 @@ use sudolog_formats::input::maps::{self, Map};
 use sudolog_formats::input::{self, Mistake, Puzzle};
 use sudolog_formats::notation;
 use sudolog_language::board::{Geometry, Layout, State};
-use sudolog_language::kinds::lay_out;
+use sudolog_language::clues::Refusal;
 use sudolog_language::syntax::{Code, Diagnostic, Sources, Span};
 
 /// A puzzle, with the slots and links that the kind gives its board.
@@ -18,22 +19,50 @@ pub struct OnBoard {
 
 impl Rules {
     pub(in crate::api) fn read(&self, puzzle: &Input) -> Result<OnBoard, Error> {
-        let Puzzle { geometry, setup, .. } = self.parse(puzzle)?;
-        Ok(OnBoard { layout: self.layout_of(&geometry).map_err(Error::new)?, setup })
+        let parsed = self.parse(puzzle)?;
+        Ok(OnBoard { layout: self.layout_in(puzzle, &parsed)?, setup: parsed.setup })
+    }
+
+    /// Unless a kind was named: the same rules for the kind that a text with clues calls for.
+    pub(in crate::api) fn for_clues_of(&self, puzzle: &Input) -> Result<Option<Rules>, Error> {
+        let called_for = self.settings.kind.is_none().then(|| input::kind_of(&puzzle.text));
+        called_for
+            .flatten()
+            .map(|kind| with_deep_stack(|| self.for_kind(&puzzle.name, kind)))
+            .transpose()
+    }
+
+    /// Of a puzzle that was parsed from this source.
+    pub(in crate::api) fn layout_in(
+        &self,
+        source: &Input,
+        puzzle: &Puzzle,
+    ) -> Result<Arc<Layout>, Error> {
+        self.layout_of(&puzzle.geometry).map_err(|refusal| match refusal.clue {
+            Some(_) => Error::in_puzzle(source, puzzle.mistake(refusal)),
+            None => Error::new(refusal.message),
+        })
     }
 
     /// Fails with the reason if the kind does not fit the geometry.
-    pub(in crate::api) fn layout_of(&self, geometry: &Geometry) -> Result<Arc<Layout>, String> {
+    pub(in crate::api) fn layout_of(&self, geometry: &Geometry) -> Result<Arc<Layout>, Refusal> {
         if self.example.geometry == *geometry {
             return Ok(self.example.clone());
         }
-        lay_out(&self.program()[self.kind], geometry.clone()).map(Arc::new)
+        self.checker().lay_out(&self.program()[self.kind], geometry.clone()).map(Arc::new)
     }
 
     pub(in crate::api) fn parse(&self, source: &Input) -> Result<Puzzle, Error> {
         let puzzle = self.parse_quietly(source)?;
         for remark in &puzzle.remarks {
             self.warn(&format!("{}: warning: {remark}", source.name));
+        }
+        let own = &self.example.kind;
+        if let Some(named) = puzzle.kind.as_ref().filter(|named| *named != own) {
+            self.warn(&format!(
+                "{}: warning: it says `kind {named}`, but is read as `{own}`",
+                source.name
+            ));
         }
         Ok(puzzle)
     }

@@ -103,7 +103,8 @@ impl Rules {
             }
         }
         let form = form_for(form_of(&checker.program[kind]), &settings)?;
-        let example = example_layout(&checker.program[kind], form).map_err(Error::new)?.into();
+        let example =
+            example_layout(checker, &checker.program[kind], form).map_err(Error::new)?.into();
         let mut rules = Rules {
             files,
             settings,
@@ -123,6 +124,24 @@ impl Rules {
 
 /// For the calls.
 impl Rules {
+    /// A copy for another kind. `origin` is what messages call the source of its name.
+    pub(super) fn for_kind(&self, origin: &str, name: String) -> Result<Rules, Error> {
+        let mut rules = self.clone();
+        let found = rules.checker_mut().kind_named(origin, &name);
+        let checker = rules.checker();
+        let kind = found.map_err(|mistake| Error::of(&checker.program.sources, vec![*mistake]))?;
+        let form = form_for(form_of(&checker.program[kind]), &self.settings)?;
+        let example =
+            example_layout(checker, &checker.program[kind], form).map_err(Error::new)?.into();
+        rules.settings.kind = Some(name);
+        Ok(Rules { kind, form, example, ..rules })
+    }
+
+    /// A copy for work on another board than the kind's example.
+    pub(in crate::api) fn on_board(&self, example: Arc<Layout>) -> Rules {
+        Rules { example, ..self.clone() }
+    }
+
     pub(in crate::api) fn checker(&self) -> &Checker {
         let Some(with_default) = &self.with_default else { return &self.files.checker };
         with_default.get_or_init(|| {
@@ -199,11 +218,12 @@ impl Rules {
         }
     }
 
-    /// What a call solves with: the named theory, else the own rules and `default`.
+    /// What a call solves with: the named theory, else the own rules and the kind's default.
     pub(in crate::api) fn solving_theory(&self) -> Vec<Entry> {
         let mut entries = self.subject();
         if self.theory.is_none() {
-            entries.push(Entry::whole(self.checker().default_theory()));
+            let of_kind = self.program()[self.kind].theory;
+            entries.push(Entry::whole(of_kind.unwrap_or_else(|| self.checker().default_theory())));
         }
         entries
     }

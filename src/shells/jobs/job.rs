@@ -133,7 +133,8 @@ impl<'a> Job<'a> {
     }
 
     pub fn kind(&self) -> Option<&str> {
-        chosen(&self.order.kind)
+        // Sudoku is the default, which a puzzle with clues or a rule about them may overrule.
+        chosen(&self.order.kind).filter(|&kind| kind != "sudoku")
     }
 
     /// The library alone, with the page's options.

@@ -177,8 +177,7 @@ fn files(job: &Job) -> Result<Answer, Failure> {
 fn prove(job: &Job) -> Result<Answer, Failure> {
     let options = prove::Options { film: true, ..Default::default() };
     let mut proofs = Vec::new();
-    // Where no kind is named, a rule that Sudoku cannot run is proved for a kind that can.
-    let loader = job.loader_for(job.kind().filter(|&kind| kind != "sudoku"));
+    let loader = job.loader();
     for proof in job.load_subject(loader)?.prove_with(&options)?.rules {
         let Proof { verdict, complete, summary, refutation, .. } = proof;
         let counterexample = refutation.map(|example| Counterexample {

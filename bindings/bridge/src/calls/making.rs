@@ -19,6 +19,7 @@ pub fn generate(
 ) -> Result<(), Failure> {
     let mut options = Options::default();
     options.count = arguments.number("count", 0..=u64::MAX)?.unwrap_or(1);
+    options.on = arguments.input("on", "the puzzle")?;
     options.seed = arguments.number("seed", 0..=u64::MAX)?.unwrap_or(0);
     options.symmetry = arguments.choice("symmetry", &SYMMETRIES)?;
     options.rating = arguments.parsed("rating")?;

@@ -70,7 +70,9 @@ pub fn search(rules: &Rules, mut arguments: Arguments) -> Outcome {
     options.count_only = arguments.flag("count")?;
     options.solutions = most.unwrap_or(if wants_all || options.count_only { u64::MAX } else { 1 });
     arguments.finish()?;
-    Ok(Reply::of(&rules.search(puzzle, &options)?, None))
+    let found = rules.search(puzzle, &options)?;
+    let reply = Reply::of(&found, None);
+    Ok(Reply { text: [&found.solutions[..], &[reply.text]].concat().join("\n"), ..reply })
 }
 
 pub fn query(rules: &Rules, mut arguments: Arguments) -> Outcome {

@@ -2,7 +2,7 @@
 
 use super::bits::{Bits, with_bits};
 use super::terms::Coder;
-use super::{Code, Machine};
+use super::{Code, Machine, World};
 use crate::plan::*;
 use sudolog_language::board::Element;
 
@@ -137,6 +137,15 @@ impl Coder<'_> {
                 let a = self.term(a);
                 Box::new(move |machine| {
                     machine.world.state.is(mark, a.get(machine) as Element) == sign
+                })
+            }
+            Atom::Fits(ref label, ref clue) => {
+                let (label, clue) = (self.term(label), self.term(clue));
+                Box::new(move |machine| {
+                    let (label, clue) =
+                        (label.get(machine) as Element, clue.get(machine) as Element);
+                    let World { board, state, .. } = machine.world;
+                    machine.memory.fitting.fits(board, state, label, clue) == sign
                 })
             }
             Atom::Member(ref a, set) => {

@@ -2,6 +2,7 @@
 
 use super::Trail;
 use super::subsets::Choice;
+use crate::fitting::Fitting;
 use crate::plan::{At, Frame, Holds, SetRef, StepRef, Var};
 use sudolog_language::board::{BitSet, Board, Element};
 use sudolog_language::logic::Value;
@@ -17,6 +18,7 @@ pub struct Memory {
     pub(super) holds: Vec<Holds>,
     /// Each row is the revision for which it was filled, then its words. Allocated on first use.
     pub(super) memos: Vec<Vec<u64>>,
+    pub(super) fitting: Fitting,
 }
 
 impl Memory {
@@ -40,6 +42,7 @@ impl Memory {
             choices: vec![Vec::new(); frame.vars.len()],
             holds: frame.vars.clone(),
             memos: vec![Vec::new(); frame.memos],
+            fitting: Fitting::default(),
         }
     }
 

@@ -115,6 +115,9 @@ impl Engine<'_> {
         state: &State,
         workspace: &mut Workspace,
     ) -> Option<Vec<BitSet>> {
+        if self.has_clues() {
+            return None;
+        }
         workspace.packed_singles.solutions(most, self.board(), state)
     }
 }

@@ -201,6 +201,11 @@ impl<'p> Engine<'p> {
         self.mirrored(Mirror::NONE)
     }
 
+    /// If so, what keeps to the slots and links need not be a solution.
+    pub fn has_clues(&self) -> bool {
+        !self.board().layout.clues.is_empty()
+    }
+
     pub fn mirrored(&self, mirror: Mirror) -> &Board {
         self.boards[mirror.index()].get_or_init(|| {
             Board::new(self.program.signature.clone(), self.board().layout.clone(), mirror)

@@ -38,7 +38,7 @@ impl Setup {
 impl Engine<'_> {
     /// Builds it if need be, which costs as much as loading some dozens of puzzles without it.
     pub(crate) fn packed_board(&self) -> Option<&PackedBoard> {
-        let is_wanted = self.rewrites.has(Rewrite::PackedBoard);
+        let is_wanted = self.rewrites.has(Rewrite::PackedBoard) && !self.has_clues();
         let build = || PackedBoard::new(self.board(), &self.propagation);
         if is_wanted { self.packed_board.get_or_init(build).as_ref() } else { None }
     }

@@ -67,6 +67,8 @@ fn atom_probability(build: &Builder, atom: &Atom) -> f64 {
         Atom::Is(family, _) => build.board.family(*family).len() as f64 / size(family.sort()),
         Atom::Marked(Mark::Candidate, _) => 0.27,
         Atom::Marked(..) => 0.05,
+        // Few candidates fail it, but to ask is costly, so it is made to look like no filter.
+        Atom::Fits(..) => 0.5,
         Atom::Member(_, SetRef::Var(set))
             if let Holds::Set(sort, Some(count)) = build.vars[set.0] =>
         {

@@ -25,8 +25,11 @@ struct Lister<'l, 'b> {
     reads: Vec<Read>,
 }
 
-/// The formula must have nothing [nested](super::Nested) in it.
+/// The formula must have nothing [nested](super::Nested) in it. `None` if it asks what fits a clue.
 pub fn reads(build: &mut Builder, prop: &Prop) -> Option<Vec<Read>> {
+    if prop.any_atom(&mut |atom| matches!(atom, Atom::Fits(..))) {
+        return None;
+    }
     build.attempt(|build| {
         let mut lister = Lister { build, around: Vec::new(), reads: Vec::new() };
         lister.list(prop).map(|()| lister.reads)

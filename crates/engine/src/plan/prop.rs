@@ -75,6 +75,8 @@ pub enum Atom {
     Related(Relation, Term, Term),
     Is(Family, Term),
     Marked(Mark, Term),
+    /// Of a label and a clue.
+    Fits(Term, Term),
     Member(Term, SetRef),
     /// The step was made by one of these clauses, given as bits. With every bit set this is always
     /// true, and only records which trail a step variable ranges over.
@@ -258,7 +260,9 @@ impl Atom {
             _ => &[],
         };
         let pair = match self {
-            Atom::Equal(a, b) | Atom::InOrder(a, b) | Atom::Related(_, a, b) => [Some(a), Some(b)],
+            Atom::Equal(a, b) | Atom::InOrder(a, b) | Atom::Related(_, a, b) | Atom::Fits(a, b) => {
+                [Some(a), Some(b)]
+            }
             Atom::Is(_, a) | Atom::Marked(_, a) | Atom::Member(a, _) => [Some(a), None],
             _ => [None, None],
         };
@@ -418,7 +422,14 @@ impl Prop {
     /// Whether it is the same in every state.
     pub fn is_static(&self) -> bool {
         !self.any_atom(&mut |atom| {
-            matches!(atom, Atom::Marked(..) | Atom::Fact(..) | Atom::Chain(..) | Atom::Instance(_))
+            matches!(
+                atom,
+                Atom::Marked(..)
+                    | Atom::Fits(..)
+                    | Atom::Fact(..)
+                    | Atom::Chain(..)
+                    | Atom::Instance(_)
+            )
         })
     }
 

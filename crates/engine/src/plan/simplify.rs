@@ -343,6 +343,7 @@ pub fn replaced_in_atom(atom: &Atom, substitution: &Substitution) -> Atom {
         Atom::Related(relation, a, b) => Atom::Related(*relation, term(a), term(b)),
         Atom::Is(family, a) => Atom::Is(*family, term(a)),
         Atom::Marked(mark, a) => Atom::Marked(*mark, term(a)),
+        Atom::Fits(a, b) => Atom::Fits(term(a), term(b)),
         Atom::Member(a, SetRef::Var(set)) => {
             Atom::Member(term(a), SetRef::Var(replaced_var(*set, substitution)))
         }

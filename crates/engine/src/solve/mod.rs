@@ -3,7 +3,8 @@
 //! - `steps` applies one instance at a time. `sweep` is faster, for a rating under a confluent
 //!   theory. `scale` takes the steps in the order of a scale instead.
 //! - `trials` adds trial and error, and `classify` finds how much of it a puzzle takes.
-//! - `search` guesses, with the rules to prune. `solutions` counts solutions without rules.
+//! - `search` guesses, with the rules to prune. `solutions` counts solutions without rules, and
+//!   `guide` steers that.
 //! - `fewest` looks for a short path.
 //! - `net` finds the step to blame if rules end in a contradiction.
 //! - `generate` makes puzzles, and `profile` times the rules.
@@ -11,6 +12,7 @@
 mod classify;
 mod fewest;
 mod generate;
+mod guide;
 mod net;
 mod profile;
 mod scale;

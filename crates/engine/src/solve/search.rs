@@ -1,11 +1,11 @@
 //! Search with guessing: recursive trial and error, pruned by the theory. It finds solutions,
 //! and gives no reasons for them.
 
-use super::solutions::narrowest_slot;
+use super::solutions::{for_each_solution, narrowest_slot};
 use super::{Halt, Options, Solver, Step};
 use crate::find::{Engine, Fault, Setup, Workspace};
 use sudolog_language::board::{Backtrack, Sort, State};
-use sudolog_language::logic::Limit;
+use sudolog_language::logic::{Fuel, Limit};
 
 /// The work that one guess counts as, besides that of the rules after it. A guess looks at every
 /// slot, so on a large map it counts as more: one turn for every `SLOTS_PER_TURN` slots.
@@ -31,6 +31,9 @@ pub fn search(
 ) -> Result<Searched, Fault> {
     let (state, loaded) = engine.load(setup);
     let (mut workspace, fuel) = (Workspace::default(), options.fuel());
+    if engine.selection.members.is_empty() && engine.has_clues() && loaded.is_ok() {
+        return Ok(without_rules(engine, state, &fuel, visit));
+    }
     let mut solver = Solver::new(engine, &mut workspace, state, options, &fuel, false);
     let (mut searched, mut backtrack) = (Searched::default(), Backtrack::new(&solver.state));
     let explore = |()| solver.explore(&mut searched, &mut backtrack, visit);
@@ -41,6 +44,21 @@ pub fn search(
         Err(Halt::Fault(fault)) => return Err(fault),
     }
     Ok(searched)
+}
+
+fn without_rules(
+    engine: &Engine,
+    state: State,
+    fuel: &Fuel,
+    visit: &mut dyn FnMut(&State) -> bool,
+) -> Searched {
+    let (before, mut solutions) = (fuel.left(), 0);
+    let is_complete = for_each_solution(engine, state, fuel, &mut |solved| {
+        solutions += 1;
+        visit(solved)
+    });
+    let guesses = (before - fuel.left()) / u64::from(engine.board().size(Sort::Slot));
+    Searched { solutions, guesses, is_complete, limit: fuel.limit() }
 }
 
 impl Solver<'_> {

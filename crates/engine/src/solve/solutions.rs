@@ -1,5 +1,6 @@
 //! Counts solutions by backtracking. This explains why rules stuck; it never makes a step.
 
+use super::guide::Guide;
 use crate::find::{Engine, Setup};
 use std::sync::Arc;
 use sudolog_language::board::{Backtrack, BitSet, Checkpoint, Label, Mark, Slot, Sort, State};
@@ -97,7 +98,7 @@ fn allowance(engine: &Engine, watch: Option<&Arc<dyn Watch>>) -> Fuel {
     Fuel::watched(seen, watch.cloned())
 }
 
-/// `visit` returns whether to go on, and so does this.
+/// `visit` returns whether to go on, and so does this. Each guess burns a turn for each slot.
 pub fn for_each_solution(
     engine: &Engine,
     mut state: State,
@@ -105,12 +106,12 @@ pub fn for_each_solution(
     visit: &mut dyn FnMut(&State) -> bool,
 ) -> bool {
     let (board, slots) = (engine.board(), engine.board().size(Sort::Slot));
-    let (all, mut backtrack) = (BitSet::full(slots), Backtrack::new(&state));
+    let (mut guide, mut backtrack) = (Guide::new(engine), Backtrack::new(&state));
     let mut guesses: Vec<(Checkpoint, Label)> = Vec::new();
     let mut outcome = Ok(());
     loop {
-        if outcome.and_then(|()| engine.close_singles(&mut state, &all)).is_ok() {
-            match narrowest_slot(engine, &state) {
+        if guide.close(&mut state, outcome) {
+            match guide.slot(&state) {
                 Some(_) if !fuel.burn(slots.into()) => return false,
                 Some(slot) => {
                     let guess = state.first_candidate(board, slot);

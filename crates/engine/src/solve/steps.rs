@@ -4,7 +4,7 @@ use super::profile::Work;
 use super::{Halt, Options, Solver, Step};
 use crate::find::{Engine, Fault, Found, Workspace};
 use crate::plan::Rewrite;
-use sudolog_language::board::{Label, State};
+use sudolog_language::board::{Contradiction, Label, State};
 use sudolog_language::logic::{Conclusions, Fuel, Score};
 
 /// The step that a path takes in this state, and on a scale its value. `None` if there is none, or
@@ -29,8 +29,19 @@ pub fn next_step(
 }
 
 impl Solver<'_> {
-    /// Applies rules until none applies.
+    /// Applies rules until none applies. Whatever they are, a full grid must meet the clues.
     pub(super) fn advance(&mut self) -> Result<(), Halt> {
+        self.apply_rules()?;
+        if self.engine.has_clues()
+            && self.state.is_solved()
+            && let Some(clue) = self.engine.board().broken_clue(&self.state)
+        {
+            return Err(Contradiction::BrokenClue(clue).into());
+        }
+        Ok(())
+    }
+
+    fn apply_rules(&mut self) -> Result<(), Halt> {
         if self.engine.selection.scale.is_some() {
             return self.advance_on_scale();
         } else if !self.keeps_path

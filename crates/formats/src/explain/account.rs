@@ -9,7 +9,7 @@ use sudolog_language::board::{
     Board, Element, Function, Label, Mark, Mirror, Place, Relation, Sort, State,
 };
 use sudolog_language::logic::{
-    self, Account, Collection, Fuel, Ground, Member, Phrase, Rule, Sentence, Things, Value,
+    self, Account, Collection, Count, Fuel, Ground, Member, Phrase, Rule, Sentence, Things, Value,
 };
 use sudolog_language::reference::{Reference, Scope, Support};
 
@@ -173,6 +173,19 @@ pub fn fill<T>(
     read(Filler { board: engine.board(), reference, account, scope: &scope })
 }
 
+fn is_amount(count: &Count) -> bool {
+    let is_order = |own: &Relation| matches!(*own, Relation::LowerNumber | Relation::LowerInteger);
+    match count {
+        Count::Size(set) => {
+            let mut pending = vec![&set.whole];
+            std::iter::from_fn(|| pending.pop().inspect(|next| pending.extend(next.children())))
+                .any(|formula| formula.reads().relations.iter().any(is_order))
+        }
+        Count::Operation(_, a, b) => is_amount(a) || is_amount(b),
+        _ => false,
+    }
+}
+
 pub struct Filler<'f> {
     /// The real one.
     board: &'f Board,
@@ -208,7 +221,16 @@ impl Filler<'_> {
                     text += &words::mirrored(own, self.reference.board.mirror);
                     continue;
                 }
+                // Beside the numbers of cells, a sum is written in figures.
+                Phrase::Integer(count) if is_amount(count) => {
+                    self.reference.number(count, scope).to_string()
+                }
                 Phrase::Integer(count) => words::numeral(self.reference.number(count, scope)),
+                Phrase::Things { things, .. }
+                    if let [only @ Things { sort: Sort::Integer, .. }] = &things[..] =>
+                {
+                    self.reference.board.spell(*self.places(only, scope).first()?)
+                }
                 Phrase::Things { things, is_either } => {
                     let is_term = |own: &&Things| matches!(own.members, Collection::List(_));
                     if things.iter().filter(is_term).any(|own| self.places(own, scope).is_empty()) {
@@ -263,6 +285,12 @@ impl Filler<'_> {
                         || !members.iter().any(|own| read.contains(own));
                     part.labels.extend(members.iter().filter(|own| is_whole || read.contains(own)));
                     part.areas.push(Area::Slot(slot));
+                } else if let Some(clue) = self.board.element_at(Sort::Clue, place) {
+                    // The slot of a cell has the cell's number.
+                    for &cell in &self.board.layout.clues[clue as usize].cells {
+                        part.labels.extend(self.board.members(cell));
+                        part.areas.push(Area::Slot(cell));
+                    }
                 } else if place.number == 0 {
                     part.areas.push(Area::Unit(place));
                 } else {

@@ -117,6 +117,14 @@ impl Scene {
             Contradiction::AssertedEliminated(label) | Contradiction::EliminatedValue(label) => {
                 scene.cast(label, Role::Wrong)
             }
+            Contradiction::BrokenClue(clue) => {
+                let areas = board.layout.clues[clue as usize].cells.iter().copied().map(Area::Slot);
+                scene.add_part(Part {
+                    name: "broken".to_owned(),
+                    areas: areas.collect(),
+                    ..Part::default()
+                });
+            }
         }
         scene
     }

@@ -133,7 +133,7 @@ enum Heading {
 
 impl Words<'_> {
     fn is_map(self) -> bool {
-        self.0.layout.geometry.shape.is_none()
+        self.0.layout.geometry.is_map()
     }
 
     fn has_cell(self, place: Place) -> bool {
@@ -160,10 +160,23 @@ impl Words<'_> {
         Symbols::Own.spell(self.0, Place { number: 0, ..place })
     }
 
+    /// `the cage at r1c1`, for a tag that has a cell in it.
+    fn clue(self, place: Place) -> Option<String> {
+        let name = self.cell(place);
+        let is_cell = |word: &&str| {
+            word.starts_with('r') && word[1..].starts_with(|c: char| c.is_ascii_digit())
+        };
+        let cell = name.split('_').rfind(is_cell)?;
+        let (sort, serial) = name.rsplit_once(&format!("_{cell}"))?;
+        let serial = serial.strip_prefix('_').map_or(String::new(), |own| format!(" (no. {own})"));
+        Some(format!("the {} at {cell}{serial}", sort.replace('_', " ")))
+    }
+
     /// `row 4`, or `the diagonal`.
     fn unit(self, place: Place) -> String {
         match line_or_block(place) {
             Some((word, index)) => format!("{word} {index}"),
+            None if let Some(name) = self.clue(place) => name,
             None => {
                 let name = self.cell(place).replace('_', " ");
                 match name.trim_end_matches(|c: char| c.is_ascii_digit()) {
@@ -275,6 +288,9 @@ impl Words<'_> {
             }
             Contradiction::AssertedEliminated(label) | Contradiction::EliminatedValue(label) => {
                 format!("{} is both true and false", self.labels(&[label], "and"))
+            }
+            Contradiction::BrokenClue(clue) => {
+                format!("the values break {}", self.unit(self.0.place(Sort::Clue, clue)))
             }
         }
     }

@@ -94,7 +94,7 @@ impl Puzzle {
     /// Makes the setup of a puzzle that was read as cells. What a lone number counts as depends on
     /// the cells that it sees, so this must wait until the blocks are known.
     pub(super) fn settle(&mut self, has_bands: bool) {
-        let Puzzle { geometry, setup, remarks, marks, is_sukaku, lone_numbers } = self;
+        let Puzzle { geometry, setup, remarks, marks, is_sukaku, lone_numbers, .. } = self;
         let Some(shape) = geometry.shape else { return };
         let (side, cells) = (shape.side(), std::mem::take(marks));
         let rectangle =

@@ -22,6 +22,8 @@
 //! Comments and a forum's tags are removed before step 3 (`markup`). Last, `sequence` decides which
 //! puzzle the words belong to, and joins grids that are views of one puzzle.
 //!
+//! For a kind that takes clues, all lines pass through `clues` first, which hands on the grids.
+//!
 //! # Vocabulary
 //!
 //! - A *record* is one puzzle of the input, or the mistake that stands in its place.
@@ -41,6 +43,7 @@
 //! ```
 
 mod cells;
+mod clues;
 mod documents;
 mod fields;
 mod grid;
@@ -61,6 +64,7 @@ mod table;
 mod tatham;
 mod titles;
 
+pub use clues::kind_of;
 pub use kinds::{example_layout, form_of};
 pub use one_line::is_game;
 pub use reader::{Reader, read_all, read_one, record_of};
@@ -69,6 +73,7 @@ pub use record::Record;
 use std::ops::Range;
 use sudolog_engine::Setup;
 use sudolog_language::board::{Geometry, Label, Shape};
+use sudolog_language::clues::Refusal;
 
 /// A whole collection may stand on one line, as JSON.
 pub const MAX_LINE_BYTES: usize = 16 << 20;
@@ -83,6 +88,11 @@ pub struct Form {
     pub colours: Option<u32>,
     /// Whether a drawing of the blocks follows each puzzle.
     pub draws_blocks: bool,
+    /// Whether one may, in place of rectangles.
+    pub may_draw_blocks: bool,
+    pub takes_clues: bool,
+    /// Whether the board has black squares, as in Kakuro.
+    pub has_holes: bool,
     /// Whether the blocks are rectangles, and of what shape if not the usual one.
     pub has_bands: bool,
     pub shape: Option<Shape>,
@@ -100,6 +110,10 @@ pub struct Puzzle {
     /// Numbers that stand alone in their cells, and were read as candidates since a mark in sight
     /// lists them too.
     pub lone_numbers: Vec<Label>,
+    /// The kind that its text names.
+    pub kind: Option<String>,
+    /// By clue: its line and its bytes there.
+    pub clue_places: Vec<(usize, Range<usize>)>,
     /// The cells as written. `settle` makes `setup` of them, once the blocks are known.
     marks: Vec<cells::Cell>,
     /// A sukaku is written by a program, so no warning suggests that one of its marks is a slip.
@@ -108,8 +122,24 @@ pub struct Puzzle {
 
 impl Puzzle {
     fn new(geometry: Geometry, setup: Setup) -> Puzzle {
-        let (remarks, lone_numbers, marks) = Default::default();
-        Puzzle { geometry, setup, remarks, lone_numbers, marks, is_sukaku: false }
+        let (remarks, lone_numbers, kind, clue_places, marks) = Default::default();
+        Puzzle {
+            geometry,
+            setup,
+            remarks,
+            lone_numbers,
+            kind,
+            clue_places,
+            marks,
+            is_sukaku: false,
+        }
+    }
+
+    /// At the clue that is to blame, if its place is known.
+    pub fn mistake(&self, Refusal { message, clue }: Refusal) -> Mistake {
+        let (line, columns) =
+            clue.and_then(|clue| self.clue_places.get(clue).cloned()).unwrap_or((1, 0..0));
+        Mistake { columns, ..Mistake::on(line, message) }
     }
 
     fn classic(setup: Setup) -> Puzzle {
@@ -146,6 +176,11 @@ impl Flaw {
         Flaw { columns, message: message.into() }
     }
 
+    /// For one in a part of a line that starts at `offset`: the same within the whole line.
+    fn moved_by(self, offset: usize) -> Flaw {
+        Flaw { columns: offset + self.columns.start..offset + self.columns.end, ..self }
+    }
+
     fn on_line(self, line: usize) -> Mistake {
         Mistake { columns: self.columns, ..Mistake::on(line, self.message) }
     }
@@ -166,9 +201,8 @@ impl Reading {
 
     /// For a reading of a part of a line that starts at `offset`: the same within the whole line.
     fn moved_by(self, offset: usize) -> Reading {
-        let moved = |range: Range<usize>| offset + range.start..offset + range.end;
-        let puzzle = self.puzzle.map_err(|flaw| Flaw { columns: moved(flaw.columns), ..flaw });
-        Reading { place: moved(self.place), puzzle }
+        let place = offset + self.place.start..offset + self.place.end;
+        Reading { place, puzzle: self.puzzle.map_err(|flaw| flaw.moved_by(offset)) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Takes the lines of an input, and hands them to the reader of their format.
 
+use super::clues::{self, Collector};
 use super::documents::Documents;
 use super::plain::Plain;
 use super::table::Table;
@@ -32,6 +33,8 @@ pub struct Reader {
     blocks: Vec<u32>,
     /// The number of the last line that was passed on.
     line: usize,
+    /// For a kind that takes clues. It then gets all lines.
+    collector: Option<Collector>,
     documents: Documents,
     plain: Plain,
 }
@@ -43,6 +46,7 @@ impl Reader {
             opening: Some(Default::default()),
             blocks: Vec::new(),
             line: 0,
+            collector: form.takes_clues.then(|| Collector::new(form)),
             documents: Documents::new(form),
             plain: Plain::new(form),
         }
@@ -50,6 +54,9 @@ impl Reader {
 
     /// Takes the next line, without its ending, and adds the records that it completes.
     pub fn read(&mut self, line: &str, records: &mut Vec<Record>) {
+        if let Some(collector) = &mut self.collector {
+            return collector.read(line, records);
+        }
         let (first, form) = (records.len(), self.form);
         match &mut self.opening {
             None => self.read_line(line, records),
@@ -62,7 +69,7 @@ impl Reader {
                 } else {
                     *count > MAX_GRID_LINES
                         || text.len() > MAX_GRID_BYTES
-                        || !form.draws_blocks && line::read(line).is_some()
+                        || !form.draws_blocks && !form.may_draw_blocks && line::read(line).is_some()
                 };
                 if is_collection {
                     self.read_opening(records);
@@ -85,6 +92,9 @@ impl Reader {
 
     /// Adds all that was held back. More lines may follow.
     pub fn finish(&mut self, records: &mut Vec<Record>) {
+        if let Some(collector) = &mut self.collector {
+            return collector.finish(records);
+        }
         let first = records.len();
         match self.read_whole() {
             Some(record) => records.push(record),
@@ -179,12 +189,14 @@ impl Reader {
             self.blocks_after(rest, side)
         };
         let has_blocks = blocks.len() as u32 == side * side;
+        let is_drawn = has_blocks && (has_own_blocks || jigsaw::is_evident(&blocks));
+        let draws_blocks = draws_blocks || self.form.may_draw_blocks && is_drawn;
         if draws_blocks && !has_blocks {
             let message = format!(
                 "the puzzle must be followed by its blocks: a letter for each cell, {side} of each"
             );
             *outcome = Err(Mistake::on(*line, message));
-        } else if !draws_blocks && has_blocks && (has_own_blocks || jigsaw::is_evident(&blocks)) {
+        } else if !draws_blocks && is_drawn {
             let message = "a drawing of blocks follows this puzzle, so it needs --kind jigsaw";
             *outcome = Err(Mistake::on(*line, message));
         } else if shape.is_some_and(|shape| shape.side() != side) {
@@ -193,7 +205,7 @@ impl Reader {
         } else {
             puzzle.geometry.blocks = if draws_blocks { blocks } else { Vec::new() };
             puzzle.geometry.shape = shape.or(puzzle.geometry.shape);
-            puzzle.settle(self.form.has_bands);
+            puzzle.settle(self.form.has_bands && !draws_blocks);
         }
     }
 }
@@ -215,6 +227,11 @@ pub fn record_of(text: &str, form: Form) -> Record {
     if form.is_map {
         let record = Record::whole(1, maps::puzzle(text, 1, form.colours));
         return Record { text: Vec::from_iter(lines(trimmed(text))).join("; "), ..record };
+    }
+    if !form.takes_clues
+        && let Some(kind) = clues::kind_of(text)
+    {
+        return Record::refused(1, clues::needs_kind(&kind));
     }
     let (mut words, mut records): (Vec<_>, Vec<_>) =
         read_all(text, form).into_iter().partition(Record::is_prose);

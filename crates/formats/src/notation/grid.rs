@@ -1,7 +1,7 @@
 //! States as grids, or for a map as a list of regions.
 
 use sudolog_language::board::{
-    Board, Element, Family, Geometry, Label, Mark, Slot, Sort, State, ones,
+    Board, Element, Family, Geometry, Label, Layout, Mark, Slot, Sort, State, ones,
 };
 
 /// The values of all cells on one line, with a dot for each open cell.
@@ -31,22 +31,57 @@ pub fn pencil_marks(board: &Board, state: &State) -> String {
 
 /// The same with a sign at some cells, as on forums. It reads back without the signs.
 pub fn picture(board: &Board, state: &State, sign: &dyn Fn(Element) -> &'static str) -> String {
-    let Geometry { shape: Some(shape), blocks, .. } = &board.layout.geometry else {
+    let geometry = &board.layout.geometry;
+    if geometry.is_map() {
         return regions(board, state, sign);
-    };
+    }
     let entries = (0..).zip(entries(board, state, Family::Rc));
-    let grid = bordered(
-        board,
-        &entries
-            .map(|(cell, entry)| {
-                format!("{}{}", sign(cell), with_standing(board, state, cell, entry))
-            })
-            .collect::<Vec<_>>(),
-    );
-    let drawing = blocks
-        .chunks(shape.side() as usize)
-        .map(|row| row.iter().map(|&block| char::from(b'A' + block as u8)).chain(['\n']));
-    grid.chars().chain(drawing.flatten()).collect()
+    let signed =
+        |(cell, entry)| format!("{}{}", sign(cell), with_standing(board, state, cell, entry));
+    let entries: Vec<String> = entries.map(signed).collect();
+    let grid =
+        if geometry.has_holes { with_holes(geometry, &entries) } else { bordered(board, &entries) };
+    let drawing = block_letters(geometry);
+    let rows = drawing.chunks(geometry.numbers() as usize).map(String::from_iter);
+    rows.chain(clue_lines(board)).fold(grid, |text, line| text + &line + "\n")
+}
+
+/// A puzzle with these givens, as it reads back: on one line, unless its board has holes.
+pub fn puzzle_text(board: &Board, givens: &[Label]) -> String {
+    let (geometry, cells) = (&board.layout.geometry, line_of(board, givens));
+    if geometry.has_holes {
+        let rows = with_holes(geometry, &Vec::from_iter(cells.chars().map(String::from)));
+        return rows + &clue_lines(board).join("\n");
+    }
+    let drawing = String::from_iter(block_letters(geometry));
+    [vec![format!("{cells} {drawing}").trim_end().to_owned()], clue_lines(board)]
+        .concat()
+        .join("; ")
+}
+
+fn block_letters(geometry: &Geometry) -> Vec<char> {
+    geometry.blocks.iter().map(|&block| char::from(b'A' + block as u8)).collect()
+}
+
+/// Clues make a puzzle a `variant`, unless it names another kind.
+fn clue_lines(board: &Board) -> Vec<String> {
+    let Layout { kind, geometry, .. } = &*board.layout;
+    let named = (kind != "variant" && !geometry.clues.is_empty()).then(|| format!("kind {kind}"));
+    named.into_iter().chain(geometry.clues.iter().map(|clue| geometry.clue_text(clue))).collect()
+}
+
+/// `entries` are by cell.
+fn with_holes(geometry: &Geometry, entries: &[String]) -> String {
+    let entry = |square: &Option<Element>| square.map_or("x", |cell| &entries[cell as usize]);
+    let width = |column: usize| {
+        geometry.picture.iter().map(|row| entry(&row[column]).len()).max().unwrap_or(1)
+    };
+    let line = |row: &Vec<Option<Element>>| {
+        let padded =
+            row.iter().enumerate().map(|(at, square)| format!("{:1$} ", entry(square), width(at)));
+        format!("{}\n", String::from_iter(padded).trim_end())
+    };
+    geometry.picture.iter().map(line).collect()
 }
 
 fn regions(board: &Board, state: &State, sign: &dyn Fn(Element) -> &'static str) -> String {

@@ -76,6 +76,9 @@ pub fn explain(board: &Board, state: Option<&State>, contradiction: Contradictio
         Contradiction::EliminatedValue(label) => {
             format!("{} is a value, but was then ruled out", placed(label))
         }
+        Contradiction::BrokenClue(clue) => {
+            format!("the values break {}", name(board, Sort::Clue, clue))
+        }
     }
 }
 
@@ -97,7 +100,7 @@ fn in_words(board: &Board, slot: Element) -> String {
     match number_without_place(board, slot) {
         Some(words) => words,
         None if slot >= board.size(Sort::Cell) => "none of its labels can be true".to_owned(),
-        None if board.place(Sort::Slot, slot).tag != 0 => "no colour fits this region".to_owned(),
+        None if board.layout.geometry.is_map() => "no colour fits this region".to_owned(),
         None => "no number fits this cell".to_owned(),
     }
 }

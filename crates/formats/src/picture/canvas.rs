@@ -3,6 +3,7 @@
 //! A canvas has an *entry* for each slot of its space, such as a cell of the rc space or a region
 //! of a map. Within the entry, each of the slot's labels has a *position*, as pencil marks do.
 
+use super::clues::Painter;
 use super::graph;
 use super::markup::escaped;
 use super::outline::outline;
@@ -15,6 +16,9 @@ const PITCH: f64 = 21.0;
 const PADDING: f64 = 6.0;
 /// Room for the names of lines and entries.
 const MARGIN: f64 = 26.0;
+
+/// So that the sum of a cage keeps clear of the candidates.
+const ROOM_FOR_CLUES: f64 = 20.0;
 
 pub type Point = (f64, f64);
 
@@ -50,7 +54,7 @@ impl Canvas {
             .collect()
     }
 
-    fn new(board: &Board, family: Family) -> Canvas {
+    pub fn new(board: &Board, family: Family) -> Canvas {
         let geometry = &board.layout.geometry;
         let mut spots = vec![(0, 0); board.size(Sort::Label) as usize];
         for (entry, slot) in board.family(family).enumerate() {
@@ -63,7 +67,10 @@ impl Canvas {
         let mut canvas =
             Canvas { family, frame, backdrop, entries, spots, positions, square: None };
         let size = block_of(canvas.positions).0 as f64 * PITCH + PADDING;
+        let has_figures = family == Family::Rc && !geometry.clues.is_empty();
+        let size = size + if has_figures { ROOM_FOR_CLUES } else { 0.0 };
         match geometry.shape {
+            None if geometry.has_holes => canvas.lay_out_holes(board, size),
             Some(_) => canvas.lay_out_grid(board, size.max(2.5 * PITCH).round()),
             None if geometry.picture.is_empty() => canvas.lay_out_graph(geometry, size),
             None => canvas.lay_out_picture(geometry, size),
@@ -80,10 +87,16 @@ impl Canvas {
         self.entries = (0..side * side).map(corner).map(entry).collect();
         let length = side as f64 * size;
         self.square = Some(size);
-        self.frame = [-MARGIN, -MARGIN, length + MARGIN + PADDING, length + MARGIN + PADDING];
+        let painter = Some(Painter::new(layout, size)).filter(|_| self.family == Family::Rc);
+        let around = painter.as_ref().map_or(0.0, Painter::margin);
+        let [under, over] = painter.as_ref().map(Painter::layers).unwrap_or_default();
+        let (near, whole) = (-MARGIN - around, length + MARGIN + PADDING + 2.0 * around);
+        self.frame = [near, near, whole, whole];
         if self.family == Family::Rc {
+            let first_clue = layout.clues.first().map_or(u32::MAX, |clue| clue.tag);
             let own: Vec<&str> = board
                 .family(Family::Extra)
+                .filter(|&slot| board.place(Sort::Slot, slot).tag < first_clue)
                 .flat_map(|slot| board.members(slot))
                 .map(|&label| self.area(label))
                 .collect::<BTreeSet<_>>()
@@ -106,17 +119,40 @@ impl Canvas {
         let borders = outline(&groups, side, size as usize).borders;
         let _ = write!(
             self.backdrop,
-            r#"<path class="thin" d="{}"/><path class="thick" d="{borders}"/>"#,
+            r#"{under}<path class="thin" d="{}"/><path class="thick" d="{borders}"/>{over}"#,
             lines.collect::<String>()
         );
+        if let Some(caption) = painter.map(|own| own.caption()).filter(|own| !own.is_empty()) {
+            self.write_name(&caption, (length / 2.0, length + around + MARGIN / 2.0));
+            self.frame[3] += MARGIN;
+        }
         let (down, across) = self.family.name().split_at(1);
         for (number, middle) in (1..=side).map(|number| (number, (number as f64 - 0.5) * size)) {
-            let edge = -MARGIN / 2.0;
+            let edge = -MARGIN / 2.0 - around;
             self.write_name(&format!("{down}{number}"), (edge, middle));
             let own = layout.geometry.number_name(number as Element - 1);
             let heading = if across == "n" { own } else { number.to_string() };
             self.write_name(&format!("{across}{heading}"), (middle, edge));
         }
+    }
+
+    fn lay_out_holes(&mut self, board: &Board, size: f64) {
+        let geometry = &board.layout.geometry;
+        let drawn = outline(&geometry.picture, geometry.names.len(), size as usize);
+        let middles = drawn.centres.iter().map(|&(x, y)| (x as f64, y as f64));
+        let (white, (width, height)) =
+            (drawn.areas.concat(), (drawn.width as f64, drawn.height as f64));
+        self.entries = middles.zip(drawn.areas).collect();
+        self.frame = [-MARGIN, -MARGIN, width + MARGIN + PADDING, height + MARGIN + PADDING];
+        self.backdrop = format!(
+            r#"<path class="hole" d="M0 0h{width}v{height}H0z"/><path class="paper" d="{white}"/><path class="thin" d="{white}"/>{}"#,
+            Painter::new(&board.layout, size).layers().concat()
+        );
+        let middle = |line: usize| (line as f64 - 0.5) * size;
+        (1..=geometry.picture.len())
+            .for_each(|row| self.write_name(&format!("r{row}"), (-MARGIN / 2.0, middle(row))));
+        (1..=geometry.picture[0].len())
+            .for_each(|at| self.write_name(&format!("c{at}"), (middle(at), -MARGIN / 2.0)));
     }
 
     fn lay_out_picture(&mut self, geometry: &Geometry, size: f64) {

@@ -145,7 +145,7 @@ pub fn value(
         r#"<text class="{class}" font-size="{size}" x="{x}" y="{}"{attributes}>{symbol}</text>"#,
         y + (size * 0.35).round()
     );
-    if board.layout.geometry.shape.is_some() {
+    if !board.layout.geometry.is_map() {
         return digit;
     }
     let colour = PALETTE[board.apply(Function::NumberOf, label, 0) as usize % PALETTE.len()];

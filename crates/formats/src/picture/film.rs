@@ -111,9 +111,9 @@ impl<'a> Recorder<'a> {
             marks = (std::mem::replace(&mut self.last_state, now.clone()) != now).then_some(now);
         }
         if frame == 0 {
-            self.puzzle = match board.layout.geometry.shape {
-                Some(_) => format!("{}: {}", board.layout.kind, grid::line(board, state)),
-                None => format!("{}: {} regions", board.layout.kind, board.size(Sort::Cell)),
+            self.puzzle = match board.layout.geometry.is_map() {
+                false => format!("{}: {}", board.layout.kind, grid::line(board, state)),
+                true => format!("{}: {} regions", board.layout.kind, board.size(Sort::Cell)),
             };
         }
         let scenes = self.canvases.iter().map(|own| draw::scene(board, own, state, &scene));
@@ -158,9 +158,7 @@ impl<'a> Recorder<'a> {
             }
         }
         let meaning = match canvas.family {
-            Family::Rc if self.board.layout.geometry.shape.is_none() => {
-                "each region lists its colours"
-            }
+            Family::Rc if self.board.layout.geometry.is_map() => "each region lists its colours",
             Family::Rc => "each cell lists its numbers",
             Family::Rn => "for each row and number, the columns where it can go",
             Family::Cn => "for each column and number, the rows where it can go",

@@ -1,12 +1,13 @@
 //! Draws states, and the [scenes](crate::explain::Scene) of steps.
 //!
-//! `draw` puts a scene on a `canvas` as SVG, with the `signs` for its roles. A `film` is a series of
+//! `draw` puts a scene on a `canvas` as SVG, over the `clues`, with the `signs` for its roles. A `film` is a series of
 //! those, each with a `caption`. `bars` charts the ratings of a collection, and `sheet` sets puzzles
 //! for printing.
 
 mod bars;
 mod canvas;
 mod caption;
+mod clues;
 mod colouring;
 mod draw;
 mod film;

@@ -1,48 +1,51 @@
-//! Sets 9×9 puzzles for printing, with their answers after them.
+//! Sets puzzles for printing, with their answers after them.
 
+use super::canvas::Canvas;
+use super::draw;
+use super::film::STYLE;
 use super::markup::{escaped, plain_page};
+use sudolog_language::board::{Board, Family, Label};
 
-/// The room for a grid of 9 cells of 40, with its caption above it.
+/// The room for a grid, with its caption above it.
 const WIDTH: usize = 400;
 const HEIGHT: usize = 420;
 
-pub struct Printed<'a> {
-    pub caption: String,
-    /// A symbol or a dot for each cell.
-    pub puzzle: &'a str,
-    pub solution: &'a str,
+pub struct Printed {
+    caption: String,
+    /// The puzzle and its answer, each as an SVG element that fills that room below the caption.
+    grids: [String; 2],
 }
 
-impl Printed<'_> {
-    fn grid(&self, is_answer: bool) -> String {
-        let mut svg = format!(
-            r#"<text x="20" y="28" font-size="16" text-anchor="start">{}</text>"#,
-            escaped(&self.caption)
-        );
-        for line in 0..=9 {
-            let (at, width) = (40 * line, if line % 3 == 0 { 2.5 } else { 0.7 });
-            svg += &format!(
-                r##"<path d="M{} 40v360M20 {}h360" stroke="#000" stroke-width="{width}" stroke-linecap="square"/>"##,
-                20 + at,
-                40 + at
-            );
-        }
-        for (cell, (given, number)) in self.puzzle.chars().zip(self.solution.chars()).enumerate() {
-            let look = if given == '.' { r##"fill="#2f6db5""## } else { r#"font-weight="bold""# };
-            if given != '.' || is_answer {
-                let (x, y, number) =
-                    (40 + cell % 9 * 40, 69 + cell / 9 * 40, escaped(&number.to_string()));
-                svg += &format!(r#"<text x="{x}" y="{y}" {look}>{number}</text>"#);
-            }
-        }
-        svg
+impl Printed {
+    pub fn new(caption: String, board: &Board, givens: &[Label], solution: &[Label]) -> Printed {
+        let canvas = Canvas::new(board, Family::Rc);
+        let ([left, top, width, height], backdrop) = (canvas.frame, &canvas.backdrop);
+        let grids = [givens, solution].map(|labels| {
+            let digit = |label: &Label| draw::value(board, &canvas, *label, givens.contains(label), "");
+            let digits: String = labels.iter().map(digit).collect();
+            format!(r#"<svg x="10" y="36" width="380" height="380" viewBox="{left} {top} {width} {height}">{backdrop}{digits}</svg>"#)
+        });
+        Printed { caption, grids }
     }
+
+    fn grid(&self, is_answer: bool) -> String {
+        let (caption, grid) = (escaped(&self.caption), &self.grids[usize::from(is_answer)]);
+        format!(r#"<text class="heading" x="20" y="28">{caption}</text>{grid}"#)
+    }
+}
+
+/// Paper is white, whatever the screen is.
+fn style() -> String {
+    let light = STYLE.split("@media").next().unwrap_or_default();
+    format!(
+        "{light}.picture .heading {{ font-size: 16px; text-anchor: start; }}\n.picture .thin {{ stroke: #7b8496; }}\n.picture .thick {{ stroke-width: 4; }}"
+    )
 }
 
 fn picture(width: usize, height: usize, content: &str) -> String {
     format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="25" text-anchor="middle"><rect width="{width}" height="{height}" fill="#fff"/>{content}</svg>
-"##
+        r#"<svg xmlns="http://www.w3.org/2000/svg" class="picture" viewBox="0 0 {width} {height}"><rect class="paper" width="{width}" height="{height}"/>{content}</svg>
+"#
     )
 }
 
@@ -51,19 +54,23 @@ pub fn sheet_page(puzzles: &[Printed]) -> String {
     let grids = |is_answer| {
         String::from_iter(puzzles.iter().map(|own| picture(WIDTH, HEIGHT, &own.grid(is_answer))))
     };
-    let style = "div { display: grid; grid-template-columns: 1fr 1fr } h2 + div { grid-template-columns: 1fr 1fr 1fr }\n\
-                 h2 { break-before: page } svg { break-inside: avoid }";
+    let layout = "div { display: grid; grid-template-columns: 1fr 1fr } h2 + div { grid-template-columns: 1fr 1fr 1fr }\n\
+                  h2 { break-before: page } svg { break-inside: avoid } svg svg { width: 380px; height: 380px }";
     plain_page(
         "Sudoku",
-        style,
+        &format!("{}\n{layout}", style()),
         &format!("<div>\n{}</div>\n<h2>Answers</h2>\n<div>\n{}</div>", grids(false), grids(true)),
     )
 }
 
 /// Two puzzles in a row, and below them four answers in a row.
 pub fn sheet_picture(puzzles: &[Printed]) -> String {
-    let (answers, mut content) = (puzzles.len().div_ceil(2) * HEIGHT + 50, String::new());
-    content += &format!(r#"<text x="20" y="{}" text-anchor="start">Answers</text>"#, answers - 6);
+    let answers = puzzles.len().div_ceil(2) * HEIGHT + 50;
+    let mut content = format!(
+        r#"<style>{}</style><text class="heading" x="20" y="{}">Answers</text>"#,
+        style(),
+        answers - 6
+    );
     for (position, own) in puzzles.iter().enumerate() {
         let (x, y) = (position % 2 * WIDTH, position / 2 * HEIGHT);
         content += &format!("\n<g transform=\"translate({x} {y})\">{}</g>", own.grid(false));

@@ -1,6 +1,6 @@
 //! What a puzzle says about its board, and what its kind makes of that.
 
-use super::{Element, Label, Place};
+use super::{Clue, Element, Label, Part, Place, WrittenClue};
 use std::collections::HashSet;
 
 /// The dimensions of a block, which fix those of the grid.
@@ -26,17 +26,22 @@ impl Shape {
 
     /// Whether these blocks, by cell, are its rectangles.
     pub fn has_blocks(self, blocks: &[Element]) -> bool {
+        blocks.iter().copied().eq(self.rectangles())
+    }
+
+    /// By cell: its block.
+    pub fn rectangles(self) -> impl Iterator<Item = Element> {
         let (Shape { block_height, block_width }, side) = (self, self.side());
-        let usual =
-            |cell: u32| cell / side / block_height * block_height + cell % side / block_width;
-        blocks.iter().copied().eq((0..side * side).map(usual))
+        let block =
+            move |cell: u32| cell / side / block_height * block_height + cell % side / block_width;
+        (0..side * side).map(block)
     }
 }
 
 /// What a puzzle says about its board.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Geometry {
-    /// `None` for a map.
+    /// `None` for a map, or a board with holes.
     pub shape: Option<Shape>,
     /// How each number is written in a grid or a solution.
     pub alphabet: Vec<char>,
@@ -49,6 +54,9 @@ pub struct Geometry {
     pub neighbours: Vec<Vec<Element>>,
     /// Of a map that has a shape: rows of squares, each in a region or in none.
     pub picture: Vec<Vec<Option<Element>>>,
+    /// Whether each region is one square of the picture, as in Kakuro. It is then no map.
+    pub has_holes: bool,
+    pub clues: Vec<WrittenClue>,
 }
 
 impl Geometry {
@@ -61,6 +69,61 @@ impl Geometry {
             alphabet: Geometry::digits(shape.side()),
             ..Geometry::default()
         }
+    }
+
+    /// A board for the numbers 1 to 9, whose cells are the squares that are true.
+    pub fn with_holes(squares: &[Vec<bool>]) -> Geometry {
+        let mut geometry =
+            Geometry { alphabet: Geometry::digits(9), has_holes: true, ..Geometry::default() };
+        for (row, squares) in (1..).zip(squares) {
+            let names = &mut geometry.names;
+            let cell = |(column, &is_cell): (u32, &bool)| {
+                names.extend(is_cell.then(|| format!("r{row}c{column}")));
+                is_cell.then(|| names.len() as Element - 1)
+            };
+            geometry.picture.push((1..).zip(squares).map(cell).collect());
+        }
+        Geometry { neighbours: vec![Vec::new(); geometry.names.len()], ..geometry }
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.shape.is_none() && !self.has_holes
+    }
+
+    /// By cell: its row and its column, counted from 0. It must be no map.
+    pub fn squares(&self) -> Vec<(u32, u32)> {
+        let Some(side) = self.shape.map(Shape::side) else {
+            let rows = (0..).zip(&self.picture);
+            let all = rows
+                .flat_map(|(row, own)| (0..).zip(own).map(move |(at, own)| own.map(|_| (row, at))));
+            return all.flatten().collect();
+        };
+        (0..side * side).map(|cell| (cell / side, cell % side)).collect()
+    }
+
+    /// The converse.
+    pub fn cell_at(&self, row: u32, column: u32) -> Option<Element> {
+        match self.shape.map(Shape::side) {
+            Some(side) => (row < side && column < side).then(|| row * side + column),
+            None => *self.picture.get(row as usize)?.get(column as usize)?,
+        }
+    }
+
+    pub fn cell_name(&self, cell: Element) -> String {
+        match self.shape.map(Shape::side) {
+            Some(side) => format!("r{}c{}", cell / side + 1, cell % side + 1),
+            None => self.names[cell as usize].clone(),
+        }
+    }
+
+    /// As a line of a puzzle.
+    pub fn clue_text(&self, WrittenClue { name, integers, cells }: &WrittenClue) -> String {
+        let group = |cells: &Vec<Element>| {
+            Vec::from_iter(cells.iter().map(|&cell| self.cell_name(cell))).join(" ")
+        };
+        let integers: String = integers.iter().map(|integer| format!(" {integer}")).collect();
+        let (colon, groups) = (if cells.is_empty() { "" } else { ": " }, cells.iter().map(group));
+        format!("{name}{integers}{colon}{}", Vec::from_iter(groups).join(" / "))
     }
 
     /// 1 to 9, then letters.
@@ -99,12 +162,18 @@ pub struct Layout {
     pub geometry: Geometry,
     /// By cell; empty if the kind has no blocks.
     pub blocks: Vec<Element>,
-    /// The rc slots, then any rn, cn and bn slots, then the kind's own; each in ascending order.
+    /// The rc slots, then any rn, cn and bn slots, then the kind's own and those of the clues; each
+    /// in ascending order.
     pub slots: Vec<(Place, Vec<Label>)>,
     /// Besides those within slots; both ways round.
     pub links: Vec<(Label, Label)>,
-    /// What the tags of places stand for: regions, then the kind's own slots.
+    /// What the tags of places stand for: regions, the kind's own slots, then clues.
     pub tags: Vec<String>,
+    /// Whether the kind's puzzles may have any.
+    pub takes_clues: bool,
+    /// In the order of the geometry's.
+    pub clues: Vec<Clue>,
+    pub parts: Vec<Part>,
 }
 
 impl Layout {
@@ -126,10 +195,11 @@ impl Layout {
 
     /// Whether it is Sudoku, under whatever name.
     pub fn is_plain_sudoku(&self) -> bool {
-        self.has_bands() && !self.has_own_slots() && self.links.is_empty()
+        self.has_bands() && !self.has_own_slots() && self.links.is_empty() && self.clues.is_empty()
     }
 
-    /// Whether a permutation of the labels keeps the slots, each in its family, and the links.
+    /// Whether a permutation of the labels keeps the slots, each in its family, and the links. With
+    /// clues, none is taken to.
     pub fn is_symmetry(&self, image: impl Fn(Label) -> Label) -> bool {
         let family = |slot: u32| slot.min(self.usual_slots()) / self.geometry.cells();
         let slots: HashSet<(u32, &[Label])> =
@@ -140,7 +210,8 @@ impl Layout {
             slots.contains(&(*family, &moved[..]))
         };
         let links: HashSet<&(Label, Label)> = self.links.iter().collect();
-        slots.iter().all(is_kept)
+        self.clues.is_empty()
+            && slots.iter().all(is_kept)
             && self.links.iter().all(|&(x, y)| links.contains(&(image(x), image(y))))
     }
 }

@@ -2,6 +2,9 @@
 
 mod backtrack;
 mod bitset;
+mod clue;
+mod clue_rows;
+mod diagram;
 mod groups;
 mod layout;
 mod mirror;
@@ -16,6 +19,8 @@ mod view;
 
 pub use backtrack::{Backtrack, Checkpoint};
 pub use bitset::{BitSet, ones};
+pub use clue::{Clue, Datum, Figure, MAX_INTEGER, Motif, Part, WrittenClue};
+pub use diagram::{Diagram, Edge, Scratch};
 pub use layout::{Geometry, Layout, Shape};
 pub use mirror::{Axis, Mirror};
 pub use place::Place;

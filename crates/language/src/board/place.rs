@@ -9,8 +9,10 @@ pub struct Place {
     pub row: u32,
     pub column: u32,
     pub block: u32,
-    /// A region, or a slot of the kind's own: 1 more than a position in the layout's tags.
+    /// A region, a clue, or a slot of the kind's own: 1 more than a position in the layout's tags.
     pub tag: u32,
+    /// 1 more than an element of the sort `Integer`.
+    pub integer: u32,
 }
 
 impl Place {
@@ -21,6 +23,7 @@ impl Place {
             column: self.column | other.column,
             block: self.block | other.block,
             tag: if self.tag == 0 { other.tag } else { self.tag },
+            integer: self.integer.max(other.integer),
         }
     }
 
@@ -33,6 +36,7 @@ impl Place {
             column: unless_said(self.column, head.column),
             block: unless_said(self.block, head.block),
             tag: unless_said(self.tag, head.tag),
+            integer: self.integer,
         };
         if rest == Place::default() { self } else { rest }
     }
@@ -57,7 +61,7 @@ impl Board {
         if place.row != 0 && place.column != 0 {
             parts.rotate_right(1);
         }
-        let mut text = String::new();
+        let mut text = place.integer.checked_sub(1).map_or(String::new(), |own| own.to_string());
         for (letter, mask) in parts.into_iter().filter(|&(_, mask)| mask != 0) {
             let name =
                 |index| if letter == 'n' { number_name(index) } else { (index + 1).to_string() };

@@ -1,7 +1,7 @@
 //! Which labels are candidates, values and givens.
 
 use super::seats::{Seat, Seats};
-use super::{BitSet, Board, Label, Slot, Sort, ones};
+use super::{BitSet, Board, Element, Label, Slot, Sort, ones};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -29,6 +29,8 @@ pub enum Contradiction {
     Clash(Label, Label),
     AssertedEliminated(Label),
     EliminatedValue(Label),
+    /// The values do not meet this clue.
+    BrokenClue(Element),
 }
 
 /// All that the reference evaluator asks of a state.

@@ -1,13 +1,18 @@
 //! Works out a row of the signature on one board.
 
 use super::{
-    Arguments, Board, Element, Function, FunctionTable, Pairs, Place, Relation, Sort, Table,
+    Arguments, Board, Element, Elements, Function, FunctionTable, Pairs, Place, Relation, Sort,
+    Table, Values,
 };
 
 impl Board {
     pub(super) fn list_elements(&self, sort: Sort) -> Vec<Place> {
         let row = &self.signature[sort];
-        if self.view.meets(row.requires) { (row.elements)(self) } else { Vec::new() }
+        match row.elements {
+            _ if !self.view.meets(row.requires) => Vec::new(),
+            Elements::Listed(list) => list(self),
+            Elements::CluesOf(id) => self.places_of_clues(id),
+        }
     }
 
     pub(super) fn tabulate_function(&self, function: Function) -> FunctionTable {
@@ -22,7 +27,10 @@ impl Board {
             values.reserve_exact(firsts as usize * stride as usize);
             for first in 0..firsts {
                 for second in 0..stride {
-                    values.push((row.value)(self, first, second));
+                    values.push(match row.value {
+                        Values::By(value) => value(self, first, second),
+                        Values::OfClue(id, reading) => self.read_clue((id, reading), first, second),
+                    });
                 }
             }
         }
@@ -34,7 +42,9 @@ impl Board {
         match row.pairs {
             _ if !self.view.meets(row.requires) => self.table_where(relation, |_| []),
             Pairs::Rights(list) => list(self),
-            Pairs::Lefts(_) => self.lefts(relation).transposed(self.size(relation.left())),
+            Pairs::Lefts(_) | Pairs::OfClue(..) => {
+                self.lefts(relation).transposed(self.size(relation.left()))
+            }
             Pairs::Where(holds) => self.table_where(relation, |left| {
                 let rights = match row.arguments {
                     Arguments::One(_) => left..left + 1,
@@ -49,6 +59,9 @@ impl Board {
         let row = &self.signature[relation];
         match row.pairs {
             Pairs::Lefts(list) if self.view.meets(row.requires) => list(self),
+            Pairs::OfClue(id, at) if self.view.meets(row.requires) => {
+                self.cells_of_parameter(id, at)
+            }
             _ => self.rights(relation).transposed(self.size(relation.right())),
         }
     }

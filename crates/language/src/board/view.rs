@@ -18,6 +18,7 @@ pub struct View {
     pub slots: u32,
     /// How many of the slots are rc, rn, cn or bn.
     pub usual_slots: u32,
+    has_clues: bool,
 }
 
 /// A number, a row and a column.
@@ -36,6 +37,7 @@ impl View {
             cells: layout.geometry.cells(),
             slots,
             usual_slots: layout.usual_slots().min(slots),
+            has_clues: mirror.blocks && !layout.clues.is_empty(),
         }
     }
 
@@ -44,6 +46,7 @@ impl View {
             Requires::Nothing => true,
             Requires::Grid => self.lines > 0,
             Requires::Blocks => self.blocks > 0,
+            Requires::Clues | Requires::CluesOf(_) => self.has_clues,
         }
     }
 

@@ -26,6 +26,10 @@ pub fn coordinate_named(name: &str) -> Option<Coordinate> {
     COORDINATES.iter().find(|(own, _)| *own == name).map(|(_, coordinate)| *coordinate)
 }
 
+pub fn dimension_named(name: &str) -> Option<Dimension> {
+    DIMENSIONS.iter().find(|(own, _)| *own == name).map(|(_, dimension)| *dimension)
+}
+
 /// Whether it is written as a number, rather than as a condition.
 pub fn is_number(kind: &PuzzleKind, expr: &Expr) -> bool {
     match &expr.kind {
@@ -61,9 +65,9 @@ impl Body<'_> {
             ExprKind::Call(call) if is_abs(kind, call) => {
                 Some(Count::Abs(Box::new(self.number(kind, &call.arguments[0])?)))
             }
-            ExprKind::Name(name) => match DIMENSIONS.iter().find(|(own, _)| own == name) {
-                Some((_, Dimension::Side)) => Some(Count::Dimension(Dimension::Side)),
-                Some((_, dimension)) if kind.has_grid => Some(Count::Dimension(*dimension)),
+            ExprKind::Name(name) => match dimension_named(name) {
+                Some(Dimension::Side) => Some(Count::Dimension(Dimension::Side)),
+                Some(dimension) if kind.has_grid => Some(Count::Dimension(dimension)),
                 Some(_) => self.fail(absent(name, self.span_to_report(expr))),
                 None => {
                     let field = Name { text: name.clone(), span: expr.span };

@@ -227,17 +227,25 @@ impl Body<'_> {
         if let Some(sort) = signature.sort_named(&name.text) {
             return Some(sort);
         }
+        if let Some(id) = self.checker.find_clue_type(self.scope, name) {
+            return Some(self.checker.program[id].sort);
+        }
         if self.checker.is_broken(self.scope, &name.text) {
             return None;
         }
-        let sorts: Vec<&str> = signature.sorts().map(|sort| signature.sort_name(sort)).collect();
+        let sorts: Vec<&str> =
+            signature.common_sorts().map(|sort| signature.sort_name(sort)).collect();
         let lemmas = self.checker.layers(self.scope).flat_map(|layer| layer.lemmas.keys());
-        let lemmas = lemmas.map(String::as_str).chain(self.checker.unreached.names(&["lemma"]));
-        let known: Vec<&str> = lemmas.chain(sorts.clone()).collect();
+        let lemmas =
+            lemmas.map(String::as_str).chain(self.checker.unreached.names(&["lemma", "clue"]));
+        let clues = self.checker.clue_types(self.scope).into_iter();
+        let clues = clues.map(|id| &*self.checker.program[id].name.text);
+        let known: Vec<&str> = lemmas.chain(clues).chain(sorts.clone()).collect();
         let mut diagnostic = unknown("sort", name, known.iter().copied());
         if super::names::nearest(&name.text, known).is_none() {
             let sorts = sorts.join(", ");
-            diagnostic = diagnostic.help(format!("the sorts are {sorts}, Lemma, and each lemma"));
+            diagnostic = diagnostic
+                .help(format!("the sorts are {sorts}, Lemma, and each lemma and type of clue"));
         }
         self.fail(diagnostic)
     }
@@ -255,10 +263,12 @@ impl Body<'_> {
             return Some((Collection::All(sort), sort));
         }
         if let ExprKind::Name(text) = &of.kind
-            && text.starts_with(char::is_uppercase)
             && self.look_up(text).is_none()
+            && let name = (Name { text: text.clone(), span: of.span })
+            && (text.starts_with(char::is_uppercase)
+                || self.checker.find_clue_type(self.scope, &name).is_some())
         {
-            self.sort(&Name { text: text.clone(), span: of.span })?;
+            return self.sort(&name).map(|sort| (Collection::All(sort), sort));
         }
         let typed = self.infer(of)?;
         self.members_of(typed, of)

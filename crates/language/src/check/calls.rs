@@ -22,6 +22,7 @@ enum Callee {
         local: bool,
     },
     Marked(Mark),
+    Fits,
     Relation(Relation),
     Function(Function),
     /// `block(r, c)`, which is short for `cell(r, c).block`.
@@ -115,7 +116,7 @@ impl<'c> Body<'c> {
     /// The predicates that no file defines.
     fn primitive_names(&self) -> impl Iterator<Item = &'c str> + use<'c> {
         let relations = self.signature.predicates().map(|(_, word)| &*word.name);
-        relations.chain(Mark::ALL.map(Mark::name)).chain(["distinct"])
+        relations.chain(Mark::ALL.map(Mark::name)).chain(["distinct", "fits"])
     }
 
     pub fn call(&mut self, call: &Call, span: Span) -> Option<Formula> {
@@ -156,6 +157,11 @@ impl<'c> Body<'c> {
                 FormulaKind::Call(id, arguments)
             }
             Callee::Marked(mark) => FormulaKind::Marked(mark, label_of(elements(arguments))),
+            Callee::Fits => {
+                let mut terms = elements(arguments);
+                let clue = terms.pop()?;
+                FormulaKind::Fits(label_of(terms), clue)
+            }
             Callee::Relation(relation) => {
                 self.note_blocks(self.signature[relation].reads_blocks, span);
                 let terms = elements(arguments);
@@ -213,6 +219,12 @@ impl<'c> Body<'c> {
             .collect();
         if let Some(mark) = Mark::ALL.into_iter().find(|mark| mark.name() == name) {
             overloads.extend(LABEL_FORMS.map(|sorts| (Callee::Marked(mark), call_form(sorts))));
+        }
+        if name == "fits" {
+            overloads.extend(
+                LABEL_FORMS
+                    .map(|sorts| (Callee::Fits, call_form(&[sorts, &[Sort::Clue]].concat()))),
+            );
         }
         for (relation, word) in self.signature.predicates() {
             if word.name == name {

@@ -45,7 +45,11 @@ impl Body<'_> {
         })
     }
 
-    fn shared(&mut self, comprehension: Comprehension, span: Span) -> Option<Arc<Comprehension>> {
+    pub fn shared(
+        &mut self,
+        comprehension: Comprehension,
+        span: Span,
+    ) -> Option<Arc<Comprehension>> {
         if comprehension.size > MAX_SIZE {
             let message = "this set is too large once the sets that it uses are written out";
             let diagnostic = Diagnostic::new(Code::TooLarge, span, message);
@@ -64,8 +68,8 @@ impl Body<'_> {
     /// Whether it can only be an integer. A numeral may also name a number or a row.
     pub fn is_integer(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            ExprKind::Arithmetic(..) => true,
-            ExprKind::Call(call) => self.is_count(call),
+            ExprKind::Arithmetic(..) | ExprKind::Total(..) => true,
+            ExprKind::Call(call) => self.is_count(call) || self.is_amount(call),
             ExprKind::Name(name) => match self.names.iter().rfind(|(own, _)| own.text == *name) {
                 Some((_, Meaning::Variable(own))) => self.variables[own.0].ty == Type::Index,
                 Some((_, Meaning::Alias(typed, _))) => matches!(typed, Typed::Integer(_)),
@@ -93,6 +97,10 @@ impl Body<'_> {
                 total
             }
             ExprKind::Call(call) if self.is_count(call) => self.size(call, expr.span),
+            ExprKind::Call(call) if self.is_amount(call) => self.extreme(call, expr.span),
+            ExprKind::Total(binders, term) => {
+                self.scoped(|body| body.total(binders, term, expr.span))
+            }
             ExprKind::Name(name) if self.is_integer(expr) => {
                 self.mention_variable(name, expr.span);
                 match self.look_up(name)? {
@@ -101,10 +109,27 @@ impl Body<'_> {
                     _ => None,
                 }
             }
-            _ => match self.infer(expr)? {
-                Typed::Numeral(value) => Some(Count::Literal(value)),
-                typed => self.fail(self.not_an_integer(&typed, expr.span)),
-            },
+            _ => self.infer(expr).and_then(|typed| self.as_integer(typed, expr.span)),
+        }
+    }
+
+    pub fn as_integer(&mut self, typed: Typed, span: Span) -> Option<Count> {
+        match typed {
+            Typed::Numeral(value) => Some(Count::Literal(value)),
+            Typed::Integer(count) => Some(count),
+            Typed::Term(term, sort) if let Some(order) = self.order_of(sort) => {
+                self.amount_of(term, order, span)
+            }
+            typed => self.fail(self.not_an_integer(&typed, span)),
+        }
+    }
+
+    /// One side of a comparison, in which a numeral is an integer and no constant.
+    pub fn side(&mut self, expr: &Expr) -> Option<Typed> {
+        match expr.kind {
+            ExprKind::Numeral(_) => self.integer(expr).map(Typed::Integer),
+            _ if self.is_integer(expr) => self.integer(expr).map(Typed::Integer),
+            _ => self.infer(expr),
         }
     }
 

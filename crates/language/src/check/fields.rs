@@ -3,7 +3,7 @@
 use super::Referent;
 use super::body::Body;
 use super::terms::{Typed, apply};
-use crate::board::{Function, Sort};
+use crate::board::{Function, RelationSyntax, Sort};
 use crate::logic::*;
 use crate::syntax::ast::{Expr, Name};
 use crate::syntax::{Code, Diagnostic};
@@ -11,7 +11,17 @@ use crate::syntax::{Code, Diagnostic};
 impl<'c> Body<'c> {
     pub fn field(&mut self, typed: Typed, owner: &Expr, field: &Name) -> Option<Typed> {
         let found = match &typed {
-            Typed::Term(term, sort) => self.field_of_element(term.clone(), *sort, field),
+            Typed::Term(term, sort) => (self.cells_of_clue(term, *sort, field))
+                .or_else(|| self.field_of_element(term.clone(), *sort, field)),
+            _ if let ("first" | "last" | "length", Some((clue, sort, line))) =
+                (&*field.text, self.parameter_of(&typed)) =>
+            {
+                self.field_of_element(
+                    clue,
+                    sort,
+                    &Name { text: format!("{line}.{}", field.text), ..*field },
+                )
+            }
             Typed::Trail(trail, chain) => end_of_trail(*trail, *chain, field),
             Typed::Step(step, chain) => self.field_of_step(step.clone(), *chain, field),
             Typed::Set(..) | Typed::List(_) if self.sets_have_fields => {
@@ -61,7 +71,11 @@ impl<'c> Body<'c> {
         let of_sort = |sort: Sort| {
             let own =
                 move |(function, _): &(Function, _)| signature[*function].arguments.first() == sort;
-            signature.fields().filter(own).map(|(_, word)| &*word.name)
+            let sets = signature.relations().filter_map(move |own| match &signature[own].syntax {
+                RelationSyntax::InField(word) if own.right() == sort => Some(&*word.name),
+                _ => None,
+            });
+            sets.chain(signature.fields().filter(own).map(|(_, word)| &*word.name))
         };
         match owner {
             Typed::Term(_, Sort::Label) => {

@@ -105,8 +105,15 @@ impl Body<'_> {
             ExprKind::Compare(sign @ (Comparison::Equal | Comparison::NotEqual), left, right)
                 if !self.is_integer(left) && !self.is_integer(right) =>
             {
-                let a = self.infer(left);
-                if matches!(right.kind, ExprKind::Numeral(_))
+                let a = if self.has_clue_in_sight() { self.side(left) } else { self.infer(left) };
+                let is_amount = |own: &Typed| {
+                    matches!(own, Typed::Integer(_))
+                        || own.sort().is_some_and(|sort| self.order_of(sort).is_some())
+                };
+                if a.as_ref().is_some_and(is_amount) {
+                    let b = self.side(right);
+                    return self.comparison(*sign, [(a, left.span), (b, right.span)]);
+                } else if matches!(right.kind, ExprKind::Numeral(_))
                     && !matches!(a, Some(Typed::Term(..) | Typed::Numeral(_)))
                 {
                     // The numeral is meant as a size, so it is not the mistake.
@@ -117,11 +124,8 @@ impl Body<'_> {
                 return Some(if *sign == Comparison::Equal { equal } else { equal.negated() });
             }
             ExprKind::Compare(comparison, left, right) => {
-                let (reported, a) = (self.report.len(), self.integer(left));
-                let (with_left, b) = (self.report.len(), self.integer(right));
-                // `a.row < b.row` is one mistake.
-                self.report.truncate(if with_left > reported { with_left } else { usize::MAX });
-                FormulaKind::Compare(*comparison, a?, b?)
+                let sides = [left, right].map(|side| (self.side(side), side.span));
+                return self.comparison(*comparison, sides);
             }
             ExprKind::In { is_negated, member, holder } => {
                 let (a, b) = (self.infer(member), self.infer(holder));
@@ -137,6 +141,23 @@ impl Body<'_> {
             }
         };
         Some(kind.at(span))
+    }
+
+    /// Of two integers, or two terms that have an order.
+    fn comparison(
+        &mut self,
+        comparison: Comparison,
+        [(a, left), (b, right)]: [(Option<Typed>, Span); 2],
+    ) -> Option<Formula> {
+        let span = left.to(right);
+        if let Some(formula) =
+            a.as_ref().zip(b.as_ref()).and_then(|(a, b)| self.ordered(comparison, [a, b], span))
+        {
+            return Some(formula);
+        }
+        // `a.row < b.row` is one mistake.
+        let a = self.as_integer(a?, left)?;
+        Some(FormulaKind::Compare(comparison, a, self.as_integer(b?, right)?).at(span))
     }
 
     fn quantified(&mut self, quantified: &ast::Quantified) -> FormulaKind {

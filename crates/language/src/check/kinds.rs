@@ -7,7 +7,7 @@ use super::kind_lines::size;
 use super::names::{ModuleId, duplicate, unknown};
 use crate::board::{Relation, Sort};
 use crate::logic::*;
-use crate::syntax::ast::{Axiom, Definition, Expr, ExprKind, Item, KindItem, Name};
+use crate::syntax::ast::{Axiom, Definition, Expr, ExprKind, Item, ItemKind, KindItem, Name};
 use crate::syntax::{Code, Diagnostic, Span};
 use std::sync::Arc;
 
@@ -65,9 +65,28 @@ impl Checker {
         self.program.kinds.push(kind);
     }
 
+    /// This must wait until the file's theories are declared.
+    pub(super) fn give_kind_its_theory(&mut self, module: ModuleId, item: &Item) {
+        let ItemKind::Kind(KindItem { name, base, axioms }) = &item.kind else { return };
+        let scope = self.modules[module.0].scope.clone();
+        let Some(&id) = self.modules[module.0].kinds.get(&name.text) else { return };
+        let base = base.as_ref().and_then(|base| self.find_kind(&scope, base).ok());
+        let mut theory =
+            base.and_then(|base| self.program[base].theory).or(self.program[id].theory);
+        for axiom in axioms {
+            let Axiom::Using(name) = axiom else { continue };
+            match self.find_listed(&scope, name) {
+                Ok(listed) => theory = Some(listed),
+                Err(mistake) => self.diagnostics.extend(mistake.map(|mistake| *mistake)),
+            }
+        }
+        self.program.kinds[id.0].theory = theory;
+    }
+
     fn add_line(&self, kind: &mut PuzzleKind, axiom: &Axiom) -> Checked<()> {
         match axiom {
             Axiom::Example(text) => kind.example = Some(text.clone()),
+            Axiom::Using(_) => {}
             Axiom::Sorts { names, definition } => {
                 self.add_sorts(kind, names, definition.as_ref())?
             }
@@ -104,6 +123,7 @@ impl Checker {
         let words: Vec<&str> = names.iter().map(|name| &*name.text).collect();
         match (&words[..], definition) {
             (["Row", "Column"] | ["Column", "Row"], None) => kind.has_grid = true,
+            (["Clue"], Some(Definition::Read)) => kind.takes_clues = true,
             (["Block"], Some(Definition::Read)) if kind.has_grid => {
                 kind.blocks = Some(Blocks::Read)
             }
@@ -113,8 +133,8 @@ impl Checker {
                 kind.blocks = Some(Blocks::Computed(Arc::new(block)));
             }
             _ => {
-                let help = "every kind has `Number` and `Cell`; it may add `sort Row, Column`, and \
-                            then `sort Block = …` or `sort Block read`";
+                let help = "every kind has `Number` and `Cell`; it may add `sort Clue read`, or \
+                            `sort Row, Column` and then `sort Block = …` or `sort Block read`";
                 return mistake(
                     Code::BadKind,
                     names[0].span,

@@ -119,8 +119,13 @@ impl Checker {
 fn named_in(text: &str, unreached: &mut Contents) -> Vec<Span> {
     let mut places = Vec::new();
     if unreached.has(Part::Whole) {
-        for word in syntax::words(text) {
+        let words = syntax::words(text);
+        for word in &words {
             places.extend(unreached.take(Part::Named(word)));
+        }
+        // The puzzles of such a kind may name any type of clue.
+        if words.windows(2).any(|pair| pair == ["Clue", "read"]) {
+            places.extend(unreached.take(Part::Every("clue")));
         }
     }
     places

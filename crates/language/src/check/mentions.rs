@@ -14,6 +14,7 @@ pub enum Referent {
     Chain,
     Listed(Listed),
     Kind,
+    Clue,
 }
 
 #[derive(Clone)]
@@ -37,6 +38,7 @@ impl Checker {
         all.extend(program.predicates.iter().map(|item| own(item.name.span, Referent::Predicate)));
         all.extend(program.chains.iter().map(|item| own(item.name.span, Referent::Chain)));
         all.extend(program.kinds.iter().map(|item| own(item.name.span, Referent::Kind)));
+        all.extend(program.clue_types.iter().map(|item| own(item.name.span, Referent::Clue)));
         let listed = self.modules.iter().flat_map(|module| module.listed.values());
         all.extend(listed.map(|&(listed, span)| own(span, Referent::Listed(listed))));
         all.sort_by_key(|mention| mention.span);

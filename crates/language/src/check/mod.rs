@@ -3,11 +3,14 @@
 
 mod account;
 mod action;
+mod amounts;
 mod arithmetic;
 mod binders;
 mod body;
 mod calls;
 mod chains;
+mod clue_meaning;
+mod clues;
 mod contents;
 mod counts;
 mod derived;
@@ -35,6 +38,7 @@ mod theories;
 pub use library::Part;
 pub use load::Files;
 pub use mentions::{Mention, Referent};
+pub use names::nearest;
 
 use crate::board::Mirror;
 use crate::logic::{Count, Entry, KindId, Listed, Program, Rule, RuleBody, RuleId, Test};
@@ -161,7 +165,7 @@ impl Checker {
         visible.into_iter().map(|(listed, _)| listed).collect()
     }
 
-    /// The source of every chain, kind and predicate of that name which the command line can see.
+    /// The source of every chain, kind, clue and predicate of that name which the command line can see.
     /// The name must have been reached.
     pub fn definitions(&self, name: &str) -> Vec<(&str, syntax::Span)> {
         assert!(self.has_reached(Part::Named(name)));
@@ -173,7 +177,14 @@ impl Checker {
             self.layers(&scope).filter_map(|layer| layer.predicate_sources.get(name)).flatten();
         let kind = self.layers(&scope).find_map(|layer| layer.kinds.get(name));
         let kind = kind.map(|&kind| (&*self.program[kind].doc, self.program[kind].span));
-        chain.into_iter().chain(kind).chain(predicates.map(|(doc, span)| (&**doc, *span))).collect()
+        let mut clues = self.clue_types(&scope).into_iter().map(|id| &self.program[id]);
+        let clue = clues.find(|own| own.name.text == name).map(|own| (&*own.doc, own.span));
+        chain
+            .into_iter()
+            .chain(kind)
+            .chain(clue)
+            .chain(predicates.map(|(doc, span)| (&**doc, *span)))
+            .collect()
     }
 
     /// What the command line means by the name of a rule or theory. It must have been reached.
@@ -200,7 +211,7 @@ impl Checker {
         self.modules[library::LIBRARY.0].kinds["sudoku"]
     }
 
-    /// The predicates, chains and kinds that the command line can see, each with its name's place.
+    /// The predicates, chains, kinds and clues that the command line can see, each with its name's place.
     pub fn visible_definitions(&self) -> Vec<(syntax::Span, Referent)> {
         assert!(self.has_reached(Part::Whole));
         let (program, mut all) = (&self.program, Vec::new());
@@ -214,6 +225,7 @@ impl Checker {
             );
             all.extend(layer.chains.values().map(|&id| (program[id].name.span, Referent::Chain)));
             all.extend(layer.kinds.values().map(|&id| (program[id].name.span, Referent::Kind)));
+            all.extend(layer.clue_types.iter().map(|&id| (program[id].name.span, Referent::Clue)));
         }
         all.sort_by_key(|(span, _)| *span);
         all

@@ -25,6 +25,8 @@ impl Checker {
         let first_theory = self.program.theories.len();
 
         self.declare_lemmas(module, &items);
+        self.check_clues(module, &items);
+        let mut kinds = Vec::new();
         let mut predicates = Vec::new();
         let mut others = Vec::new();
         for item in items {
@@ -52,7 +54,10 @@ impl Checker {
                         .push((item.doc, item.span));
                     predicates.push((id, predicate));
                 }
-                ItemKind::Kind(ref kind) => self.declare_kind(module, kind, &item),
+                ItemKind::Kind(ref kind) => {
+                    self.declare_kind(module, kind, &item);
+                    kinds.push(item);
+                }
                 ItemKind::Chain(chain) => self.declare_chain(module, chain, item.doc, item.span),
                 _ => others.push(item),
             }
@@ -75,10 +80,29 @@ impl Checker {
             }
         }
         self.define_schemes(&scope, first_scheme, &others);
+        kinds.iter().for_each(|kind| self.give_kind_its_theory(module, kind));
         let first_test = self.program.tests.len();
         self.define_theories_and_tests(&scope, TheoryId(first_theory), others);
         self.analyse_schemes(first_scheme);
         self.modules[module.0].tests = first_test..self.program.tests.len();
+    }
+
+    fn check_clues(&mut self, module: ModuleId, items: &[Item]) {
+        let (scope, mut declared) = (self.modules[module.0].scope.clone(), Vec::new());
+        for item in items {
+            let ItemKind::Clue(clue) = &item.kind else { continue };
+            match self.declare_clue(module, clue, item) {
+                Ok(id) => declared.push((id, clue)),
+                Err(mistake) => {
+                    self.diagnostics.push(*mistake);
+                    self.modules[module.0].broken.insert(clue.name.text.clone());
+                }
+            }
+        }
+        for (id, clue) in declared {
+            let outcome = self.define_clue(&scope, id, clue);
+            self.diagnostics.extend(outcome.err().map(|mistake| *mistake));
+        }
     }
 
     fn define_rules(&mut self, module: ModuleId, items: &[Item]) {

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::library::LIBRARY;
-use crate::logic::{ChainId, KindId, Listed, PredicateId, RuleId, Type};
+use crate::logic::{ChainId, ClueTypeId, KindId, Listed, PredicateId, RuleId, Type};
 use crate::syntax::ast::Name;
 use crate::syntax::{Code, Diagnostic, Span};
 use std::collections::{HashMap, HashSet};
@@ -21,6 +21,7 @@ pub struct Module {
     pub predicates: HashMap<String, Vec<PredicateId>>,
     pub chains: HashMap<String, ChainId>,
     pub kinds: HashMap<String, KindId>,
+    pub clue_types: Vec<ClueTypeId>,
     /// The lemmas, as sorts. They are also listed, as rules are.
     pub lemmas: HashMap<String, (RuleId, Span)>,
     pub listed: HashMap<String, (Listed, Span)>,

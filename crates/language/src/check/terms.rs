@@ -87,8 +87,16 @@ impl Body<'_> {
             ExprKind::Field(owner, field) => {
                 self.infer(owner).and_then(|typed| self.field(typed, owner, field))?
             }
-            ExprKind::Arithmetic(..) => Typed::Integer(self.integer(expr)?),
-            ExprKind::Call(call) if self.is_count(call) => Typed::Integer(self.integer(expr)?),
+            ExprKind::Arithmetic(..) | ExprKind::Total(..) | ExprKind::Call(_)
+                if self.is_integer(expr) =>
+            {
+                Typed::Integer(self.integer(expr)?)
+            }
+            ExprKind::Call(call)
+                if let ("position", [cell, line]) = (&*call.name.text, &call.arguments[..]) =>
+            {
+                self.position([cell, line])?
+            }
             ExprKind::Comprehension(binders, condition) => {
                 self.scoped(|body| body.comprehension(binders, condition, expr.span))?
             }

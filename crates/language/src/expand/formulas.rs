@@ -78,6 +78,12 @@ impl Expander<'_> {
                 Meaning::Term(label) => Plain::Atom(format!("{}({label})", mark.name())),
                 _ => Plain::FALSE,
             },
+            FormulaKind::Fits(label, clue) => match (term(label), term(clue)) {
+                (Meaning::Term(label), Meaning::Term(clue)) => {
+                    Plain::Atom(format!("fits({label}, {clue})"))
+                }
+                _ => Plain::FALSE,
+            },
             FormulaKind::Member(a, set) => {
                 let set = self.collection(set, variables, env, earlier);
                 self.member(&term(a), &set)?

@@ -154,6 +154,9 @@ impl World<'_> {
             _ => match &self.signature[function].syntax {
                 FunctionSyntax::Call(word) => self.call(&word.name, arguments),
                 FunctionSyntax::Field(word) => format!("{}.{}", text(0), word.name),
+                FunctionSyntax::Position(word) => {
+                    format!("position({}, {}.{})", text(1), text(0), word.name)
+                }
                 FunctionSyntax::Conversion => text(0),
             },
         })
@@ -244,6 +247,12 @@ impl World<'_> {
                     }
                     (RelationSyntax::Call(word), Arguments::Two(..)) => {
                         Plain::Atom(self.call(&word.name, [a, b]))
+                    }
+                    (RelationSyntax::Less, _) => {
+                        Plain::Atom(format!("({} < {})", self.text(a), self.text(b)))
+                    }
+                    (RelationSyntax::InField(word), _) => {
+                        Plain::Infix(self.text(a), "in", format!("{}.{}", self.text(b), word.name))
                     }
                     _ => Plain::Infix(self.text(a), "in", self.text(b)),
                 }

@@ -39,6 +39,7 @@ impl Class {
         match referent {
             Referent::Variable(_) => Class::Variable,
             Referent::Field(_) => Class::Field,
+            Referent::Clue => Class::Sort,
             Referent::Predicate => Class::Predicate,
             Referent::Chain => Class::Chain,
             Referent::Listed(Listed::Rule(_)) => Class::Rule,

@@ -2,7 +2,7 @@
 //! come from the signature.
 
 use super::Class;
-use crate::board::{Signature, Word};
+use crate::board::{Function, Signature, Values, Word};
 
 type Words = &'static [(&'static str, &'static str)];
 
@@ -15,7 +15,9 @@ const KEYWORDS: Words = &[
     ("blocks", "`without blocks` takes the mirror image in a Latin square."),
     ("by", "The arguments by which an implication chain or net concludes."),
     ("chain", "Defines a type of chain, by its steps and its ends."),
+    ("clue", "Declares a type of clue: its data, what it means, and how it is drawn."),
     ("costs", "What a step adds to the length of its chain; 1 unless said."),
+    ("draw", "`draw line(cells) in green with \"{gap}\"`: a part of a clue's picture."),
     ("earlier", "The steps of the chain before this one."),
     ("either", "`{either cells}` in a sentence lists them with \"or\"."),
     ("end", "A clause with which a chain can end."),
@@ -66,12 +68,16 @@ const KEYWORDS: Words = &[
     ("state", "The grid of a test."),
     ("step", "A clause with which a chain can go on."),
     ("strong", "The slots in which the last candidate that is left becomes true."),
+    ("sum", "`sum a in cells { … }` adds up an integer; in a clue, `sum(cells)` their numbers."),
     ("target", "What the pattern acts on; every value that fits is acted on."),
     ("test", "A state, and what rules must conclude in it."),
     ("theory", "A list of rules and theories."),
     ("true", "Always holds. In an invariant, `true(x)` says that the solution has the label."),
     ("use", "Loads another rule file."),
-    ("using", "The rules that an implication net tries when its links give no more."),
+    (
+        "using",
+        "The rules that a net tries when its links give no more, or a kind's default theory.",
+    ),
     ("weak", "The slots in which a true candidate makes the others false."),
     ("where", "The condition on a target."),
     ("with", "A mirror image, in which two sorts change places."),
@@ -93,10 +99,14 @@ const CALLS: Words = &[
     ),
     ("count", "`count(S)`: how many members a set has."),
     ("distinct", "`distinct(a, b, …)`: no two are equal."),
+    ("fits", "`fits(Label, Clue)`: the candidates let the clue be met with the label true."),
     (
         "given",
         "`given(Label)`, `(Number, Cell)` or `(Number, Row, Column)`: it is a clue of the puzzle.",
     ),
+    ("greatest", "`greatest(Cell)`: its largest candidate, in a rule about clues."),
+    ("least", "`least(Cell)`: its smallest candidate, in a rule about clues."),
+    ("position", "`position(a, k.line)`: where a cell stands on the line of a clue, from 1."),
     (
         "value",
         "`value(Label)`, `(Number, Cell)` or `(Number, Row, Column)`: it is known to be true.",
@@ -149,10 +159,16 @@ fn unordered<'s>(
         return Box::new(listed(Class::Attribute, ATTRIBUTES));
     }
     if before.ends_with('.') && !before.ends_with("..") {
-        let fields = signature.fields().map(move |(_, word)| of_row(Class::Field, word));
+        let is_common =
+            move |function: &Function| matches!(signature[*function].value, Values::By(_));
+        let fields = signature
+            .fields()
+            .filter(move |(own, _)| is_common(own))
+            .map(move |(_, word)| of_row(Class::Field, word));
         return Box::new(fields.chain(listed(Class::Field, FIELDS_OF_STEPS)));
     }
-    let sorts = signature.sorts().map(move |sort| of_row(Class::Sort, &signature[sort].word));
+    let sorts =
+        signature.common_sorts().map(move |sort| of_row(Class::Sort, &signature[sort].word));
     let functions = signature.called_functions().map(|(_, word)| word);
     let predicates = signature.predicates().map(|(_, word)| word);
     let calls = functions.chain(predicates).map(move |word| of_row(Class::Predicate, word));

@@ -1,7 +1,7 @@
 //! Gives each cell its block. That comes first, since the other lines of a kind may read it.
 
 use super::evaluate::Evaluator;
-use crate::board::{Element, Geometry, Layout};
+use crate::board::{Element, Geometry, Layout, Shape};
 use crate::logic::{Blocks, PuzzleKind};
 
 /// A layout that has its blocks, but no slots or links yet.
@@ -14,10 +14,15 @@ pub fn with_blocks(kind: &PuzzleKind, geometry: Geometry) -> Result<Layout, Stri
         slots: Vec::new(),
         links: Vec::new(),
         tags: Vec::new(),
+        takes_clues: kind.takes_clues,
+        clues: Vec::new(),
+        parts: Vec::new(),
     };
     let mut blocks: Vec<i64> = Vec::new();
     match &kind.blocks {
         None => return Ok(layout),
+        Some(Blocks::Read) if kind.takes_clues && layout.geometry.blocks.is_empty() => blocks
+            .extend(layout.geometry.shape.into_iter().flat_map(Shape::rectangles).map(i64::from)),
         Some(Blocks::Read) => {
             blocks.extend(layout.geometry.blocks.iter().map(|&block| i64::from(block)))
         }

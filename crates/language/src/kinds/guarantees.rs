@@ -17,19 +17,23 @@ pub struct Guarantees {
     pub has_more_slots: bool,
     /// Whether labels that share none of those four may be linked.
     pub has_more_links: bool,
+    /// Whether a solution may have to meet more than its slots and links say.
+    pub has_clues: bool,
 }
 
 impl Guarantees {
     /// For every board of a kind. They are read off its declaration, since a line that adds nothing
     /// to one board may add something to another.
     pub fn of_kind(kind: &PuzzleKind) -> Guarantees {
-        let has_more_slots = kind.slots.iter().any(|family| family.usual_rank().is_none());
+        let has_more_slots =
+            kind.takes_clues || kind.slots.iter().any(|family| family.usual_rank().is_none());
         Guarantees {
             has_lines: kind.has_grid,
             has_blocks: kind.blocks.is_some(),
             has_bands: always_has_bands(kind),
             has_more_slots,
             has_more_links: has_more_slots || !kind.has_grid || !kind.links.is_empty(),
+            has_clues: kind.takes_clues,
         }
     }
 
@@ -42,6 +46,7 @@ impl Guarantees {
             has_bands: layout.has_bands(),
             has_more_slots,
             has_more_links: has_more_slots || !has_lines || !layout.links.is_empty(),
+            has_clues: !layout.clues.is_empty(),
         }
     }
 
@@ -51,7 +56,7 @@ impl Guarantees {
     }
 
     pub fn is_plain_sudoku(self) -> bool {
-        self.has_bands && !self.has_more_links
+        self.has_bands && !self.has_more_links && !self.has_clues
     }
 }
 

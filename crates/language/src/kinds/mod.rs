@@ -16,7 +16,8 @@ use evaluate::Evaluator;
 
 pub const MAX_LABELS: u64 = 1 << 17;
 
-/// Fails with the reason if the kind does not fit the geometry.
+/// Fails with the reason if the kind does not fit the geometry. The clues are left to
+/// [`add_clues`](crate::clues::add_clues).
 pub fn lay_out(kind: &PuzzleKind, geometry: Geometry) -> Result<Layout, String> {
     let (name, cells, numbers) = (&kind.name.text, geometry.cells(), geometry.numbers());
     if u64::from(cells) * u64::from(numbers) > MAX_LABELS {

@@ -17,7 +17,9 @@ const MAPS: [(u32, &[&[Element]]); 3] = [
 /// Those of a few small boards that the kind fits, the smallest first.
 pub fn small_boards(kind: &PuzzleKind) -> Vec<Layout> {
     let grid = |side| Geometry::grid(Shape::of_side(side));
-    let geometries: Vec<Geometry> = if !kind.has_grid {
+    let geometries: Vec<Geometry> = if !kind.has_grid && kind.takes_clues {
+        Vec::new()
+    } else if !kind.has_grid {
         MAPS.into_iter().map(|(colours, earlier)| map(colours, earlier)).collect()
     } else if kind.reads_blocks() {
         let jigsaw = |drawing: &str| {

@@ -155,6 +155,8 @@ pub enum FormulaKind {
     Related(Relation, Term, Term),
     Is(Family, Term),
     Marked(Mark, Term),
+    /// The candidates let the clue, which is the second, be met with the label true.
+    Fits(Term, Term),
     Member(Term, Collection),
     Compare(Comparison, Count, Count),
     /// No step comes earlier.

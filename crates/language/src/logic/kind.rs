@@ -3,7 +3,7 @@
 //! Their lines are ordinary formulas and counts. The cell or the label that a line is about is its
 //! variable 0, and a second one is variable 1.
 
-use super::{Count, Formula, Predicate, PredicateId};
+use super::{Count, Formula, Listed, Predicate, PredicateId};
 use crate::syntax::Span;
 use crate::syntax::ast::Name;
 use std::sync::Arc;
@@ -13,9 +13,14 @@ pub struct PuzzleKind {
     pub name: Name,
     pub doc: String,
     pub span: Span,
-    /// Whether its cells lie in rows and columns; else they are the regions of a map.
+    /// Whether its cells fill a square. If not, they are the regions of a map or, if it takes clues,
+    /// the white squares of a board with holes.
     pub has_grid: bool,
     pub blocks: Option<Blocks>,
+    /// Whether its puzzles list clues.
+    pub takes_clues: bool,
+    /// What takes the place of the theory `default`.
+    pub theory: Option<Listed>,
     /// What its lines can call: there a `PredicateId` is a position in this list.
     pub relations: Vec<Arc<KindRelation>>,
     pub slots: Vec<SlotFamily>,
@@ -91,6 +96,8 @@ impl PuzzleKind {
             span,
             has_grid: false,
             blocks: None,
+            takes_clues: false,
+            theory: None,
             relations: Vec::new(),
             slots: Vec::new(),
             links: Vec::new(),

@@ -2,6 +2,7 @@
 //! The reference evaluator and the planner both start from here.
 
 mod account;
+mod clue;
 mod count;
 mod definition;
 mod formula;
@@ -17,13 +18,14 @@ mod selection;
 
 pub use crate::syntax::ast::{Comparison, Interval, Operator, Quantifier};
 pub use account::{Account, Accounts, NamedRole, Phrase, Sentence, Things};
+pub use clue::{ClueType, Drawing, Expression, Fold};
 pub use count::{Count, Dimension, Linear};
 pub use definition::*;
 pub use formula::*;
 pub use fuel::{Fuel, Limit, Task, Watch};
 pub use instance::{Conclusions, Ground, History, Instance, LemmaInstance, PastStep, Value};
 pub use kind::{Blocks, Coordinate, KindRelation, Link, Numeral, PuzzleKind, SlotFamily};
-pub use needs::NeedsFinder;
+pub use needs::{Needs, NeedsFinder};
 pub use net::{Fact, Net, Outline, Reasoning};
 pub use polarity::{Callee, Polarity, Use};
 pub use reads::Reads;
@@ -46,6 +48,7 @@ pub struct Program {
     pub schemes: Vec<Scheme>,
     pub tests: Vec<Test>,
     pub kinds: Vec<PuzzleKind>,
+    pub clue_types: Vec<ClueType>,
 }
 
 macro_rules! table_id {
@@ -69,3 +72,4 @@ table_id!(RuleId, rules, Rule);
 table_id!(TheoryId, theories, Theory);
 table_id!(SchemeId, schemes, Scheme);
 table_id!(KindId, kinds, PuzzleKind);
+table_id!(ClueTypeId, clue_types, ClueType);

@@ -1,14 +1,25 @@
 //! What a rule needs of a kind of puzzle.
 
 use super::*;
-use crate::board::{Family, Layout, Mirror, Requires, Signature, Sort};
+use crate::board::{Clue, Family, Layout, Mirror, Requires, Signature, Sort};
 use std::collections::HashMap;
+
+const OWN_SLOTS: &str = "slots besides rc, rn, cn and bn";
+
+fn bit(id: ClueTypeId) -> u128 {
+    1 << id.0.min(127)
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
     pub grid: bool,
     pub blocks: bool,
     pub own_slots: bool,
+    pub clues: bool,
+    /// A bit for each type of clue that it names. The last bit stands for all later types.
+    clue_types: u128,
+    /// Whether it uses the sort `Integer`.
+    integers: bool,
     /// Whether it uses a row of the signature that is not [basic](Sort::is_basic).
     pub unusual_symbols: bool,
 }
@@ -16,12 +27,31 @@ pub struct Needs {
 impl Needs {
     /// In words, what a layout lacks, if anything.
     pub fn lacking(self, layout: &Layout) -> Option<&'static str> {
+        let is_named = |clue: &&Clue| self.clue_types == 0 || self.clue_types & bit(clue.of) != 0;
+        let mut named = layout.clues.iter().filter(is_named);
+        if let Some(what) = self.lacking_in_kind(layout) {
+            Some(what)
+        } else if self.clues && named.clone().next().is_none() {
+            Some("a puzzle with such clues")
+        } else if self.integers && named.any(Clue::has_large_integer) {
+            Some("clues with smaller integers")
+        } else if self.own_slots && !layout.has_own_slots() {
+            Some(OWN_SLOTS)
+        } else {
+            None
+        }
+    }
+
+    /// The same, but for what the clues of another puzzle might supply.
+    pub fn lacking_in_kind(self, layout: &Layout) -> Option<&'static str> {
         if self.blocks && layout.blocks.is_empty() {
             Some("the sort `Block`")
         } else if self.grid && layout.geometry.shape.is_none() {
             Some("the sorts `Row` and `Column`")
-        } else if self.own_slots && !layout.has_own_slots() {
-            Some("slots besides rc, rn, cn and bn")
+        } else if self.clues && !layout.takes_clues {
+            Some("the sort `Clue`")
+        } else if self.own_slots && !layout.has_own_slots() && !layout.takes_clues {
+            Some(OWN_SLOTS)
         } else {
             None
         }
@@ -31,16 +61,27 @@ impl Needs {
         self.grid |= other.grid;
         self.blocks |= other.blocks;
         self.own_slots |= other.own_slots;
+        self.clues |= other.clues;
+        self.clue_types |= other.clue_types;
+        self.integers |= other.integers;
         self.unusual_symbols |= other.unusual_symbols;
     }
 
     fn row(&mut self, requires: Requires, is_basic: bool) {
-        self.grid |= requires >= Requires::Grid;
-        self.blocks |= requires >= Requires::Blocks;
+        match requires {
+            Requires::Nothing => {}
+            Requires::Grid => self.grid = true,
+            Requires::Blocks => (self.grid, self.blocks) = (true, true),
+            Requires::Clues => self.clues = true,
+            Requires::CluesOf(id) => {
+                (self.clues, self.clue_types) = (true, self.clue_types | bit(id))
+            }
+        }
         self.unusual_symbols |= !is_basic;
     }
 
     fn sort(&mut self, signature: &Signature, sort: Sort) {
+        self.integers |= sort == Sort::Integer;
         self.row(signature[sort].requires, sort.is_basic());
     }
 

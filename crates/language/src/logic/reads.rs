@@ -9,7 +9,7 @@ impl Formula {
     pub fn reads(&self) -> Reads<'_> {
         let mut reads = Reads::default();
         match &self.kind {
-            FormulaKind::Equal(a, b) => {
+            FormulaKind::Equal(a, b) | FormulaKind::Fits(a, b) => {
                 reads.term(a);
                 reads.term(b);
             }

@@ -2,13 +2,14 @@
 //! The planned engine must agree with it on every rule and state. It also works out the lines of
 //! kinds, on a board that has no slots yet.
 //!
-//! - This file, `terms` and `sets` evaluate formulas; `search` finds instances and chains.
+//! - This file, `terms`, `sets` and `clues` evaluate formulas; `search` finds instances and chains.
 //! - `definitions` gives inductive predicates and lemmas their meaning.
 //! - `witness` checks a given instance, `grounds` the derivations and chains that it rests on, and
 //!   `blame` says why a formula fails. `support` says which candidates an instance rests on.
 //! - `zt` and `net` give the rules that are made over a theory their meaning.
 
 mod blame;
+mod clues;
 mod definitions;
 mod grounds;
 mod net;
@@ -116,6 +117,7 @@ impl<'a, S: Marks> Reference<'a, S> {
                 element(a).is_some_and(|a| board.family(*family).contains(&a))
             }
             FormulaKind::Marked(mark, a) => element(a).is_some_and(|a| self.state.is(*mark, a)),
+            FormulaKind::Fits(a, b) => pair(a, b).is_some_and(|(a, b)| self.misfit(a, b).is_none()),
             FormulaKind::Member(a, set) => {
                 element(a).is_some_and(|a| self.has_member(set, a, scope))
             }

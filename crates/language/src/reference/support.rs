@@ -117,6 +117,12 @@ impl<S: Marks> Reference<'_, S> {
                     if truth { &mut support.present } else { &mut support.absent }.insert(label);
                 }
             }
+            FormulaKind::Fits(label, clue) => {
+                let [label, clue] = [label, clue].map(|term| scope.element(self.board, term));
+                if let Some((label, clue)) = label.zip(clue).filter(|_| !truth) {
+                    support.absent.extend(self.absences_for_misfit(label, clue));
+                }
+            }
             FormulaKind::Member(term, set) => {
                 let member = scope.element(self.board, term);
                 return self.trace_members(set, member.as_slice(), scope);

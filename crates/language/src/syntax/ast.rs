@@ -25,6 +25,7 @@ pub enum ItemKind {
     Theory(Theory),
     Test(Test),
     Kind(KindItem),
+    Clue(Clue),
     /// Did not parse. Its name is kept so that its uses are not reported as well.
     Broken(Name),
 }
@@ -336,6 +337,8 @@ pub enum ExprKind {
     /// The span is that of the first connective.
     Connective(Connective, Span, Vec<Expr>),
     Quantified(Box<Quantified>),
+    /// `sum x in S { N }`
+    Total(Vec<Binder>, Box<Expr>),
     Picture(Vec<Link>),
 }
 
@@ -406,10 +409,27 @@ pub enum Axiom {
     Slots { name: Name, keys: Vec<Expr>, condition: Option<Expr> },
     Link { labels: [Name; 2], condition: Expr },
     Example(Name),
+    Using(Name),
 }
 
 pub enum Definition {
     Computed(Expr),
     /// From the puzzle.
     Read,
+}
+
+pub struct Clue {
+    pub name: Name,
+    pub parameters: Vec<Binder>,
+    pub definitions: Vec<Assignment>,
+    pub meaning: Expr,
+    pub drawings: Vec<Drawing>,
+}
+
+/// `draw line(cells) in green with "{gap}"`
+pub struct Drawing {
+    pub shape: Name,
+    pub cells: Vec<Expr>,
+    pub colour: Option<Name>,
+    pub text: Option<Name>,
 }

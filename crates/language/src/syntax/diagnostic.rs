@@ -31,6 +31,7 @@ pub enum Code {
     BadMirror,
     BadKind,
     WrongKind,
+    BadClue,
     BadIndex,
     BadAttribute,
     BadScale,

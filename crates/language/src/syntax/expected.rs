@@ -78,11 +78,12 @@ fn phrase(rule: Rule, all: &[Rule], in_kind: bool) -> Option<String> {
         above => "`>`",
         interval => "an index or a range such as `2..4`",
         count | product | subsets => "a count",
-        plus | times | operator | order | greater | kw_max => return None,
+        plus | times | operator | order | greater | kw_max | total | kw_sum => return None,
         kind => "`kind`",
         arguments => "`by`",
         origins => "`from`",
-        axiom => "`sort`, `slot`, `link`, `relation`, `example`",
+        axiom => "`sort`, `slot`, `link`, `relation`, `example`, `using`",
+        drawing => "`draw`",
         minus if all.contains(&plus) => return None,
         binders | binder => "a variable, as in `n: Number`",
         index => "an index, as in `k in 2..4`",
@@ -92,7 +93,7 @@ fn phrase(rule: Rule, all: &[Rule], in_kind: bool) -> Option<String> {
         comparison => "a comparison",
         parameters | open_paren | fields => "`(`",
         indices | counts | up_to | open_bracket => "`[`",
-        block | rule_body | lemma_body | braces | open_brace => "`{`",
+        block | rule_body | lemma_body | clue_body | braces | open_brace => "`{`",
         close_paren => "`)`",
         close_bracket => "`]`",
         close_brace => "`}`",
@@ -229,6 +230,10 @@ fn help_with_lines(item: &str) -> Option<&'static str> {
         [.., "rule", _, "implication-chain" | "implication-net"] => Some(
             "begin with a line such as `by contradiction`; then may follow `from`, `weak`, `strong` \
              and `using`, in that order",
+        ),
+        ["clue", ..] => Some(
+            "a clue reads like `clue less(a, b: Cell) { a.number < b.number }`; after its one \
+             formula may follow lines such as `draw dot(a, b) in blue with \"<\"`",
         ),
         _ => None,
     }

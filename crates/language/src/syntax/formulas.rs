@@ -134,8 +134,15 @@ fn product(node: &mut Node) -> (Expr, Option<Operator>) {
     }
 }
 
-fn operand(node: Node) -> Expr {
-    if node.rule == Rule::term { term(node) } else { formula(node) }
+fn operand(mut node: Node) -> Expr {
+    match node.rule {
+        Rule::term => term(node),
+        Rule::total => {
+            let kind = ExprKind::Total(binders(node.skip_one()), formula(node.child()).into());
+            Expr { kind, span: node.span }
+        }
+        _ => formula(node),
+    }
 }
 
 fn operator(sign: &Node) -> Operator {

@@ -13,6 +13,7 @@ pub fn item(mut node: Node, doc: String) -> Item {
         Rule::predicate => ItemKind::Predicate(predicate(item)),
         Rule::rule_item | Rule::lemma => rule(item),
         Rule::kind => ItemKind::Kind(super::kinds::kind(item)),
+        Rule::clue => ItemKind::Clue(clue(item)),
         Rule::chain => ItemKind::Chain(chain(item)),
         Rule::theory => ItemKind::Theory(Theory {
             name: item.skip_one().name(),
@@ -106,6 +107,25 @@ fn predicate(mut node: Node) -> Predicate {
         indices: indices(&mut node),
         parameters: parameters(node.child()),
         body: block(node.child()),
+    }
+}
+
+fn clue(mut node: Node) -> Clue {
+    let drawing = |mut line: Node| Drawing {
+        shape: line.skip_one().name(),
+        cells: line.take_all(Rule::value, value),
+        colour: line.next_if(Rule::member_of).map(|_| line.child().name()),
+        text: line.nth(1).map(Node::string),
+    };
+    let name = node.skip_one().name();
+    let parameters = node.next_if(Rule::parameters).map(parameters).unwrap_or_default();
+    let mut body = node.child();
+    Clue {
+        name,
+        parameters,
+        definitions: definitions(&mut body),
+        meaning: formula(body.child()),
+        drawings: body.map(drawing).collect(),
     }
 }
 

@@ -29,6 +29,7 @@ fn axiom(mut node: Node) -> Axiom {
             condition: formula(node.skip_one()),
         },
         Rule::kw_example => Axiom::Example(node.child().string()),
+        Rule::kw_using => Axiom::Using(node.child().name()),
         _ => Axiom::Slots {
             name: node.child().name(),
             keys: node.take_all(Rule::formula, formula),

@@ -97,6 +97,10 @@ pub fn items_from(text: &str, file: FileId, start: usize) -> Vec<Piece> {
                 let has_parameters = matches!(text_of(rest.next()), Some("(" | "["));
                 depth == 0 && before(Token::Word) && text_of(next) != Some("in") && has_parameters
             }
+            "clue" => {
+                let has_body = matches!(text_of(rest.next()), Some("(" | "{"));
+                depth == 0 && before(Token::Word) && text_of(next) != Some("in") && has_body
+            }
             "scale" => depth == 0 && before(Token::Word) && text_of(rest.next()) == Some("{"),
             "kind" => before(Token::Word) && depth == 0,
             "use" | "test" => before(Token::Text),

@@ -10,6 +10,7 @@ use super::encode::{Context, Counting, Effort, Encoder};
 use super::invariants::Invariants;
 use super::methods::Inquiry;
 use super::question::Case;
+use sudolog_language::board::Sort;
 
 /// For one attempt, so that the whole board still gets its turn.
 const MAX_CONFLICTS: u64 = 60_000;
@@ -104,6 +105,13 @@ impl<'a> Attempts<'a> {
         let is_heavy = matches!(context.counting, Counting::Heavy(_));
         let _topic = is_heavy.then(|| claims::no_heavy_label(fuel));
         let mut encoder = Encoder::new(context, AnySize::new(self.inquiry.known(), fuel));
+        if !rule.body.prints_from_state {
+            let signature = &context.program.signature;
+            encoder
+                .domain
+                .clue_sorts
+                .extend(signature.sorts().filter(|&own| signature.fits(own, Sort::Clue)));
+        }
         let posed = self.case.pose(goal, &mut encoder);
         if self.by_witness
             && let Some(posed) = posed

@@ -192,11 +192,16 @@ impl Verdict {
 
 /// Whether a rule may be used on the engine's board. A uniqueness rule relies on exchanging numbers
 /// to get a second solution, which may break the further constraints of a variant such as diagonal
-/// Sudoku. So on any board but plain Sudoku, such a rule must first be proved.
+/// Sudoku. So on any board but plain Sudoku, such a rule must first be proved. Clues hardly
+/// ever allow the exchange everywhere, so with them that is not tried.
 pub fn carries_over(engine: &Engine, rule: RuleId, watch: Option<&Arc<dyn Watch>>) -> bool {
     !engine.program[rule].body.assumes_unique
         || engine.board().layout.is_plain_sudoku()
-        || matches!(Prover::for_board(engine, watch.cloned()).full_reach(rule, &[]), Ok(Some(_)))
+        || !engine.has_clues()
+            && matches!(
+                Prover::for_board(engine, watch.cloned()).full_reach(rule, &[]),
+                Ok(Some(_))
+            )
 }
 
 impl<'a> Prover<'a> {
@@ -410,8 +415,9 @@ impl<'a> Prover<'a> {
         for (id, intervals) in program.listed_rules(&program[zt].entries) {
             let needs = finder.of(id);
             if needs.lacking(&self.engine.board().layout).is_some() {
-                // It does not run on this board, but may on another that has such slots.
-                reach.is_general &= !(needs.own_slots && self.guarantees.has_more_slots);
+                // It does not run on this board, but may on another that has such slots or clues.
+                reach.is_general &= !(needs.own_slots && self.guarantees.has_more_slots
+                    || needs.clues && self.guarantees.has_clues);
                 continue;
             }
             match self.full_reach(id, &intervals)? {

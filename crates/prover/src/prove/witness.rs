@@ -10,11 +10,11 @@
 //! and push out the other four, which gives 2, 1, 1, 2.
 //!
 //! The solver is asked for an instance that errs and whose witness *fails*: nothing enters, two
-//! entering labels are linked, a given is pushed out, or a slot is left empty. Under `@keeps` it
+//! entering labels are linked, a given is pushed out, a slot is left empty or a clue broken. Under `@keeps` it
 //! also fails if it pushes out a value, uses an eliminated label, or disagrees with the action.
 
 use super::circuit::Bit;
-use super::domain::{AnySize, Domain, WholeBoard};
+use super::domain::{AnySize, Domain, WholeBoard, is_met};
 use super::encode::{Encoder, Maybe, Val};
 use super::question::Posed;
 use sudolog_language::board::{Label, Mark, Relation, Sort};
@@ -64,6 +64,10 @@ impl<'a> Encoder<'a, WholeBoard<'a>> {
             }
         }
         faults.push((!domain.circuit.or(entering), Bit::TRUE));
+        for part in &board.layout.parts {
+            let has = |_, label: Label| new_solution[label as usize];
+            faults.push((!is_met(&mut domain.circuit, board, part, &has), Bit::TRUE));
+        }
         // Under `@keeps`, the new solution must also agree with the rule's actions.
         let actions = if rule.keeps_one { &posed.actions[..] } else { &[] };
         for &(asserts, label) in actions {
@@ -81,7 +85,7 @@ impl<'a> Encoder<'a, AnySize<'a>> {
     /// The same on a board of any size, for a rule that keeps one solution and asserts one label.
     /// It may be set although the witness works.
     pub fn witness_may_fail(&mut self, rule: &'a RuleBody, posed: &Posed) -> Option<Bit> {
-        if !rule.keeps_one {
+        if !rule.keeps_one || self.domain.known.has_clues {
             return None;
         }
         let (Some(witness), &[(true, asserted)]) = (&rule.witness, &posed.actions[..]) else {

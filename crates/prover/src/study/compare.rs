@@ -2,10 +2,11 @@
 
 use super::hard_states;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 use sudolog_engine::solve::{self, Options, Solutions, Status, another_solution, count_solutions};
 use sudolog_engine::{Engine, Fault, Found, Matches, Setup, Workspace};
 use sudolog_formats::notation::step_text;
-use sudolog_language::board::{BitSet, Label, State};
+use sudolog_language::board::{BitSet, Label, Layout, State};
 use sudolog_language::logic::Limit;
 
 type Conclusion = (bool, Label);
@@ -54,6 +55,7 @@ pub struct MissedConclusion {
     pub step: String,
     pub conclusion: Conclusion,
     pub state: State,
+    pub layout: Arc<Layout>,
 }
 
 /// Each conclusion with its simplest step, or the limit that cut the search short.
@@ -124,6 +126,7 @@ impl Contest<'_> {
                         step: step_text(engine, step),
                         conclusion,
                         state: state.clone(),
+                        layout: engine.board().layout.clone(),
                     };
                     coverage.add(Coverage {
                         conclusions: 1,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use sudolog_engine::solve::Options;
 use sudolog_engine::{Engine, Fault, Setup, Workspace};
 use sudolog_formats::notation::{conclusion, step_text};
-use sudolog_language::board::{Axis, Function, Label, State};
+use sudolog_language::board::{Axis, Function, Label, Shape, State};
 use sudolog_language::logic::{Member, NeedsFinder, Watch};
 
 /// Compares each state with its transposed image. For each rule whose mirror image the theory
@@ -20,6 +20,14 @@ pub fn symmetry(
     threads: Option<&Arc<dyn Watch>>,
 ) -> Result<Answer, Fault> {
     let (engine, program) = (prover.engine, prover.engine.program);
+    let layout = &engine.board().layout;
+    let is_square = |shape: Shape| shape.block_height == shape.block_width && layout.has_bands();
+    let has_usual_lines =
+        layout.geometry.shape.is_some_and(|shape| layout.blocks.is_empty() || is_square(shape));
+    if !has_usual_lines || layout.has_own_slots() || !layout.links.is_empty() || engine.has_clues()
+    {
+        return Ok(Answer::Untested("rows and columns may not be alike on this board"));
+    }
     let has_twin = |member: &&Member| {
         let rule = &program[member.rule];
         engine.selection.members.iter().any(|other| {

@@ -54,7 +54,8 @@ const SUDORULES_REMARKS: [&str; 20] = [
     "has no solution no candidate for bn cell",
 ];
 /// Parts of the lines with which `solve` reports a contradiction.
-const OWN_VERDICTS: [&str; 5] = [
+const OWN_VERDICTS: [&str; 6] = [
+    "the values break",
     " clash",
     " has no candidate left",
     " was ruled out before it was asserted",

@@ -45,7 +45,10 @@ pub fn statements(board: &Board, names: &Names, path: &str) -> Vec<Statement> {
     let mut heading: Option<Fragment> = None;
     // Whether the last fragment was a remark that announces a list.
     let mut awaits_list = false;
-    for fragment in fragments(path) {
+    let geometry = &board.layout.geometry;
+    // A state that is printed after a path ends with these.
+    let clues: Vec<String> = geometry.clues.iter().map(|clue| geometry.clue_text(clue)).collect();
+    for fragment in fragments(path).into_iter().filter(|own| !clues.contains(&own.text)) {
         if is_adjacent
             && let Some(step) = steps.last_mut()
             && descriptions::opens(&step.text)

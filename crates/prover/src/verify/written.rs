@@ -166,6 +166,7 @@ pub fn segments(board: &Board, pattern: &str) -> Result<Vec<Vec<Link>>, String> 
             (Ok(Token::Word), Some(items))
                 if let Some(place) = board
                     .read_coordinates(lexer.slice())
+                    .filter(|_| !board.layout.geometry.has_holes)
                     .or_else(|| board.read_place(lexer.slice())) =>
             {
                 items.push(Some(place))

@@ -59,10 +59,21 @@ fn probed(rules: &mut Rules, chain: ChainId, mirror: Mirror) -> Subject {
 
 /// Call it within a pool.
 pub fn run(rules: &Rules, subject: &Subject, options: &Options) -> Result<Analysis, Error> {
+    let usual_count = if matches!(subject, Subject::Theory(_)) { 1_000 } else { 100 };
+    let mut boards = rules.draw(&options.sample, usual_count)?;
+    let commonest = (0..boards.len()).rev().max_by_key(|&at| boards[at].1.len()).unwrap_or(0);
+    let (layout, puzzles) = boards.swap_remove(commonest);
+    let others: usize = boards.iter().map(|(_, puzzles)| puzzles.len()).sum();
+    if others > 0 {
+        rules.warn(&format!(
+            "warning: `analyze` works on one board, so {others} puzzles on others are left out"
+        ));
+    }
+    let (rules, puzzles) = (&rules.on_board(layout), &puzzles);
     let whips = [Entry::whole(rules.checker().library_name("W"))];
     let short = Settings { max_level: Some(USUAL_LEVEL), ..Settings::default() };
     let guide = &rules.engine_with(&rules.example, &whips, &short)?;
-    let experiments = Experiments { rules, guide, options };
+    let experiments = Experiments { rules, guide, puzzles, options };
     let mut max_level = None;
     let properties = match subject {
         Subject::Chain(probes) => experiments.on_defined_chain(probes)?,
@@ -93,6 +104,7 @@ struct Experiments<'a> {
     rules: &'a Rules,
     /// Leads to the states that are tried.
     guide: &'a Engine<'a>,
+    puzzles: &'a [Setup],
     options: &'a Options,
 }
 
@@ -117,9 +129,8 @@ impl Experiments<'_> {
     }
 
     fn on_chains(&self, chains: &dyn ChainType) -> Result<Vec<study::Property>, Error> {
-        let sample = &self.options.sample;
-        let puzzles = self.rules.draw(sample, self.guide, 100)?;
-        let states = self.states(&puzzles, (puzzles.len() * STATES_PER_HUNDRED).div_ceil(100))?;
+        let (sample, puzzles) = (&self.options.sample, self.puzzles);
+        let states = self.states(puzzles, (puzzles.len() * STATES_PER_HUNDRED).div_ceil(100))?;
         study::chain_properties(chains, &states, sample.seed, self.threads().as_ref())
             .map_err(self.rules.faulty())
     }
@@ -141,7 +152,7 @@ impl Experiments<'_> {
 
     fn on_theory(&self, engine: &Engine) -> Result<Vec<study::Property>, Error> {
         let (Options { orders, sample, .. }, settings) = (self.options, &self.rules.settings);
-        let puzzles = self.rules.draw(sample, engine, 1_000)?;
+        let puzzles = self.puzzles;
         let counter = Counter::new(&*settings.observer, puzzles.len(), "puzzles");
         let for_each_puzzle = || {
             counter.add_one();
@@ -150,7 +161,7 @@ impl Experiments<'_> {
         let (orders, threads) = (*orders as usize, self.threads());
         let confluent = study::confluence(
             engine,
-            &puzzles,
+            puzzles,
             orders,
             sample.seed,
             &for_each_puzzle,

@@ -89,7 +89,9 @@ pub struct Counterexample {
 impl Rules {
     /// The name is that of a chain type, of a rule made of one, or a list of rules and theories.
     pub fn analyze(&self, name: &str, options: &Options) -> Result<Analysis, Error> {
-        self.require_classic()?;
+        if let Some(rules) = self.for_clues_in(&options.sample)? {
+            return rules.analyze(name, options);
+        }
         with_deep_stack(|| {
             let mut rules = self.clone();
             rules.checker_mut().reach(Part::Whole);

@@ -37,7 +37,8 @@ pub fn hints(checker: &Checker) -> Vec<(Span, String)> {
 
 fn on_sudoku(checker: &Checker, selection: Selection) -> Engine<'_> {
     let sudoku = &checker.program[checker.sudoku()];
-    let layout = example_layout(sudoku, form_of(sudoku)).expect("the library's kinds are right");
+    let layout =
+        example_layout(checker, sudoku, form_of(sudoku)).expect("the library's kinds are right");
     engines::build(checker, &layout.into(), selection, &Settings::default())
 }
 

@@ -23,7 +23,7 @@ enum Line {
 }
 
 pub fn faults(checker: &Checker, kind: &PuzzleKind) -> Vec<Diagnostic> {
-    let layout = match example_layout(kind, form_of(kind)) {
+    let layout = match example_layout(checker, kind, form_of(kind)) {
         Ok(layout) => Arc::new(layout),
         Err(message) => {
             return vec![Diagnostic::new(Code::BadKind, kind.name.span, message).help(HELP)];

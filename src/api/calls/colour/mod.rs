@@ -160,7 +160,8 @@ impl<'r> Equipper<'r> {
         let engine = match known {
             Some(engine) => engine,
             None => {
-                let layout = rules.layout_of(&puzzle.geometry).map_err(Error::new)?;
+                let layout =
+                    rules.layout_of(&puzzle.geometry).map_err(|own| Error::new(own.message))?;
                 let mut engine = rules.engine(&layout, theory)?;
                 // An unsound rule could make too many colours seem needed. The usual theory is proved.
                 if rules.theory.is_some() || !rules.files().is_empty() {

@@ -35,7 +35,15 @@ pub fn read(rules: &Rules, board: &Board, Input { name, text }: &Input) -> Vec<C
             rules.warn(&format!("{name}:{line}: warning: no state and no arrow; passed over"));
             return None;
         }
-        Some(Case::new(line, rules.classic(name, record).map_err(|mistake| mistake.message)))
+        let setup = match rules.on_known_board(name, record, [&board.layout].into_iter()) {
+            Ok((layout, setup)) if layout.geometry == board.layout.geometry => Ok(setup),
+            Ok(_) => {
+                Err("this state is not on the board of the kind's example; see --kind and --blocks"
+                    .to_owned())
+            }
+            Err(mistake) => Err(mistake.message),
+        };
+        Some(Case::new(line, setup))
     };
     for (line, text) in (1..).zip(input::lines(text)) {
         let must_not_fire = is_hodoku_fail_case(text);

@@ -5,6 +5,7 @@ mod results;
 
 pub use results::{Agreement, StateResult};
 
+use super::sample::Drawn;
 use crate::api::load::Settings;
 use crate::api::report::outcome::limit_text;
 use crate::api::run::{Counter, pool, with_deep_stack};
@@ -12,8 +13,10 @@ use crate::{Error, Input, Rules, Sample};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::fmt;
+use std::sync::Arc;
 use sudolog_formats::notation::{conclusion, grid};
-use sudolog_language::board::Board;
+use sudolog_language::board::{Board, Layout, Mirror};
+use sudolog_language::check::Checker;
 use sudolog_language::logic::Entry;
 use sudolog_prover::study::{self, Contest};
 
@@ -104,15 +107,19 @@ pub struct Ratings {
 impl Rules {
     /// Compares two lists of rules and theories, such as `xy-wing` and `whip[..3]`.
     pub fn compare(&self, a: &str, b: &str, options: &Options) -> Result<Comparison, Error> {
-        self.require_classic()?;
+        if let Some(rules) = self.for_clues_in(&options.sample)? {
+            return rules.compare(a, b, options);
+        }
         with_deep_stack(|| {
             let mut rules = self.clone();
             let base = rules.resolve(&Input::new("--base", &options.base))?;
             let first = rules.resolve(&Input::new("the list", a))?;
             let second = rules.resolve(&Input::new("the list", b))?;
-            let (contest, max_level) = rules.contest(&base, [&first, &second])?;
-            let found =
-                pool(self.settings.threads)?.install(|| rules.hold(&contest, &options.sample))?;
+            let lists = [&base[..], &first, &second];
+            // The lists are checked once, and not again on each board.
+            let (_, max_level) = rules.contest(&rules.example, lists, None, &rules.settings)?;
+            let found = pool(self.settings.threads)?
+                .install(|| rules.hold(lists, max_level, &options.sample))?;
             for (&limit, count) in &found.skipped {
                 self.warn(&format!("warning: {count} states were left out: {}", limit_text(limit)));
             }
@@ -122,8 +129,8 @@ impl Rules {
                 states: found.states,
                 skipped: found.skipped.values().sum(),
                 max_level,
-                a: Side::of(contest.base.board(), a, &found.coverage[0]),
-                b: Side::of(contest.base.board(), b, &found.coverage[1]),
+                a: Side::of(rules.checker(), a, &found.coverage[0]),
+                b: Side::of(rules.checker(), b, &found.coverage[1]),
                 ratings: ratings.collect(),
                 base: options.base.clone(),
             })
@@ -131,14 +138,20 @@ impl Rules {
     }
 
     /// The engines of a comparison, and the level up to which they match.
-    fn contest(&self, base: &[Entry], [a, b]: [&[Entry]; 2]) -> Result<(Contest<'_>, u32), Error> {
-        let whole = |side: &[Entry]| self.engine(&self.example, &[base, side].concat());
+    fn contest(
+        &self,
+        layout: &Arc<Layout>,
+        [base, a, b]: [&[Entry]; 3],
+        level: Option<u32>,
+        settings: &Settings,
+    ) -> Result<(Contest<'_>, u32), Error> {
+        let whole = |side: &[Entry]| self.engine_with(layout, &[base, side].concat(), settings);
         let raters = [whole(a)?, whole(b)?];
         let finite = raters.iter().map(|rater| &rater.selection).filter(|own| !own.is_endless());
         let tops = finite.filter_map(|own| own.members.last()).map(|last| last.level);
-        let level = self.settings.max_level.unwrap_or(tops.fold(USUAL_LEVEL, u32::max));
-        let settings = Settings { max_level: Some(level), ..self.settings.clone() };
-        let bounded = |entries: &[Entry]| self.engine_with(&self.example, entries, &settings);
+        let level = level.or(settings.max_level).unwrap_or(tops.fold(USUAL_LEVEL, u32::max));
+        let settings = Settings { max_level: Some(level), ..settings.clone() };
+        let bounded = |entries: &[Entry]| self.engine_with(layout, entries, &settings);
         let contest = Contest {
             base: bounded(base)?,
             guide: bounded(&[base, a, b].concat())?,
@@ -148,25 +161,45 @@ impl Rules {
         Ok((contest, level))
     }
 
-    fn hold(&self, contest: &Contest, sample: &Sample) -> Result<study::Comparison, Error> {
-        let puzzles = self.draw(sample, &contest.base, USUAL_PUZZLES)?;
-        let counter = Counter::new(&*self.settings.observer, puzzles.len(), "puzzles");
-        let each = puzzles.par_iter().map_init(Default::default, |workspaces, setup| {
-            self.go_on()?;
-            counter.add_one();
-            contest.on(setup, &self.settings.side_search(), workspaces).map_err(self.faulty())
-        });
-        each.try_reduce(study::Comparison::default, |a, b| Ok(a.and(b)))
+    /// The lists are the base and the two sides.
+    fn hold(
+        &self,
+        lists: [&[Entry]; 3],
+        level: u32,
+        sample: &Sample,
+    ) -> Result<study::Comparison, Error> {
+        let boards = self.draw(sample, USUAL_PUZZLES)?;
+        let count = boards.iter().map(|(_, puzzles)| puzzles.len()).sum();
+        let counter = Counter::new(&*self.settings.observer, count, "puzzles");
+        let mut quiet = self.clone();
+        quiet.settings = self.settings.for_side_work();
+        let on_board = |(layout, puzzles): &Drawn| {
+            let (contest, _) = quiet.contest(layout, lists, Some(level), &quiet.settings)?;
+            let each = puzzles.par_iter().map_init(Default::default, |workspaces, setup| {
+                self.go_on()?;
+                counter.add_one();
+                contest.on(setup, &self.settings.side_search(), workspaces).map_err(self.faulty())
+            });
+            each.try_reduce(study::Comparison::default, |a, b| Ok(a.and(b)))
+        };
+        boards.par_iter().map(on_board).try_reduce(study::Comparison::default, |a, b| Ok(a.and(b)))
     }
 }
 
 impl Side {
-    fn of(board: &Board, list: &str, coverage: &study::Coverage) -> Side {
+    fn of(checker: &Checker, list: &str, coverage: &study::Coverage) -> Side {
         let study::Coverage { conclusions, subsumed, as_simply, wrong, .. } = *coverage;
-        let witness = coverage.witness.as_ref().map(|witness| Witness {
-            conclusion: conclusion(board, witness.conclusion.0, witness.conclusion.1),
-            step: witness.step.clone(),
-            state: grid::pencil_marks(board, &witness.state),
+        let witness = coverage.witness.as_ref().map(|witness| {
+            let board = &Board::new(
+                checker.program.signature.clone(),
+                witness.layout.clone(),
+                Mirror::NONE,
+            );
+            Witness {
+                conclusion: conclusion(board, witness.conclusion.0, witness.conclusion.1),
+                step: witness.step.clone(),
+                state: grid::pencil_marks(board, &witness.state),
+            }
         });
         Side { list: list.to_owned(), conclusions, subsumed, as_simply, wrong, witness }
     }

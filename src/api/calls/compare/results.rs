@@ -53,7 +53,6 @@ impl Rules {
     /// states, each followed by `==>` and conclusions, or lines of HoDoKu's regression library.
     /// If `exact`, they must also be all of the rules' conclusions.
     pub fn compare_results(&self, results: &Input, exact: bool) -> Result<Agreement, Error> {
-        self.require_classic()?;
         with_deep_stack(|| {
             let (engine, name) = (&self.engine(&self.example, &self.subject())?, &results.name);
             let cases = cases::read(self, engine.board(), results);

@@ -150,7 +150,8 @@ impl<'r> Judge<'r> {
         clock: &Fuel,
     ) -> Result<Option<Setup>, Error> {
         let mut generator = Generator::nth(&self.solver, self.options.seed, serial);
-        let mut sketch = generator.sketch(&order::orbits(self.options.symmetry));
+        let mut sketch = generator
+            .sketch(&order::orbits(self.options.symmetry, &self.solver.board().layout.geometry));
         let (mut distance, mut idle) = (self.distance(&sketch.setup(), workspaces)?, 0);
         while distance != (0, 0) {
             if idle == PATIENCE || clock.stop().is_some() {

@@ -1,4 +1,4 @@
-//! Makes minimal 9×9 puzzles with one solution, at random or to order.
+//! Makes minimal puzzles with one solution, at random or to order.
 
 mod climb;
 mod needs;
@@ -13,10 +13,12 @@ use crate::{Error, Film, Input, Rules, Score, Step};
 use climb::Judge;
 use needs::Needs;
 use serde::Serialize;
+use std::sync::Arc;
 use sudolog_engine::solve::{Generator, only_solution};
 use sudolog_engine::{Engine, Setup, Workspace};
 use sudolog_formats::notation::grid;
 use sudolog_formats::picture::{self, Printed};
+use sudolog_language::board::{Board, Label, Layout, Mirror};
 use sudolog_language::check::Part;
 
 /// Which puzzles to make.
@@ -25,6 +27,9 @@ use sudolog_language::check::Part;
 pub struct Options {
     /// How many. By default: one.
     pub count: u64,
+    /// Make givens for the board of this puzzle: its size, its blocks and its clues. By default: for
+    /// that of the kind's example, or else 9×9.
+    pub on: Option<Input>,
     /// The same seed gives the same puzzles.
     pub seed: u64,
     /// Keep only puzzles whose path uses a rule of this list, which joins the theory if need be.
@@ -54,6 +59,7 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             count: 1,
+            on: None,
             seed: 0,
             needs: None,
             tries: 5000,
@@ -84,9 +90,9 @@ impl Options {
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Puzzle {
-    /// On one line.
+    /// On one line, with any blocks and clues.
     pub puzzle: String,
-    /// In the same form.
+    /// A symbol for each cell.
     pub solution: String,
     /// If it was rated, and the theory solves it: a level, or a value on a scale.
     #[serde(skip)]
@@ -103,6 +109,16 @@ pub struct Puzzle {
     /// Of its path, if it was asked for.
     #[serde(skip)]
     pub film: Option<Film>,
+    #[serde(skip)]
+    sheet: Option<Arc<Sheet>>,
+}
+
+/// What it takes to draw a puzzle and its answer.
+#[derive(Debug)]
+struct Sheet {
+    layout: Arc<Layout>,
+    givens: Vec<Label>,
+    solution: Vec<Label>,
 }
 
 impl Rules {
@@ -113,8 +129,15 @@ impl Rules {
         options: &Options,
         mut each: impl FnMut(Puzzle) -> Result<(), E> + Send,
     ) -> Result<u64, E> {
+        if let Some(rules) =
+            options.on.as_ref().map(|on| self.for_clues_of(on)).transpose()?.flatten()
+        {
+            return rules.generate(options, each);
+        }
         let refusal = match options {
-            _ if self.require_classic().is_err() => "puzzles can be made only for plain Sudoku",
+            Options { symmetry: Some(_), .. } if self.form.has_holes => {
+                "--symmetry is for square grids"
+            }
             Options { needs: Some(_), requires: Some(_), .. } => {
                 "give --needs or --requires, and not both"
             }
@@ -127,7 +150,9 @@ impl Rules {
             return Err(Error::new(refusal).into());
         }
         with_deep_stack(|| {
-            let mut rules = self.clone();
+            let board = options.on.as_ref().map(|on| self.read(on)).transpose()?;
+            let mut rules = self.on_board(board.map_or(self.example.clone(), |board| board.layout));
+            rules.require_fillable("--on PUZZLE", self.form.takes_clues && options.on.is_none())?;
             let option = if options.requires.is_some() { "--requires" } else { "--needs" };
             let needed = options.wanted().map(|list| rules.resolve(&Input::new(option, list)));
             let needed = needed.transpose()?.unwrap_or_default();
@@ -183,10 +208,15 @@ impl Puzzle {
     fn filled_in(self, engine: &Engine, setup: &Setup, rating: Option<Rating>) -> Puzzle {
         let solution = only_solution(engine, setup, None).unwrap_or_default();
         Puzzle {
-            puzzle: grid::line_of(engine.board(), &setup.givens),
+            puzzle: grid::puzzle_text(engine.board(), &setup.givens),
             solution: grid::line_of(engine.board(), &solution),
             rating: rating.map(Rating::as_score),
             printed_rating: rating,
+            sheet: Some(Arc::new(Sheet {
+                layout: engine.board().layout.clone(),
+                givens: setup.givens.clone(),
+                solution,
+            })),
             ..self
         }
     }
@@ -202,18 +232,18 @@ pub fn sheet_svg(puzzles: &[Puzzle]) -> String {
     picture::sheet_picture(&printed(puzzles))
 }
 
-fn printed(puzzles: &[Puzzle]) -> Vec<Printed<'_>> {
+fn printed(puzzles: &[Puzzle]) -> Vec<Printed> {
     let caption = |serial: usize| {
         let rating = puzzles[serial].printed_rating.map(|rating| format!(", rating {rating}"));
         format!("No. {}{}", serial + 1, rating.unwrap_or_default())
     };
     let each = puzzles.iter().enumerate();
-    each.map(|(serial, own)| Printed {
-        caption: caption(serial),
-        puzzle: &own.puzzle,
-        solution: &own.solution,
-    })
-    .collect()
+    let printed = |(serial, own): (usize, &Puzzle)| {
+        let Sheet { layout, givens, solution } = own.sheet.as_deref()?;
+        let board = Board::new(Arc::default(), layout.clone(), Mirror::NONE);
+        Some(Printed::new(caption(serial), &board, givens, solution))
+    };
+    each.filter_map(printed).collect()
 }
 
 impl std::fmt::Display for Puzzle {

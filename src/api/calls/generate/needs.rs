@@ -133,5 +133,6 @@ fn test(engine: &Engine, state: &State, step: &Found, serial: u64) -> String {
     let lemmas = lemmas_of(engine, step).into_iter().map(|own| engine.program.member_name(&own));
     let list: Vec<String> = lemmas.chain([name]).collect();
     let expectation = format!("{} => {}", list.join(", "), conclusions.join(", "));
-    test_text(&title, None, &grid::pencil_marks(engine.board(), state), &expectation)
+    let kind = Some(&*engine.board().layout.kind).filter(|&kind| kind != "sudoku");
+    test_text(&title, kind, &grid::pencil_marks(engine.board(), state), &expectation)
 }

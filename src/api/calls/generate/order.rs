@@ -2,9 +2,8 @@
 
 use crate::{Error, Score};
 use sudolog_engine::Engine;
+use sudolog_language::board::Geometry;
 use sudolog_language::logic::Grade;
-
-const SIDE: u32 = 9;
 
 /// A symmetry of the cells that have givens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +20,10 @@ pub enum Symmetry {
 }
 
 /// The sets of cells that a symmetry takes into each other.
-pub(super) fn orbits(symmetry: Option<Symmetry>) -> Vec<Vec<u32>> {
+pub(super) fn orbits(symmetry: Option<Symmetry>, geometry: &Geometry) -> Vec<Vec<u32>> {
+    let side = geometry.numbers();
     let image = |cell: u32| {
-        let (row, column, last) = (cell / SIDE, cell % SIDE, SIDE - 1);
+        let (row, column, last) = (cell / side, cell % side, side - 1);
         let (row, column) = match symmetry {
             None => (row, column),
             Some(Symmetry::Rotational) => (last - row, last - column),
@@ -31,14 +31,14 @@ pub(super) fn orbits(symmetry: Option<Symmetry>) -> Vec<Vec<u32>> {
             Some(Symmetry::Mirror) => (row, last - column),
             Some(Symmetry::Quarter) => (column, last - row),
         };
-        row * SIDE + column
+        row * side + column
     };
     let orbit = |first: u32| {
         let next = |&cell: &u32| Some(image(cell)).filter(|&next| next != first);
         Some(Vec::from_iter(std::iter::successors(Some(first), next)))
             .filter(|own| own.iter().all(|&cell| cell >= first))
     };
-    (0..SIDE * SIDE).filter_map(orbit).collect()
+    (0..geometry.cells()).filter_map(orbit).collect()
 }
 
 /// Ratings from one to another, both included. It is parsed from `3..5`, `7.2..`, `..4` or `6`.

@@ -97,11 +97,14 @@ impl Rules {
     /// A hint for a puzzle, which must have one solution. Every step is checked against that.
     pub fn hint(&self, puzzle: impl Into<Input>, options: &Options) -> Result<Hint, Error> {
         let puzzle = puzzle.into();
+        if let Some(rules) = self.for_clues_of(&puzzle)? {
+            return rules.hint(puzzle, options);
+        }
         with_deep_stack(|| {
             let given = self.parse_quietly(&puzzle)?;
             let played =
                 options.state.as_ref().map(|state| self.parse_played(state, &given)).transpose()?;
-            let layout = self.layout_of(&given.geometry).map_err(Error::new)?;
+            let layout = self.layout_in(&puzzle, &given)?;
             let engine = &self.engine(&layout, &self.solving_theory())?;
             let game = Game::new(engine, &given, played.as_ref(), self.settings.watch())?;
             let mut teller = Teller {
@@ -125,7 +128,7 @@ impl Rules {
         })
     }
 
-    /// A player's grid has the symbols of its puzzle, and need not repeat a drawing of the blocks.
+    /// A player's grid has the symbols of its puzzle, and need not repeat its blocks or its clues.
     fn parse_played(&self, state: &Input, puzzle: &Puzzle) -> Result<Puzzle, Error> {
         let alphabet =
             puzzle.geometry.alphabet.first().copied().filter(|_| puzzle.geometry.numbers() > 9);

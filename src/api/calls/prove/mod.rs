@@ -7,6 +7,7 @@ mod words;
 pub use counterexample::Counterexample;
 
 use super::examples::Example;
+use super::test::read_test;
 use crate::api::load::{Settings, engines};
 use crate::api::run::{Counter, pool, with_deep_stack};
 use crate::wording::printable;
@@ -22,7 +23,7 @@ use sudolog_formats::input::{example_layout, form_of};
 use sudolog_language::board::Layout;
 use sudolog_language::check::Part;
 use sudolog_language::kinds::{Guarantees, small_boards};
-use sudolog_language::logic::{Entry, Interval, KindId, NeedsFinder, RuleId};
+use sudolog_language::logic::{Entry, Interval, KindId, Listed, Needs, NeedsFinder, RuleId, Test};
 use sudolog_language::syntax::Span;
 use sudolog_prover::prove::{self, Prover, Scope};
 use words::Finding;
@@ -152,6 +153,11 @@ impl Rules {
         entries: &[Entry],
         options: &Options,
     ) -> Result<Proofs, Error> {
+        if let Some(rules) =
+            options.on.as_ref().map(|on| self.for_clues_of(on)).transpose()?.flatten()
+        {
+            return rules.prove_listed(entries, options);
+        }
         with_deep_stack(|| {
             let asked = match &options.on {
                 Some(puzzle) => self.read(puzzle)?.layout,
@@ -164,7 +170,7 @@ impl Rules {
             let needs_tests = self.program().listed_rules(entries).iter().any(is_in_library);
             let parts = &["kind", "lemma", "test"].map(Part::Every)[..2 + usize::from(needs_tests)];
             let known = self.knowing(parts);
-            let questions = known.questions(entries, &asked)?;
+            let questions = known.questions(entries, &asked, options.on.is_some())?;
             let names = questions.iter().map(|own| known.program()[own.rule].name.text.as_str());
             let destinations = match &options.certificates {
                 Some(folder) => certificates::prepare(folder, names)?,
@@ -185,7 +191,13 @@ impl Rules {
     }
 
     /// Unless a kind was named, a rule that Sudoku cannot run is proved for the first kind that can.
-    fn questions(&self, entries: &[Entry], asked: &Arc<Layout>) -> Result<Vec<Question>, Error> {
+    /// Unless a board was, a rule about clues is proved on that of a test which has them.
+    fn questions(
+        &self,
+        entries: &[Entry],
+        asked: &Arc<Layout>,
+        is_chosen: bool,
+    ) -> Result<Vec<Question>, Error> {
         let program = self.program();
         let mut other_kinds = self.checker().kinds();
         if self.settings.kind.is_some() {
@@ -198,6 +210,13 @@ impl Rules {
         let (mut finder, mut questions) = (NeedsFinder::new(program), Vec::new());
         for (rule, intervals) in program.listed_rules(entries) {
             let needs = finder.of(rule);
+            if needs.clues
+                && !is_chosen
+                && let Some((kind, layout)) = self.board_of_test(rule, needs)
+            {
+                questions.push(Question { rule, intervals, kind, layout });
+                continue;
+            }
             let Some(what) = needs.lacking(asked) else {
                 questions.push(Question {
                     rule,
@@ -209,17 +228,43 @@ impl Rules {
             };
             let mut examples = other_kinds.iter().filter_map(|&id| {
                 let kind = &program[id];
-                Some((id, Arc::new(example_layout(kind, form_of(kind)).ok()?)))
+                Some((id, Arc::new(example_layout(self.checker(), kind, form_of(kind)).ok()?)))
             });
             match examples.find(|(_, layout)| needs.lacking(layout).is_none()) {
                 Some((kind, layout)) => questions.push(Question { rule, intervals, kind, layout }),
                 None => {
                     let name = &program[rule].name.text;
+                    if needs.clues && !self.checker().is_library_file(program[rule].span.file) {
+                        return Err(Error::new(format!(
+                            "to prove `{name}`, a board with its clues is needed: give --on PUZZLE, or write a test of it"
+                        )));
+                    }
                     self.warn(&format!("`{name}` is passed over: it needs {what}"));
                 }
             }
         }
         Ok(questions)
+    }
+
+    /// Of the first test that names the rule and suits it; else of the first of its file that suits it.
+    fn board_of_test(&self, rule: RuleId, needs: Needs) -> Option<(KindId, Arc<Layout>)> {
+        let program = self.program();
+        let names_it = |test: &Test| {
+            let mut entries = test.expectations.iter().flat_map(|own| &own.entries);
+            entries.any(|entry| entry.listed == Listed::Rule(rule))
+        };
+        let is_beside = |test: &&Test| test.title.span.file == program[rule].span.file;
+        let mut tests = program
+            .tests
+            .iter()
+            .filter(|test| names_it(test))
+            .chain(program.tests.iter().filter(is_beside));
+        tests.find_map(|test| {
+            let kind =
+                test.kind.filter(|&kind| self.settings.kind.is_none() || kind == self.kind)?;
+            let layout = read_test(self.checker(), test).ok()?.puzzle.layout;
+            needs.lacking(&layout).is_none().then_some((kind, layout))
+        })
     }
 
     fn answer(

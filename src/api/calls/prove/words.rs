@@ -49,9 +49,17 @@ impl Finding<'_> {
 
     fn board(&self, layout: &Layout) -> String {
         let (kind, side) = (&layout.kind, layout.geometry.numbers());
+        let clues = match layout.clues.len() {
+            0 => String::new(),
+            1 => ", with its clue".to_owned(),
+            count => format!(", with its {count} clues"),
+        };
         match layout.geometry.shape {
+            None if layout.geometry.has_holes => {
+                format!("{kind}, {} cells{clues}", layout.geometry.cells())
+            }
             Some(_) if self.is_plain_sudoku => format!("{side}×{side}"),
-            Some(_) => format!("{kind}, {side}×{side}"),
+            Some(_) => format!("{kind}, {side}×{side}{clues}"),
             None => format!("{kind}, {} regions, {side} colours", layout.geometry.cells()),
         }
     }

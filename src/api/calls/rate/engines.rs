@@ -46,7 +46,8 @@ impl<'r> Engines<'r> {
         let engine = match latest.iter().position(|engine| fits(engine, geometry)) {
             Some(position) => latest.remove(position),
             None => {
-                let (rules, layout) = (self.rules, self.rules.layout_of(geometry)?);
+                let (rules, layout) =
+                    (self.rules, self.rules.layout_of(geometry).map_err(|own| own.message)?);
                 engines::build(rules.checker(), &layout, self.selection.clone(), &rules.settings)
                     .into()
             }

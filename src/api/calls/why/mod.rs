@@ -127,6 +127,9 @@ impl Rules {
     /// Asks about the theory if one was named, else about the own rules.
     pub fn why(&self, puzzle: impl Into<Input>, options: &Options) -> Result<Answer, Error> {
         let puzzle = puzzle.into();
+        if let Some(rules) = self.for_clues_of(&puzzle)? {
+            return rules.why(puzzle, options);
+        }
         with_deep_stack(|| {
             let mut puzzle = self.read(&puzzle)?;
             if let Some(list) = &options.after {

@@ -211,6 +211,8 @@ pub struct Compare {
     pub puzzles: Puzzles,
     #[command(flatten)]
     pub rules: RuleOptions,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Args)]
@@ -228,6 +230,8 @@ pub struct Analyze {
     pub puzzles: Puzzles,
     #[command(flatten)]
     pub rules: RuleOptions,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Args)]

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 #[derive(Args, Default)]
 pub struct KindOptions {
-    /// The kind of puzzle: latin, diagonal, anti-knight, jigsaw, map, or one of a loaded file [default: sudoku]
+    /// The kind of puzzle: latin, diagonal, anti-knight, jigsaw, variant, killer, futoshiki, kakuro, map, or one of a loaded file [default: sudoku, unless the puzzle has clues]
     #[arg(long, value_name = "NAME")]
     pub kind: Option<String>,
     /// How many colours a map has [default: as its file says, else 4]

@@ -29,6 +29,9 @@ pub struct Generate {
     /// How many puzzles to print
     #[arg(long, short = 'n', default_value_t = 1)]
     pub count: u64,
+    /// Make givens for this puzzle's board: its size, its blocks and its clues
+    #[arg(long, value_name = "PUZZLE")]
+    pub on: Option<String>,
     /// The same seed gives the same puzzles
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
@@ -57,6 +60,8 @@ pub struct Generate {
     pub threads: Threads,
     #[command(flatten)]
     pub theory: Theory,
+    #[command(flatten)]
+    pub kind: KindOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -40,6 +40,8 @@ pub fn hint(
 pub fn generate(arguments: Generate, output: &mut Output) -> Outcome {
     let Generate {
         count,
+        on,
+        kind,
         seed,
         symmetry,
         rating,
@@ -52,9 +54,10 @@ pub fn generate(arguments: Generate, output: &mut Output) -> Outcome {
         theory,
     } = arguments;
     let (rules, usual) =
-        (theory.loader().threads(threads.jobs()).load()?, generate::Options::default());
+        (kind.apply(theory.loader()).threads(threads.jobs()).load()?, generate::Options::default());
     let options = generate::Options {
         count,
+        on: on.as_deref().map(sources::puzzle).transpose()?,
         seed,
         needs,
         tries: tries.unwrap_or(usual.tries),

@@ -70,15 +70,15 @@ pub fn verify(arguments: Verify, output: &mut Output) -> Outcome {
 }
 
 pub fn compare(arguments: Compare, output: &mut Output) -> Outcome {
-    let Compare { first, second, base, results, exact, puzzles, rules } = arguments;
+    let Compare { first, second, base, results, exact, puzzles, rules, kind } = arguments;
     if let Some(second) = second {
-        let rules = rules.loader().load()?;
+        let rules = kind.apply(rules.loader()).load()?;
         let options = compare::Options { base, sample: puzzles.sample()? };
         let comparison = rules.compare(&first, &second, &options)?;
         output.result(&comparison)?;
         return Ok(negative_if(comparison.a.wrong + comparison.b.wrong > 0));
     }
-    let rules = rules.loader().theory_from(Input::new("the list", first)).load()?;
+    let rules = kind.apply(rules.loader()).theory_from(Input::new("the list", first)).load()?;
     let results = sources::puzzle(results.as_deref().unwrap_or("-"))?;
     let agreement = rules.compare_results(&results, exact)?;
     output.result(&agreement)?;
@@ -92,8 +92,8 @@ pub fn compare(arguments: Compare, output: &mut Output) -> Outcome {
 }
 
 pub fn analyze(arguments: Analyze, output: &mut Output) -> Outcome {
-    let Analyze { name, theory, orders, puzzles, rules } = arguments;
-    let rules = rules.loader().load()?;
+    let Analyze { name, theory, orders, puzzles, rules, kind } = arguments;
+    let rules = kind.apply(rules.loader()).load()?;
     let options = analyze::Options { as_theory: name.is_none(), orders, sample: puzzles.sample()? };
     let analysis = rules.analyze(&name.or(theory).unwrap_or_default(), &options)?;
     output.result(&analysis)?;

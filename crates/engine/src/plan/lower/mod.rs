@@ -146,6 +146,9 @@ impl<'a> Lowering<'a> {
             }
             FormulaKind::Is(family, a) => self.term(a, env)?.map(|a| Atom::Is(*family, a)),
             FormulaKind::Marked(mark, a) => self.term(a, env)?.map(|a| Atom::Marked(*mark, a)),
+            FormulaKind::Fits(a, b) => {
+                self.term(a, env)?.zip(self.term(b, env)?).map(|(a, b)| Atom::Fits(a, b))
+            }
             FormulaKind::MadeBy(step, clauses) => {
                 self.step(step, env).map(|step| Atom::MadeBy(step, *clauses))
             }

@@ -127,7 +127,8 @@ impl Solver<'_> {
             engine.selection.confluent && self.solution.is_none() && engine.rewrites.has(rewrite)
         };
         let is_sound = || engine.members_within_trials(self.members) >= self.members;
-        let is_screened = depth == 1 && allows(Rewrite::PackedTrials) && is_sound();
+        let is_screened =
+            depth == 1 && allows(Rewrite::PackedTrials) && !engine.has_clues() && is_sound();
         // The screen does as well for the next few members, which a classification may try later.
         let screened_members =
             if is_screened { engine.members_within_trials(self.members + 8) } else { 0 };
@@ -204,6 +205,7 @@ impl Solver<'_> {
     fn close_packed(&mut self) -> Result<bool, Halt> {
         let engine = self.engine;
         if self.keeps_path
+            || engine.has_clues()
             || engine.leading_singles().count != self.members
             || !engine.rewrites.has(Rewrite::PackedTrials)
         {

@@ -23,15 +23,16 @@
 
 mod hodoku;
 mod opensudoku;
-mod solo;
+pub(super) mod solo;
 mod sudokuwiki;
 
-use super::{Form, Reading, line, sizes};
+use super::{Form, Reading, clues, line, sizes};
 
 /// The first row that recognises a text reads it. So a format with 81 cells after a prefix goes
 /// above `line::read`, which finds them anywhere in a line and would take the prefix for a label.
 const FORMATS: &[Format] = &[
     Format { read: opensudoku::read, stands: Stands::InFields, is_game: false },
+    Format { read: clues::refuse, stands: Stands::Anywhere, is_game: true },
     Format { read: hodoku::read, stands: Stands::Anywhere, is_game: false },
     Format { read: |text, _| line::read(text), stands: Stands::Anywhere, is_game: false },
     Format { read: sudokuwiki::read, stands: Stands::OutsideGrids, is_game: true },

@@ -1,4 +1,5 @@
-//! Game IDs of Simon Tatham's Solo: `PARAMETERS:GIVENS`, and for a jigsaw `,WALLS`.
+//! Game IDs of Simon Tatham's Solo: `PARAMETERS:GIVENS`, for a jigsaw then `,WALLS`, and for a
+//! killer `,WALLS,SUMS`. The sums are written as givens are, each in a cell of its cage.
 //! Among the givens, a number is a given and a letter a run of blanks.
 
 use crate::input::cells::Cell;
@@ -64,55 +65,61 @@ impl Parameters {
     }
 }
 
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || "\";,\u{FEFF}".contains(c)
+}
+
 /// A game ID such as `3x3:1b2…`, a link to one, or the part after its colon if that is 81 cells.
 pub fn read(line: &str, form: Form) -> Option<Reading> {
-    let is_gap = |c: char| c.is_whitespace() || "\";\u{FEFF}".contains(c);
-    line.split(|c| is_gap(c) || c == ',').find_map(|word| {
-        let mut place = place_in(line, word);
-        let id = tatham::without_link(word);
-        let Some((parameters, description)) = id.split_once([':', '#']) else {
-            let cells = cells(word, 9).ok().filter(|cells| cells.len() == CELLS)?;
-            let givens = cells.iter().filter(|cell| cell.is_lone()).count();
-            let puzzle = Puzzle::of_cells(Geometry::grid(Shape::CLASSIC), cells);
-            return (givens >= MIN_BARE_GIVENS).then(|| Reading::new(place, Ok(puzzle)));
-        };
-        let is_seed = id[parameters.len()..].starts_with('#');
-        let parameters = Parameters::read(parameters)?;
-        // In a link the comma before the walls is encoded, and so has not ended the word.
-        let (givens, mut walls) = description.split_once(',').unwrap_or((description, ""));
-        if parameters.is_jigsaw()
-            && walls.is_empty()
-            && let Some(after) = line[place.end..].strip_prefix(',')
-        {
-            walls = after.split(|c| is_gap(c) || c == ',').next().unwrap_or(after);
-            place.end = place_in(line, walls).end;
+    line.split(is_gap).find_map(|word| {
+        if tatham::without_link(word).contains([':', '#']) {
+            return game(line, word, form, false);
         }
-        let puzzle = if is_seed {
-            Err("this is a random seed of Solo; copy the game ID instead".to_owned())
-        } else {
-            puzzle(&parameters, givens, walls, form)
-        };
-        let is_meant = puzzle.is_ok() || parameters.is_evident && !givens.is_empty();
-        is_meant.then(|| Reading::new(place, puzzle))
+        let cells = cells(word, 9).ok().filter(|cells| cells.len() == CELLS)?;
+        let givens = cells.iter().filter(|cell| cell.is_lone()).count();
+        let puzzle = Puzzle::of_cells(Geometry::grid(Shape::CLASSIC), cells);
+        (givens >= MIN_BARE_GIVENS).then(|| Reading::new(place_in(line, word), Ok(puzzle)))
     })
 }
 
-fn puzzle(
-    parameters: &Parameters,
-    givens: &str,
-    walls: &str,
-    form: Form,
-) -> Result<Puzzle, String> {
+pub fn read_killer(line: &str) -> Option<Reading> {
+    line.split(is_gap).find_map(|word| game(line, word, Form::default(), true))
+}
+
+/// The game ID that starts with a word of the line.
+fn game(line: &str, word: &str, form: Form, is_killer: bool) -> Option<Reading> {
+    let (mut place, id) = (place_in(line, word), tatham::without_link(word));
+    let (parameters, description) = id.split_once([':', '#'])?;
+    let is_seed = id[parameters.len()..].starts_with('#');
+    let parameters = Parameters::read(parameters)
+        .filter(|own| own.variants.contains(&Parameter::Killer) == is_killer)?;
+    // In a link the commas are encoded, and so have not ended the word.
+    let mut parts: Vec<&str> = description.split(',').collect();
+    while parts.len() < 1 + usize::from(parameters.is_jigsaw()) + 2 * usize::from(is_killer) {
+        let after = line[place.end..].strip_prefix(',').unwrap_or(&line[place.end..place.end]);
+        parts.extend(after.split(is_gap).next());
+        place.end = place_in(line, parts[parts.len() - 1]).end;
+    }
+    let puzzle = match is_seed {
+        true => Err("this is a random seed of Solo; copy the game ID instead".to_owned()),
+        false => puzzle(&parameters, &parts, form),
+    };
+    let is_meant = puzzle.is_ok() || parameters.is_evident && !parts[0].is_empty();
+    is_meant.then(|| Reading::new(place, puzzle))
+}
+
+/// `parts` are those between the commas.
+fn puzzle(parameters: &Parameters, parts: &[&str], form: Form) -> Result<Puzzle, String> {
     let side = parameters.shape.side();
-    if parameters.variants.contains(&Parameter::Killer) {
-        return Err("this is a killer Sudoku, whose cages no kind of puzzle here has".to_owned());
-    } else if !SIDES.contains(&side) {
+    let [is_killer, has_diagonals] =
+        [Parameter::Killer, Parameter::Diagonal].map(|own| parameters.variants.contains(&own));
+    if !SIDES.contains(&side) {
         return Err("a grid has a side from 4 to 25".to_owned());
     }
-    let cells = cells(givens, side)?;
+    let cells = cells(parts[0], side)?;
     if cells.len() as u32 != side * side {
         return Err(format!("this game ID has {} cells, not {}", cells.len(), side * side));
-    } else if parameters.variants.contains(&Parameter::Diagonal) && !form.has_diagonals {
+    } else if has_diagonals && !form.has_diagonals && !is_killer {
         return Err(if parameters.is_jigsaw() {
             "this jigsaw has diagonals too, so it needs a --kind with both".to_owned()
         } else {
@@ -120,11 +127,55 @@ fn puzzle(
         });
     }
     let geometry = if parameters.is_jigsaw() {
-        Geometry { blocks: blocks(walls, side)?, ..Geometry::grid(Shape::of_side(side)) }
+        Geometry { blocks: blocks(parts[1], side)?, ..Geometry::grid(Shape::of_side(side)) }
     } else {
         Geometry::grid(parameters.shape)
     };
-    Ok(Puzzle::of_cells(geometry, cells))
+    let mut puzzle = Puzzle::of_cells(geometry, cells);
+    if is_killer {
+        let walls = 1 + usize::from(parameters.is_jigsaw());
+        add_cages(&mut puzzle, &pieces(parts[walls], side)?, parts[walls + 1])?;
+        for name in ["falling-diagonal", "rising-diagonal"].into_iter().filter(|_| has_diagonals) {
+            puzzle.add_clue(name, &[], Vec::new());
+        }
+    }
+    Ok(puzzle)
+}
+
+/// `cages` has the cage of each cell.
+fn add_cages(puzzle: &mut Puzzle, cages: &[Element], text: &str) -> Result<(), String> {
+    let mut sums: Vec<Option<i64>> = Vec::new();
+    for (token, range) in Token::lexer(text).spanned() {
+        match (token, text.get(range).unwrap_or_default()) {
+            (Ok(Token::Blanks), run) => sums.extend((b'a'..=run.as_bytes()[0]).map(|_| None)),
+            (_, sum) => sums.push(Some(
+                sum.parse::<u16>()
+                    .map_err(|_| format!("`{}` is no sum", sum.escape_debug()))?
+                    .into(),
+            )),
+        }
+    }
+    if sums.len() != cages.len() {
+        return Err(format!(
+            "the sums after the last comma cover {} cells, not {}",
+            sums.len(),
+            cages.len()
+        ));
+    }
+    for cage in 0..=cages.iter().copied().max().unwrap_or(0) {
+        let cells: Vec<Element> =
+            (0..).zip(cages).filter(|(_, own)| **own == cage).map(|own| own.0).collect();
+        match Vec::from_iter(cells.iter().filter_map(|&cell| sums[cell as usize]))[..] {
+            [sum] => puzzle.add_clue("cage", &[sum], vec![cells]),
+            _ => {
+                return Err(format!(
+                    "the cage at {} must have one sum",
+                    puzzle.geometry.cell_name(cells[0])
+                ));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn cells(givens: &str, side: u32) -> Result<Vec<Cell>, String> {
@@ -146,15 +197,24 @@ fn cells(givens: &str, side: u32) -> Result<Vec<Cell>, String> {
     Ok(cells)
 }
 
+fn blocks(description: &str, side: u32) -> Result<Vec<Element>, String> {
+    let blocks = pieces(description, side)?;
+    let size = |block| blocks.iter().filter(|&&own| own == block).count();
+    if (0..side).any(|block| size(block) != side as usize) {
+        return Err(format!("the walls after the comma do not make {side} blocks of {side} cells"));
+    }
+    Ok(blocks)
+}
+
 /// The sides between cells come row by row, and then column by column. Each letter counts the open
 /// sides before a wall, `_` being none; `z` is 25 and no wall. One more wall ends the list.
-fn blocks(description: &str, side: u32) -> Result<Vec<Element>, String> {
+fn pieces(description: &str, side: u32) -> Result<Vec<Element>, String> {
     let (side, mut walls) = (side as usize, Vec::new());
     for letter in description.bytes() {
         let open = match letter {
             b'_' => 0,
             b'a'..=b'z' => usize::from(letter - b'a' + 1).min(25),
-            _ => return Err("a jigsaw's walls are written in letters and `_`".to_owned()),
+            _ => return Err("walls are written in letters and `_`".to_owned()),
         };
         walls.extend(std::iter::repeat_n(false, open));
         if letter != b'z' {
@@ -166,15 +226,10 @@ fn blocks(description: &str, side: u32) -> Result<Vec<Element>, String> {
         let count = walls.len().saturating_sub(1);
         return Err(format!("the walls after the comma cover {count} sides, not {}", 2 * half));
     }
-    let blocks = tatham::pieces(
+    Ok(tatham::pieces(
         side,
         side,
         |row, column| walls[row * (side - 1) + column],
         |row, column| walls[half + column * (side - 1) + row],
-    );
-    let size = |block| blocks.iter().filter(|&&own| own == block).count();
-    if (0..side as Element).any(|block| size(block) != side) {
-        return Err(format!("the walls after the comma do not make {side} blocks of {side} cells"));
-    }
-    Ok(blocks)
+    ))
 }

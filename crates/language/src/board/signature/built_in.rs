@@ -25,7 +25,7 @@
 
 use super::Arguments::{One, Two};
 use super::*;
-use crate::board::{Axis, groups, relations};
+use crate::board::{Axis, clue_rows, groups, relations};
 
 /// Defines a table, and for each `NAME = row` the constant `Handle::NAME`.
 macro_rules! table {
@@ -103,6 +103,27 @@ table! {
         reads_blocks: false,
         pairs: Pairs::Rights(relations::neighbours),
     },
+    InClue = RelationRow {
+        syntax: RelationSyntax::In,
+        arguments: Two(Sort::Cell, Sort::Clue),
+        requires: Requires::Clues,
+        reads_blocks: true,
+        pairs: Pairs::Lefts(clue_rows::cells),
+    },
+    LowerNumber = RelationRow {
+        syntax: RelationSyntax::Less,
+        arguments: Two(Sort::Number, Sort::Number),
+        requires: Requires::Clues,
+        reads_blocks: true,
+        pairs: Pairs::Where(|_, a, b| a < b),
+    },
+    LowerInteger = RelationRow {
+        syntax: RelationSyntax::Less,
+        arguments: Two(Sort::Integer, Sort::Integer),
+        requires: Requires::Clues,
+        reads_blocks: true,
+        pairs: Pairs::Where(|_, a, b| a < b),
+    },
 }
 
 table! {
@@ -114,7 +135,7 @@ table! {
         result: Sort::Cell,
         requires: Requires::Grid,
         reads_blocks: false,
-        value: |board, row, column| row * board.view.side + column,
+        value: Values::By(|board, row, column| row * board.view.side + column),
     },
     Label = FunctionRow {
         syntax: FunctionSyntax::Call(Word::new(
@@ -125,7 +146,7 @@ table! {
         result: Sort::Label,
         requires: Requires::Nothing,
         reads_blocks: false,
-        value: |board, number, cell| board.view.label(number, cell),
+        value: Values::By(|board, number, cell| board.view.label(number, cell)),
     },
     RowOf = FunctionRow {
         syntax: FunctionSyntax::Field(Word::new("row", "The row of a cell or a label.")),
@@ -133,7 +154,7 @@ table! {
         result: Sort::Row,
         requires: Requires::Grid,
         reads_blocks: false,
-        value: |board, cell, _| cell / board.view.side,
+        value: Values::By(|board, cell, _| cell / board.view.side),
     },
     ColumnOf = FunctionRow {
         syntax: FunctionSyntax::Field(Word::new("column", "The column of a cell or a label.")),
@@ -141,7 +162,7 @@ table! {
         result: Sort::Column,
         requires: Requires::Grid,
         reads_blocks: false,
-        value: |board, cell, _| cell % board.view.side,
+        value: Values::By(|board, cell, _| cell % board.view.side),
     },
     BlockOf = FunctionRow {
         syntax: FunctionSyntax::Field(Word::new("block", "The block of a cell or a label.")),
@@ -149,7 +170,7 @@ table! {
         result: Sort::Block,
         requires: Requires::Blocks,
         reads_blocks: true,
-        value: |board, cell, _| board.layout.blocks[board.view.real_cell(cell) as usize],
+        value: Values::By(|board, cell, _| board.layout.blocks[board.view.real_cell(cell) as usize]),
     },
     NumberOf = FunctionRow {
         syntax: FunctionSyntax::Field(Word::new("number", "The number of a label.")),
@@ -157,7 +178,7 @@ table! {
         result: Sort::Number,
         requires: Requires::Nothing,
         reads_blocks: false,
-        value: |board, label, _| board.view.number_of(label),
+        value: Values::By(|board, label, _| board.view.number_of(label)),
     },
     CellOf = FunctionRow {
         syntax: FunctionSyntax::Field(Word::new("cell", "The cell of a label.")),
@@ -165,7 +186,7 @@ table! {
         result: Sort::Cell,
         requires: Requires::Nothing,
         reads_blocks: false,
-        value: |board, label, _| board.view.cell_of(label),
+        value: Values::By(|board, label, _| board.view.cell_of(label)),
     },
     Rc = FunctionRow {
         syntax: FunctionSyntax::Call(Word::new("rc", "`rc(Cell)`: the slot of a cell.")),
@@ -173,7 +194,7 @@ table! {
         result: Sort::Slot,
         requires: Requires::Nothing,
         reads_blocks: false,
-        value: |board, cell, _| board.view.slot_of_cell(cell),
+        value: Values::By(|board, cell, _| board.view.slot_of_cell(cell)),
     },
     Rn = FunctionRow {
         syntax: FunctionSyntax::Call(Word::new(
@@ -184,7 +205,7 @@ table! {
         result: Sort::Slot,
         requires: Requires::Grid,
         reads_blocks: false,
-        value: |board, row, number| board.view.slot_along(Axis::Column, [number, row, 0]),
+        value: Values::By(|board, row, number| board.view.slot_along(Axis::Column, [number, row, 0])),
     },
     Cn = FunctionRow {
         syntax: FunctionSyntax::Call(Word::new(
@@ -195,7 +216,7 @@ table! {
         result: Sort::Slot,
         requires: Requires::Grid,
         reads_blocks: false,
-        value: |board, column, number| board.view.slot_along(Axis::Row, [number, 0, column]),
+        value: Values::By(|board, column, number| board.view.slot_along(Axis::Row, [number, 0, column])),
     },
     Bn = FunctionRow {
         syntax: FunctionSyntax::Call(Word::new(
@@ -206,7 +227,7 @@ table! {
         result: Sort::Slot,
         requires: Requires::Blocks,
         reads_blocks: true,
-        value: |board, block, number| board.view.slot_in_block(block, number),
+        value: Values::By(|board, block, number| board.view.slot_in_block(block, number)),
     },
     RowUnit = FunctionRow {
         syntax: FunctionSyntax::Conversion,
@@ -214,7 +235,7 @@ table! {
         result: Sort::Unit,
         requires: Requires::Grid,
         reads_blocks: false,
-        value: |_, row, _| row,
+        value: Values::By(|_, row, _| row),
     },
     ColumnUnit = FunctionRow {
         syntax: FunctionSyntax::Conversion,
@@ -222,7 +243,7 @@ table! {
         result: Sort::Unit,
         requires: Requires::Grid,
         reads_blocks: false,
-        value: |board, column, _| board.view.side + column,
+        value: Values::By(|board, column, _| board.view.side + column),
     },
     BlockUnit = FunctionRow {
         syntax: FunctionSyntax::Conversion,
@@ -230,7 +251,7 @@ table! {
         result: Sort::Unit,
         requires: Requires::Blocks,
         reads_blocks: true,
-        value: |board, block, _| 2 * board.view.side + block,
+        value: Values::By(|board, block, _| 2 * board.view.side + block),
     },
     Alone = FunctionRow {
         syntax: FunctionSyntax::Call(Word::new(
@@ -241,7 +262,7 @@ table! {
         result: Sort::Group,
         requires: Requires::Nothing,
         reads_blocks: false,
-        value: |_, label, _| label,
+        value: Values::By(|_, label, _| label),
     },
 }
 
@@ -252,37 +273,37 @@ table! {
         word: Word::new("Number", "A number that a cell can take."),
         requires: Requires::Nothing,
         reads_blocks: false,
-        elements: |board| board.view.places_along(Axis::Number),
+        elements: Elements::Listed(|board| board.view.places_along(Axis::Number)),
     },
     Row = SortRow {
         word: Word::new("Row", "A row of the grid."),
         requires: Requires::Grid,
         reads_blocks: false,
-        elements: |board| board.view.places_along(Axis::Row),
+        elements: Elements::Listed(|board| board.view.places_along(Axis::Row)),
     },
     Column = SortRow {
         word: Word::new("Column", "A column of the grid."),
         requires: Requires::Grid,
         reads_blocks: false,
-        elements: |board| board.view.places_along(Axis::Column),
+        elements: Elements::Listed(|board| board.view.places_along(Axis::Column)),
     },
     Block = SortRow {
         word: Word::new("Block", "A block of the grid."),
         requires: Requires::Blocks,
         reads_blocks: true,
-        elements: |board| board.view.places_of_blocks(),
+        elements: Elements::Listed(|board| board.view.places_of_blocks()),
     },
     Cell = SortRow {
         word: Word::new("Cell", "A cell, with `.row`, `.column` and `.block`."),
         requires: Requires::Nothing,
         reads_blocks: false,
-        elements: |board| board.view.places_of_cells(),
+        elements: Elements::Listed(|board| board.view.places_of_cells()),
     },
     Unit = SortRow {
         word: Word::new("Unit", "A row, a column or a block."),
         requires: Requires::Grid,
         reads_blocks: true,
-        elements: |board| board.view.places_of_units(),
+        elements: Elements::Listed(|board| board.view.places_of_units()),
     },
     Label = SortRow {
         word: Word::new(
@@ -291,7 +312,7 @@ table! {
         ),
         requires: Requires::Nothing,
         reads_blocks: false,
-        elements: |board| board.view.places_of_labels(),
+        elements: Elements::Listed(|board| board.view.places_of_labels()),
     },
     Slot = SortRow {
         word: Word::new(
@@ -300,7 +321,7 @@ table! {
         ),
         requires: Requires::Nothing,
         reads_blocks: true,
-        elements: |board| board.slots().iter().map(|(place, _)| *place).collect(),
+        elements: Elements::Listed(|board| board.slots().iter().map(|(place, _)| *place).collect()),
     },
     Group = SortRow {
         word: Word::new(
@@ -309,7 +330,19 @@ table! {
         ),
         requires: Requires::Nothing,
         reads_blocks: true,
-        elements: groups::places,
+        elements: Elements::Listed(groups::places),
+    },
+    Clue = SortRow {
+        word: Word::new("Clue", "A clue of the puzzle, of any type. Each type is a sort too."),
+        requires: Requires::Clues,
+        reads_blocks: true,
+        elements: Elements::Listed(clue_rows::places),
+    },
+    Integer = SortRow {
+        word: Word::new("Integer", "An integer, from 0 up to the greatest that a clue has."),
+        requires: Requires::Clues,
+        reads_blocks: true,
+        elements: Elements::Listed(clue_rows::integers),
     },
 }
 

@@ -68,8 +68,13 @@ impl Signature {
         &self[sort].word.name
     }
 
+    /// The sorts that every file sees. A type of clue is seen only where its file is.
+    pub fn common_sorts(&self) -> impl Iterator<Item = Sort> {
+        self.sorts().filter(|&sort| matches!(self[sort].elements, Elements::Listed(_)))
+    }
+
     pub fn sort_named(&self, name: &str) -> Option<Sort> {
-        self.sorts().find(|&sort| self.sort_name(sort) == name)
+        self.common_sorts().find(|&sort| self.sort_name(sort) == name)
     }
 
     /// The functions that are written as calls, such as `rc(a)`.

@@ -5,6 +5,7 @@
 
 use super::Sort;
 use crate::board::{Board, Element, Place, Table, View};
+use crate::logic::ClueTypeId;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -15,8 +16,14 @@ pub struct SortRow {
     /// Whether it changes when the blocks are taken away. A rule that uses it must then say
     /// `without blocks` before its numbers change places with rows or columns.
     pub reads_blocks: bool,
-    /// What each element is called.
-    pub elements: fn(&Board) -> Vec<Place>,
+    pub elements: Elements,
+}
+
+/// What each element of a sort is called.
+#[derive(Clone, Copy)]
+pub enum Elements {
+    Listed(fn(&Board) -> Vec<Place>),
+    CluesOf(ClueTypeId),
 }
 
 #[derive(Clone)]
@@ -27,8 +34,29 @@ pub struct FunctionRow {
     pub requires: Requires,
     /// As for a [sort](SortRow::reads_blocks).
     pub reads_blocks: bool,
-    /// The second element is 0 if it takes one argument.
-    pub value: fn(&Board, Element, Element) -> Element,
+    pub value: Values,
+}
+
+#[derive(Clone, Copy)]
+pub enum Values {
+    /// The second element is 0 if the function takes one argument.
+    By(fn(&Board, Element, Element) -> Element),
+    /// The first argument is a clue of this type.
+    OfClue(ClueTypeId, Reading),
+}
+
+/// What a function reads of a clue, with the position of a parameter.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    /// As an element of the sort `Clue`.
+    Itself,
+    First(usize),
+    Last(usize),
+    Integer(usize),
+    /// Of a line, on which a cell counts as often as it is passed.
+    Length(usize),
+    /// Where the second argument first stands on the line; 0 if nowhere.
+    Position(usize),
 }
 
 #[derive(Clone)]
@@ -68,6 +96,8 @@ pub enum FunctionSyntax {
     Call(Word),
     /// `a.name`.
     Field(Word),
+    /// `position(b, a.name)`.
+    Position(Word),
     /// Not written: the argument stands for the result. No two arguments may have one result.
     Conversion,
 }
@@ -78,6 +108,10 @@ pub enum RelationSyntax {
     Call(Word),
     /// `a in b`.
     In,
+    /// `a in b.name`.
+    InField(Word),
+    /// `a < b`.
+    Less,
     /// Rules cannot say it.
     Hidden,
 }
@@ -111,13 +145,15 @@ impl Arguments {
 
 /// What a board must have before a row's code is run on it. On any other board the sort or the
 /// relation is empty, the function has no value, and rules that use them are left out.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Requires {
     Nothing,
     /// Rows and columns, which a map lacks.
     Grid,
     /// A grid with blocks.
     Blocks,
+    Clues,
+    CluesOf(ClueTypeId),
 }
 
 /// How a board finds the pairs of a relation. It does so once, when a rule first asks.
@@ -130,4 +166,6 @@ pub enum Pairs {
     Rights(fn(&Board) -> Table),
     /// For each right argument, the left ones in ascending order.
     Lefts(fn(&Board) -> Table),
+    /// For each clue of a type, the cells of the parameter at this position.
+    OfClue(ClueTypeId, usize),
 }

@@ -124,8 +124,8 @@ impl<'a> Printer<'a> {
                 })
             }
             (formula | implication | disjunction | conjunction, _) => self.operators(&parts),
-            (rule_body | lemma_body | own_account | block, _)
-            | (chain | theory | scale | net | test | kind | quantified, _) => {
+            (rule_body | lemma_body | clue_body | own_account | block, _)
+            | (chain | theory | scale | net | test | kind | quantified | total, _) => {
                 self.braced(own, &parts)
             }
             (parameters, [open, inside @ .., close]) => self.parameters(open, inside, close),

@@ -5,7 +5,8 @@
 //! by its true label if it has one. What holds of these is added by `axioms`.
 //!
 //! That covers the signature's basic symbols. Any other relation is left uninterpreted: the solver
-//! may choose whether it holds, so a proof is good for whatever it means. Any other sort, function
+//! may choose whether it holds, so a proof is good for whatever it means. A rule's own variables may
+//! also be clues, of which all that is known is that a true label fits them. Any other sort, function
 //! or family makes the domain decline, and the question goes to the whole board.
 
 use super::{Domain, Symbol};
@@ -45,7 +46,10 @@ pub(super) enum Same {
 /// block.
 pub struct AnySize<'f> {
     pub circuit: Circuit<'f>,
-    pub(super) known: Guarantees,
+    pub known: Guarantees,
+    /// The sorts of the clues that may get symbols. Since such a sort may be empty, nothing may be
+    /// claimed of all its elements, nor counted.
+    pub clue_sorts: Vec<Sort>,
     /// For the links that only the kind knows of.
     pub(super) further_links: BTreeMap<[Point; 2], Bit>,
     /// For the relations that have no axioms.
@@ -77,7 +81,8 @@ fn needs(sort: Sort) -> [bool; 3] {
         Sort::Column => [false, false, true],
         Sort::Block | Sort::Cell | Sort::Unit => [false, true, true],
         Sort::Label | Sort::Slot | Sort::Group => [true; 3],
-        _ => unreachable!("only the basic sorts get symbols"),
+        // A clue is told from others by a bit in place of its families.
+        _ => [false; 3],
     }
 }
 
@@ -88,6 +93,7 @@ impl<'f> AnySize<'f> {
         AnySize {
             circuit,
             known,
+            clue_sorts: Vec::new(),
             further_links: BTreeMap::new(),
             uninterpreted: BTreeMap::new(),
             cells: Vec::new(),
@@ -321,6 +327,10 @@ impl<'f> Domain<'f> for AnySize<'f> {
     fn fresh(&mut self, sort: Sort) -> Option<Symbol> {
         let Guarantees { has_lines, has_blocks, has_more_slots, .. } = self.known;
         let possible = match sort {
+            _ if self.clue_sorts.contains(&sort) => {
+                let identity = [self.circuit.fresh(); 4];
+                return Some(self.thing(sort, identity, [0; 3]));
+            }
             _ if !sort.is_basic() => {
                 self.circuit.decline();
                 return None;
@@ -347,7 +357,9 @@ impl<'f> Domain<'f> for AnySize<'f> {
     }
 
     fn apply(&mut self, function: Function, arguments: &[Symbol]) -> Option<Symbol> {
-        if !function.is_basic() {
+        if function.result() == Sort::Clue {
+            return Some(self.thing(Sort::Clue, self.things[arguments[0].0].families, [0; 3]));
+        } else if !function.is_basic() {
             self.circuit.decline();
             return None;
         }
@@ -382,6 +394,7 @@ impl<'f> Domain<'f> for AnySize<'f> {
                 ];
                 self.circuit.or(ways)
             }
+            _ if !a.sort.is_basic() && a != b => self.circuit.fresh(),
             _ => self.coincide(a.point, b.point),
         }
     }
@@ -436,11 +449,20 @@ impl<'f> Domain<'f> for AnySize<'f> {
         *self.marks[mark as usize].entry(label).or_insert_with(|| self.circuit.fresh())
     }
 
+    fn fits(&mut self, label: Symbol, _: Symbol) -> Bit {
+        let (fits, is_true) = (self.circuit.fresh(), self.is_true(label));
+        self.circuit.require([!is_true, fits]);
+        fits
+    }
+
     fn is_true(&mut self, label_or_group: Symbol) -> Bit {
         self.truth(self.point(label_or_group))
     }
 
-    fn elements(&mut self, _: Sort, _: Option<(Relation, Symbol)>) -> Option<Vec<Symbol>> {
+    fn elements(&mut self, sort: Sort, _: Option<(Relation, Symbol)>) -> Option<Vec<Symbol>> {
+        if self.clue_sorts.contains(&sort) {
+            self.circuit.decline();
+        }
         None
     }
 }

@@ -2,10 +2,12 @@
 
 mod any_size;
 mod axioms;
+mod clues;
 mod symmetry;
 mod whole_board;
 
 pub use any_size::{AnySize, Point};
+pub use clues::is_met;
 pub use whole_board::WholeBoard;
 
 use super::circuit::{Bit, Circuit};
@@ -29,6 +31,7 @@ pub trait Domain<'f> {
     fn related(&mut self, relation: Relation, a: Symbol, b: Symbol) -> Bit;
     fn is(&mut self, family: Family, a: Symbol) -> Bit;
     fn marked(&mut self, mark: Mark, label: Symbol) -> Bit;
+    fn fits(&mut self, label: Symbol, clue: Symbol) -> Bit;
     /// Whether the solution has the label, or one label of the group.
     fn is_true(&mut self, label_or_group: Symbol) -> Bit;
     /// Every element of a sort, or all that an owner may have; `None` if they cannot be listed.

@@ -1,7 +1,7 @@
 //! One board, exactly: a symbol has a selector for each element that it may be, and each label
 //! has a bit for each mark and for the solution. Only this domain can refute.
 
-use super::{Domain, Symbol};
+use super::{Domain, Symbol, clues};
 use crate::prove::circuit::{Bit, Circuit};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -18,7 +18,7 @@ pub struct WholeBoard<'f> {
     /// The board as the rule's mirror shows it.
     pub seen: &'f Board,
     /// By mark and label.
-    marks: [Vec<Bit>; 3],
+    pub(super) marks: [Vec<Bit>; 3],
     /// By label.
     pub solution: Vec<Bit>,
     pub(super) symbols: Vec<(Sort, Options)>,
@@ -49,6 +49,11 @@ impl<'f> WholeBoard<'f> {
                     circuit.require([!solution[x], !solution[y]]);
                 }
             }
+        }
+        for part in &real.layout.parts {
+            let is_met =
+                clues::is_met(&mut circuit, real, part, &|_, label| solution[label as usize]);
+            circuit.require([is_met]);
         }
         let (symbols, constants, applications, lookups) = Default::default();
         let marks = [candidates, values, givens];
@@ -195,6 +200,10 @@ impl<'f> Domain<'f> for WholeBoard<'f> {
         let bit = self.select(label, |me, label| me.mark(mark, label));
         self.lookups.insert((mark, label), bit);
         bit
+    }
+
+    fn fits(&mut self, label: Symbol, clue: Symbol) -> Bit {
+        self.select(clue, |me, clue| me.select(label, |me, label| me.label_fits(label, clue)))
     }
 
     fn is_true(&mut self, label_or_group: Symbol) -> Bit {

@@ -230,6 +230,10 @@ impl<'a, D: Domain<'a>> Encoder<'a, D> {
                 let a = self.term(a, env)?;
                 vec![a.present, self.domain.marked(*mark, a.symbol)]
             }
+            FormulaKind::Fits(a, b) => {
+                let (a, b) = (self.term(a, env)?, self.term(b, env)?);
+                vec![a.present, b.present, self.domain.fits(a.symbol, b.symbol)]
+            }
             FormulaKind::Member(a, set) => {
                 let (a, set) = (self.term(a, env)?, self.set(set, env));
                 vec![a.present, self.is_member(a.symbol, &set)]

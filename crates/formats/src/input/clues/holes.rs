@@ -1,0 +1,77 @@
+//! A board with holes: a line for each row, with `x` for a black square.
+
+use crate::input::cells::Standing;
+use crate::input::{Mistake, Puzzle, Record, line, lines, sequence, trimmed};
+use sudolog_engine::Setup;
+use sudolog_language::board::Geometry;
+
+/// In squares.
+pub const MAX_SIDE: usize = 60;
+const BLACK: [&str; 4] = ["x", "X", "B", "■"];
+
+/// A row with spaces has an entry between each two, which may list candidates.
+fn entries(row: &str) -> Vec<&str> {
+    let words: Vec<&str> =
+        trimmed(row).split([' ', '\t', ',']).filter(|own| !own.is_empty()).collect();
+    if let [packed] = words[..] { packed.split_inclusive(|_| true).collect() } else { words }
+}
+
+/// `None` if the text is empty.
+pub fn read(text: &str) -> Option<Record> {
+    let content = (1..).zip(lines(text)).filter(|(_, line)| !trimmed(line).is_empty());
+    let is_words = |own: &str| {
+        line::is_prose(own) && own.contains(|c: char| c.is_alphabetic() && !"xXB".contains(c))
+    };
+    let (words, rows): (Vec<(usize, &str)>, Vec<_>) = content.partition(|(_, line)| is_words(line));
+    let Some(&(first, _)) = rows.first() else {
+        return words.first().map(|&(number, line)| Record::without_puzzle(number, line));
+    };
+    let mut record = Record::whole(first, puzzle(&rows));
+    sequence::pass_over(&mut record, words.iter().map(|own| own.0));
+    Some(record)
+}
+
+fn puzzle(rows: &[(usize, &str)]) -> Result<Puzzle, Mistake> {
+    let (width, mut squares, mut setup) = (entries(rows[0].1).len(), Vec::new(), Setup::default());
+    let mut first_label = 0;
+    for &(line, row) in rows {
+        let row = entries(row);
+        if row.len() != width {
+            return Err(Mistake::on(
+                line,
+                format!("this row has {} squares, and the first has {width}", row.len()),
+            ));
+        } else if width.max(rows.len()) > MAX_SIDE {
+            return Err(Mistake::on(
+                line,
+                format!("a board has at most {MAX_SIDE} rows and columns"),
+            ));
+        }
+        squares.push(Vec::from_iter(row.iter().map(|entry| !BLACK.contains(entry))));
+        for entry in row.into_iter().filter(|entry| !BLACK.contains(entry)) {
+            if let Some(stray) =
+                entry.chars().find(|c| !c.is_ascii_digit() && !".+()*@<>_".contains(*c))
+            {
+                let message = format!(
+                    "`{}` is not a square: use 1 to 9, `.` for a blank and `x` for a black one",
+                    stray.escape_debug()
+                );
+                return Err(Mistake::on(line, message));
+            }
+            let labels = (first_label..).zip('1'..='9');
+            let (listed, others): (Vec<_>, Vec<_>) =
+                labels.partition(|(_, digit)| entry.contains(*digit));
+            match (&listed[..], Standing::of(entry)) {
+                ([], _) => {}
+                ([(only, _)], Standing::Placed) => setup.placed.push(*only),
+                ([(only, _)], Standing::Given | Standing::Unsaid) => setup.givens.push(*only),
+                _ => setup.eliminated.extend(others.iter().map(|own| own.0)),
+            }
+            first_label += 9;
+        }
+    }
+    if first_label == 0 {
+        return Err(Mistake::on(rows[0].0, "this board has no white square"));
+    }
+    Ok(Puzzle::new(Geometry::with_holes(&squares), setup))
+}

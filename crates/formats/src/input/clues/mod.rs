@@ -1,0 +1,69 @@
+//! Reads puzzles that have clues: our own `lines` after a grid, and other programs' formats.
+//!
+//! An importer only maps its program's names to those of `rules/clues.rules`. What a clue means is
+//! declared there.
+
+mod collector;
+mod f_puzzles;
+mod holes;
+mod kakuro;
+mod lines;
+mod packed;
+mod unequal;
+
+pub(super) use collector::Collector;
+
+use super::one_line::solo;
+use super::{Form, Puzzle, Reading, markup, trimmed};
+use sudolog_language::board::{Element, WrittenClue};
+
+/// A kind is looked for only so far into a text.
+const MAX_LINES_SNIFFED: usize = 400;
+
+impl Puzzle {
+    pub(super) fn add_clue(&mut self, name: &str, integers: &[i64], cells: Vec<Vec<Element>>) {
+        let (name, integers) = (name.to_owned(), integers.to_vec());
+        self.geometry.clues.push(WrittenClue { name, integers, cells });
+    }
+}
+
+/// The puzzle that another program has written on one line, and the library's kind for it.
+fn imported(line: &str) -> Option<(Reading, &'static str)> {
+    let killer = |reading: Reading| {
+        let is_jigsaw = reading.puzzle.as_ref().is_ok_and(|own| !own.geometry.blocks.is_empty());
+        (reading, if is_jigsaw { "variant" } else { "killer" })
+    };
+    (packed::read(line).map(|reading| (reading, "variant")))
+        .or_else(|| unequal::read(line).map(|reading| (reading, "futoshiki")))
+        .or_else(|| solo::read_killer(line).map(killer))
+}
+
+/// The kind that a text calls for, if it has clues.
+pub fn kind_of(text: &str) -> Option<String> {
+    let lines = || {
+        super::lines(text).take(MAX_LINES_SNIFFED).filter(|line| !markup::is_comment(trimmed(line)))
+    };
+    let whole = [(f_puzzles::is_json(text), "variant"), (kakuro::is_evident(text), "kakuro")];
+    let evident = (whole.into_iter().find(|own| own.0).map(|own| own.1))
+        .or_else(|| lines().find_map(imported).map(|own| own.1))
+        .or_else(|| lines().any(lines::has_evident_clue).then_some("variant"));
+    let parts = || lines().flat_map(|line| line.split(';'));
+    let named = parts().find_map(lines::kind).filter(|_| parts().any(lines::is_clue));
+    named.or(evident).map(str::to_owned)
+}
+
+/// For a kind without clues: a line that has some is refused, rather than read without them.
+pub(super) fn refuse(line: &str, _: Form) -> Option<Reading> {
+    // Most lines are plain puzzles, and must not pay for this.
+    if !line.bytes().any(|byte| byte.is_ascii_alphabetic()) {
+        return None;
+    }
+    let whole = || (super::place_in(line, trimmed(line)), "variant");
+    let (place, kind) = (imported(line).map(|(reading, kind)| (reading.place, kind)))
+        .or_else(|| (line.contains(';') && lines::has_evident_clue(line)).then(whole))?;
+    Some(Reading::new(place, Err(needs_kind(kind))))
+}
+
+pub(super) fn needs_kind(kind: &str) -> String {
+    format!("this puzzle has clues, so it needs --kind {kind}")
+}
