@@ -5,6 +5,7 @@
 
 mod bindings;
 mod chains;
+mod clues;
 mod explainer;
 mod frontier;
 #[path = "../../src/library.rs"]
@@ -58,6 +59,7 @@ const PARTS: &[Part] = &[
     ("proofs", proofs::run),
     ("why", why::run),
     ("maps", maps::run),
+    ("clues", clues::run),
     ("bindings", bindings::run),
 ];
 

@@ -26,7 +26,7 @@ pub struct Inputs {
     pub skfr: Option<String>,
     /// The example program of tdoku, which takes a limit and reads puzzles from standard input.
     pub tdoku: Option<String>,
-    /// An interpreter that has the Python package.
+    /// An interpreter that has the Python package, or ortools.
     pub python: Option<String>,
     pub folder: tempfile::TempDir,
 }

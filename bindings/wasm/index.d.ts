@@ -97,6 +97,8 @@ export interface Rules {
   generate(options?: {
     count?: number;
     seed?: number;
+    /** Make them on this puzzle's board, with its clues. */
+    on?: Puzzle;
     symmetry?: "rotational" | "diagonal" | "mirror" | "quarter";
     /** A rating, or a range such as "4..6". */
     rating?: string | number;

@@ -229,6 +229,7 @@ export interface Index extends Result {
   rules: Item[];
   theories: Item[];
   kinds: { name: string; doc: string }[];
+  clues: { name: string; usage: string; doc: string }[];
 }
 
 export interface Definitions extends Result {

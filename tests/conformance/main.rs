@@ -2,6 +2,7 @@
 //! Run it as `cargo test --release --test conformance -- DATA_FOLDER [PART]`.
 
 mod classifications;
+mod clues;
 #[path = "../common/mod.rs"]
 mod common;
 mod frontier;
@@ -59,6 +60,7 @@ fn main() -> ExitCode {
         ("parallel", machines::gnu_parallel),
         ("portable", machines::old_processor),
         ("kinds", kinds::ratings),
+        ("clues", clues::puzzles),
         ("graphs", kinds::graphs),
         ("paths", paths::sudorules),
         ("tridagons", frontier::tridagons),

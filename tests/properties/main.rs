@@ -2,6 +2,7 @@
 //! Set `SEEDS` to a larger number for a longer run, or to a range such as `200..400`.
 
 mod agreement;
+mod clues;
 #[path = "../common/copies.rs"]
 mod copies;
 mod exhaustive;

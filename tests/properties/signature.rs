@@ -6,8 +6,8 @@ use super::*;
 use rayon::prelude::*;
 use sudolog_language::board::Arguments::{One, Two};
 use sudolog_language::board::{
-    Axis, Board, Function, FunctionRow, FunctionSyntax, Mirror, Pairs, Place, RelationRow,
-    RelationSyntax, Requires, Sort, SortRow, Word,
+    Axis, Board, Elements, Function, FunctionRow, FunctionSyntax, Mirror, Pairs, Place,
+    RelationRow, RelationSyntax, Requires, Sort, SortRow, Values, Word,
 };
 use sudolog_language::expand::expand;
 use sudolog_language::ide::Analysis;
@@ -42,14 +42,14 @@ fn extended(mut checker: Checker) -> Checker {
         result: Sort::Cell,
         requires: Requires::Grid,
         reads_blocks: false,
-        value: |board, cell, _| (board.row_of(cell) + 1) * board.size(Sort::Column) - 1,
+        value: Values::By(|board, cell, _| (board.row_of(cell) + 1) * board.size(Sort::Column) - 1),
     });
     // Unlike a unit, it need not hold every number.
     let diagonal = signature.add_sort(SortRow {
         word: Word::new("Diagonal", "The main diagonal."),
         requires: Requires::Grid,
         reads_blocks: false,
-        elements: |_| vec![Place::default()],
+        elements: Elements::Listed(|_| vec![Place::default()]),
     });
     let holds_cells = |holder, test| RelationRow {
         syntax: RelationSyntax::In,

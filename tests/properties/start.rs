@@ -99,8 +99,10 @@ fn the_packed_board_changes_no_state_rating_or_count() {
     let mut layouts = vec![grid(SMALL), grid(SIX)];
     for kind in ["sudoku", "latin", "diagonal", "map"] {
         let kind = checker.kind_named("the test", kind).unwrap();
-        layouts
-            .push(example_layout(&checker.program[kind], form_of(&checker.program[kind])).unwrap());
+        layouts.push(
+            example_layout(&checker, &checker.program[kind], form_of(&checker.program[kind]))
+                .unwrap(),
+        );
     }
     let selections = ["singles", "late", "basics"].map(|list| select(&mut checker, list, 64));
     let mut statuses = Vec::new();

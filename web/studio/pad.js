@@ -3,7 +3,7 @@
 import { element } from "../viewer.js";
 
 /**
- * @typedef {{ symbols: string, blocks: number[], givens: string[], candidates: string[] }} Board
+ * @typedef {{ symbols: string, blocks: number[], givens: string[], candidates: string[], clues: string }} Board
  * @typedef {{ number: string, marks: string }} Entry what the player has written in a cell
  */
 
@@ -12,7 +12,7 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 
 export class Pad {
   /** @type {Board} */
-  #board = { symbols: "", blocks: [], givens: [], candidates: [] };
+  #board = { symbols: "", blocks: [], givens: [], candidates: [], clues: "" };
   /** @type {string[]} By cell; empty where there is none. */
   #givens = [];
   /** @type {Entry[][]} The entries after each move. The last are the present ones. */
@@ -21,6 +21,7 @@ export class Pad {
   /** @type {string[]} */
   #shaded = [];
   #grid = element("div", { className: "cells", role: "group", ariaLabel: "Your grid" });
+  #clues = element("div", { className: "clues", ariaHidden: "true" });
   #numbers = element("div", { className: "row numbers" });
   #marking = element("input", { type: "checkbox", id: "marking" });
   #onChange;
@@ -42,7 +43,7 @@ export class Pad {
       button("fill", "Fill marks", () => this.#fill()),
       Object.assign(button("hint", "Hint", onHint), { className: "main", title: "Press again to be told more (?)" }),
     );
-    root.prepend(this.#grid, this.#numbers, tools);
+    root.prepend(element("div", { className: "sheet" }, this.#clues, this.#grid), this.#numbers, tools);
     this.#grid.addEventListener("keydown", (event) => {
       if (event.key === "?") onHint();
       else if (!this.#press(event)) return;
@@ -65,6 +66,7 @@ export class Pad {
     const [givens, ...cells] = (saved ?? "").split(" ");
     const entry = (/** @type {string} */ text) => ({ number: text.split(":")[0], marks: text.split(":")[1] ?? "" });
     this.#history = [this.#givens.map((_, cell) => entry(givens === this.#givens.join() ? (cells[cell] ?? "") : ""))];
+    this.#clues.innerHTML = board.clues;
     this.#grid.style.setProperty("--side", String(symbols.length));
     this.#grid.style.setProperty("--across", String(Math.ceil(Math.sqrt(symbols.length))));
     this.#grid.replaceChildren(...this.#givens.map((_, cell) => element("button", { onclick: () => this.#select(cell) })));

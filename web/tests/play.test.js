@@ -68,3 +68,12 @@ test("a pasted collection gets a chart and the ratings of the command", async (c
   await tab.fill("#classify", "BxB");
   await tab.says("#report .changed", "the collection");
 });
+
+test("clues lie under the player's grid, and a hint knows them", async (context) => {
+  const tab = await open(context, address);
+  await tab.fill("#puzzle", example("killer.txt"));
+  await tab.says("#pad .clues text", "7");
+  await tab.click("#play");
+  await tab.press("?");
+  await tab.says("#advice", "cage-combinations");
+});

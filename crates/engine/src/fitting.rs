@@ -17,6 +17,7 @@ const OUTSIDE: u32 = u32::MAX;
 /// For the states of one board.
 #[derive(Default)]
 pub struct Fitting {
+    has_tables: bool,
     parts: Vec<Known>,
     /// By clue: the revision of a state and, by cell, the numbers that fit all its parts there.
     clues: Vec<(u64, Vec<u32>)>,
@@ -33,10 +34,10 @@ pub struct Known {
 }
 
 impl Known {
-    fn update(&mut self, Part { cells, diagram }: &Part, scratch: &mut Scratch) {
+    fn update(&mut self, Part { cells, diagram }: &Part, scratch: &mut Scratch, has_table: bool) {
         let Known { candidates, fitting, table } = self;
         fitting.resize(cells.len(), 0);
-        if diagram.root() < MIN_NODES_FOR_TABLE {
+        if !has_table || diagram.root() < MIN_NODES_FOR_TABLE {
             diagram.supports(candidates, fitting, scratch);
             return;
         }
@@ -53,6 +54,10 @@ impl Known {
 }
 
 impl Fitting {
+    pub fn new(has_tables: bool) -> Fitting {
+        Fitting { has_tables, ..Fitting::default() }
+    }
+
     #[inline]
     pub fn of(&mut self, board: &Board, state: &State, part: usize) -> &Known {
         let parts = &board.layout.parts;
@@ -66,7 +71,7 @@ impl Fitting {
             known.candidates.clear();
             known.candidates.extend(now);
             if known.candidates != known.fitting {
-                known.update(part, &mut self.scratch);
+                known.update(part, &mut self.scratch, self.has_tables);
             }
         }
         known

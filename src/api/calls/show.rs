@@ -6,6 +6,7 @@ use crate::{Error, Film, Input, Rules};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use sudolog_formats::notation::{grid, label_names};
+use sudolog_formats::picture::clues_alone;
 use sudolog_language::board::{Family, Function, Mark, Sort};
 
 const SPACES: [(Family, &str); 4] = [
@@ -46,6 +47,9 @@ pub struct State {
     /// For each cell in reading order, its block, counted from 0. Empty if there are no blocks.
     #[serde(skip)]
     pub blocks: Vec<u32>,
+    /// With a film: the clues alone, as an SVG element that is as large as the grid.
+    #[serde(skip)]
+    pub clues: String,
     /// If it was asked for.
     #[serde(skip)]
     pub film: Option<Film>,
@@ -90,6 +94,7 @@ impl Rules {
                 blocks: (0..board.size(Sort::Cell))
                     .filter_map(|cell| board.value_of(Function::BlockOf, cell, 0))
                     .collect(),
+                clues: if options.film { clues_alone(&layout) } else { String::new() },
                 film: options.film.then(|| Film::still(board, state, "A state", summary)),
                 text,
             })

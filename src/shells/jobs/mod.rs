@@ -42,7 +42,7 @@ pub enum Answer {
     },
     State {
         film: Option<Film>,
-        /// `None` for a map.
+        /// `None` for a map or a Kakuro.
         board: Option<players::Board>,
     },
     Hint {

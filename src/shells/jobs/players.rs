@@ -15,13 +15,16 @@ pub struct Board {
     givens: Vec<String>,
     /// By cell: the symbols that it starts with.
     candidates: Vec<String>,
+    /// An SVG element to lay under the grid.
+    clues: String,
 }
 
 impl Board {
-    pub fn of(state: &show::State) -> Board {
-        let (symbols, blocks, givens) =
-            (state.symbols.clone(), state.blocks.clone(), state.givens.clone());
-        Board { symbols, blocks, givens, candidates: state.spaces["rc"].clone() }
+    /// `None` unless the cells form a whole square.
+    pub fn of(state: show::State) -> Option<Board> {
+        let show::State { symbols, blocks, givens, clues, mut spaces, .. } = state;
+        let candidates = spaces.remove("rc").filter(|_| spaces.contains_key("rn"))?;
+        Some(Board { symbols, blocks, givens, candidates, clues })
     }
 }
 

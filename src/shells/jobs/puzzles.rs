@@ -45,9 +45,9 @@ pub fn show(job: &Job) -> Result<Answer, Failure> {
             job.library(job.kind()).load()?
         }
     };
-    let state = rules.show(&job.order.puzzle, &show::Options { film: true, extended: false })?;
-    let board = (!rules.is_for_maps()).then(|| Board::of(&state));
-    Ok(Answer::State { film: state.film, board })
+    let options = show::Options { film: true, extended: false };
+    let mut state = rules.show(&job.order.puzzle, &options)?;
+    Ok(Answer::State { film: state.film.take(), board: Board::of(state) })
 }
 
 /// The page's level, or else one that leaves out no rule that the author has asked for.

@@ -297,7 +297,7 @@ impl<'a> Reader<'a> {
                 self.quantified(quantifier, binders, body, scope)
             }
             Call(id, arguments) => self.call(*id, arguments, scope),
-            SameStep(..) | Chain(..) => unimplemented!("{formula:?}"),
+            SameStep(..) | Chain(..) | Fits(..) => unimplemented!("{formula:?}"),
         }
     }
 

@@ -239,6 +239,7 @@ class Rules:
         self,
         count: int = 1,
         *,
+        on: Puzzle | None = None,
         seed: int = 0,
         symmetry: Literal["rotational", "diagonal", "mirror", "quarter"] | None = None,
         rating: str | float | None = None,
@@ -251,6 +252,7 @@ class Rules:
         """Makes puzzles with one solution. If the tries or the time run out, it warns and gives fewer.
 
         Args:
+            on: make them on this puzzle's board, with its clues.
             seed: the same seed gives the same puzzles.
             symmetry: that of the cells with givens.
             rating: a rating or a range such as "4..6", under the theory or `classify`.
@@ -259,7 +261,7 @@ class Rules:
             as_test: write an in-file test of the step that uses one.
             tries: give up after so many failures in a row.
         """
-        return self._all(results.Puzzle, "generate", locals())
+        return self._all(results.Puzzle, "generate", {**locals(), "on": text_of(on)})
 
     def prove(
         self,

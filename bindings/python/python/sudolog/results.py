@@ -527,12 +527,22 @@ class Kind(Result):
 
 
 @dataclass(frozen=True)
+class ClueType(Result):
+    """A type of clue, and how a puzzle writes one."""
+
+    name: str
+    usage: str
+    doc: str
+
+
+@dataclass(frozen=True)
 class Index(Result):
     """All that the library and the loaded files define."""
 
     rules: list[Item]
     theories: list[Item]
     kinds: list[Kind]
+    clues: list[ClueType]
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ impl Memory {
             choices: vec![Vec::new(); frame.vars.len()],
             holds: frame.vars.clone(),
             memos: vec![Vec::new(); frame.memos],
-            fitting: Fitting::default(),
+            fitting: Fitting::new(frame.has_clue_tables),
         }
     }
 

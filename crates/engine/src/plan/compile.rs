@@ -34,7 +34,13 @@ impl<'b> Compiler<'b> {
     }
 
     pub fn frame(self) -> Frame {
-        Frame { vars: self.build.vars, memos: self.memos, nested: self.build.nested }
+        let has_clue_tables = self.rewrites.has(Rewrite::ClueTables);
+        Frame {
+            vars: self.build.vars,
+            memos: self.memos,
+            has_clue_tables,
+            nested: self.build.nested,
+        }
     }
 
     pub fn with_bound<T>(&mut self, var: Var, compile: impl FnOnce(&mut Self) -> T) -> T {

@@ -13,6 +13,7 @@ use sudolog_language::logic::{ChainId, Lemmas};
 pub struct Frame {
     pub vars: Vec<Holds>,
     pub memos: usize,
+    pub has_clue_tables: bool,
     /// The definitions that it runs, which have plans of their own.
     pub nested: Vec<Nested>,
 }

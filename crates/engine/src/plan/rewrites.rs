@@ -42,6 +42,7 @@ rewrites! {
     Sparse, ["sparse"], "On a large board, walk along a short row of a relation instead";
     Memos, ["memos"], "Remember the results of subformulas";
     MaskMemos, ["mask-memos"], "Remember for all states what depends only on the candidates of one slot";
+    ClueTables, ["clue-tables"], "Remember for all states what fits a clue, by the candidates of its cells";
     Covers, ["covers"], "Derive a bound on a count from \"all of these are among those\"";
     Folds, ["folds"], "Keep what earlier steps contribute as a growing set";
     SemiNaive, ["semi-naive"], "Derive new facts only from those of the last round";

@@ -9,6 +9,7 @@
 use super::solutions::narrowest_slot;
 use crate::find::Engine;
 use crate::fitting::Fitting;
+use crate::plan::Rewrite;
 use sudolog_language::board::{BitSet, Contradiction, Mark, Slot, Sort, State, ones};
 
 pub struct Guide<'g> {
@@ -24,7 +25,8 @@ impl<'g> Guide<'g> {
         let (slots, parts) = (engine.board().size(Sort::Slot), &engine.board().layout.parts);
         let mut weights = vec![1; if parts.is_empty() { 0 } else { slots as usize }];
         parts.iter().flat_map(|part| &part.cells).for_each(|&cell| weights[cell as usize] += 1);
-        Guide { engine, slots: BitSet::full(slots), fitting: Fitting::default(), weights }
+        let fitting = Fitting::new(engine.rewrites.has(Rewrite::ClueTables));
+        Guide { engine, slots: BitSet::full(slots), fitting, weights }
     }
 
     /// Goes on from the outcome of a change. False at a dead end.

@@ -49,6 +49,18 @@ fn text(class: &str, (x, y): Point, size: f64, words: &str) -> String {
     )
 }
 
+/// The clues of a square grid alone, as an SVG element that is as large as the grid. Those outside
+/// it overflow. Empty if there are none.
+pub fn clues_alone(layout: &Layout) -> String {
+    const SQUARE: f64 = 80.0;
+    if layout.clues.is_empty() {
+        return String::new();
+    }
+    let length = SQUARE * f64::from(layout.geometry.numbers());
+    let figures = Painter::new(layout, SQUARE).layers().concat();
+    format!(r#"<svg class="picture" viewBox="0 0 {length} {length}">{figures}</svg>"#)
+}
+
 impl<'p> Painter<'p> {
     pub fn new(layout: &'p Layout, size: f64) -> Self {
         Painter { layout, squares: layout.geometry.squares(), size }

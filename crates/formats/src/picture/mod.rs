@@ -18,6 +18,7 @@ mod sheet;
 mod signs;
 
 pub use bars::{Bar, bar_chart, bar_page};
+pub use clues::clues_alone;
 pub use colouring::coloured_map;
 pub use film::{Film, Recorder, STYLE};
 pub use markup::escaped;
