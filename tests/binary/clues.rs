@@ -155,7 +155,7 @@ fn what_is_not_read_is_named() {
 
     let puzzle = f_puzzles(json!({"prime": [{"cell": "R1C1"}]}));
     let run = sudolog(&["show", &puzzle]);
-    assert!(run.status == 2 && run.err.contains("`prime`"), "{}", run.err);
+    assert!(run.status == 2 && run.err.contains("`prime: r1c1`"), "{}", run.err);
     let folder = Folder::create();
     let rules = folder.file("prime.rules", "clue prime(a: Cell) { a.number in {2, 3} }");
     let run = sudolog(&["search", "--count", "--format", "json", "--rules", &rules, &puzzle]);

@@ -103,8 +103,8 @@ fn a_sheet_has_each_puzzle_and_then_its_answer() {
     for format in ["html", "svg"] {
         let sheet =
             sudolog(&["generate", "--count", "5", "--symmetry", "quarter", "--format", format]).out;
-        assert_eq!(sheet.matches("bold").count(), 2 * givens);
-        assert_eq!(sheet.matches("#2f6db5").count(), 5 * 81 - givens);
+        assert_eq!(sheet.matches("\"value given\"").count(), 2 * givens);
+        assert_eq!(sheet.matches("\"value\"").count(), 5 * 81 - givens);
         assert_eq!(sheet.matches("No. 5, rating ").count(), 2);
     }
 }

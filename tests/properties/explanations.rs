@@ -371,7 +371,7 @@ fn each_rule_and_mirror_names_and_marks_its_pattern_and_nothing_else() {
     let run = |(test, (member, lemmas)): &(&Test, (Member, Vec<Member>))| {
         let kind = &program[test.kind.unwrap_or(checker.sudoku())];
         let puzzle = read_one(&test.state.text, form_of(kind)).ok().unwrap();
-        let layout = Arc::new(lay_out(kind, puzzle.geometry).unwrap());
+        let layout = Arc::new(checker.lay_out_test(test, puzzle.geometry).unwrap());
         let members = [std::slice::from_ref(member), lemmas].concat();
         let mut results =
             vec![(member.rule, None, examine(checker, members, &layout, &puzzle.setup))];

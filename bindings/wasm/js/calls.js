@@ -113,7 +113,7 @@ class Rules {
   /** @type {Calls["colour"]} */
   colour = (map) => this.#one("colour", { map: written(map) });
   /** @type {Calls["generate"]} */
-  generate = (options) => this.#all("generate", { ...options });
+  generate = (options) => this.#all("generate", { ...options, on: written(options?.on) });
   /** @type {Calls["prove"]} */
   prove = (options) => this.#all("prove", { ...options, on: written(options?.on) });
   /** @type {Calls["compare"]} */

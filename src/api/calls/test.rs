@@ -205,8 +205,9 @@ pub(super) fn read_test(
     let kind = &checker.program[test.kind.unwrap_or(checker.sudoku())];
     let located = |mistake| locate(&checker.program.sources, test.state.span, mistake);
     let read = input::read_one(&test.state.text, form_of(kind)).map_err(located)?;
-    let layout =
-        checker.lay_out(kind, read.geometry.clone()).map_err(|own| located(read.mistake(own)))?;
+    let layout = checker
+        .lay_out_test(test, read.geometry.clone())
+        .map_err(|own| located(read.mistake(own)))?;
     let puzzle = OnBoard { layout: Arc::new(layout), setup: read.setup };
     let board = &Board::new(checker.program.signature.clone(), puzzle.layout.clone(), Mirror::NONE);
     let mut listed = Vec::new();

@@ -100,7 +100,8 @@ impl Mutant {
         let mut base = crate::library_checker();
         load(&mut base, "original.rules", &original);
         let mut rules = base.loaded_rules();
-        rules.retain(|&rule| suits(&base.program[rule]));
+        let mut needs = sudolog_language::logic::NeedsFinder::new(&base.program);
+        rules.retain(|&rule| suits(&base.program[rule]) && !needs.of(rule).clues);
         let rule = *rules.choose(&mut random).unwrap();
         let (name, sites) = (&base.program[rule].name, sites(&base.program, rule));
         // Many edits are ill-sorted. The last resort is the rule as it is.

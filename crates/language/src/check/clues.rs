@@ -7,6 +7,7 @@ use super::{Checker, Part, Referent};
 use crate::board::Arguments::{One, Two};
 use crate::board::*;
 use crate::clues::{Refusal, add_clues};
+use crate::logic::Test;
 use crate::logic::{ClueType, ClueTypeId, Drawing, Expression, PuzzleKind};
 use crate::syntax::ast::{self, CountKind, Domain, ExprKind, Item, Name};
 use crate::syntax::{self, Code};
@@ -22,6 +23,12 @@ impl Checker {
         assert!(!kind.takes_clues || self.has_reached(Part::Every("clue")));
         let layout = crate::kinds::lay_out(kind, geometry)?;
         add_clues(&self.program, &self.clue_types(&self.command_line_scope()), layout)
+    }
+
+    /// The same for the board of a test, with the types that its file can see.
+    pub fn lay_out_test(&self, test: &Test, geometry: Geometry) -> Result<Layout, Refusal> {
+        let kind = &self.program[test.kind.unwrap_or(self.sudoku())];
+        add_clues(&self.program, &test.clue_types, crate::kinds::lay_out(kind, geometry)?)
     }
 
     /// The nearest first.

@@ -57,9 +57,11 @@ impl Checker {
                     let kind = test.kind.and_then(|name| {
                         self.find_kind(scope, &name).map_err(|error| report.push(*error)).ok()
                     });
+                    let clue_types = self.clue_types(scope);
                     self.program.tests.push(Test {
                         title: test.title,
                         kind,
+                        clue_types,
                         state: test.state,
                         expectations,
                     });

@@ -298,6 +298,8 @@ pub struct Theory {
 pub struct Test {
     pub title: ast::Name,
     pub kind: Option<KindId>,
+    /// Those that its file can see, the nearest first.
+    pub clue_types: Vec<ClueTypeId>,
     pub state: ast::Name,
     pub expectations: Vec<Expectation>,
 }
