@@ -8,6 +8,7 @@ mod chains;
 mod clues;
 mod explainer;
 mod frontier;
+mod inventor;
 #[path = "../../src/library.rs"]
 mod library_files;
 mod limits;
@@ -60,6 +61,8 @@ const PARTS: &[Part] = &[
     ("why", why::run),
     ("maps", maps::run),
     ("clues", clues::run),
+    ("invent", inventor::single),
+    ("mine", inventor::mining),
     ("bindings", bindings::run),
 ];
 

@@ -114,6 +114,12 @@ export interface Rules {
   prove(options?: { on?: Puzzle; unneeded?: boolean; no_assumptions?: boolean; budget?: number; max_level?: number }): results.Proof[];
   /** Counts how much of each other's work two lists of rules do. */
   compare(a: Names, b: Names, options?: Sample & { base?: Names }): results.Comparison;
+  /** Decides with the prover whether the rules `b` draw every conclusion of the rules `a`, in every state. */
+  subsumed(a: Names, b: Names): results.Subsumption;
+  /** Runs the theory until it sticks, and invents a proved rule that fires there. */
+  invent(puzzle: Puzzle, conclusion?: string): results.Invention & results.Drawn;
+  /** Invents the rules that together solve most of the puzzles that the theory leaves. */
+  mine(puzzles: string | Puzzle[], options?: { count?: number; seed?: number }): results.Invention;
   /** Tests the properties of a chain type, or the confluence of a theory. */
   analyze(name: Names, options?: Sample & { as_theory?: boolean; orders?: number }): results.Analysis;
   /** Runs the tests in the rule files. */

@@ -195,7 +195,7 @@ export interface Analysis extends Result {
   max_level: number | null;
   properties: {
     property: string;
-    answer: "by-construction" | "no-counterexample" | "weakly" | "counterexample" | "untested";
+    answer: "by-construction" | "no-counterexample" | "weakly" | "counterexample" | "untested" | "proved";
     message: string;
     tries: number | null;
     counterexample: { explanation: string; state: string; paths: string[][] } | null;
@@ -223,6 +223,35 @@ export interface Item {
   max_level: number | null;
   doc: string;
   file: string;
+}
+
+export interface Subsumption extends Result {
+  /** Null if the prover could not tell. */
+  subsumed: boolean | null;
+  message: string;
+  scope: string | null;
+  max_level: number | null;
+  /** Pencil marks in which `step` draws a `conclusion` that the other rules miss. */
+  state: string | null;
+  conclusion: string | null;
+  step: string | null;
+}
+
+export interface Invention extends Result {
+  status: "invented" | "solved" | "contradiction" | "ambiguous" | "limit";
+  message: string;
+  /** A rule file; empty if there is no rule. */
+  text: string;
+  rules: {
+    rule: string;
+    slots: number;
+    state: string;
+    conclusion: string;
+    scope: string;
+    known: string | null;
+    relation: "equals" | "falls-under" | "extends" | "overlaps" | null;
+  }[];
+  held_out: { puzzles: number; solved: number } | null;
 }
 
 export interface Index extends Result {

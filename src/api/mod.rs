@@ -20,8 +20,9 @@ pub use calls::chosen::Chosen;
 pub use calls::prove::{Proof, Verdict};
 pub use calls::solve::Resolution;
 pub use calls::{
-    analyze, catalogue, check, colour, compare, expand, format::format, generate, hint, list,
-    matches, plan, prove, query, rate, sample::Sample, search, show, solve, test, verify, why,
+    analyze, catalogue, check, colour, compare, expand, format::format, generate, hint, invent,
+    list, matches, plan, prove, query, rate, sample::Sample, search, show, solve, test, verify,
+    why,
 };
 pub use input::Input;
 pub use load::{Alphabet, Blocks, Loader, MAX_COLOURS, MAX_LEVEL, Rules, Shortcut};

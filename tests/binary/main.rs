@@ -25,6 +25,7 @@ mod formats;
 mod frontier_paths;
 mod hints;
 mod inventions;
+mod inventor;
 mod kinds;
 mod limits;
 mod long_runs;

@@ -1,7 +1,7 @@
 //! The hardest puzzles: Berthier's levels and paths with tridagons, and exocets.
 
 use crate::Finding;
-use crate::common::sudolog;
+use crate::common::{Folder, sudolog};
 use crate::paths::{Truth, verify};
 use crate::ratings::{Table, rate};
 use rayon::prelude::*;
@@ -92,4 +92,19 @@ pub fn paths(data: &Path) -> Vec<Finding> {
         rejected.differences.extend(cases.par_iter().filter_map(escapes).collect::<Vec<_>>());
     }
     vec![accepted, rejected]
+}
+
+/// On every tenth of the puzzles that a tridagon of level 3 solves.
+pub fn inventions(data: &Path) -> Vec<Finding> {
+    let table = Table::read(&data.join("tridagon.tsv"));
+    let rows = table.column("puzzle").into_iter().zip(table.column("level"));
+    let puzzles = Vec::from_iter(rows.filter(|(_, level)| level == "3").map(|own| own.0).step_by(10));
+    let fails = |puzzle: &String| {
+        let (folder, run) = (Folder::create(), sudolog(&["invent", "--theory", "SW", "--max-level", "8", puzzle]));
+        let file = folder.file("invention.rules", &run.out);
+        let passes = |command| sudolog(&[command, &file]).status == 0;
+        (run.status != 0 || !passes("test") || !passes("prove")).then(|| puzzle.clone())
+    };
+    let differences = puzzles.iter().filter_map(fails).collect();
+    vec![Finding { name: "inventions".to_owned(), cases: puzzles.len(), differences, allowed: 0 }]
 }

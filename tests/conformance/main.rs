@@ -64,6 +64,7 @@ fn main() -> ExitCode {
         ("graphs", kinds::graphs),
         ("paths", paths::sudorules),
         ("tridagons", frontier::tridagons),
+        ("inventions", frontier::inventions),
         ("exocets", frontier::exocets),
         ("frontier-paths", frontier::paths),
         ("confluence", paths::confluence),

@@ -8,6 +8,8 @@ mod copies;
 mod exhaustive;
 mod explanations;
 mod grounds;
+mod inclusion;
+mod inventor;
 mod library;
 #[path = "../../src/library.rs"]
 mod library_files;

@@ -9,6 +9,8 @@ import { download, element } from "../viewer.js";
  * @property {(puzzle: string) => void} setPuzzle
  * @property {(film: import("../viewer.js").Film) => void} showFilm
  * @property {(source: string) => void} openCopy
+ * @property {() => void} invent
+ * @property {(source: string) => import("./results.js").Origin} openInvention
  * @property {(kinds: string[]) => void} listKinds
  *
  * @typedef {import("./server.js").Answers} Answers
@@ -58,9 +60,20 @@ export function linkReport(link) {
 
 /**
  * @param {Answers["solve"]} answer
+ * @param {Page} page
  * @returns {Outcome}
  */
-const summarised = ({ film }) => ({ film, report: [line("", film.summary)] });
+const summarised = ({ film, stuck }, { invent }) => ({ film, report: [line("", film.summary, ...(stuck ? [button("Invent a rule", invent)] : []))] });
+
+/**
+ * @param {Answers["invent"]} answer
+ * @param {Page} page
+ * @returns {Outcome}
+ */
+function invented({ message, source, state, film }, { openInvention, setPuzzle }) {
+  if (!state) return { report: [line("remark", message)] };
+  return { film, report: [line("proved", message, button("Use its state as puzzle", () => setPuzzle(state)))], effect: () => openInvention(source) };
+}
 
 /**
  * @param {import("./server.js").Proof} proof
@@ -115,7 +128,7 @@ function problems({ diagnostics, kinds }, { editor, listKinds }) {
   return { report, marks: diagnostics.map(({ range, severity }) => ({ range, className: severity })), effect: () => listKinds(kinds) };
 }
 
-/** @type {{ [Name in "check" | "show" | "format" | "library" | "prove" | "match" | "solve" | "why" | "generate" | "compare" | "hint" | "rate"]: Job<Name> }} */
+/** @type {{ [Name in "check" | "show" | "format" | "library" | "prove" | "match" | "solve" | "invent" | "why" | "generate" | "compare" | "hint" | "rate"]: Job<Name> }} */
 export const JOBS = {
   check: { place: "problems", inputs: TEXT, present: problems },
   show: { place: "puzzle", inputs: ["the puzzle", "the kind"], present: ({ film, board }) => ({ film, board, report: [] }) },
@@ -139,6 +152,7 @@ export const JOBS = {
   },
   match: { place: "latest", inputs: STATE, present: summarised },
   solve: { place: "path", inputs: [...RULES, "the puzzle"], present: summarised },
+  invent: { place: "latest", inputs: [...RULES, "the puzzle"], present: invented },
   why: { place: "latest", inputs: [...STATE, "the conclusion"], present: reasons },
   generate: {
     place: "path",

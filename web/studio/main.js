@@ -54,7 +54,7 @@ let [timer, isStored] = [0, true];
 let shared;
 
 /** @type {import("./jobs.js").Page} */
-const page = { editor, setPuzzle, showFilm, openCopy, listKinds };
+const page = { editor, setPuzzle, showFilm, openCopy, listKinds, invent: () => run("invent"), openInvention };
 
 /** @returns {string} the state at the place in the path, unless that is the puzzle itself */
 function stateInPath() {
@@ -333,6 +333,17 @@ function openCopy(source) {
   shelf.set(`rule/${name}`, rule);
   shelf.set("list", (part("list").value = part("library").value = ""));
   open(name);
+}
+
+/**
+ * In a new file. The field Rules may name rules of the last one, so it is cleared.
+ * @param {string} source
+ * @returns {import("./results.js").Origin} the inputs that this sets
+ */
+function openInvention(source) {
+  shelf.set("list", (part("list").value = ""));
+  open(shelf.add("invention", source));
+  return results.origin(["the file", "the rules", "the options"]);
 }
 
 /**

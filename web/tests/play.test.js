@@ -77,3 +77,18 @@ test("clues lie under the player's grid, and a hint knows them", async (context)
   await tab.press("?");
   await tab.says("#advice", "cage-combinations");
 });
+
+test("a stuck grid offers to invent a rule, which opens with its picture and is proved", async (context) => {
+  const tab = await open(context, address);
+  await tab.fill("#puzzle", example("state.txt"));
+  await tab.fill("#list", "basics");
+  await tab.click("#solve");
+  await tab.says("#report button", "Invent a rule");
+  await tab.click("#report button", "Invent a rule");
+  await tab.says("#report", "it equals `x-wing`");
+  await tab.says("p.notation", "invention:");
+  assert.match(await tab.page.$eval("#editor textarea", (own) => own.value), /^rule invention\(/m);
+  assert.equal(await tab.count("#report .stale"), 0);
+  await tab.click("#prove");
+  await tab.says("#report", "invention-mirrored: proved");
+});

@@ -11,7 +11,7 @@ export { SudologError, init };
  */
 
 /** These calls can draw their results. */
-const DRAWN = ["solve", "match", "why", "hint", "show", "colour", "prove"];
+const DRAWN = ["solve", "match", "why", "hint", "show", "colour", "prove", "invent"];
 
 const BYTES = "these are bytes, where a string is needed; decode them, as `readFile(name, \"utf8\")` or `file.text()` does";
 
@@ -118,6 +118,12 @@ class Rules {
   prove = (options) => this.#all("prove", { ...options, on: written(options?.on) });
   /** @type {Calls["compare"]} */
   compare = (a, b, options) => this.#one("compare", { ...options, a, b, puzzles: written(options?.puzzles) });
+  /** @type {Calls["subsumed"]} */
+  subsumed = (a, b) => this.#one("subsumed", { a, b });
+  /** @type {Calls["invent"]} */
+  invent = (puzzle, conclusion) => this.#one("invent", { puzzle: written(puzzle), conclusion });
+  /** @type {Calls["mine"]} */
+  mine = (puzzles, options) => this.#one("mine", { ...options, puzzles: written(puzzles) });
   /** @type {Calls["analyze"]} */
   analyze = (name, options) => this.#one("analyze", { ...options, name, puzzles: written(options?.puzzles) });
   /** @type {Calls["test"]} */

@@ -12,6 +12,7 @@ pub mod expand;
 pub mod format;
 pub mod generate;
 pub mod hint;
+pub mod invent;
 pub mod list;
 pub mod matches;
 pub mod plan;

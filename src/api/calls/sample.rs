@@ -70,6 +70,24 @@ impl Rules {
         Ok(boards)
     }
 
+    /// The same for the board that most of the puzzles have.
+    pub(in crate::api) fn draw_on_one_board(
+        &self,
+        sample: &Sample,
+        usual_count: u32,
+    ) -> Result<Drawn, Error> {
+        let mut boards = self.draw(sample, usual_count)?;
+        let commonest = (0..boards.len()).rev().max_by_key(|&at| boards[at].1.len()).unwrap_or(0);
+        let drawn = boards.swap_remove(commonest);
+        let others: usize = boards.iter().map(|(_, puzzles)| puzzles.len()).sum();
+        if others > 0 {
+            self.warn(&format!(
+                "warning: this works on one board, so {others} puzzles on others are left out"
+            ));
+        }
+        Ok(drawn)
+    }
+
     /// The puzzle of a record of the named input. What was passed over in reading it is reported.
     pub(in crate::api) fn on_known_board<'k>(
         &self,

@@ -67,6 +67,11 @@ impl Settings {
         Settings { observer: Arc::new(Muffled(self.observer.clone())), threads: 1, ..self.clone() }
     }
 
+    /// The defaults, but each rule keeps its first plan.
+    pub fn untuned() -> Settings {
+        Settings { without: vec![Shortcut(Rewrite::Tuning)], ..Settings::default() }
+    }
+
     /// The same observer and threads, with every option at its default.
     pub fn without_options(&self) -> Settings {
         Settings { observer: self.observer.clone(), threads: self.threads, ..Settings::default() }

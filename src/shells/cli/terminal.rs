@@ -102,14 +102,19 @@ fn write_error(message: String) {
     }
 }
 
-/// For a command that works on one puzzle: it shows a spinner, and Ctrl-C makes it print what it
-/// has. A second Ctrl-C ends the process, and so does the first if the handler cannot be set.
-pub fn attend() {
+/// Makes Ctrl-C stop the call, which then prints what it has. A second Ctrl-C ends the process, and
+/// so does the first if the handler cannot be set.
+pub fn stop_on_interrupt() {
     let _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Relaxed) {
             std::process::exit(INTERRUPTED_STATUS);
         }
     });
+}
+
+/// The same with a spinner, for a command that works on one puzzle.
+pub fn attend() {
+    stop_on_interrupt();
     let spinner = ProgressBar::new_spinner();
     if !spinner.is_hidden() {
         show_progress(SPINNER.get_or_init(|| spinner));

@@ -40,6 +40,19 @@ pub enum Answer {
     Film {
         film: Option<Film>,
     },
+    Path {
+        film: Option<Film>,
+        /// If so, the page offers to invent a rule.
+        stuck: bool,
+    },
+    Invented {
+        message: String,
+        /// Empty if there is no rule.
+        source: String,
+        /// That in which it fires.
+        state: Option<String>,
+        film: Option<Film>,
+    },
     State {
         film: Option<Film>,
         /// `None` for a map or a Kakuro.
@@ -141,6 +154,7 @@ fn named(name: &str) -> Option<Work> {
         "show" => puzzles::show,
         "match" => puzzles::matches,
         "solve" => puzzles::solve,
+        "invent" => puzzles::invent,
         "why" => puzzles::why,
         "generate" => puzzles::generate,
         "hint" => players::hint,

@@ -3,7 +3,7 @@
 use super::editing::units;
 use super::players::Board;
 use super::{Answer, Failure, Job, chosen};
-use crate::{Film, Place, Rules, colour, generate, matches, show, solve, why};
+use crate::{Film, Place, Rules, Status, colour, generate, invent, matches, show, solve, why};
 use serde::Serialize;
 
 /// Without a level from the page, chains are matched so far.
@@ -87,6 +87,12 @@ pub fn matches(job: &Job) -> Result<Answer, Failure> {
     Ok(Answer::Film { film: found.film })
 }
 
+/// The field Rules; else the chosen rule or all of the file's, with `default`.
+fn solving_rules(job: &Job) -> Result<Rules, Failure> {
+    let with_default = chosen(&job.order.rule).map(|rule| format!("{rule},default"));
+    Ok(job.load(job.loader(), chosen(&job.order.list).or(with_default.as_deref()))?)
+}
+
 /// A map is coloured, which takes a search.
 pub fn solve(job: &Job) -> Result<Answer, Failure> {
     let rules = job.load(job.loader(), chosen(&job.order.list))?;
@@ -94,15 +100,20 @@ pub fn solve(job: &Job) -> Result<Answer, Failure> {
         let options = colour::Options { film: true, ..Default::default() };
         return Ok(Answer::Film { film: rules.colour(&job.order.puzzle, &options)?.film });
     }
-    let rules = match (chosen(&job.order.list), chosen(&job.order.rule)) {
-        (None, Some(rule)) => job.load(job.loader(), Some(&format!("{rule},default")))?,
-        _ => rules,
-    };
+    let rules = solving_rules(job)?;
     let own = rules.own_rules();
     let left_out = rules.chosen()?.into_iter().filter(|rule| own.contains(&&*rule.name));
     left_out.flat_map(|rule| rule.left_out).for_each(|reason| job.warn(&reason));
     let options = solve::Options { film: true, ..Default::default() };
-    Ok(Answer::Film { film: rules.solve_with(&job.order.puzzle, &options)?.film })
+    let path = rules.solve_with(&job.order.puzzle, &options)?;
+    Ok(Answer::Path { stuck: path.status == Status::Stuck, film: path.film })
+}
+
+pub fn invent(job: &Job) -> Result<Answer, Failure> {
+    let options = invent::Options { conclusion: None, film: true };
+    let invent::Invention { message, text, mut rules, film, .. } =
+        solving_rules(job)?.invent(&job.order.puzzle, &options)?;
+    Ok(Answer::Invented { message, source: text, state: rules.pop().map(|own| own.state), film })
 }
 
 pub fn why(job: &Job) -> Result<Answer, Failure> {

@@ -1,5 +1,6 @@
 //! The table of calls. Each takes its arguments, and gives a result, or one for each of many things.
 
+mod inventing;
 mod making;
 mod puzzles;
 mod rules;
@@ -30,6 +31,9 @@ pub fn call(
         "show" => puzzles::show,
         "colour" => puzzles::colour,
         "compare" => rules::compare,
+        "subsumed" => inventing::subsumed,
+        "invent" => inventing::invent,
+        "mine" => inventing::mine,
         "analyze" => rules::analyze,
         "test" => rules::test,
         "expand" => rules::expand,

@@ -299,6 +299,20 @@ class Rules:
         It runs on `puzzles`, or on generated ones; `count` says on how many."""
         return self._one(results.Comparison, "compare", {**locals(), "puzzles": collection_of(puzzles)})
 
+    def subsumed(self, a: Names, b: Names) -> results.Subsumption:
+        """Decides with the prover whether the rules `b` draw every conclusion of the rules `a`, in every state."""
+        return self._one(results.Subsumption, "subsumed", locals())
+
+    def invent(self, puzzle: Puzzle, conclusion: str | None = None) -> results.Invention:
+        """Runs the theory until it sticks, and invents a proved rule that fires there.
+        `conclusion`, such as "r4c5!=6", says what the rule is to conclude."""
+        return self._one(results.Invention, "invent", {**locals(), "film": True})
+
+    def mine(self, puzzles: Iterable[Puzzle] | Text, count: int = 1, *, seed: int = 0) -> results.Invention:
+        """Invents the `count` rules that together solve most of the puzzles that the theory leaves.
+        When the time limit ends, it gives those that it has."""
+        return self._one(results.Invention, "mine", {**locals(), "puzzles": collection_of(puzzles)})
+
     def analyze(
         self,
         name: Names,

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from ._base import Drawn, Result, captioned, player
@@ -90,7 +91,9 @@ class Resolution(Drawn):
     profile: list[Usage] | None
 
     def _repr_html_(self) -> str | None:
-        return player(self)
+        page = player(self)
+        offer = "<p>It is stuck. <code>rules.invent(puzzle)</code> looks for a new rule that goes on from here.</p>"
+        return page + offer if page and self.status == "stuck" else page
 
 
 @dataclass(frozen=True)
@@ -423,7 +426,7 @@ class Property(Result):
 
     property: str
     answer: str
-    """One of "by-construction", "no-counterexample", "weakly", "counterexample" or "untested"."""
+    """One of "by-construction", "no-counterexample", "weakly", "counterexample", "untested" or "proved"."""
     message: str
     tries: int | None
     counterexample: Violation | None
@@ -435,6 +438,62 @@ class Analysis(Result):
 
     max_level: int | None
     properties: list[Property]
+
+
+@dataclass(frozen=True)
+class Subsumption(Result):
+    """Whether some rules draw every conclusion of others."""
+
+    subsumed: bool | None
+    """None if the prover could not tell."""
+    message: str
+    scope: str | None
+    """The boards for which it is proved."""
+    max_level: int | None
+    state: str | None
+    """Pencil marks in which `step` draws a `conclusion` that the other rules miss."""
+    conclusion: str | None
+    step: str | None
+
+
+@dataclass(frozen=True)
+class Find(Result):
+    """One invented rule, with its example."""
+
+    rule: str
+    slots: int
+    state: str
+    conclusion: str
+    scope: str
+    """The boards for which it is proved."""
+    known: str | None
+    """The nearest rule or theory of the library."""
+    relation: str | None
+    """To that: "equals", "falls-under" or "extends", which are proved, or "overlaps"."""
+
+
+@dataclass(frozen=True)
+class HeldOut(Result):
+    """How many of the stuck puzzles that were set aside the mined rules solve."""
+
+    puzzles: int
+    solved: int
+
+
+@dataclass(frozen=True)
+class Invention(Drawn):
+    """A rule file with proved rules, which `load(text=...)` takes; or the reason why there is none."""
+
+    status: str
+    """One of "invented", "solved", "contradiction", "ambiguous" or "limit"."""
+    message: str
+    text: str
+    rules: list[Find]
+    held_out: HeldOut | None
+
+    def _repr_html_(self) -> str | None:
+        is_drawn = self.rules and self.held_out is None
+        return f"<pre>{escape(str(self))}</pre>" + (self.svg() if is_drawn else "")
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,9 @@
 //! claim (`encode/definitions`). Counting arguments have an axiom of their own
 //! (`encode/pigeonholes`).
 //!
+//! `inclusion` asks other questions of the same formulas: whether some rules reach all that others
+//! do, and whether a theory is stable.
+//!
 //! # Vocabulary
 //!
 //! - A *member* of a rule is the rule with values for its indices, such as `whip[3]`.
@@ -40,6 +43,7 @@ mod counterexample;
 mod domain;
 mod encode;
 mod facts;
+mod inclusion;
 mod induction;
 mod invariants;
 mod memory;
@@ -52,6 +56,7 @@ mod witness;
 pub use certificate::Certificate;
 pub use circuit::MAX_CLAUSES;
 pub use counterexample::Counterexample;
+pub use inclusion::{Escape, Flattened, Inclusion};
 pub use memory::Memory;
 pub use methods::Reach;
 pub use question::MAX_CASES;

@@ -1,6 +1,6 @@
 //! Chooses the experiments that suit a name, and finds states to try them on.
 
-use super::{Analysis, Options, Property};
+use super::{Analysis, Options, Property, stability};
 use crate::api::load::{Settings, engines};
 use crate::api::run::{Cores, Counter};
 use crate::{Error, Input, Rules};
@@ -60,21 +60,13 @@ fn probed(rules: &mut Rules, chain: ChainId, mirror: Mirror) -> Subject {
 /// Call it within a pool.
 pub fn run(rules: &Rules, subject: &Subject, options: &Options) -> Result<Analysis, Error> {
     let usual_count = if matches!(subject, Subject::Theory(_)) { 1_000 } else { 100 };
-    let mut boards = rules.draw(&options.sample, usual_count)?;
-    let commonest = (0..boards.len()).rev().max_by_key(|&at| boards[at].1.len()).unwrap_or(0);
-    let (layout, puzzles) = boards.swap_remove(commonest);
-    let others: usize = boards.iter().map(|(_, puzzles)| puzzles.len()).sum();
-    if others > 0 {
-        rules.warn(&format!(
-            "warning: `analyze` works on one board, so {others} puzzles on others are left out"
-        ));
-    }
+    let (layout, puzzles) = rules.draw_on_one_board(&options.sample, usual_count)?;
     let (rules, puzzles) = (&rules.on_board(layout), &puzzles);
     let whips = [Entry::whole(rules.checker().library_name("W"))];
     let short = Settings { max_level: Some(USUAL_LEVEL), ..Settings::default() };
     let guide = &rules.engine_with(&rules.example, &whips, &short)?;
     let experiments = Experiments { rules, guide, puzzles, options };
-    let mut max_level = None;
+    let (mut max_level, mut theory) = (None, None);
     let properties = match subject {
         Subject::Chain(probes) => experiments.on_defined_chain(probes)?,
         Subject::OddChain(reason) => {
@@ -93,10 +85,15 @@ pub fn run(rules: &Rules, subject: &Subject, options: &Options) -> Result<Analys
             }
             let engine =
                 engines::build(rules.checker(), &rules.example, selection, &rules.settings);
+            theory = Some(engine.selection.members.clone());
             experiments.on_theory(&engine)?
         }
     };
-    let properties = properties.into_iter().map(|own| Property::of(guide.board(), own)).collect();
+    let mut properties =
+        Vec::from_iter(properties.into_iter().map(|own| Property::of(guide.board(), own)));
+    if let Some(members) = theory {
+        properties.push(stability::property(rules, &members, properties[0].answer)?);
+    }
     Ok(Analysis { max_level, properties })
 }
 

@@ -1,6 +1,8 @@
 //! Tests the properties of a chain type or of a theory. A test can refute one, but never prove it.
+//! Only a theory's stability is put to the prover.
 
 mod experiments;
+mod stability;
 
 use crate::api::run::{pool, with_deep_stack};
 use crate::{Error, Rules, Sample};
@@ -68,8 +70,10 @@ pub enum Answer {
     Counterexample,
     /// It fails, but only where a shorter chain has the same target.
     Weakly,
-    /// The test does not apply.
+    /// The test does not apply, or no proof was found.
     Untested,
+    /// The prover has shown it.
+    Proved,
 }
 
 /// A state in which a property fails.

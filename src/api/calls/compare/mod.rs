@@ -1,9 +1,12 @@
-//! Counts how much of each other's work two lists of rules do, or checks another program's results.
+//! Counts how much of each other's work two lists of rules do, proves that one does it all, or
+//! checks another program's results.
 
 mod cases;
 mod results;
+mod subsumption;
 
 pub use results::{Agreement, StateResult};
+pub use subsumption::Subsumption;
 
 use super::sample::Drawn;
 use crate::api::load::Settings;

@@ -189,7 +189,7 @@ impl Rules {
 
 /// One conclusion, written as in a path: whether it asserts, and its label.
 /// The number may be one of the puzzle's own letters or colours. A numeral counts from 1, as in steps.
-fn read_conclusion(board: &Board, text: &str) -> Result<(bool, Label), Error> {
+pub(super) fn read_conclusion(board: &Board, text: &str) -> Result<(bool, Label), Error> {
     let symbol = text.rsplit(['=', '≠']).next().unwrap_or_default();
     let is_meant = |&number: &u32| {
         board.layout.geometry.number_name(number).eq_ignore_ascii_case(symbol.trim())

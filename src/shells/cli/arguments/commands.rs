@@ -204,6 +204,9 @@ pub struct Compare {
     /// In place of B: a file of states, each with the conclusions that another program drew
     #[arg(long, value_name = "FILE", conflicts_with_all = ["second", "base", "file", "count"])]
     pub results: Option<String>,
+    /// Decide with the prover whether B draws every conclusion of A, in every state. --budget is then in thousands of conflicts
+    #[arg(long, requires = "second", conflicts_with_all = ["base", "file", "count"])]
+    pub prove: bool,
     /// Demand that those be all of A's conclusions, too
     #[arg(long, conflicts_with = "second")]
     pub exact: bool,
@@ -213,6 +216,32 @@ pub struct Compare {
     pub rules: RuleOptions,
     #[command(flatten)]
     pub kind: KindOptions,
+}
+
+#[derive(Args)]
+pub struct Invent {
+    /// The puzzle, a file, or - for standard input
+    #[arg(required_unless_present = "puzzles")]
+    pub puzzle: Option<String>,
+    /// What the rule is to conclude, as in 'r4c5!=6' [default: what has the smallest reason]
+    pub conclusion: Option<String>,
+    /// In place of PUZZLE: a collection to mine
+    #[arg(long, value_name = "FILE", conflicts_with = "puzzle")]
+    pub puzzles: Option<String>,
+    /// How many rules to mine
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 1, conflicts_with = "puzzle", value_parser = value_parser!(u32).range(1..=100))]
+    pub count: u32,
+    /// It decides which puzzles are set aside. The same seed gives the same rules
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub theory: Theory,
+    #[command(flatten)]
+    pub kind: KindOptions,
+    #[command(flatten)]
+    pub picture: Picture,
 }
 
 #[derive(Args)]

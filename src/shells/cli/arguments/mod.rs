@@ -37,7 +37,7 @@ pub enum Format {
     Json,
     /// For `rate`
     Csv,
-    /// For `solve`, `match`, `prove`, `why`, `hint`, `show` and `colour`: a page that steps through the results. For `rate` a chart, and for `generate` a sheet
+    /// For `solve`, `match`, `prove`, `why`, `hint`, `invent`, `show` and `colour`: a page that steps through the results. For `rate` a chart, and for `generate` a sheet
     Html,
     /// For the same: one picture
     Svg,
@@ -47,7 +47,7 @@ impl Format {
     pub fn misuse(self) -> String {
         match self {
             Format::Csv => "--format csv is for `rate`".to_owned(),
-            _ => "--format html and --format svg are for `solve`, `match`, `prove`, `why`, `hint`, `show`, `colour`, `rate` and `generate`; html is also for `catalogue`".to_owned(),
+            _ => "--format html and --format svg are for `solve`, `match`, `prove`, `why`, `hint`, `invent`, `show`, `colour`, `rate` and `generate`; html is also for `catalogue`".to_owned(),
         }
     }
 }
@@ -61,6 +61,7 @@ impl Command {
             | Command::Prove(Prove { picture, .. })
             | Command::Why(Why { picture, .. })
             | Command::Hint(Hint { picture, .. })
+            | Command::Invent(Invent { picture, .. })
             | Command::Show(Show { picture, .. })
             | Command::Colour(Colour { picture, .. }) => Some(picture),
             _ => None,
@@ -118,6 +119,12 @@ pub enum Command {
     #[command(after_help = "Examples: sudolog analyze nrcz\n          sudolog analyze \
                             'basics,x-wing-in-rows'")]
     Analyze(Analyze),
+    /// Invent a proved rule where a theory sticks, or the rules that solve most of a collection
+    #[command(
+        after_help = "Examples: sudolog invent --theory basics examples/state.txt\n          sudolog invent \
+                            --theory S --puzzles examples/collection.txt --count 2"
+    )]
+    Invent(Invent),
     /// Colour a map, with so many colours or with the fewest; this searches
     #[command(
         alias = "color",

@@ -1,6 +1,7 @@
 //! One function for each command, grouped by what the command is about.
 
 mod fmt;
+mod invent;
 mod manual;
 mod players;
 mod proofs;
@@ -46,6 +47,7 @@ pub(super) fn run(command: Command, output: &mut Output) -> Outcome {
         Command::Verify(arguments) => proofs::verify(arguments, output),
         Command::Compare(arguments) => proofs::compare(arguments, output),
         Command::Analyze(arguments) => proofs::analyze(arguments, output),
+        Command::Invent(arguments) => invent::run(arguments, output),
         Command::Lsp { .. } => servers::lsp(),
         Command::Studio(arguments) => servers::studio(arguments, output),
         Command::Completions { shell } => manual::completions(shell, output),

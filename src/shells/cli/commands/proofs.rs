@@ -70,9 +70,14 @@ pub fn verify(arguments: Verify, output: &mut Output) -> Outcome {
 }
 
 pub fn compare(arguments: Compare, output: &mut Output) -> Outcome {
-    let Compare { first, second, base, results, exact, puzzles, rules, kind } = arguments;
+    let Compare { first, second, base, results, prove, exact, puzzles, rules, kind } = arguments;
     if let Some(second) = second {
         let rules = kind.apply(rules.loader()).load()?;
+        if prove {
+            let answer = rules.subsumed(&first, &second)?;
+            output.result(&answer)?;
+            return Ok(answer.subsumed.map_or(Exit::Undecided, |own| negative_if(!own)));
+        }
         let options = compare::Options { base, sample: puzzles.sample()? };
         let comparison = rules.compare(&first, &second, &options)?;
         output.result(&comparison)?;
