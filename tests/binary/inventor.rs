@@ -71,7 +71,11 @@ fn where_no_rule_can_be_had_there_is_a_message() {
         (&["examples/easy.txt"], 1, "solved"),
         (&["--theory", "basics", "examples/state.txt", "r2c9!=4"], 1, "contradiction"),
         (&["--theory", "basics", "examples/state.txt", "r1c1=1"], 1, "solved"),
-        (&["--theory", "SW", "--max-level", "8", "--budget", "20", "examples/harder.txt"], 3, "limit"),
+        (
+            &["--theory", "SW", "--max-level", "8", "--budget", "20", "examples/harder.txt"],
+            3,
+            "limit",
+        ),
         (&["--puzzles", "examples/easy.txt"], 1, "solved"),
         (
             &["--theory", "S", "--time-limit", "0.000001", "--puzzles", "examples/collection.txt"],
@@ -99,7 +103,7 @@ fn mining_is_the_same_on_any_threads_and_its_figures_are_true() {
     let folder = Folder::create();
     let puzzles = folder.file(
         "some.txt",
-        &String::from_iter(read("examples/collection.txt").split_inclusive('\n').take(45)),
+        String::from_iter(read("examples/collection.txt").split_inclusive('\n').take(45)),
     );
     let mine =
         |jobs| invent(&["--theory", "S", "--puzzles", &puzzles, "--count", "2", "--jobs", jobs]);

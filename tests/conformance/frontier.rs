@@ -98,9 +98,11 @@ pub fn paths(data: &Path) -> Vec<Finding> {
 pub fn inventions(data: &Path) -> Vec<Finding> {
     let table = Table::read(&data.join("tridagon.tsv"));
     let rows = table.column("puzzle").into_iter().zip(table.column("level"));
-    let puzzles = Vec::from_iter(rows.filter(|(_, level)| level == "3").map(|own| own.0).step_by(10));
+    let puzzles =
+        Vec::from_iter(rows.filter(|(_, level)| level == "3").map(|own| own.0).step_by(10));
     let fails = |puzzle: &String| {
-        let (folder, run) = (Folder::create(), sudolog(&["invent", "--theory", "SW", "--max-level", "8", puzzle]));
+        let (folder, run) =
+            (Folder::create(), sudolog(&["invent", "--theory", "SW", "--max-level", "8", puzzle]));
         let file = folder.file("invention.rules", &run.out);
         let passes = |command| sudolog(&[command, &file]).status == 0;
         (run.status != 0 || !passes("test") || !passes("prove")).then(|| puzzle.clone())

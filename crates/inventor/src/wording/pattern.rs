@@ -146,7 +146,8 @@ impl Pattern {
             all.into_iter().unzip()
         };
         let ties = |of_target: bool| {
-            let mut own = Vec::from_iter(self.ties.iter().filter(|tie| self.is_target(tie.1) == of_target));
+            let mut own =
+                Vec::from_iter(self.ties.iter().filter(|tie| self.is_target(tie.1) == of_target));
             own.sort_by_key(|tie| self.sorts[tie.0] != Sort::Cell);
             once(own.into_iter().filter_map(|&tie| writer.tie(tie)).collect())
         };

@@ -391,11 +391,11 @@ impl<'c> MeaningChecker<'c> {
         right: &Expr,
     ) -> Checked<Expression> {
         let ((a, first), (b, second)) = (self.infer(left)?, self.infer(right)?);
-        let are_things = match (first, second) {
-            (Ty::One(Item::Cell { .. }), Ty::One(Item::Cell { .. })) => true,
-            (Ty::One(Item::Clue(_)), Ty::One(Item::Clue(_))) => true,
-            _ => false,
-        };
+        let are_things = matches!(
+            (first, second),
+            (Ty::One(Item::Cell { .. }), Ty::One(Item::Cell { .. }))
+                | (Ty::One(Item::Clue(_)), Ty::One(Item::Clue(_)))
+        );
         match comparison {
             Comparison::Equal if are_things => Ok(Expression::Same(Box::new([a, b]))),
             Comparison::NotEqual if are_things => Ok(Expression::Same(Box::new([a, b])).negated()),

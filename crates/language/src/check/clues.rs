@@ -216,7 +216,9 @@ fn drawing(
 ) -> Checked<Drawing> {
     let one_of = |what: &str, name: &Name, known: &[&str]| {
         let found = known.iter().position(|own| *own == name.text);
-        found.ok_or_else(|| unknown(what, name, []).help(format!("there are {}", known.join(", "))))
+        found.ok_or_else(|| {
+            Box::new(unknown(what, name, []).help(format!("there are {}", known.join(", "))))
+        })
     };
     let motif = Motif::ALL[one_of("shape", &drawing.shape, &Motif::ALL.map(|own| own.0))?].1;
     let colour =

@@ -24,16 +24,13 @@
 //! the other way, and adds every given that the instance can bear. If that leaves one solution, the
 //! simplification follows, and also undoes any change that lets in a second.
 
-use super::circuit::Bit;
 use super::domain::WholeBoard;
 use super::encode::Encoder;
 use super::question::{Goal, Posed};
 use std::sync::Arc;
 use sudolog_engine::solve::{Solutions, another_solution, count_watched};
 use sudolog_engine::{Engine, Setup};
-use sudolog_language::board::{
-    BitSet, Element, Function, Label, Layout, Mark, Relation, Sort, State,
-};
+use sudolog_language::board::{BitSet, Element, Function, Label, Layout, Relation, Sort, State};
 use sudolog_language::logic::{Conclusions, Fuel, Instance, Lemmas, Member, Rule, Type, Value};
 use sudolog_language::reference::Scope;
 
@@ -79,21 +76,11 @@ impl<'a> Draft<'a> {
         fuel: &'a Fuel,
     ) -> Self {
         let (model, labels) = (&encoder.domain, engine.board().size(Sort::Label));
-        let those = |holds: &dyn Fn(Label) -> Bit| {
-            (0..labels).filter(|&label| model.circuit.value(holds(label))).collect::<Vec<_>>()
-        };
         let mut solution = BitSet::empty(labels);
-        those(&|label| model.solution[label as usize])
-            .into_iter()
-            .for_each(|label| solution.insert(label));
-        let givens = those(&|label| model.mark(Mark::Given, label));
-        let mut placed = those(&|label| model.mark(Mark::Value, label));
-        placed.retain(|label| !givens.contains(label));
-        let setup = Setup {
-            givens,
-            placed,
-            eliminated: those(&|label| !model.mark(Mark::Candidate, label)),
-        };
+        (0..labels).for_each(|label| {
+            solution.set(label, model.circuit.value(model.solution[label as usize]))
+        });
+        let setup = model.setup();
         let binding = posed.env.values.iter().map(|value| encoder.decoded(value)).collect();
         Draft {
             engine,

@@ -57,15 +57,14 @@ pub fn nearest(trial: &Trial, draft: &Draft) -> Result<Option<(String, Relation)
     });
     let library = engines::build(rules.checker(), &rules.example, selection, &settings);
     if draft.wording.has_lemma() {
-        return Ok(
-            same_lemma(rules, &library, draft).map(|name| (name, Relation::Overlaps))
-        );
+        return Ok(same_lemma(rules, &library, draft).map(|name| (name, Relation::Overlaps)));
     }
     let rivals = rivals(rules, &own, &library, draft, level);
     let mut rules = rules.clone();
     let invented = Flattened::add(rules.checker_mut(), &own.selection.members);
     let provable = rivals.iter().filter(|own| {
-        !rules.form.takes_clues && own.members.iter().all(|member| !rules.program()[member.rule].body.has_grounds)
+        !rules.form.takes_clues
+            && own.members.iter().all(|member| !rules.program()[member.rule].body.has_grounds)
     });
     let widest = provable.clone().skip(NEAREST).filter(|own| own.covers).collect::<Vec<_>>();
     let tries = Vec::from_iter(provable.take(NEAREST).chain(widest.into_iter().rev().take(WIDEST)));
@@ -75,7 +74,10 @@ pub fn nearest(trial: &Trial, draft: &Draft) -> Result<Option<(String, Relation)
             let answer = rules.ask_prover(PROVING, |prover| prover.includes(wide, narrow));
             matches!(answer, Ok(Inclusion::Proved { .. }))
         };
-        let relation = match (*covers && includes(&other, &invented), *is_covered && includes(&invented, &other)) {
+        let relation = match (
+            *covers && includes(&other, &invented),
+            *is_covered && includes(&invented, &other),
+        ) {
             (true, true) => Relation::Equals,
             (true, false) => Relation::FallsUnder,
             (false, true) => Relation::Extends,
@@ -87,11 +89,23 @@ pub fn nearest(trial: &Trial, draft: &Draft) -> Result<Option<(String, Relation)
 }
 
 /// A lemma of the library that has the same guardians in the example.
-fn same_lemma(rules: &Rules, library: &Engine, Draft { state, wording, .. }: &Draft) -> Option<String> {
+fn same_lemma(
+    rules: &Rules,
+    library: &Engine,
+    Draft { state, wording, .. }: &Draft,
+) -> Option<String> {
     let has_them = |&member: &usize| {
-        let (body, fuel) = (&library.program[library.member(member).rule].body, Fuel::watched(MATCHING_A_LEMMA, rules.settings.watch()));
-        let all = library.matches_among(member..member + 1, state, &fuel, &mut Workspace::default());
-        all.is_ok_and(|all| all.found.iter().any(|own| body.guardians(&own.instance.binding) == Some(&wording.guardians)))
+        let (body, fuel) = (
+            &library.program[library.member(member).rule].body,
+            Fuel::watched(MATCHING_A_LEMMA, rules.settings.watch()),
+        );
+        let all =
+            library.matches_among(member..member + 1, state, &fuel, &mut Workspace::default());
+        all.is_ok_and(|all| {
+            all.found
+                .iter()
+                .any(|own| body.guardians(&own.instance.binding) == Some(&wording.guardians))
+        })
     };
     let same = (0..library.selection.members.len()).find(has_them)?;
     Some(library.program.member_name(library.member(same)))
@@ -165,7 +179,15 @@ fn rivals(rules: &Rules, own: &Engine, library: &Engine, draft: &Draft, level: u
             has_indices,
             usize::MAX - members.len(),
         );
-        Some((key, Rival { name: name(program, listed, &members, has_indices), members, covers: missed == 0, is_covered: more == 0 }))
+        Some((
+            key,
+            Rival {
+                name: name(program, listed, &members, has_indices),
+                members,
+                covers: missed == 0,
+                is_covered: more == 0,
+            },
+        ))
     };
     let is_in_library =
         |listed: &Listed| rules.checker().is_library_file(program.listed_name(*listed).span.file);

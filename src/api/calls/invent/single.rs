@@ -93,7 +93,10 @@ impl Rules {
                 );
             }
             Err(_) => {
-                return refuse(Status::Limit, "the puzzle's solutions could not be counted in time");
+                return refuse(
+                    Status::Limit,
+                    "the puzzle's solutions could not be counted in time",
+                );
             }
         };
         let outcome =

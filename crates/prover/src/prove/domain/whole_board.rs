@@ -5,6 +5,7 @@ use super::{Domain, Symbol, clues};
 use crate::prove::circuit::{Bit, Circuit};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
+use sudolog_engine::Setup;
 use sudolog_language::board::{Board, Element, Family, Function, Label, Mark, Relation, Sort};
 use sudolog_language::logic::Fuel;
 
@@ -26,7 +27,7 @@ pub struct WholeBoard<'f> {
     applications: HashMap<(Function, Vec<Symbol>), Symbol>,
     lookups: HashMap<(Mark, Symbol), Bit>,
     /// Whether every sort, function, relation and family that it was asked about is basic.
-    pub(super) is_all_basic: bool,
+    pub is_all_basic: bool,
 }
 
 impl<'f> WholeBoard<'f> {
@@ -88,6 +89,19 @@ impl<'f> WholeBoard<'f> {
         let options = self.options(symbol);
         let chosen = options.iter().find(|(_, selector)| self.circuit.value(*selector));
         chosen.expect("one selector is true").0
+    }
+
+    /// The state in the model just found.
+    pub fn setup(&self) -> Setup {
+        let those = |mark, sign| {
+            let labels = 0..self.real.size(Sort::Label);
+            Vec::from_iter(
+                labels.filter(|&label| self.circuit.value(self.mark(mark, label)) == sign),
+            )
+        };
+        let (givens, mut placed) = (those(Mark::Given, true), those(Mark::Value, true));
+        placed.retain(|label| !givens.contains(label));
+        Setup { givens, placed, eliminated: those(Mark::Candidate, false) }
     }
 
     pub fn selector(&self, symbol: Symbol, element: Element) -> Bit {

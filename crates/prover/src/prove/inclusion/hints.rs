@@ -1,12 +1,13 @@
 //! A *hint* is an instance of a wider rule, written in terms of a narrower rule's variables.
 
 use super::flat::is_element;
+use crate::prove::circuit::Bit;
 use crate::prove::domain::Domain;
 use crate::prove::encode::{Encoder, Env, Val};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use sudolog_language::board::{Board, Element, Mark, Sort};
 use sudolog_language::logic::{
-    Action, Formula, FormulaKind, Program, Quantifier, RuleBody, Term, Type, Value, VarId, Variable,
+    Action, Formula, FormulaKind, Program, Quantifier, RuleId, Term, Type, Value, VarId, Variable,
 };
 use sudolog_language::reference::{Reference, Scope};
 
@@ -64,7 +65,12 @@ impl Terms {
     }
 }
 
+/// The bits that say that a conjunct fails, by its rule, its position and the values that it reads.
+/// Hints that begin alike share them, and so the symbols that those bring in.
+pub type Denials = HashMap<(RuleId, usize, Vec<Val>), Bit>;
+
 pub struct Hint {
+    pub wide: RuleId,
     /// Those of the wider rule, and one more for the label that is to be concluded.
     variables: Vec<Variable>,
     /// For some of them.
@@ -77,7 +83,14 @@ pub struct Hint {
 
 impl Hint {
     /// The wider rule must be flat. If no label is `wanted`, any change of the state will do.
-    pub fn new(wide: &RuleBody, binding: &[Value], known: &Terms, wanted: Option<&Term>) -> Hint {
+    pub fn new(
+        program: &Program,
+        id: RuleId,
+        binding: &[Value],
+        known: &Terms,
+        wanted: Option<&Term>,
+    ) -> Hint {
+        let wide = &program[id].body;
         let (mut variables, Action { asserts, label }) =
             (wide.variables.clone(), &wide.targets[0].actions[0]);
         let (mut terms, mut others, mut size, span) =
@@ -115,7 +128,7 @@ impl Hint {
         if !others.is_empty() {
             formula = FormulaKind::Quantified(Quantifier::Exists, others, formula.into()).at(span);
         }
-        Hint { variables, terms, formula, cost }
+        Hint { wide: id, variables, terms, formula, cost }
     }
 
     /// The scope is that of the narrower rule.
@@ -129,13 +142,31 @@ impl Hint {
     }
 
     /// Demands that it fails.
-    pub fn deny<'a, D: Domain<'a>>(&'a self, encoder: &mut Encoder<'a, D>, env: &Env) {
+    pub fn deny<'a, D: Domain<'a>>(
+        &'a self,
+        encoder: &mut Encoder<'a, D>,
+        env: &Env,
+        denials: &mut Denials,
+    ) {
         let mut own = Env::new(&self.variables, Vec::new(), None);
         for (variable, term) in &self.terms {
             let Some(element) = encoder.term(term, env) else { return };
             own.values[variable.0] = Val::Element(element);
         }
-        let fails = encoder.formula(&self.formula, false, &own);
-        encoder.require(fails);
+        let FormulaKind::And(conjuncts) = &self.formula.kind else {
+            let fails = encoder.formula(&self.formula, false, &own);
+            return encoder.require(fails);
+        };
+        let fails = |(position, conjunct): (usize, &'a Formula)| {
+            let read = self.terms.iter().filter(|(variable, _)| conjunct.mentions(*variable));
+            let key = (
+                self.wide,
+                position,
+                read.map(|(variable, _)| own.values[variable.0].clone()).collect(),
+            );
+            *denials.entry(key).or_insert_with(|| encoder.formula(conjunct, false, &own))
+        };
+        let ways = Vec::from_iter(conjuncts.iter().enumerate().map(fails));
+        encoder.domain.circuit().require(ways);
     }
 }
