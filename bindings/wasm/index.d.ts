@@ -97,7 +97,7 @@ export interface Rules {
   generate(options?: {
     count?: number;
     seed?: number;
-    /** Make them on this puzzle's board, with its clues. */
+    /** Add givens to this puzzle, keeping its own, its board and its clues. */
     on?: Puzzle;
     symmetry?: "rotational" | "diagonal" | "mirror" | "quarter";
     /** A rating, or a range such as "4..6". */

@@ -19,7 +19,8 @@ const SMALL_STATE: &str = "12 1234 34 1234\n134 234 12 124\n1234 13 24 123\n24 1
 
 /// The files of the library that other rules need; the rest would slow each run.
 fn small_library() -> Checker {
-    Checker::for_editing(&crate::library::FILES[..4])
+    let for_kinds = ("theories.rules", "theory for-clues { singles }");
+    Checker::for_editing(&[&crate::library::FILES[..4], &[for_kinds]].concat())
 }
 
 fn rules_of(checker: Checker, kind: &str) -> Option<Rules> {

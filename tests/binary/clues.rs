@@ -105,6 +105,66 @@ fn a_bad_clue_gets_a_located_message() {
 }
 
 #[test]
+fn a_clue_without_cells_counts_and_reads_back() {
+    for puzzle in [format!("{BLANK}; anti-knight"), format!("{BLANK}\nanti-knight\n")] {
+        assert_eq!(solutions(&puzzle), 24);
+        assert_eq!(solutions(&sudolog(&["show", &puzzle]).out), 24);
+        assert_eq!(solutions(sudolog(&["generate", "--on", &puzzle]).out.trim()), 1);
+    }
+    assert_eq!(solutions(&format!("arrow\n{BLANK}\n")), 288);
+}
+
+#[test]
+fn a_mistyped_clue_is_never_dropped() {
+    for slip in [
+        "thermometer: r3c1-r3c3",
+        "thermometer: A1 A2",
+        "r2c1 > r2c2",
+        "7: r3c3 r3c4",
+        "cage -3: r2c1",
+        "cage 3:",
+    ] {
+        for puzzle in
+            [format!("{BLANK}; odd: r1c1; {slip}"), format!("{BLANK}\nodd: r1c1\n{slip}\n")]
+        {
+            assert_eq!(sudolog(&["search", &puzzle]).status, 2, "{puzzle}");
+        }
+    }
+    for puzzle in [format!("{BLANK}; odd: r1c1; anti knight"), format!("{BLANK}; cage 3:")] {
+        assert_eq!(sudolog(&["search", &puzzle]).status, 2, "{puzzle}");
+    }
+    let rated = sudolog(&["rate", "examples/killer.txt"]);
+    assert!(rated.status == 1 && (rated.err + &rated.out).contains("--kind"));
+}
+
+#[test]
+fn a_board_with_black_squares_is_a_kakuro() {
+    let unnamed = read("examples/kakuro.txt").replace("kind kakuro\n", "");
+    assert_eq!(sudolog(&["show", &unnamed]).out, sudolog(&["show", "examples/kakuro.txt"]).out);
+}
+
+#[test]
+fn generate_keeps_the_givens_that_a_puzzle_has() {
+    for options in [&[][..], &["--symmetry", "rotational"]] {
+        let made = sudolog(
+            &[&["generate", "-n", "5", "--on", "1....2..........; odd: r3c1"], options].concat(),
+        )
+        .out;
+        assert_eq!(made.lines().filter(|own| own.starts_with('1') && &own[5..6] == "2").count(), 5);
+    }
+    assert_ne!(sudolog(&["generate", "--on", "2...............; odd: r1c1"]).status, 0);
+}
+
+#[test]
+fn rows_of_unequal_length_are_not_run_together() {
+    let mut rows = vec![vec![0; 9]; 9];
+    rows[0].pop();
+    rows[1].push(5);
+    let run = sudolog_reading(&["show", "-"], json!(rows).to_string().as_bytes());
+    assert!(run.status == 2 && run.err.contains("differ in length"), "{}", run.err);
+}
+
+#[test]
 fn a_kind_without_clues_refuses_them() {
     let run = sudolog(&["solve", "--kind", "sudoku", "examples/killer.txt"]);
     assert!(run.status == 2 && run.err.contains("--kind"), "{}", run.err);

@@ -118,16 +118,7 @@ fn mining_is_the_same_on_any_threads_and_its_figures_are_true() {
         let ratings = sudolog(&["rate", "--rules", &file, "--theory", theory, &puzzles]).ratings();
         ratings.iter().filter(|own| *own != "unsolved").count() as u64
     };
-    let of_mined: u64 = text
-        .lines()
-        .next()
-        .unwrap()
-        .rsplit(' ')
-        .next()
-        .unwrap()
-        .trim_end_matches('.')
-        .parse()
-        .unwrap();
+    let of_mined: u64 = text.lines().next().unwrap().rsplit(' ').nth(2).unwrap().parse().unwrap();
     assert_eq!(
         solved("S,invented") - solved("S"),
         of_mined + answer["held_out"]["solved"].as_u64().unwrap()
@@ -157,9 +148,11 @@ fn subsumption_is_proved_or_shown_to_fail_in_a_state_that_match_reads() {
 
     assert_eq!(compare("bivalue-chain[..4]", "whip[..3]").1["subsumed"], false);
     assert_eq!(compare("xy-wing", "whip").1["max_level"], 6);
+    assert_eq!(compare("tridagon", "singles").0, 2);
     // A zt-whip has no flat form, so no proof can be had.
     let (status, answer) = compare("whip[1]", "s-whip[..2]");
     assert_eq!((status, &answer["subsumed"]), (3, &Value::Null));
+    assert!(answer["message"].as_str().unwrap().contains("no flat form"));
 }
 
 #[test]

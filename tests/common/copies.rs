@@ -54,7 +54,9 @@ pub fn library() -> String {
     let mut files: Vec<_> = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/rules"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_file() && !path.ends_with("kinds.rules"))
+        .filter(|path| {
+            path.is_file() && !path.ends_with("kinds.rules") && !path.ends_with("clues.rules")
+        })
         .collect();
     files.sort();
     let text: String = files.iter().map(|file| std::fs::read_to_string(file).unwrap()).collect();

@@ -199,7 +199,12 @@ impl Case<'_> {
         let known: Vec<Place> = self.bound.places.iter().copied().chain(units).collect();
         let belongs = |place: &Place| {
             let has_it = |own: &Place| own.and(*place) == *own;
-            known.iter().any(has_it) || self.marked().any(|label| lies_in(board, label, place))
+            // With clues, a numeral may be a sum.
+            let may_be_sum = self.engine.has_clues()
+                && *place == Place { number: place.number, ..Place::default() };
+            may_be_sum
+                || known.iter().any(has_it)
+                || self.marked().any(|label| lies_in(board, label, place))
         };
         for sentence in self.scene.links.iter().chain([&self.scene.sentence]) {
             let strangers = named_in(board, sentence).into_iter().filter(|own| !belongs(own));
@@ -274,6 +279,12 @@ impl Case<'_> {
             .collect();
         let is_denied =
             |label| truths.iter().any(|&own| board.rights(Relation::Linked).contains(own, label));
+        // A clue's cells count as its own, and a sum's as those of its unit.
+        let is_in_clue = |label: Label| {
+            let (cell, mut places) = (label / board.size(Sort::Number), self.bound.places.iter());
+            board.layout.clues.iter().any(|clue| clue.cells.contains(&cell))
+                || self.engine.has_clues() && places.any(|own| lies_in(board, label, own))
+        };
         let is_right = |label: Label| {
             matches!(self.scene.signs[&label].role, Role::Placed | Role::Eliminated)
                 || self.bound.places.iter().any(|own| {
@@ -288,6 +299,7 @@ impl Case<'_> {
                     .iter()
                     .any(|own| board.slots_of(*own)[0] == board.slots_of(label)[0])
                 || self.bound.has_facts && (truths.contains(&label) || is_denied(label))
+                || is_in_clue(label)
                 || is_needed(label)
                 || board.slots_of(label).iter().any(is_closed)
         };

@@ -59,7 +59,7 @@ fn a_subsumption_holds_in_random_states_and_an_escape_is_real() {
     let is_proved = |&(narrow, wide): &(usize, usize)| {
         let names = (LISTS[narrow], LISTS[wide]);
         let prover = Prover { conflicts: 200_000, ..Prover::for_board(&engines[0], None) };
-        match prover.includes(&flat[wide], &flat[narrow]).unwrap() {
+        match prover.includes(&flat[wide], &flat[narrow], &[]).unwrap() {
             Inclusion::Proved { .. } => {
                 assert!(
                     samples[narrow]

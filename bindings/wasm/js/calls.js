@@ -16,7 +16,8 @@ const DRAWN = ["solve", "match", "why", "hint", "show", "colour", "prove", "inve
 const BYTES = "these are bytes, where a string is needed; decode them, as `readFile(name, \"utf8\")` or `file.text()` does";
 
 /** @type {typeof import("../index.js").load} */
-export async function load({ onWarning = console.warn, ...options } = {}) {
+export async function load(given = {}) {
+  const { onWarning = console.warn, ...options } = named(given);
   await init();
   return new Rules({ ...options, text: written(options.text) }, onWarning);
 }
@@ -24,13 +25,24 @@ export async function load({ onWarning = console.warn, ...options } = {}) {
 /** @type {typeof import("../index.js").check} */
 export async function check(text, options = {}) {
   await init();
-  return guarded((wasm) => resultOf(wasm.callWithoutRules("check", asJson({ ...options, text: written(text) }))));
+  return guarded((wasm) => resultOf(wasm.callWithoutRules("check", asJson({ ...named(options), text: written(text) }))));
 }
 
 /** @type {typeof import("../index.js").format} */
 export async function format(text) {
   await init();
   return guarded((wasm) => JSON.parse(wasm.callWithoutRules("format", asJson({ text: written(text) })).json()));
+}
+
+/**
+ * Spreading a number or a string would lose it, or make options of its letters.
+ * @template T
+ * @param {T} options
+ * @returns {T}
+ */
+function named(options) {
+  if (options === undefined || typeof options === "object") return options;
+  throw new SudologError("options go into an object, as in `load({ text })`, `generate({ count: 3 })` and `using({ theory })`");
 }
 
 /**
@@ -68,7 +80,7 @@ function resultOf(reply, draw) {
   reply.free();
   Object.defineProperty(result, "toString", { value: () => text });
   if (!draw) return result;
-  for (const format of ["svg", "html"]) Object.defineProperty(result, format, { value: (where = {}) => draw(format, where) });
+  for (const format of ["svg", "html"]) Object.defineProperty(result, format, { value: (where = {}) => draw(format, named(where)) });
   return result;
 }
 
@@ -93,39 +105,39 @@ class Rules {
   }
 
   /** @type {Calls["using"]} */
-  using = (options) => new Rules({ ...this.#options, ...options }, this.#warn);
+  using = (options) => new Rules({ ...this.#options, ...named(options) }, this.#warn);
   /** @type {Calls["solve"]} */
-  solve = (puzzle, options) => this.#one("solve", { ...options, puzzle: written(puzzle) });
+  solve = (puzzle, options) => this.#one("solve", { ...named(options), puzzle: written(puzzle) });
   /** @type {Calls["match"]} */
-  match = (puzzle, options) => this.#one("match", { ...options, puzzle: written(puzzle) });
+  match = (puzzle, options) => this.#one("match", { ...named(options), puzzle: written(puzzle) });
   /** @type {Calls["why"]} */
-  why = (puzzle, conclusion, options) => this.#one("why", { ...options, puzzle: written(puzzle), conclusion });
+  why = (puzzle, conclusion, options) => this.#one("why", { ...named(options), puzzle: written(puzzle), conclusion });
   /** @type {Calls["hint"]} */
-  hint = (puzzle, state, options) => this.#one("hint", { ...options, puzzle: written(puzzle), state: written(state) });
+  hint = (puzzle, state, options) => this.#one("hint", { ...named(options), puzzle: written(puzzle), state: written(state) });
   /** @type {Calls["verify"]} */
   verify = (puzzle, path) => this.#one("verify", { puzzle: written(puzzle), path: written(path) });
   /** @type {Calls["search"]} */
-  search = (puzzle, options) => this.#one("search", { ...options, puzzle: written(puzzle) });
+  search = (puzzle, options) => this.#one("search", { ...named(options), puzzle: written(puzzle) });
   /** @type {Calls["query"]} */
   query = (formula, puzzle) => this.#one("query", { formula, puzzle: written(puzzle) });
   /** @type {Calls["show"]} */
-  show = (puzzle, options) => this.#one("show", { ...options, puzzle: written(puzzle) });
+  show = (puzzle, options) => this.#one("show", { ...named(options), puzzle: written(puzzle) });
   /** @type {Calls["colour"]} */
   colour = (map) => this.#one("colour", { map: written(map) });
   /** @type {Calls["generate"]} */
-  generate = (options) => this.#all("generate", { ...options, on: written(options?.on) });
+  generate = (options) => this.#all("generate", { ...named(options), on: written(options?.on) });
   /** @type {Calls["prove"]} */
-  prove = (options) => this.#all("prove", { ...options, on: written(options?.on) });
+  prove = (options) => this.#all("prove", { ...named(options), on: written(options?.on) });
   /** @type {Calls["compare"]} */
-  compare = (a, b, options) => this.#one("compare", { ...options, a, b, puzzles: written(options?.puzzles) });
+  compare = (a, b, options) => this.#one("compare", { ...named(options), a, b, puzzles: written(options?.puzzles) });
   /** @type {Calls["subsumed"]} */
   subsumed = (a, b) => this.#one("subsumed", { a, b });
   /** @type {Calls["invent"]} */
   invent = (puzzle, conclusion) => this.#one("invent", { puzzle: written(puzzle), conclusion });
   /** @type {Calls["mine"]} */
-  mine = (puzzles, options) => this.#one("mine", { ...options, puzzles: written(puzzles) });
+  mine = (puzzles, options) => this.#one("mine", { ...named(options), puzzles: written(puzzles) });
   /** @type {Calls["analyze"]} */
-  analyze = (name, options) => this.#one("analyze", { ...options, name, puzzles: written(options?.puzzles) });
+  analyze = (name, options) => this.#one("analyze", { ...named(options), name, puzzles: written(options?.puzzles) });
   /** @type {Calls["test"]} */
   test = () => this.#one("test", {});
   /** @type {Calls["expand"]} */

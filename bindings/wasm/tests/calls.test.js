@@ -110,7 +110,7 @@ test("bad input throws an error that names the cause", async () => {
   await load({ text: 'use "./other.rules"', uses: { "other.rules": WING }, theory: "my-wing" });
   assert.equal(await format(WING.replace("sees(t, a) and", "sees(t,a)   and")), WING);
   const rules = await load();
-  const faults = [() => rules.solve("123"), () => rules.solve(), () => rules.solve(EASY, { trials: NaN }), () => rules.solve(Buffer.from(EASY)), () => rules.rate(5), () => rules.generate({ seed: 1n })];
+  const faults = [() => rules.solve("123"), () => rules.solve(), () => rules.solve(EASY, { trials: NaN }), () => rules.solve(Buffer.from(EASY)), () => rules.rate(5), () => rules.generate(3), () => rules.using("W"), () => rules.generate({ seed: 1n })];
   for (const fault of faults) assert.throws(fault, (error) => error instanceof SudologError && !error.message.includes("crashed"));
 });
 

@@ -1,13 +1,14 @@
 //! The puzzles that an experiment runs on: those of a text, or generated ones.
 
-use crate::api::load::engines;
+use crate::api::load::{Settings, engines};
 use crate::{Error, Input, Rules, Stop};
 use rayon::prelude::*;
 use std::sync::Arc;
-use sudolog_engine::Setup;
-use sudolog_engine::solve::{Generator, Solutions, count_watched};
+use sudolog_engine::solve::{self, Generator, Solutions, count_watched};
+use sudolog_engine::{Setup, Workspace};
 use sudolog_formats::input::{self, Mistake, Record};
-use sudolog_language::board::Layout;
+use sudolog_language::board::{Label, Layout, State};
+use sudolog_language::logic::Entry;
 
 /// The puzzles that `compare` and `analyze` try.
 #[derive(Clone, Debug, Default)]
@@ -37,7 +38,7 @@ impl Rules {
         usual_count: u32,
     ) -> Result<Vec<Drawn>, Error> {
         let Some(Input { name, text }) = &sample.puzzles else {
-            self.require_fillable("--puzzles FILE", self.form.takes_clues)?;
+            self.require_fillable("--puzzles FILE", self.form.takes_clues, &[])?;
             let engine = &engines::without_rules(self.checker(), &self.example);
             let seed = |index: u32| sample.seed ^ u64::from(index) << 32;
             let indices = (0..sample.count.unwrap_or(usual_count)).into_par_iter();
@@ -82,10 +83,37 @@ impl Rules {
         let others: usize = boards.iter().map(|(_, puzzles)| puzzles.len()).sum();
         if others > 0 {
             self.warn(&format!(
-                "warning: this works on one board, so {others} puzzles on others are left out"
+                "warning: this works on one board, so it leaves out {}",
+                crate::wording::counted(others, "puzzle")
             ));
         }
         Ok(drawn)
+    }
+
+    /// Where singles and a theory, up to a level, leave so many made-up puzzles. There are none unless
+    /// the board is a small plain Sudoku, for which puzzles are quick to make.
+    pub(in crate::api) fn stuck_states(
+        &self,
+        theory: &[Entry],
+        level: u32,
+        count: u64,
+    ) -> impl Iterator<Item = State> + use<'_> {
+        let entries = [&[Entry::whole(self.checker().library_name("singles"))], theory].concat();
+        let settings = Settings { max_level: Some(level), ..Settings::default() };
+        let is_quick = self.example.is_plain_sudoku() && self.example.geometry.numbers() <= 9;
+        let engine = self.engine_with(&self.example, &entries, &settings).ok().filter(|_| is_quick);
+        let mut workspace = Workspace::default();
+        (0..count).filter_map(move |seed| {
+            let (engine, options) = (engine.as_ref()?, self.settings.side_search());
+            let outcome = solve::rate(
+                engine,
+                &mut workspace,
+                &Generator::new(engine, seed).puzzle(),
+                &options,
+            )
+            .ok()?;
+            matches!(outcome.status, solve::Status::Stuck(_)).then_some(outcome.state)
+        })
     }
 
     /// The puzzle of a record of the named input. What was passed over in reading it is reported.
@@ -122,6 +150,7 @@ impl Rules {
         &self,
         option: &str,
         lacks_clues: bool,
+        givens: &[Label],
     ) -> Result<(), Error> {
         if lacks_clues {
             return Err(Error::new(format!(
@@ -129,15 +158,13 @@ impl Rules {
             )));
         } else if self.form.is_map {
             return Err(Error::new("puzzles cannot be made for maps"));
-        } else if self.example.is_plain_sudoku() {
+        } else if self.example.is_plain_sudoku() && givens.is_empty() {
             return Ok(());
         }
         let engine = engines::without_rules(self.checker(), &self.example);
-        match count_watched(
-            &engine,
-            &engine.load(&Setup::default()).0,
-            self.settings.watch().as_ref(),
-        ) {
+        let (state, loaded) = engine.load(&Setup { givens: givens.to_vec(), ..Setup::default() });
+        let count = |()| count_watched(&engine, &state, self.settings.watch().as_ref());
+        match loaded.map_or(Solutions::None(0), count) {
             Solutions::One | Solutions::Several => Ok(()),
             Solutions::None(_) => Err(Error::contradiction("there is no way to fill this board")),
             Solutions::Unknown => Err(Error::new("no way to fill this board was found in time")),

@@ -69,7 +69,8 @@ impl Input {
             || text.contains('\n')
             || maps::is_one_line(text)
             || input::is_game(text)
-            || input::kind_of(text).is_some()
+            || text.contains("; ")
+            || input::kind_of(text, &|_, _| false).is_some()
     }
 }
 

@@ -25,7 +25,14 @@ impl Rules {
 
     /// Unless a kind was named: the same rules for the kind that a text with clues calls for.
     pub(in crate::api) fn for_clues_of(&self, puzzle: &Input) -> Result<Option<Rules>, Error> {
-        let called_for = self.settings.kind.is_none().then(|| input::kind_of(&puzzle.text));
+        // A plain word of the library's, such as `arrow`, may be a title.
+        let is_type = |name: &str, is_bare: bool| {
+            let is_in_library = self.files.checker.declares_clue(name);
+            is_in_library
+                .is_some_and(|is_in_library| !is_bare || !is_in_library || name.contains('-'))
+        };
+        let called_for =
+            self.settings.kind.is_none().then(|| input::kind_of(&puzzle.text, &is_type));
         called_for
             .flatten()
             .map(|kind| with_deep_stack(|| self.for_kind(&puzzle.name, kind)))

@@ -45,9 +45,18 @@ def _plain(value: Any) -> object:
         return os.fspath(value)
     if isinstance(value, set | frozenset):
         return sorted(value)
+    if hasattr(value, "to_numpy"):
+        value = value.to_numpy()
     if hasattr(value, "tolist"):
-        return value.tolist()
+        return whole(value.tolist())
     raise TypeError(f"{value!r:.60} is no string, number or list")
+
+
+def whole(value: object) -> object:
+    """pandas holds whole numbers as floats, wherever a column has a gap."""
+    if isinstance(value, list):
+        return [whole(own) for own in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def is_file(source: object) -> bool:

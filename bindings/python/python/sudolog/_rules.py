@@ -23,6 +23,7 @@ from ._inputs import (
     opened,
     refusing_file_names,
     text_of,
+    whole,
     with_progress,
 )
 from ._tasks import Error, follow, results_of
@@ -111,7 +112,8 @@ class Rules:
         return f"<sudolog.Rules{''.join(f' {name}={value!r}' for name, value in shown.items())}>"
 
     def using(self, theory: Names | None = None, **options: Any) -> "Rules":
-        """The same files with another theory or other options, as in `rules.using("my-rule").match(puzzle)`."""
+        """The same files with another theory or other options, as in `rules.using("my-rule").match(puzzle)`.
+        Files on the disk are read again."""
         return Rules({**self._options, **options, **({} if theory is None else {"theory": theory})})
 
     def solve(
@@ -252,7 +254,7 @@ class Rules:
         """Makes puzzles with one solution. If the tries or the time run out, it warns and gives fewer.
 
         Args:
-            on: make them on this puzzle's board, with its clues.
+            on: add givens to this puzzle, keeping its own, its board and its clues.
             seed: the same seed gives the same puzzles.
             symmetry: that of the cells with givens.
             rating: a rating or a range such as "4..6", under the theory or `classify`.
@@ -261,7 +263,7 @@ class Rules:
             as_test: write an in-file test of the step that uses one.
             tries: give up after so many failures in a row.
         """
-        return self._all(results.Puzzle, "generate", {**locals(), "on": text_of(on)})
+        return self._all(results.Puzzle, "generate", {**locals(), "on": text_of(on), "rating": whole(rating)})
 
     def prove(
         self,

@@ -11,6 +11,8 @@ use sudolog_language::logic::Fuel;
 pub struct Generator<'e> {
     engine: &'e Engine<'e>,
     random: ChaCha8Rng,
+    /// Givens that every puzzle has.
+    fixed: Vec<Label>,
 }
 
 /// A puzzle whose givens come in *orbits*: sets of cells that a symmetry takes into each other. It
@@ -30,7 +32,12 @@ impl Sketch {
 
 impl<'e> Generator<'e> {
     pub fn new(engine: &'e Engine<'e>, seed: u64) -> Self {
-        Generator { engine, random: ChaCha8Rng::seed_from_u64(seed) }
+        Generator { engine, random: ChaCha8Rng::seed_from_u64(seed), fixed: Vec::new() }
+    }
+
+    /// The givens must have a solution.
+    pub fn keeping(self, givens: &[Label]) -> Self {
+        Generator { fixed: givens.to_vec(), ..self }
     }
 
     /// One of many generators for a seed, whose puzzles do not depend on those of the others.
@@ -46,7 +53,7 @@ impl<'e> Generator<'e> {
         let mut labels: Vec<Label> =
             board.family(Family::Rc).flat_map(|cell| board.members(cell)).copied().collect();
         labels.shuffle(&mut self.random);
-        let mut state = engine.load(&Setup::default()).0;
+        let mut state = engine.load(&Setup { givens: self.fixed.clone(), ..Setup::default() }).0;
         for label in labels {
             if state.is_open(label) {
                 let mut with_label = state.clone();
@@ -64,7 +71,7 @@ impl<'e> Generator<'e> {
         let mut setup = Setup { givens: self.solution(), ..Setup::default() };
         let mut order = setup.givens.clone();
         order.shuffle(&mut self.random);
-        for given in order {
+        for given in order.into_iter().filter(|given| !self.fixed.contains(given)) {
             setup.givens.retain(|&other| other != given);
             // It is needed exactly if some solution lacks it.
             if let (state, Ok(())) =
@@ -101,7 +108,8 @@ impl<'e> Generator<'e> {
         for position in (0..sketch.given).rev() {
             sketch.given -= 1;
             sketch.orbits.swap(position, sketch.given);
-            if only_solution(self.engine, &sketch.setup(), None).is_err() {
+            let is_fixed = sketch.orbits[sketch.given].iter().any(|own| self.fixed.contains(own));
+            if is_fixed || only_solution(self.engine, &sketch.setup(), None).is_err() {
                 sketch.given += 1;
             }
         }

@@ -229,7 +229,7 @@ pub fn record_of(text: &str, form: Form) -> Record {
         return Record { text: Vec::from_iter(lines(trimmed(text))).join("; "), ..record };
     }
     if !form.takes_clues
-        && let Some(kind) = clues::kind_of(text)
+        && let Some(kind) = clues::kind_of(text, &|_, _| false)
     {
         return Record::refused(1, clues::needs_kind(&kind));
     }

@@ -63,10 +63,11 @@ fn block_letters(geometry: &Geometry) -> Vec<char> {
     geometry.blocks.iter().map(|&block| char::from(b'A' + block as u8)).collect()
 }
 
-/// Clues make a puzzle a `variant`, unless it names another kind.
+/// Clues with cells make a puzzle a `variant`, unless it names another kind.
 fn clue_lines(board: &Board) -> Vec<String> {
     let Layout { kind, geometry, .. } = &*board.layout;
-    let named = (kind != "variant" && !geometry.clues.is_empty()).then(|| format!("kind {kind}"));
+    let is_evident = kind == "variant" && geometry.clues.iter().any(|clue| !clue.cells.is_empty());
+    let named = (!is_evident && !geometry.clues.is_empty()).then(|| format!("kind {kind}"));
     named.into_iter().chain(geometry.clues.iter().map(|clue| geometry.clue_text(clue))).collect()
 }
 

@@ -38,7 +38,7 @@ impl Printed {
 fn style() -> String {
     let light = STYLE.split("@media").next().unwrap_or_default();
     format!(
-        "{light}.picture .heading {{ font-size: 16px; text-anchor: start; }}\n.picture .thin {{ stroke: #7b8496; }}\n.picture .thick {{ stroke-width: 4; }}"
+        "{light}.picture .heading {{ font-size: 16px; text-anchor: start; }}\n.picture .thin {{ stroke: #7b8496; }}\n.picture .thick {{ stroke-width: 4; }}\n.picture .corner {{ font-size: 22px; translate: 2px 9px; }}"
     )
 }
 

@@ -20,6 +20,7 @@ use sudolog_language::logic::Fuel;
 pub type Conclusion = (bool, Label);
 
 const MAX_EXACT: usize = 4;
+const MAX_EXACT_FOR_ONE: usize = 6;
 /// A rule with more slots takes too long to match.
 const MAX_SLOTS: usize = 8;
 
@@ -61,12 +62,13 @@ impl Stuck<'_> {
     pub fn cores(&self, wanted: &[Conclusion], fuel: &Fuel) -> Vec<Core> {
         let mut cores = self.quick_cores(wanted, MAX_SLOTS);
         let least = cores.iter().map(|core| core.slots.len()).min().unwrap_or(usize::MAX);
-        // At the same size, another core may read better. The largest size is too slow for that.
-        let largest = if least > MAX_EXACT { MAX_EXACT } else { least.min(MAX_EXACT - 1) };
+        // At the same size, another core may read better. From four slots on, that is too slow.
+        let smaller = if least < MAX_EXACT { least } else { least - 1 };
+        let largest = smaller.min(if wanted.len() == 1 { MAX_EXACT_FOR_ONE } else { MAX_EXACT });
         let own = &fuel.sibling(fuel.left());
-        let of_size = |size| self.of_size(wanted, size, own);
-        let exact = (1..=largest).map(of_size).find(|own| !own.is_empty());
-        if exact.is_none() && least > MAX_EXACT {
+        let exact =
+            (1..=largest).map(|size| self.of_size(wanted, size, own)).find(|own| !own.is_empty());
+        if exact.as_ref().map_or(least, |own| own[0].slots.len()) > MAX_EXACT {
             cores.extend(self.through_crowds(wanted, &fuel.sibling(fuel.left())));
         }
         cores.extend(exact.into_iter().flatten());

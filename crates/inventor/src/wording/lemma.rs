@@ -43,22 +43,37 @@ pub fn item(stuck: &Stuck, crowd: &Crowd) -> Option<Item> {
         *by_cell.entry(stuck.board.apply(Function::CellOf, own, 0)).or_default() += 1
     });
     let (most, in_all) = (by_cell.values().max()?, guardians.len());
+    let count = cells.len();
+    let (header, names, ties, reason) = match is_in_one_unit(stuck, crowd) {
+        true => {
+            (format!("u: Unit, cells: {count} of u"), String::new(), String::new(), " of a unit")
+        }
+        false => {
+            (format!("{list}: Cell"), format!("let cells = {{{list}}}"), format!("{ties} and"), "")
+        }
+    };
+    let shown = if names.is_empty() { "cells".to_owned() } else { letters.join(" ") };
     Some(Item {
         doc: format!(
-            "These {} cells cannot live on {numbers} numbers: however they took those, two cells of one unit would have \
-             the same. So one of their other candidates, the guardians, is true.",
-            cells.len()
+            "These {count} cells{reason} cannot live on {numbers} numbers. So one of their other candidates, the guardians, is true."
         ),
-        shows: Some(format!("{{numbers}}{{{}}}", letters.join(" "))),
+        shows: Some(format!("{{numbers}}{{{shown}}}")),
         body: format!(
-            "(numbers: {numbers} of Number, {list}: Cell) {{
-            let cells = {{{list}}}
+            "(numbers: {numbers} of Number, {header}) {{
+            {names}
             let guardians = {{x: Label | candidate(x) and x.cell in cells and x.number not in numbers}}
-            {ties} and forall t in cells {{
+            {ties} forall t in cells {{
                 at-least 2 n in numbers {{ open(n, t) }} and at-most {most} n: Number {{ candidate(n, t) and n not in numbers }}
             }} and count(guardians) <= {in_all}
             => some x in guardians
             }}"
         ),
     })
+}
+
+fn is_in_one_unit(stuck: &Stuck, Crowd { cells, .. }: &Crowd) -> bool {
+    let has = |cell, field| stuck.shared_units(cells[0], cell).any(|own| own == field);
+    stuck
+        .shared_units(cells[0], cells[1])
+        .any(|field| cells[1..].iter().all(|&cell| has(cell, field)))
 }

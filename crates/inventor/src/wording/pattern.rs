@@ -205,10 +205,16 @@ impl Writer<'_> {
         format!("{} in {}", self.names[variable], self.words(variable).set)
     }
 
-    /// As in "a", or "each of the cells".
+    /// The set of a folded variable, as in "the 2 cells".
+    fn counted(&self, variable: Variable) -> String {
+        let size = self.pattern.set_of(variable).map_or(0, <[_]>::len);
+        format!("the {size} {}", self.words(variable).set)
+    }
+
+    /// As in "a", or "each of the 2 cells".
     fn spoken(&self, variable: Variable) -> String {
         match self.is_folded(variable) {
-            true => format!("each of the {}", self.words(variable).set),
+            true => format!("each of {}", self.counted(variable)),
             false => self.names[variable].clone(),
         }
     }
@@ -273,7 +279,7 @@ impl Writer<'_> {
         let (keys, values) = (
             Vec::from_iter(keys.iter().map(|&own| self.spoken(own))),
             match is_set {
-                true => format!("the {set}"),
+                true => self.counted(values[0]),
                 false => listed(&names, "and"),
             },
         );
@@ -283,7 +289,7 @@ impl Writer<'_> {
                 format!("the cell in {row} and {column} has only {values}")
             }
             (_, [number, line]) => format!("in {line}, {number} fits only in {values}"),
-            _ => format!("in some unit, {} fits only in {values}", keys[0]),
+            _ => format!("{} fits only in {values} in some unit", keys[0]),
         };
         (
             if binders.is_empty() {
@@ -333,7 +339,7 @@ impl Writer<'_> {
             let Words { noun, set, .. } = self.words(own);
             let tied = pattern.ties.iter().filter(|tie| tie.1 == own).map(|tie| self.spoken(tie.0));
             match pattern.sorts[own] {
-                _ if self.is_folded(own) => format!("any of the {set}"),
+                _ if self.is_folded(own) => format!("any of those {set}"),
                 _ if !pattern.is_target(own) => self.names[own].clone(),
                 Sort::Cell => format!(
                     "a cell that sees {}",

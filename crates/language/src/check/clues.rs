@@ -31,6 +31,13 @@ impl Checker {
         add_clues(&self.program, &test.clue_types, crate::kinds::lay_out(kind, geometry)?)
     }
 
+    /// If there is a type of clue of this name: whether it is the library's.
+    pub fn declares_clue(&self, name: &str) -> Option<bool> {
+        let checked = self.program.clue_types.iter().rfind(|own| own.name.text == name);
+        let unreached = || self.unreached.names(&["clue"]).any(|own| own == name).then_some(true);
+        checked.map(|own| self.is_library_file(own.span.file)).or_else(unreached)
+    }
+
     /// The nearest first.
     pub(super) fn clue_types(&self, scope: &[ModuleId]) -> Vec<ClueTypeId> {
         self.layers(scope).flat_map(|layer| &layer.clue_types).copied().collect()

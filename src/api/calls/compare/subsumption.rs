@@ -10,9 +10,12 @@ use std::fmt;
 use std::sync::Arc;
 use sudolog_engine::Workspace;
 use sudolog_formats::notation::{conclusion, grid, step_text};
+use sudolog_language::check::Part;
 use sudolog_language::kinds::{Guarantees, small_boards};
 use sudolog_language::logic::{Entry, Fuel, Limit};
 use sudolog_prover::prove::{Escape, Flattened, Inclusion, Prover};
+
+const SAMPLE_PUZZLES: u64 = 40;
 
 /// Whether the second list draws every conclusion of the first, in every state that has a solution.
 #[derive(Clone, Debug, Serialize)]
@@ -61,14 +64,18 @@ impl Rules {
                 .max_level
                 .or(sides.iter().any(|own| own.is_endless()).then_some(level));
             sides.iter_mut().for_each(|own| own.members.retain(|member| member.level <= level));
-            if sides[0].members.is_empty() {
-                return Err(Error::new(format!("no rule of `{a}` can run with these options")));
+            if sides[0].members.iter().all(|own| rules.program()[own.rule].body.is_lemma()) {
+                return Err(Error::new(format!(
+                    "`{a}` has no rule that runs with these options and draws a conclusion; a lemma needs a rule that uses it"
+                )));
             }
+            rules.checker_mut().reach(Part::Named("singles"));
+            let samples = Vec::from_iter(rules.stuck_states(&[], 0, SAMPLE_PUZZLES));
             let [narrow, wide] = sides.map(|own| Flattened::add(rules.checker_mut(), &own.members));
             let budget =
                 u64::from(self.settings.budget.unwrap_or(prove::Options::default().budget)) * 1_000;
             let (answer, is_late) = rules.ask_prover(budget, |prover| {
-                let answer = prover.includes(&wide, &narrow);
+                let answer = prover.includes(&wide, &narrow, &samples);
                 (
                     answer,
                     prover.watch.as_ref().filter(|own| own.wants_to_stop()).map(|own| own.cause()),
@@ -97,16 +104,16 @@ impl Rules {
                     &escape,
                 )?,
                 Inclusion::Unknown(member) => {
-                    let reason = is_late.map_or_else(
-                        || {
-                            format!(
-                                "{}, or a rule cannot be written out flat",
-                                limit_text(Limit::Budget)
-                            )
-                        },
-                        limit_text,
-                    );
-                    let name = rules.program().member_name(&member);
+                    let name = |member| rules.program().member_name(member);
+                    let formless =
+                        narrow.first_without_flat_form().or(wide.first_without_flat_form());
+                    let reason = match formless.filter(|_| is_late.is_none()) {
+                        Some(other) => {
+                            format!("{} has no flat form, which a proof needs", name(other))
+                        }
+                        None => limit_text(is_late.unwrap_or(Limit::Budget)),
+                    };
+                    let name = name(&member);
                     plain(None, format!("unknown whether {b} subsumes {name}{levels}: {reason}"))
                 }
             })

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use std::sync::{Mutex, PoisonError};
 use sudolog_engine::solve::{self, Generator, Outcome, Status};
 use sudolog_engine::{Engine, Setup, Workspace};
+use sudolog_language::board::Label;
 use sudolog_language::logic::{Entry, Fuel, Selection};
 
 /// A climb ends after so many changes in a row that bring it no nearer.
@@ -35,6 +36,8 @@ pub struct Judge<'r> {
     rival: Option<Engine<'r>>,
     /// For a classification, if there is one.
     rater: Option<Engine<'r>>,
+    /// Those that every puzzle must have.
+    pub givens: Vec<Label>,
     /// For the rating that is printed.
     workspace: Mutex<Workspace>,
 }
@@ -71,6 +74,7 @@ impl<'r> Judge<'r> {
             .iter()
             .try_for_each(|range| range.check(rater.as_ref().unwrap_or(&solver)))?;
         Ok(Judge {
+            givens: Vec::new(),
             rules,
             options,
             solver,
@@ -149,7 +153,8 @@ impl<'r> Judge<'r> {
         workspaces: &mut [Workspace; 3],
         clock: &Fuel,
     ) -> Result<Option<Setup>, Error> {
-        let mut generator = Generator::nth(&self.solver, self.options.seed, serial);
+        let mut generator =
+            Generator::nth(&self.solver, self.options.seed, serial).keeping(&self.givens);
         let mut sketch = generator
             .sketch(&order::orbits(self.options.symmetry, &self.solver.board().layout.geometry));
         let (mut distance, mut idle) = (self.distance(&sketch.setup(), workspaces)?, 0);

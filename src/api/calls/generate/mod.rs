@@ -27,8 +27,8 @@ use sudolog_language::check::Part;
 pub struct Options {
     /// How many. By default: one.
     pub count: u64,
-    /// Make givens for the board of this puzzle: its size, its blocks and its clues. By default: for
-    /// that of the kind's example, or else 9×9.
+    /// Add givens to this puzzle, keeping its own, its board and its clues. By default: to the board
+    /// of the kind's example, or else 9×9.
     pub on: Option<Input>,
     /// The same seed gives the same puzzles.
     pub seed: u64,
@@ -151,8 +151,15 @@ impl Rules {
         }
         with_deep_stack(|| {
             let board = options.on.as_ref().map(|on| self.read(on)).transpose()?;
+            let givens = board
+                .as_ref()
+                .map_or(Vec::new(), |own| [&own.setup.givens[..], &own.setup.placed].concat());
             let mut rules = self.on_board(board.map_or(self.example.clone(), |board| board.layout));
-            rules.require_fillable("--on PUZZLE", self.form.takes_clues && options.on.is_none())?;
+            rules.require_fillable(
+                "--on PUZZLE",
+                self.form.takes_clues && options.on.is_none(),
+                &givens,
+            )?;
             let option = if options.requires.is_some() { "--requires" } else { "--needs" };
             let needed = options.wanted().map(|list| rules.resolve(&Input::new(option, list)));
             let needed = needed.transpose()?.unwrap_or_default();
@@ -164,7 +171,8 @@ impl Rules {
             };
             let rules = rules.knowing(&[parts, &[Part::Named("S")]].concat());
             let needs = Needs::new(rules, &needed, options)?;
-            let judge = Judge::new(rules, options, &needs, &needed)?;
+            let mut judge = Judge::new(rules, options, &needs, &needed)?;
+            judge.givens = givens;
             let (mut workspace, mut made) = (Workspace::default(), 0);
             let mut deliver = |setup: &Setup| -> Result<bool, E> {
                 let Some(puzzle) = needs.examine(&judge.solver, &mut workspace, setup, made + 1)?
@@ -179,7 +187,11 @@ impl Rules {
             if options.is_order() {
                 judge.climb_all(&mut deliver)?;
             } else {
-                rules.draw_all(&judge.solver, options, &mut deliver)?;
+                rules.draw_all(
+                    Generator::new(&judge.solver, options.seed).keeping(&judge.givens),
+                    options,
+                    &mut deliver,
+                )?;
             }
             Ok(made)
         })
@@ -188,11 +200,11 @@ impl Rules {
     /// Offers random puzzles to `deliver`, which says whether it takes them.
     fn draw_all<E>(
         &self,
-        engine: &Engine,
+        mut generator: Generator,
         options: &Options,
         deliver: &mut impl FnMut(&Setup) -> Result<bool, E>,
     ) -> Result<(), E> {
-        let (mut generator, mut made, mut misses) = (Generator::new(engine, options.seed), 0, 0);
+        let (mut made, mut misses) = (0, 0);
         while made < options.count
             && misses < options.tries.max(1)
             && self.settings.observer.stop().is_none()

@@ -10,7 +10,6 @@ use crate::api::load::{Settings, engines};
 use crate::{Error, Rules};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use sudolog_engine::solve::{self, Generator};
 use sudolog_engine::{Engine, Workspace};
 use sudolog_language::board::{Label, State};
 use sudolog_language::logic::{Entry, Fuel, Listed, Member, Program};
@@ -23,11 +22,14 @@ const MAX_MEMBERS: usize = 9;
 /// How many rivals are put to the prover: first of those that differ least, then of the others.
 const NEAREST: usize = 5;
 const WIDEST: usize = 2;
+/// A question that is not settled takes the whole budget, so few of those are asked.
+const MAX_UNDECIDED: usize = 2;
+const HIGHEST_LEVEL: u32 = 8;
 /// In turns, for one member in one state.
 const MATCHING: u64 = 2_000_000;
 const MATCHING_A_LEMMA: u64 = 200_000_000;
 /// In conflicts.
-const PROVING: u64 = 300_000;
+const PROVING: u64 = 150_000;
 
 /// Each as the position of a sample state, and a conclusion there.
 type Drawn = BTreeSet<(usize, (bool, Label))>;
@@ -38,41 +40,59 @@ struct Rival {
     /// Whether, in the sample, it draws all that the invention does; and nothing else.
     covers: bool,
     is_covered: bool,
+    /// Whether it has a flat form, and a name that says which members are meant.
+    is_plain: bool,
 }
 
 /// The rules must know the whole library.
 pub fn nearest(trial: &Trial, draft: &Draft) -> Result<Option<(String, Relation)>, Error> {
-    let (rules, own) = (&trial.rules, trial.engine()?);
-    let level =
-        if draft.wording.has_lemma() { crate::MAX_LEVEL } else { draft.wording.level as u32 + 1 };
-    let settings = Settings { max_level: Some(level), ..Settings::default() };
-    let mut selection = rules.select(
-        &rules.example,
-        &[Entry::whole(rules.checker().library_name("all"))],
-        &settings,
-    )?;
+    let rules = &trial.rules;
+    let overlapping = match draft.wording.has_lemma() {
+        true => same_lemma(rules, &library(rules, crate::MAX_LEVEL, true)?, draft),
+        false => match proved_relation(trial, draft)? {
+            Ok(known) => return Ok(Some(known)),
+            Err(nearest) => nearest,
+        },
+    };
+    let name = match overlapping {
+        None => same_conclusion(rules, &library(rules, HIGHEST_LEVEL, false)?, draft),
+        name => name,
+    };
+    Ok(name.map(|name| (name, Relation::Overlaps)))
+}
+
+/// The library's lemmas, or its rules that have formulas, up to a level.
+fn library(rules: &Rules, level: u32, wants_lemmas: bool) -> Result<Engine<'_>, Error> {
+    let settings = Settings { max_level: Some(level), ..Settings::untuned() };
+    let all = [Entry::whole(rules.checker().library_name("all"))];
+    let mut selection = rules.select(&rules.example, &all, &settings)?;
     selection.members.retain(|member| {
         let body = &rules.program()[member.rule].body;
-        body.scheme.is_none() && body.is_lemma() == draft.wording.has_lemma()
+        body.scheme.is_none() && body.is_lemma() == wants_lemmas
     });
-    let library = engines::build(rules.checker(), &rules.example, selection, &settings);
-    if draft.wording.has_lemma() {
-        return Ok(same_lemma(rules, &library, draft).map(|name| (name, Relation::Overlaps)));
-    }
-    let rivals = rivals(rules, &own, &library, draft, level);
-    let mut rules = rules.clone();
+    Ok(engines::build(rules.checker(), &rules.example, selection, &settings))
+}
+
+/// If none is proved: the rival that came nearest.
+fn proved_relation(
+    trial: &Trial,
+    draft: &Draft,
+) -> Result<Result<(String, Relation), Option<String>>, Error> {
+    let (own, level) = (trial.engine()?, draft.wording.level as u32 + 1);
+    let rivals = rivals(&trial.rules, &own, &library(&trial.rules, level, false)?, draft, level);
+    let (mut rules, mut undecided) = (trial.rules.clone(), 0);
     let invented = Flattened::add(rules.checker_mut(), &own.selection.members);
-    let provable = rivals.iter().filter(|own| {
-        !rules.form.takes_clues
-            && own.members.iter().all(|member| !rules.program()[member.rule].body.has_grounds)
-    });
-    let widest = provable.clone().skip(NEAREST).filter(|own| own.covers).collect::<Vec<_>>();
-    let tries = Vec::from_iter(provable.take(NEAREST).chain(widest.into_iter().rev().take(WIDEST)));
-    for Rival { name, members, covers, is_covered } in tries {
+    let provable = rivals.iter().filter(|own| own.is_plain && !trial.rules.form.takes_clues);
+    let widest = Vec::from_iter(provable.clone().skip(NEAREST).filter(|own| own.covers));
+    for Rival { name, members, covers, is_covered, .. } in
+        provable.take(NEAREST).chain(widest.into_iter().rev().take(WIDEST))
+    {
         let other = Flattened::add(rules.checker_mut(), members);
-        let includes = |wide, narrow| {
-            let answer = rules.ask_prover(PROVING, |prover| prover.includes(wide, narrow));
-            matches!(answer, Ok(Inclusion::Proved { .. }))
+        let mut includes = |wide, narrow| {
+            let answer = (undecided < MAX_UNDECIDED)
+                .then(|| rules.ask_prover(PROVING, |prover| prover.includes(wide, narrow, &[])));
+            undecided += usize::from(matches!(answer, Some(Ok(Inclusion::Unknown(_)))));
+            matches!(answer, Some(Ok(Inclusion::Proved { .. })))
         };
         let relation = match (
             *covers && includes(&other, &invented),
@@ -83,9 +103,31 @@ pub fn nearest(trial: &Trial, draft: &Draft) -> Result<Option<(String, Relation)
             (false, true) => Relation::Extends,
             (false, false) => continue,
         };
-        return Ok(Some((name.clone(), relation)));
+        return Ok(Ok((name.clone(), relation)));
     }
-    Ok(rivals.into_iter().next().map(|own| (own.name, Relation::Overlaps)))
+    Ok(Err(rivals.into_iter().next().map(|own| own.name)))
+}
+
+/// The simplest chain of the library that draws the example's conclusion.
+fn same_conclusion(
+    rules: &Rules,
+    library: &Engine,
+    Draft { state, wording, .. }: &Draft,
+) -> Option<String> {
+    let (workspace, members) = (&mut Workspace::default(), &library.selection.members);
+    let same = (0..members.len()).find(|&member| {
+        let (body, fuel) = (
+            &library.program[members[member].rule].body,
+            &Fuel::watched(MATCHING, rules.settings.watch()),
+        );
+        let is_chain = body.calls_chains() && !body.has_grounds;
+        is_chain
+            && matches!(
+                library.concluding(member, Some(wording.conclusion), state, fuel, workspace),
+                Ok(Some(_))
+            )
+    });
+    same.map(|member| library.program.member_name(&members[member]))
 }
 
 /// A lemma of the library that has the same guardians in the example.
@@ -137,7 +179,11 @@ fn rivals(rules: &Rules, own: &Engine, library: &Engine, draft: &Draft, level: u
     let states = Vec::from_iter(
         [draft.state.clone()]
             .into_iter()
-            .chain(samples(rules, level - 2).filter(fires))
+            .chain(
+                rules
+                    .stuck_states(&rules.solving_theory(), level - 2, SAMPLE_PUZZLES)
+                    .filter(fires),
+            )
             .take(MAX_SAMPLE_STATES),
     );
     let (invented, program, all) =
@@ -170,9 +216,11 @@ fn rivals(rules: &Rules, own: &Engine, library: &Engine, draft: &Draft, level: u
         let has_indices =
             members.iter().any(|own| program[own.rule].fixed.is_empty() && !own.indices.is_empty());
         let members = Vec::from_iter(positions.iter().map(|&own| all[own].clone()));
-        let has_grounds = members.iter().any(|own| program[own.rule].body.has_grounds);
+        let is_plain = members.iter().all(|own| {
+            !program[own.rule].body.has_grounds && (own.indices.len() < 2 || !has_indices)
+        });
         let key = (
-            has_grounds,
+            !is_plain,
             missed > 0 && more > 0,
             missed + more,
             members.last()?.level,
@@ -185,6 +233,7 @@ fn rivals(rules: &Rules, own: &Engine, library: &Engine, draft: &Draft, level: u
                 name: name(program, listed, &members, has_indices),
                 members,
                 covers: missed == 0,
+                is_plain,
                 is_covered: more == 0,
             },
         ))
@@ -207,36 +256,15 @@ fn name(program: &Program, listed: Listed, members: &[Member], has_indices: bool
     }
 }
 
-/// States of made-up puzzles in which singles and the theory stick, up to a level.
-fn samples(rules: &Rules, level: u32) -> impl Iterator<Item = State> {
-    let entries =
-        [vec![Entry::whole(rules.checker().library_name("singles"))], rules.solving_theory()]
-            .concat();
-    let engine = rules.engine_with(
-        &rules.example,
-        &entries,
-        &Settings { max_level: Some(level), ..Settings::default() },
-    );
-    let engine = engine
-        .ok()
-        .filter(|_| rules.example.is_plain_sudoku() && rules.example.geometry.numbers() <= 9);
-    let mut workspace = Workspace::default();
-    (0..SAMPLE_PUZZLES).filter_map(move |seed| {
-        let (engine, options) = (engine.as_ref()?, rules.settings.side_search());
-        Some(
-            solve::rate(engine, &mut workspace, &Generator::new(engine, seed).puzzle(), &options)
-                .ok()?
-                .state,
-        )
-    })
-}
-
 impl Draft {
-    /// Proves it and looks for it in the library. False if it is not proved.
-    pub fn establish(&mut self, trial: &Trial) -> Result<bool, Error> {
-        let Some(scope) = trial.proof()? else { return Ok(false) };
-        self.find.scope = scope;
+    /// False if it is not proved.
+    pub fn prove(&mut self, trial: &Trial) -> Result<bool, Error> {
+        self.find.scope = trial.proof()?.unwrap_or_default();
+        Ok(!self.find.scope.is_empty())
+    }
+
+    pub fn look_up(&mut self, trial: &Trial) -> Result<(), Error> {
         (self.find.known, self.find.relation) = nearest(trial, self)?.unzip();
-        Ok(true)
+        Ok(())
     }
 }

@@ -9,6 +9,7 @@ use super::single::solution_of;
 use super::trial::Trial;
 use super::{HeldOut, Invention, Mining, Status};
 use crate::api::load::engines;
+use crate::api::report::outcome::message;
 use crate::api::run::{Counter, pool, with_deep_stack};
 use crate::wording::counted;
 use crate::{Error, Input, Rules, Sample};
@@ -115,7 +116,7 @@ impl Rules {
         let state = match outcome.status {
             solve::Status::Solved => return Ok(None),
             solve::Status::Stuck(_) | solve::Status::Limit(_) => outcome.state,
-            _ => return Err(Error::new("a rule of the theory is unsound; see `sudolog prove`")),
+            _ => return Err(Error::new(message(engine, &outcome))),
         };
         Ok(Some(Seam { state, solution: seam.solution.clone() }))
     }
@@ -160,7 +161,7 @@ impl Mine<'_> {
         }
         let held_out = HeldOut { puzzles, solved: puzzles - self.aside.len() };
         let mut lines = vec![format!(
-            "{} mined from {}, of which they solve {}.",
+            "{}, mined from {}. The theory now solves {} of those.",
             counted(self.chosen.len(), "rule"),
             counted(mined, "stuck puzzle"),
             mined - self.mined.len()
@@ -171,7 +172,7 @@ impl Mine<'_> {
                     .to_owned()
             }
             _ => format!(
-                "Of {puzzles} other stuck puzzles, which were set aside, they solve {}.",
+                "Of {puzzles} other stuck puzzles, which were set aside, it now solves {}.",
                 held_out.solved
             ),
         });
@@ -218,7 +219,8 @@ impl Mine<'_> {
             ranked.into_iter().take_while(|own| own.1 > 0 && rules.stop_text().is_none())
         {
             self.spent.insert(draft.wording.shape);
-            if draft.establish(&Trial::new(rules, std::slice::from_ref(&draft))?)? {
+            let alone = Trial::new(rules, std::slice::from_ref(&draft))?;
+            if draft.prove(&alone)? {
                 let drafts = [&self.chosen[..], &[draft]].concat();
                 let trial = Trial::new(rules, &drafts)?;
                 let engine = &trial.engine_beside(&self.theory)?;
@@ -229,7 +231,11 @@ impl Mine<'_> {
                     break;
                 }
                 (self.chosen, self.mined, self.aside) = (drafts, mined?, aside?);
-                return Ok(true);
+                return self
+                    .chosen
+                    .last_mut()
+                    .map_or(Ok(()), |own| own.look_up(&alone))
+                    .map(|()| true);
             }
         }
         Ok(false)

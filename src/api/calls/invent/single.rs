@@ -143,7 +143,8 @@ impl Rules {
         {
             let mut draft = rules.draft("invention", wording, stuck.board, stuck.state);
             let trial = Trial::new(rules, std::slice::from_ref(&draft))?;
-            if trial.fires(&draft, turns)? && draft.establish(&trial)? {
+            if trial.fires(&draft, turns)? && draft.prove(&trial)? {
+                draft.look_up(&trial)?;
                 return Ok(Invention {
                     status: Status::Invented,
                     message: draft.standing().replace("\n//", ""),
@@ -154,9 +155,8 @@ impl Rules {
                 });
             }
         }
-        let reason = self
-            .stop_text()
-            .unwrap_or("no reason was found that is small enough, within the budget; see --budget");
+        let reason =
+            self.stop_text().unwrap_or("no reason was found that is small enough for a rule");
         Ok(Invention::without_rule(Status::Limit, format!("no rule was invented: {reason}")))
     }
 }

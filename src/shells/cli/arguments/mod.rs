@@ -120,6 +120,8 @@ pub enum Command {
                             'basics,x-wing-in-rows'")]
     Analyze(Analyze),
     /// Invent a proved rule where a theory sticks, or the rules that solve most of a collection
+    ///
+    /// Here --time-limit holds for the whole command.
     #[command(
         after_help = "Examples: sudolog invent --theory basics examples/state.txt\n          sudolog invent \
                             --theory S --puzzles examples/collection.txt --count 2"

@@ -29,7 +29,7 @@ pub struct Generate {
     /// How many puzzles to print
     #[arg(long, short = 'n', default_value_t = 1)]
     pub count: u64,
-    /// Make givens for this puzzle's board: its size, its blocks and its clues
+    /// Add givens to this puzzle, keeping its own, its board and its clues
     #[arg(long, value_name = "PUZZLE")]
     pub on: Option<String>,
     /// The same seed gives the same puzzles

@@ -50,9 +50,19 @@ impl Collector {
             return records.push(record);
         }
         let uncommented = line.split_once(" #").map_or(line, |(own, _)| own);
-        let (own, rest): (Vec<&str>, Vec<&str>) = uncommented
-            .split(';')
-            .partition(|part| lines::is_clue(part) || lines::kind(part).is_some());
+        let (mut own, mut rest) = (Vec::<&str>::new(), Vec::new());
+        for part in uncommented.split(';') {
+            // Whatever follows a clue on its line must be one too.
+            let is_clue =
+                lines::is_clue(part) || lines::is_slip(part) || lines::kind(part).is_some();
+            let is_after_clue =
+                own.iter().any(|own| lines::is_clue(own) && lines::kind(own).is_none());
+            if is_clue || is_after_clue && !trimmed(part).is_empty() {
+                own.push(part)
+            } else {
+                rest.push(part)
+            }
+        }
         let rest = if own.is_empty() { line.to_owned() } else { rest.join(";") };
         let cells = rest.chars().filter(|c| c.is_ascii_digit() || *c == '.').count();
         let is_grid = cells >= 4 && cells > rest.matches(char::is_alphabetic).count();

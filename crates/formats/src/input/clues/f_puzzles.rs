@@ -301,6 +301,11 @@ impl<'j> Importer<'j> {
                 return Ok(());
             }
         }
+        let fields = entry.as_object().into_iter().flatten();
+        let strange = fields.filter(|(name, own)| {
+            !["value", "width"].contains(&name.as_str()) && integer(own).is_some()
+        });
+        self.unread.extend(strange.map(|(name, _)| format!("`{name}` in `{key}`")));
         let (cells, lines) = (
             if OUTSIDE.contains(&key) { self.ray(entry)? } else { self.cells(&entry["cells"])? },
             items(&entry["lines"]),
@@ -317,6 +322,10 @@ impl<'j> Importer<'j> {
             "arrow" => {
                 let mut bulb = cells;
                 bulb.sort_unstable();
+                if lines.iter().any(|line| line.first().is_some_and(|first| !bulb.contains(first)))
+                {
+                    return Err("each line must start in the arrow's circle".to_owned());
+                }
                 name = if bulb.len() > 1 { "pill" } else { name };
                 let shafts =
                     lines.iter().filter(|line| line.len() > 1).map(|line| line[1..].to_vec());

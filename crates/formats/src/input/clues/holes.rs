@@ -16,6 +16,16 @@ fn entries(row: &str) -> Vec<&str> {
     if let [packed] = words[..] { packed.split_inclusive(|_| true).collect() } else { words }
 }
 
+/// Whether it is a row with both black and white squares.
+pub fn is_evident(row: &str) -> bool {
+    let entries = entries(row);
+    let is_square =
+        |own: &&str| BLACK[..2].contains(own) || own.len() == 1 && ".123456789".contains(own);
+    entries.iter().all(is_square)
+        && entries.contains(&".")
+        && entries.iter().any(|own| BLACK.contains(own))
+}
+
 /// `None` if the text is empty.
 pub fn read(text: &str) -> Option<Record> {
     let content = (1..).zip(lines(text)).filter(|(_, line)| !trimmed(line).is_empty());

@@ -36,15 +36,35 @@ pub fn kind(line: &str) -> Option<&str> {
     }
 }
 
-/// Whether a part of the line is a clue with cells, and can be nothing else.
+/// The first word, if only integers stand between it and a colon, a cell or the end; and whether it
+/// stands alone.
+pub fn heading(text: &str) -> Option<(&str, bool)> {
+    let mut lexer = Token::lexer(text);
+    let name = (lexer.next() == Some(Ok(Token::Name))).then(|| lexer.slice())?;
+    let is_bare = lexer.clone().next().is_none();
+    let after = lexer.find(|token| !matches!(token, Ok(Token::Integer) | Err(())));
+    matches!(after, None | Some(Ok(Token::Colon | Token::Cells))).then_some((name, is_bare))
+}
+
+/// Whether the line has clues whatever their types are: it names a kind, or a part is a word with
+/// cells.
 pub fn has_evident_clue(line: &str) -> bool {
     line.split(';').any(|part| {
         let mut tokens = Token::lexer(part);
         let is_data = |token| !matches!(token, Err(()) | Ok(Token::Name));
-        tokens.next() == Some(Ok(Token::Name))
-            && tokens.clone().all(is_data)
-            && tokens.any(|token| token == Ok(Token::Cells))
+        line.contains(';') && kind(part).is_some()
+            || tokens.next() == Some(Ok(Token::Name))
+                && tokens.clone().all(is_data)
+                && tokens.any(|token| token == Ok(Token::Cells))
     })
+}
+
+/// Whether it can be no title once a puzzle's clues have begun, although it is no clue either.
+pub fn is_slip(text: &str) -> bool {
+    let has_data =
+        text.split_once(':').is_some_and(|(_, data)| data.contains(|c: char| c.is_ascii_digit()));
+    has_data && heading(text).is_some_and(|(name, _)| name.starts_with(char::is_lowercase))
+        || Token::lexer(text).any(|token| token == Ok(Token::Cells))
 }
 
 /// Whether it is meant as a clue, rather than as a title or as a row of a grid or of its blocks.
@@ -63,7 +83,6 @@ pub fn is_clue(text: &str) -> bool {
     rest.contains(&Ok(Token::Cells)) || (is_word || name.contains('-')) && (is_bare || has_heading)
 }
 
-/// The text must be [a clue](is_clue).
 pub fn read(text: &str, geometry: &Geometry) -> Result<WrittenClue, Flaw> {
     let mut tokens = Token::lexer(text).spanned();
     let name = tokens.next().map_or("", |(_, range)| &text[range]).to_owned();

@@ -38,16 +38,22 @@ fn imported(line: &str) -> Option<(Reading, &'static str)> {
         .or_else(|| solo::read_killer(line).map(killer))
 }
 
-/// The kind that a text calls for, if it has clues.
-pub fn kind_of(text: &str) -> Option<String> {
+/// The kind that a text calls for, if it has clues. A word without cells may be a title, so
+/// `is_type` must tell whether it names a type of clue, given whether it stands alone.
+pub fn kind_of(text: &str, is_type: &dyn Fn(&str, bool) -> bool) -> Option<String> {
     let lines = || {
         super::lines(text).take(MAX_LINES_SNIFFED).filter(|line| !markup::is_comment(trimmed(line)))
     };
     let whole = [(f_puzzles::is_json(text), "variant"), (kakuro::is_evident(text), "kakuro")];
+    let parts = || lines().flat_map(|line| line.split(';'));
+    let begins_with_type =
+        |part: &str| lines::heading(part).is_some_and(|(name, is_bare)| is_type(name, is_bare));
+    let has_clues = || lines().any(lines::has_evident_clue) || parts().any(begins_with_type);
     let evident = (whole.into_iter().find(|own| own.0).map(|own| own.1))
         .or_else(|| lines().find_map(imported).map(|own| own.1))
-        .or_else(|| lines().any(lines::has_evident_clue).then_some("variant"));
-    let parts = || lines().flat_map(|line| line.split(';'));
+        .or_else(|| {
+            has_clues().then(|| if lines().any(holes::is_evident) { "kakuro" } else { "variant" })
+        });
     let named = parts().find_map(lines::kind).filter(|_| parts().any(lines::is_clue));
     named.or(evident).map(str::to_owned)
 }
@@ -60,7 +66,7 @@ pub(super) fn refuse(line: &str, _: Form) -> Option<Reading> {
     }
     let whole = || (super::place_in(line, trimmed(line)), "variant");
     let (place, kind) = (imported(line).map(|(reading, kind)| (reading.place, kind)))
-        .or_else(|| (line.contains(';') && lines::has_evident_clue(line)).then(whole))?;
+        .or_else(|| (line.contains([';', ':']) && lines::has_evident_clue(line)).then(whole))?;
     Some(Reading::new(place, Err(needs_kind(kind))))
 }
 

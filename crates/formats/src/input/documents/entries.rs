@@ -173,8 +173,18 @@ impl Finder<'_> {
             Content::Text(_) | Content::Literal(_) => Vec::new(),
             Content::List(items) => match grid_text(items) {
                 Some(grid) => {
-                    let entry = self.entry(node, &grid);
+                    let mut entry = self.entry(node, &grid);
                     let is_meant = entry.record.puzzle.is_ok() || is_expected;
+                    // As text, rows may be wrapped anywhere, but a list says where each ends.
+                    let length = |row: &Node| row.members().len();
+                    if entry.record.puzzle.is_ok()
+                        && items.iter().any(|row| length(row) != length(&items[0]))
+                    {
+                        entry.record = Record::refused(
+                            entry.record.line,
+                            "the rows of this grid differ in length",
+                        );
+                    }
                     if is_meant { vec![entry] } else { Vec::new() }
                 }
                 None => self.among(items, is_expected),

@@ -42,6 +42,10 @@ impl Flattened {
         }
     }
 
+    pub fn first_without_flat_form(&self) -> Option<&Member> {
+        self.members.iter().zip(&self.flat).find(|own| own.1.is_none()).map(|own| own.0)
+    }
+
     /// Adds, for each flat rule, one that asks only for what stays true of its condition while
     /// candidates go and values come.
     pub fn lasting(&self, program: &mut Program) -> Flattened {

@@ -30,7 +30,7 @@ use super::{Prover, circuit};
 use pursuit::{Outcome, Pursuit, Rivals};
 use sudolog_engine::{Fault, Workspace};
 use sudolog_language::board::{Label, State};
-use sudolog_language::logic::{Fuel, Member};
+use sudolog_language::logic::{Fuel, Lemmas, Member};
 
 /// In turns of the engine, for one state.
 const MATCHING: u64 = 100_000_000;
@@ -52,25 +52,35 @@ pub struct Escape {
 
 impl Prover<'_> {
     /// Whether the wider rules draw every conclusion of the narrower, in every state that has a
-    /// solution. Each flat rule gets the whole budget.
-    pub fn includes(&self, wide: &Flattened, narrow: &Flattened) -> Result<Inclusion, Fault> {
+    /// solution. Each flat rule gets the whole budget. The samples must have solutions.
+    pub fn includes(
+        &self,
+        wide: &Flattened,
+        narrow: &Flattened,
+        samples: &[State],
+    ) -> Result<Inclusion, Fault> {
         let (program, mut rivals) = (self.engine.program, Rivals::new(self.engine, wide));
         let is_shared =
             |member: &Member| wide.members.iter().any(|own| program.is_same(own, member));
         // A rule over the theory's lemmas may do less among the wider rules.
-        let is_settled =
-            |member: &Member| is_shared(member) && program[member.rule].body.lemmas.is_empty();
+        let is_settled = |member: &Member| {
+            is_shared(member) && !program[member.rule].body.lemmas.contains(&Lemmas::Listed)
+        };
         let own = self.engine.with_members(narrow.members.clone());
-        let open =
-            own.selection.members.iter().enumerate().filter(|(_, member)| !is_settled(member));
-        // The barest state in which a rule fires most often settles it, also if it has no flat form.
-        for (position, member) in open.filter(|(_, own)| program[own.rule].body.scheme.is_none()) {
-            let (Some(state), fuel) = (self.state_for(member), self.matching_fuel()) else {
-                continue;
-            };
-            let found = own.conclusions(position, &state, &fuel, &mut Workspace::default())?;
-            for conclusion in found.iter().flat_map(|own| own.iter()) {
-                if rivals.miss(conclusion, &state, &fuel)? {
+        let members = &own.selection.members;
+        let open = (0..members.len()).filter(|&at| !is_settled(&members[at]));
+        // The barest state in which a rule fires, or else a real one, most often settles it. That
+        // needs no flat form.
+        let formulas = open.clone().filter(|&at| program[members[at].rule].body.scheme.is_none());
+        let barest = formulas.filter_map(|at| Some((at, self.state_for(&members[at])?)));
+        let real = open.flat_map(|at| samples.iter().map(move |state| (at, state.clone())));
+        let workspace = &mut Workspace::default();
+        for (member, state) in barest.chain(real) {
+            let fuel = &self.matching_fuel();
+            for conclusion in
+                own.conclusions(member, &state, fuel, workspace)?.iter().flat_map(|own| own.iter())
+            {
+                if rivals.miss(conclusion, &state, fuel)? {
                     return Ok(Inclusion::Refuted(Escape { state, conclusion }.into()));
                 }
             }
@@ -98,14 +108,17 @@ impl Prover<'_> {
     ) -> Result<Inclusion, Fault> {
         let boards = self.small_boards.iter().chain([self.engine]);
         let mut boards = Vec::from_iter(boards.map(|engine| Rivals::new(engine, wide)));
-        let (mut is_general, mut unknown, fuel) = (true, None, &self.fuel(self.conflicts));
+        let (mut is_general, mut unknown, fuel) =
+            (true, None, &[(); 2].map(|()| self.fuel(self.conflicts)));
         for (member, flat) in
             narrow.members.iter().zip(&narrow.flat).filter(|own| !is_settled(own.0))
         {
             let mut is_open = flat.is_none();
             for narrow in flat.iter().flatten() {
                 if wants_the_same {
-                    fuel.refill(self.conflicts.saturating_mul(circuit::CONFLICT));
+                    fuel.iter().for_each(|own| {
+                        own.refill(self.conflicts.saturating_mul(circuit::CONFLICT))
+                    });
                 }
                 match Pursuit::new(self, narrow, wants_the_same, fuel).run(&mut boards)? {
                     None => {}

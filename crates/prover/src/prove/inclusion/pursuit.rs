@@ -40,7 +40,9 @@ pub struct Pursuit<'p> {
     narrow: &'p Member,
     /// If not, the wider rules need only change the state.
     wants_the_same: bool,
+    /// For whole boards, and for any size. So attempts at a proof cannot starve a refutation.
     fuel: &'p Fuel,
+    spare: &'p Fuel,
     /// Filled from the front. A formula that borrows some can still take more.
     hints: Vec<OnceCell<Hint>>,
 }
@@ -72,13 +74,14 @@ impl<'p> Pursuit<'p> {
         prover: &'p Prover<'p>,
         narrow: &'p Member,
         wants_the_same: bool,
-        fuel: &'p Fuel,
+        [fuel, spare]: &'p [Fuel; 2],
     ) -> Self {
         Pursuit {
             prover,
             narrow,
             wants_the_same,
             fuel,
+            spare,
             hints: (0..MAX_HINTS).map(|_| OnceCell::new()).collect(),
         }
     }
@@ -91,7 +94,7 @@ impl<'p> Pursuit<'p> {
             let count = self.hints().count();
             let is_due =
                 !matches!(outcome, Outcome::Escapes(_)) && tried_with.replace(count) != Some(count);
-            if is_due && self.is_impossible_on_any_size() {
+            if is_due && self.is_impossible_on_any_size(self.spare) {
                 return Ok(None);
             }
         }
@@ -112,15 +115,16 @@ impl<'p> Pursuit<'p> {
     }
 
     /// Many hints leave too little room for instances, so the plainest of each rule are tried first.
-    fn is_impossible_on_any_size(&self) -> bool {
+    fn is_impossible_on_any_size(&self, fuel: &Fuel) -> bool {
         let all = Vec::from_iter(self.hints());
         let is_plainest =
             |own: &&Hint| all.iter().all(|other| other.wide != own.wide || own.cost <= other.cost);
         let plainest = Vec::from_iter(self.hints().filter(is_plainest));
-        plainest.len() < all.len() && self.is_ruled_out_by(&plainest) || self.is_ruled_out_by(&all)
+        plainest.len() < all.len() && self.is_ruled_out_by(&plainest, fuel)
+            || self.is_ruled_out_by(&all, fuel)
     }
 
-    fn is_ruled_out_by(&self, hints: &[&Hint]) -> bool {
+    fn is_ruled_out_by(&self, hints: &[&Hint], fuel: &Fuel) -> bool {
         let (inquiry, invariants) =
             (self.prover.inquiry(self.narrow.rule, Goal::Fires, self.fuel), Invariants::new());
         let attempts = [
@@ -130,10 +134,8 @@ impl<'p> Pursuit<'p> {
             (Effort::Deeper, false),
         ];
         let mut answers = attempts.into_iter().map(|(effort, names_more)| {
-            let mut encoder = Encoder::new(
-                inquiry.context(&invariants),
-                AnySize::new(inquiry.known(), self.fuel),
-            );
+            let mut encoder =
+                Encoder::new(inquiry.context(&invariants), AnySize::new(inquiry.known(), fuel));
             if let Some(Posed { env, .. }) = self.pose(&mut encoder) {
                 let denials = &mut Denials::new();
                 hints.iter().for_each(|hint| hint.deny(&mut encoder, &env, denials));
