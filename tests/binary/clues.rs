@@ -190,6 +190,18 @@ fn other_programs_puzzles_become_our_clues() {
 }
 
 #[test]
+fn json_reads_the_same_in_a_fence_and_with_other_spellings_of_numbers() {
+    let json = f_puzzles(json!({"killercage": [{"cells": ["R1C1", "R1C2"], "value": 5}]}));
+    for text in [
+        format!("```json\n{json}\n```\n"),
+        json.replace(":4", ":\"4\""),
+        json.replace(":5", ":5.0"),
+    ] {
+        assert_eq!(clues_shown(&text), ["cage 5: r1c1 r1c2"]);
+    }
+}
+
+#[test]
 fn a_link_holds_what_its_json_does_unless_it_is_damaged_or_huge() {
     let json = f_puzzles(json!({"odd": [{"cell": "R1C1"}]}));
     let packed = lz_str::compress_to_base64(&json);

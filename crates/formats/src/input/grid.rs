@@ -166,6 +166,11 @@ fn read_cells(line: &str) -> Result<LineOfCells, Flaw> {
         || characters == CELLS && tokens.len() < CELLS && line.contains(['.', '0']);
     let is_evenly_parted =
         tokens.len() == CELLS || tokens.iter().all(|token| token.len() == tokens[0].len());
+    // Brackets say where each row ends.
+    let lists = line.split(']').map(|list| self::tokens(list).len()).filter(|&count| count > 0);
+    let is_ragged =
+        line.contains(']') && lists.clone().count() == SIDE && lists.clone().min() != lists.max();
+    let is_evenly_parted = is_evenly_parted && !is_ragged;
     let mut cells = Vec::new();
     for token in tokens {
         let characters = line[token.clone()]

@@ -122,7 +122,9 @@ impl Reader {
         let record = if self.form.is_map {
             Record::whole(1, maps::puzzle(text, 1, self.form.colours))
         } else {
-            sizes::grid(text, self.form.alphabet)?
+            let (grid, kind) =
+                (sizes::grid(text, self.form.alphabet)?, clues::kind_of(text, &|_, _| false));
+            kind.map_or(grid, |kind| Record::refused(1, clues::needs_kind(&kind)))
         };
         (self.line, self.opening) = (*count, None);
         Some(record)

@@ -87,10 +87,8 @@ struct Importer<'j> {
 
 impl<'j> Importer<'j> {
     fn new(json: &'j Value) -> Imported<Self> {
-        let side = json["size"]
-            .as_u64()
-            .and_then(|size| u32::try_from(size).ok())
-            .filter(|side| SIDES.contains(side));
+        let side =
+            integer(&json["size"]).map(|size| size as u32).filter(|side| SIDES.contains(side));
         let side = side.ok_or("the `size` of a grid is from 4 to 25")?;
         let puzzle = Puzzle::of_cells(Geometry::grid(Shape::of_side(side)), Vec::new());
         Ok(Importer { json, side, puzzle, unread: Vec::new() })
@@ -165,14 +163,13 @@ impl<'j> Importer<'j> {
         let (shape, mut regions) = (Shape::of_side(side), Vec::new());
         for ((cell, entry), usual) in (0..).zip(rows.iter().flat_map(items)).zip(shape.rectangles())
         {
-            let bit =
-                |number: &Value| match number.as_u64().or_else(|| number.as_str()?.parse().ok()) {
-                    Some(number @ 1..) if number <= side.into() => Ok(1 << (number - 1)),
-                    _ => Err(format!(
-                        "{} has {number}, which is no number from 1 to {side}",
-                        self.puzzle.geometry.cell_name(cell)
-                    )),
-                };
+            let bit = |number: &Value| match integer(number) {
+                Some(number @ 1..) if number <= side.into() => Ok(1 << (number - 1)),
+                _ => Err(format!(
+                    "{} has {number}, which is no number from 1 to {side}",
+                    self.puzzle.geometry.cell_name(cell)
+                )),
+            };
             let marks = match entry["given"] == true {
                 true => Cell::known(bit(&entry["value"])?, Standing::Given),
                 false => {
@@ -183,7 +180,7 @@ impl<'j> Importer<'j> {
                 }
             };
             self.puzzle.marks.push(marks);
-            regions.push(entry.get("region").map_or(Some(usual.into()), Value::as_u64));
+            regions.push(entry.get("region").map_or(Some(usual.into()), integer));
         }
         let has = |key: &str| {
             rows.iter()
@@ -195,8 +192,8 @@ impl<'j> Importer<'j> {
     }
 
     /// Regions that do not tile the grid in equal parts become clues, and the rows stand for blocks.
-    fn regions(&mut self, shape: Shape, regions: &[Option<u64>]) -> Imported<()> {
-        let mut groups: Vec<(u64, Vec<Element>)> = Vec::new();
+    fn regions(&mut self, shape: Shape, regions: &[Option<i64>]) -> Imported<()> {
+        let mut groups: Vec<(i64, Vec<Element>)> = Vec::new();
         for (cell, region) in (0..).zip(regions).filter_map(|(cell, own)| Some((cell, (*own)?))) {
             match groups.iter_mut().find(|(own, _)| *own == region) {
                 Some((_, cells)) => cells.push(cell),
@@ -377,6 +374,9 @@ impl<'j> Importer<'j> {
 
 /// It may be written as a text.
 fn integer(value: &Value) -> Option<i64> {
-    let integer = value.as_i64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    let integer = value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
+        .filter(|own| own.fract() == 0.0)? as i64;
     (0..=i32::MAX.into()).contains(&integer).then_some(integer)
 }

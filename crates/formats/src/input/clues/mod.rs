@@ -44,7 +44,9 @@ pub fn kind_of(text: &str, is_type: &dyn Fn(&str, bool) -> bool) -> Option<Strin
     let lines = || {
         super::lines(text).take(MAX_LINES_SNIFFED).filter(|line| !markup::is_comment(trimmed(line)))
     };
-    let whole = [(f_puzzles::is_json(text), "variant"), (kakuro::is_evident(text), "kakuro")];
+    // JSON may follow a title, or the fence of a code block.
+    let document = text.find('{').map_or(text, |start| &text[start..]);
+    let whole = [(f_puzzles::is_json(document), "variant"), (kakuro::is_evident(text), "kakuro")];
     let parts = || lines().flat_map(|line| line.split(';'));
     let begins_with_type =
         |part: &str| lines::heading(part).is_some_and(|(name, is_bare)| is_type(name, is_bare));

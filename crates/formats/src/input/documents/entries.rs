@@ -175,15 +175,10 @@ impl Finder<'_> {
                 Some(grid) => {
                     let mut entry = self.entry(node, &grid);
                     let is_meant = entry.record.puzzle.is_ok() || is_expected;
-                    // As text, rows may be wrapped anywhere, but a list says where each ends.
-                    let length = |row: &Node| row.members().len();
-                    if entry.record.puzzle.is_ok()
-                        && items.iter().any(|row| length(row) != length(&items[0]))
-                    {
-                        entry.record = Record::refused(
-                            entry.record.line,
-                            "the rows of this grid differ in length",
-                        );
+                    let is_ragged =
+                        items.iter().any(|row| row.members().len() != items[0].members().len());
+                    if let (Err(mistake), true) = (&mut entry.record.puzzle, is_ragged) {
+                        mistake.message = "the rows of this grid differ in length".to_owned();
                     }
                     if is_meant { vec![entry] } else { Vec::new() }
                 }
