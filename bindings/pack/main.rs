@@ -4,10 +4,8 @@ mod reorder;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use std::fs;
-use std::io::Write;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use wasm_bindgen_cli_support::Bindgen;
@@ -107,12 +105,18 @@ fn lay_out(project: &Path, built: &Path, site: &Path) -> Result<usize> {
         files.push((name.into(), fs::read(source)?));
     }
     // The page unpacks it, since a plain file server compresses nothing.
-    let mut engine = GzEncoder::new(Vec::new(), Compression::best());
-    engine.write_all(&fs::read(built.join("sudolog_bg.wasm"))?)?;
-    files.push((ENGINE.into(), engine.finish()?));
+    files.push((ENGINE.into(), gzip(&fs::read(built.join("sudolog_bg.wasm"))?)?));
 
     fs::create_dir_all(site.join("studio"))?;
     let files = std::collections::BTreeMap::from_iter(files);
     files.iter().try_for_each(|(name, bytes)| fs::write(site.join(name), bytes))?;
     Ok(files.values().map(Vec::len).sum())
+}
+
+/// Zopfli saves 4% over zlib's best. Further passes save little and take seconds each.
+fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let options = zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
+    let mut packed = Vec::new();
+    zopfli::compress(options, zopfli::Format::Gzip, bytes, &mut packed)?;
+    Ok(packed)
 }
