@@ -112,8 +112,10 @@ test("Solve colours a map as the command does", async (context) => {
   for (const name of ["south-america.txt", "islands.txt"]) {
     await tab.fill("#puzzle", example(name));
     await tab.click("#solve");
-    await tab.says(".summary", "coloured with");
     const { steps } = JSON.parse(run("colour", "--format", "json", `examples/${name}`));
+    // The last map's path stays in sight until this one's is there.
+    await tab.says(".steps", steps[0].text);
+    await tab.says(".summary", "coloured with");
     assert.deepEqual((await tab.texts(".steps button")).slice(0, -1), steps.map((step) => step.text));
   }
 });

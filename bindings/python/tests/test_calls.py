@@ -57,6 +57,13 @@ CALLS = [
         lambda rules: rules.generate(symmetry="mirror", rating="2..3")[0],
     ),
     ("compare x-wing whip[..2] -n 20", {}, lambda rules: rules.compare("x-wing", "whip[..2]", count=20)),
+    ("compare --prove x-wing whip[..2]", {}, lambda rules: rules.subsumed("x-wing", "whip[..2]")),
+    (f"invent --theory basics {STATE}", {"theory": "basics"}, lambda rules: rules.invent(Path(STATE))),
+    (
+        "invent --theory S --puzzles examples/collection.txt --count 1",
+        {"theory": "S"},
+        lambda rules: rules.mine(Path("examples/collection.txt"), 1),
+    ),
     ("analyze basics -n 3", {}, lambda rules: rules.analyze("basics", count=3)),
     ("test examples/x-wing.rules", {"file": ["examples/x-wing.rules"]}, lambda rules: rules.test()),
     ("expand whip[1]", {"theory": "whip[1]"}, lambda rules: rules.expand()),
@@ -90,7 +97,7 @@ def test_a_call_gives_what_its_command_gives(command, line, options, call):
 
 def test_every_call_is_compared_and_described():
     methods = {name: own for name, own in inspect.getmembers(sudolog.Rules, inspect.isfunction) if name[0] != "_"}
-    compared = {line.split()[0] for line, *_ in CALLS} | {"prove", "rate", "source", "using"}
+    compared = {line.split()[0] for line, *_ in CALLS} | {"mine", "prove", "rate", "source", "subsumed", "using"}
     assert methods.keys() == compared
     assert all(own.__doc__ for own in methods.values())
 

@@ -67,7 +67,8 @@ def test_no_value_of_any_argument_raises_anything_else():
     for call in [sudolog.load, sudolog.check, sudolog.format, *methods]:
         names = inspect.signature(call).parameters.keys() - {"options", "certificates"}
         usual = {name: USUAL[name] for name in names & USUAL.keys()}
-        usual |= {"count": 1} if "seed" in names else {"puzzles": []} if "stream" in names else {}
+        usual |= {"count": 1} if "seed" in names else {}
+        usual |= {"puzzles": []} if call.__name__ in ("rate", "mine") else {}
         for name in names:
             for value in ODD:
                 try:

@@ -48,15 +48,17 @@ def _plain(value: Any) -> object:
     if hasattr(value, "to_numpy"):
         value = value.to_numpy()
     if hasattr(value, "tolist"):
-        return whole(value.tolist())
+        return _all_whole(value.tolist())
     raise TypeError(f"{value!r:.60} is no string, number or list")
 
 
 def whole(value: object) -> object:
     """pandas holds whole numbers as floats, wherever a column has a gap."""
-    if isinstance(value, list):
-        return [whole(own) for own in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _all_whole(value: object) -> object:
+    return [_all_whole(own) for own in value] if isinstance(value, list) else whole(value)
 
 
 def is_file(source: object) -> bool:
