@@ -5,7 +5,7 @@ use crate::measure::{Inputs, SUDOLOG, Usage, measure, median};
 
 const PYTHON: &str = "import sudolog, sys
 rows = sudolog.load(theory=sys.argv[1]).rate(open(sys.argv[2]).read().split())
-print(*(row.rating or 0 for row in rows), sep='\\n')";
+print('\\n'.join(str(row.rating or 0) for row in rows))";
 
 const STREAM: &str = "import itertools, sudolog, sys
 puzzles = itertools.cycle(open(sys.argv[2]).read().split())

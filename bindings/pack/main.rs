@@ -40,7 +40,12 @@ fn main() -> Result<()> {
     let modules = compile(project)?;
     let built = modules.join("studio");
     // `js/engine.js` starts afresh after a crash. The studio ends the worker instead.
-    bind(&modules.join("sudolog_wasm.wasm"), &project.join("bindings/wasm/built"), true)?;
+    let package = project.join("bindings/wasm/built");
+    bind(&modules.join("sudolog_wasm.wasm"), &package, true)?;
+    // npm packs no links, and nothing from outside its folder.
+    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        fs::copy(project.join(licence), package.join(licence))?;
+    }
     bind(&modules.join("sudolog_studio.wasm"), &built, false)?;
     let bytes = lay_out(project, &built, &site)
         .with_context(|| format!("cannot write the site into `{}`", site.display()))?;

@@ -133,8 +133,45 @@ fn a_mistyped_clue_is_never_dropped() {
     for puzzle in [format!("{BLANK}; odd: r1c1; anti knight"), format!("{BLANK}; cage 3:")] {
         assert_eq!(sudolog(&["search", &puzzle]).status, 2, "{puzzle}");
     }
-    let rated = sudolog(&["rate", "examples/killer.txt"]);
-    assert!(rated.status == 1 && (rated.err + &rated.out).contains("--kind"));
+}
+
+fn rated(collection: &str) -> Vec<Vec<String>> {
+    let run = sudolog_reading(&["rate", "--quiet", "-"], collection.as_bytes());
+    run.out.lines().map(|row| row.split('\t').map(str::to_owned).collect()).collect()
+}
+
+#[test]
+fn rate_tells_puzzles_apart_and_its_rows_read_back() {
+    let jigsaw = "1...............\nAAAA\nBBCC\nBBCC\nDDDD\nodd: r3c3\n".to_owned();
+    let json = f_puzzles(json!({"killercage": [{"cells": ["R1C1", "R1C2"], "value": "3"}]})) + "\n";
+    let gridless = "kind variant\nthermometer: r1c1..r1c9\n".to_owned();
+    let files = ["killer", "kakuro", "variant"].map(|name| read(&format!("examples/{name}.txt")));
+    for puzzle in files.into_iter().chain([jigsaw, json, gridless]) {
+        let path = sudolog(&["solve", "--format", "json", &puzzle]).json();
+        let rating =
+            if path["status"] == "solved" { path["rating"].to_string() } else { "unsolved".into() };
+        let rows = rated(&puzzle.repeat(2));
+        assert!(rows.len() == 2 && rows[0] == rows[1] && rows[0][1] == rating, "{rows:?}");
+        assert_eq!(sudolog(&["show", &rows[0][0]]).out, sudolog(&["show", &puzzle]).out);
+        let again = [&rows[0][0], &rating, &rating].map(String::clone);
+        assert_eq!(rated(&format!("{}\t{rating}\n", rows[0][0]).repeat(2)), [&again; 2]);
+    }
+}
+
+#[test]
+fn a_later_puzzle_with_clues_changes_no_rating_of_a_plain_one() {
+    let plain = sudolog(&["generate", "--rating", "5"]).out;
+    let rows = rated(&format!("{plain}{BLANK}; odd: r1c1\n{plain}"));
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &*row[1])), ["5", "invalid", "5"]);
+}
+
+#[test]
+fn a_mistake_in_json_is_shown_at_its_key() {
+    for (cell, total) in [("R1C2", "99"), ("R7C7", "3")] {
+        let text = f_puzzles(json!({"killercage": [{"cells": ["R1C1", cell], "value": total}]}));
+        let run = sudolog(&["solve", &text.replace("\"killercage", "\n\n \"killercage")]);
+        assert!(run.status > 0 && run.err.contains(":3:2"), "{}", run.err);
+    }
 }
 
 #[test]
@@ -270,4 +307,14 @@ fn the_other_commands_take_clues_and_sizes() {
 fn the_manual_shows_the_picture_that_is_drawn() {
     let picture = sudolog(&["show", "--format", "svg", "examples/variant.txt"]).out;
     assert_eq!(picture, read("docs/images/variant.svg"));
+}
+
+#[test]
+fn clues_that_share_a_spot_are_drawn_apart() {
+    let clues =
+        "sandwich 5: r1c2..r4c2; x-sum 10: r1c2..r4c2; cage 7: r3c3 r3c4; cage 6: r3c3 r4c3";
+    let picture = sudolog(&["show", "--format", "svg", &format!("{BLANK}; {clues}")]).out;
+    let texts = picture.split("<text class=\"clue-text").skip(1);
+    let spots = std::collections::BTreeSet::from_iter(texts.map(|own| own.split('>').next()));
+    assert_eq!(spots.len(), 4, "{picture}");
 }

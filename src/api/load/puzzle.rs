@@ -39,6 +39,15 @@ impl Rules {
             .transpose()
     }
 
+    /// The rules for a collection that opens so. Its first puzzle decides, so that the rating of
+    /// a plain one never depends on what follows it.
+    pub(in crate::api) fn for_collection(&self, opening: &str) -> &Rules {
+        // A kind that cannot be had spoils only the row of the puzzle that names it.
+        let for_text = |text: &str| self.for_clues_of(&Input::from(text)).ok().flatten();
+        (for_text(opening).and_then(|likely| for_text(&input::first_puzzle(opening, likely.form))))
+            .map_or(self, |rules| self.keep(rules))
+    }
+
     /// Of a puzzle that was parsed from this source.
     pub(in crate::api) fn layout_in(
         &self,

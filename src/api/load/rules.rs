@@ -30,6 +30,7 @@ pub struct Rules {
     /// first use.
     with_default: Option<Arc<OnceLock<Checker>>>,
     pub(super) wider: Wider,
+    pub(super) of_other_kind: Wider,
 }
 
 /// The library with the rule files on top of it, whatever mistakes those have.
@@ -114,6 +115,7 @@ impl Rules {
             theory: None,
             with_default,
             wider: Wider::default(),
+            of_other_kind: Wider::default(),
         };
         if let Some(list) = theory {
             rules.theory = Some(NamedTheory { entries: rules.resolve(&list)?, text: list.text });
@@ -160,7 +162,7 @@ impl Rules {
         if self.with_default.is_some() {
             self.files.checker = self.checker().clone();
         }
-        (self.with_default, self.wider) = (None, Wider::default());
+        (self.with_default, self.wider, self.of_other_kind) = Default::default();
         &mut self.files.checker
     }
 

@@ -29,4 +29,14 @@ impl Rules {
         };
         self.wider.0.get_or_init(widen).knowing(parts)
     }
+
+    /// Keeps a copy of these rules that is for another kind, so that a stream can borrow it.
+    pub(super) fn keep(&self, copy: Rules) -> &Rules {
+        if self.settings.kind == copy.settings.kind {
+            return self;
+        }
+        let refused = self.of_other_kind.0.set(Box::new(copy)).err();
+        let kept = self.of_other_kind.0.get().expect("it is set by now");
+        refused.map_or(kept, |copy| kept.keep(*copy))
+    }
 }

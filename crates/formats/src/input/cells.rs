@@ -80,7 +80,9 @@ impl Puzzle {
             let numbers = if cell.numbers == 0 { u32::MAX } else { cell.numbers };
             (0..SIDE).map(move |bit| symbol(numbers & 1 << bit))
         };
-        if self.marks.is_empty() {
+        if self.geometry.has_holes {
+            super::clues::holes::on_one_line(self)
+        } else if self.marks.is_empty() {
             None
         } else if !are_marks(&self.marks) {
             Some(self.marks.iter().map(|cell| symbol(cell.numbers)).collect())

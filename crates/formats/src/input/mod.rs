@@ -64,7 +64,7 @@ mod table;
 mod tatham;
 mod titles;
 
-pub use clues::kind_of;
+pub use clues::{first_puzzle, kind_of};
 pub use kinds::{example_layout, form_of};
 pub use one_line::is_game;
 pub use reader::{Reader, read_all, read_one, record_of};

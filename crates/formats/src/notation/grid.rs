@@ -59,7 +59,8 @@ pub fn puzzle_text(board: &Board, givens: &[Label]) -> String {
         .join("; ")
 }
 
-fn block_letters(geometry: &Geometry) -> Vec<char> {
+/// By cell. It is empty where the blocks are rectangles.
+pub fn block_letters(geometry: &Geometry) -> Vec<char> {
     geometry.blocks.iter().map(|&block| char::from(b'A' + block as u8)).collect()
 }
 

@@ -2,10 +2,13 @@
 
 use super::canvas::Point;
 use super::markup::escaped;
+use std::collections::BTreeMap;
 use sudolog_language::board::{Element, Figure, Layout, Motif};
 
 /// How far the dashes of an outline keep inside their cells.
 const INSET: f64 = 5.0;
+/// In squares: how much farther out a clue stands for each other one at its spot.
+const STACKED: f64 = 0.5;
 
 pub struct Painter<'p> {
     layout: &'p Layout,
@@ -76,8 +79,33 @@ impl<'p> Painter<'p> {
 
     /// How much room the figures take around the grid.
     pub fn margin(&self) -> f64 {
-        let has_any = self.figures().any(|figure| figure.motif == Motif::Outside);
-        if has_any && !self.layout.geometry.has_holes { (0.7 * self.size).round() } else { 0.0 }
+        let outside = self.figures().filter(|figure| figure.motif == Motif::Outside);
+        match self.ranked(outside).map(|(_, rank)| rank).reduce(f64::max) {
+            Some(rank) if !self.layout.geometry.has_holes => {
+                ((0.7 + rank * STACKED) * self.size).round()
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// Each with how many before it have their text at the same spot, so that it can give way.
+    fn ranked<'f>(
+        &self,
+        figures: impl Iterator<Item = &'f Figure>,
+    ) -> impl Iterator<Item = (&'f Figure, f64)> {
+        let mut taken = BTreeMap::new();
+        figures.map(move |figure| {
+            let Figure { motif, cells, text, .. } = figure;
+            let (x, y) = match motif {
+                _ if text.is_empty() => return (figure, 0.0),
+                Motif::Outside => moved(self.middle(cells[0]), self.first_step(cells), -self.size),
+                Motif::Outline => self.middle(cells.iter().copied().min().unwrap_or(0)),
+                _ => return (figure, 0.0),
+            };
+            let count = taken.entry((motif, x as i64, y as i64)).or_insert(0.0);
+            *count += 1.0;
+            (figure, *count - 1.0)
+        })
     }
 
     /// What goes under the lines of the grid, and what goes over them.
@@ -99,7 +127,9 @@ impl<'p> Painter<'p> {
         figures.sort_by_key(|figure| figure.motif);
         let (under, over) =
             figures.split_at(figures.partition_point(|figure| figure.motif < Motif::Outline));
-        [under, over].map(|figures| figures.iter().map(|figure| self.figure(figure)).collect())
+        [under, over].map(|figures| {
+            self.ranked(figures.iter()).map(|(figure, rank)| self.figure(figure, rank)).collect()
+        })
     }
 
     /// The clues that name no cell, in a line.
@@ -114,7 +144,7 @@ impl<'p> Painter<'p> {
         ((f64::from(column) + 0.5) * self.size, (f64::from(row) + 0.5) * self.size)
     }
 
-    fn figure(&self, Figure { motif, cells, colour, text: words }: &Figure) -> String {
+    fn figure(&self, Figure { motif, cells, colour, text: words }: &Figure, rank: f64) -> String {
         let (size, points) =
             (self.size, Vec::from_iter(cells.iter().map(|&cell| self.middle(cell))));
         let (first, last, count) = (points[0], points[points.len() - 1], points.len() as f64);
@@ -159,7 +189,7 @@ impl<'p> Painter<'p> {
                 stroked("thread", 0.86 * size + 3.0, through.clone())
                     + &stroked("blank", 0.86 * size - 3.0, through)
             }
-            Motif::Outline => return self.tinted(*colour, &self.outline(cells, words)),
+            Motif::Outline => return self.tinted(*colour, &self.outline(cells, words, rank)),
             Motif::Dot => {
                 let radius = if words.len() > 2 { 0.2 * size } else { 0.11 * size };
                 let lines: Vec<&str> = words.split(' ').collect();
@@ -190,7 +220,7 @@ impl<'p> Painter<'p> {
                     ),
                 );
             }
-            Motif::Outside => return self.tinted(*colour, &self.outside(cells, words)),
+            Motif::Outside => return self.tinted(*colour, &self.outside(cells, words, rank)),
         };
         self.tinted(
             *colour,
@@ -203,8 +233,9 @@ impl<'p> Painter<'p> {
     }
 
     /// Dashes around the cells, with the text in the corner of the first in reading order.
-    fn outline(&self, cells: &[Element], words: &str) -> String {
+    fn outline(&self, cells: &[Element], words: &str, rank: f64) -> String {
         let (geometry, half, mut dashes) = (&self.layout.geometry, self.size / 2.0, String::new());
+        let inset = INSET + 4.0 * rank.min(3.0);
         for &cell in cells {
             let ((row, column), middle) = (self.squares[cell as usize], self.middle(cell));
             let has = |(across, down): Point| {
@@ -220,11 +251,11 @@ impl<'p> Painter<'p> {
             {
                 let end = |along: Point| {
                     let reach = match (has(along), has(moved(along, out, 1.0))) {
-                        (false, _) => half - INSET,
+                        (false, _) => half - inset,
                         (true, false) => half,
-                        (true, true) => half + INSET,
+                        (true, true) => half + inset,
                     };
-                    moved(moved(middle, out, half - INSET), along, reach)
+                    moved(moved(middle, out, half - inset), along, reach)
                 };
                 dashes += &path([end((-out.1, out.0)), end((out.1, -out.0))]);
             }
@@ -233,16 +264,16 @@ impl<'p> Painter<'p> {
             moved(self.middle(cells.iter().copied().min().unwrap_or(0)), (-1.0, -1.0), half - 3.0);
         format!(
             r#"<path class="dashes" d="{dashes}"/>{}"#,
-            text("clue-text corner", moved(corner, (0.0, 1.0), 6.0), 13.0, words)
+            text("clue-text corner", moved(corner, (0.0, 1.0), 6.0 + 13.0 * rank), 13.0, words)
         )
     }
 
-    /// Before the first cell of a line. On a board with holes, that is in half of a black square.
-    fn outside(&self, cells: &[Element], words: &str) -> String {
+    /// The way from the square outside a line to its first cell.
+    fn first_step(&self, cells: &[Element]) -> Point {
         let (size, first) = (self.size, self.middle(cells[0]));
         let (row, column) = self.squares[cells[0] as usize];
         let last = self.layout.geometry.shape.map_or(u32::MAX, |shape| shape.side() - 1);
-        let step = match cells.get(1).map(|&next| self.middle(next)) {
+        match cells.get(1).map(|&next| self.middle(next)) {
             Some(next) => (
                 ((next.0 - first.0) / size).clamp(-1.0, 1.0),
                 ((next.1 - first.1) / size).clamp(-1.0, 1.0),
@@ -250,7 +281,13 @@ impl<'p> Painter<'p> {
             None if self.layout.geometry.has_holes => (1.0, 0.0),
             // One cell in a corner is a whole diagonal.
             None => (if column == last { 1.0 } else { -1.0 }, if row == last { -1.0 } else { 1.0 }),
-        };
+        }
+    }
+
+    /// Before the first cell of a line. On a board with holes, that is in half of a black square.
+    fn outside(&self, cells: &[Element], words: &str, rank: f64) -> String {
+        let (size, first) = (self.size, self.middle(cells[0]));
+        let step = self.first_step(cells);
         if self.layout.geometry.has_holes {
             let black = moved(first, step, -size);
             let slash = path([-0.5, 0.5].map(|own| moved(black, (1.0, 1.0), own * size)));
@@ -260,6 +297,7 @@ impl<'p> Painter<'p> {
                 text("on-black", at, 0.27 * size, words)
             );
         }
+        let first = moved(first, step, -rank * STACKED * size);
         let words = text("clue-text", moved(first, step, -0.9 * size), 0.3 * size, words);
         if step.0 == 0.0 || step.1 == 0.0 {
             return words;

@@ -45,31 +45,37 @@ impl Rules {
         &self,
         puzzles: &[P],
     ) -> Result<Vec<Result<Resolution, Error>>, Error> {
+        let rules = self.for_collection(puzzles.first().map_or("", P::as_ref));
         with_deep_stack(|| {
-            let selection = self.select(&self.example, &self.solving_theory(), &self.settings)?;
-            let (engines, mut held) = (Engines::new(self, selection), None);
+            let (rules, selection) = rules.for_rating(None)?;
+            let (engines, mut held) = (Engines::new(rules, selection), None);
             let rate = |text: &P| {
-                let puzzle = self.parse(&Input::from(text.as_ref()))?;
+                let puzzle = rules.parse(&Input::from(text.as_ref()))?;
                 let (engine, workspace) =
                     engines.for_board(&puzzle.geometry, &mut held).map_err(Error::new)?;
-                let run = self.settings.side_search();
+                let run = rules.settings.side_search();
                 let outcome = solve::rate(engine, workspace, &puzzle.setup, &run);
-                Ok(Resolution::of(engine, &outcome.map_err(self.faulty())?))
+                Ok(Resolution::of(engine, &outcome.map_err(rules.faulty())?))
             };
             Ok(puzzles.iter().map(rate).collect())
         })
     }
 
     /// Prepares to rate the puzzles of a file or another source of bytes, in any of the formats.
-    /// The name is for messages.
+    /// The name is for messages. It waits for the first line, since a puzzle may pick its kind.
     pub fn collection<'a>(
         &'a self,
         name: &'a str,
         source: impl Read + Send + 'a,
         options: &Options,
     ) -> Result<Collection<'a>, Error> {
-        let lines = Source::Lines(Lines::new(source), Box::new(Reader::new(self.form)));
-        self.collection_from(name, lines, options)
+        let mut lines = Lines::new(source);
+        let rules = self.for_collection(&lines.opening());
+        rules.collection_from(
+            name,
+            Source::Lines(lines, Box::new(Reader::new(rules.form))),
+            options,
+        )
     }
 
     /// The same for texts that each hold one puzzle. Each gets one row, whose [`Row::line`] is its
@@ -80,7 +86,9 @@ impl Rules {
         puzzles: impl Iterator<Item = String> + Send + 'a,
         options: &Options,
     ) -> Result<Collection<'a>, Error> {
-        self.collection_from(name, Source::Texts(Box::new(puzzles), self.form), options)
+        let mut puzzles = puzzles.peekable();
+        let rules = self.for_collection(puzzles.peek().map_or("", String::as_str));
+        rules.collection_from(name, Source::Texts(Box::new(puzzles), rules.form), options)
     }
 
     fn collection_from<'a>(

@@ -1,10 +1,12 @@
 //! Gathers the lines of one puzzle with clues, for a kind that takes them.
 //!
 //! The clues are taken out, and the rest is read as any grid is. In a collection, a puzzle ends where
-//! another grid follows its clues. A puzzle without a grid is an empty one of side 9.
+//! another grid follows its clues, or where a kind is named again.
+//! A puzzle without a grid is an empty one of side 9.
 
 use super::{f_puzzles, holes, imported, kakuro, lines, needs_kind};
 use crate::input::{Form, Mistake, Puzzle, Record, markup, place_in, read_all, sequence, trimmed};
+use crate::notation::grid::block_letters;
 use std::ops::Range;
 use sudolog_engine::Setup;
 use sudolog_language::board::Geometry;
@@ -23,6 +25,7 @@ pub struct Collector {
     /// Each with its line's number, and its bytes there.
     clues: Vec<(String, usize, Range<usize>)>,
     kind: Option<String>,
+    label: String,
     has_grid: bool,
     /// In JSON or in CSP-Rules' format: how many brackets are open.
     depth: i64,
@@ -30,8 +33,8 @@ pub struct Collector {
 
 impl Collector {
     pub fn new(form: Form) -> Collector {
-        let (before, held, text, clues, kind, has_grid, depth) = Default::default();
-        Collector { form, before, held, text, clues, kind, has_grid, depth }
+        let (before, held, text, clues, kind, label, has_grid, depth) = Default::default();
+        Collector { form, before, held, text, clues, kind, label, has_grid, depth }
     }
 
     pub fn read(&mut self, line: &str, records: &mut Vec<Record>) {
@@ -50,6 +53,7 @@ impl Collector {
             return records.push(record);
         }
         let uncommented = line.split_once(" #").map_or(line, |(own, _)| own);
+        let (uncommented, label) = lines::without_label(uncommented);
         let (mut own, mut rest) = (Vec::<&str>::new(), Vec::new());
         for part in uncommented.split(';') {
             // Whatever follows a clue on its line must be one too.
@@ -64,12 +68,17 @@ impl Collector {
             }
         }
         let rest = if own.is_empty() { line.to_owned() } else { rest.join(";") };
-        let cells = rest.chars().filter(|c| c.is_ascii_digit() || *c == '.').count();
-        let is_grid = cells >= 4 && cells > rest.matches(char::is_alphabetic).count();
+        let is_grid = if self.form.has_holes { holes::is_rows(&rest) } else { has_cells(&rest) };
         let is_due = !self.clues.is_empty()
-            || self.held > MAX_HELD_LINES && (cells > 60 || self.text.ends_with("\n\n"));
-        if is_grid && self.has_grid && is_due {
+            || self.held > MAX_HELD_LINES
+                && (count_cells(&rest) > 60 || self.text.ends_with("\n\n"));
+        let names_kind_again =
+            self.kind.is_some() && own.iter().any(|own| lines::kind(own).is_some());
+        if (is_grid && self.has_grid || names_kind_again) && is_due {
             self.finish(records);
+        }
+        if !own.is_empty() {
+            self.label += trimmed(label);
         }
         self.has_grid |= is_grid;
         self.hold(&rest);
@@ -141,7 +150,8 @@ impl Collector {
                 own.push(blank);
                 0
             });
-            held.add_clues(&mut own[last]);
+            let record = held.with_own_clues(own.remove(last));
+            own.insert(last, record);
         }
         records.append(&mut own);
     }
@@ -150,9 +160,9 @@ impl Collector {
     fn grids(&self) -> Vec<Record> {
         let (text, form) = (&self.text, self.form);
         if f_puzzles::is_json(text) {
-            vec![self.fitted(Record::whole(1, f_puzzles::read(text)), "variant")]
+            vec![self.fitted(with_clues(Record::whole(1, f_puzzles::read(text))), "variant")]
         } else if trimmed(text).starts_with("(solve") {
-            vec![self.fitted(Record::whole(1, kakuro::read(text)), "kakuro")]
+            vec![self.fitted(with_clues(Record::whole(1, kakuro::read(text))), "kakuro")]
         } else if form.has_holes {
             holes::read(text).into_iter().collect()
         } else {
@@ -180,22 +190,23 @@ impl Collector {
         }
     }
 
-    fn add_clues(&mut self, record: &mut Record) {
-        let Ok(puzzle) = &mut record.puzzle else { return };
+    fn with_own_clues(&mut self, mut record: Record) -> Record {
+        record.rest = trimmed(&format!("{} {}", record.rest, self.label)).to_owned();
+        let Ok(puzzle) = &mut record.puzzle else { return record };
         puzzle.kind = self.kind.take();
         for (text, line, columns) in self.clues.drain(..) {
             match lines::read(&text, &puzzle.geometry) {
                 Ok(clue) => {
-                    record.text += &format!("; {}", puzzle.geometry.clue_text(&clue));
                     puzzle.geometry.clues.push(clue);
                     puzzle.clue_places.push((line, columns));
                 }
                 Err(flaw) => {
                     record.puzzle = Err(flaw.moved_by(columns.start).on_line(line));
-                    return;
+                    return record;
                 }
             }
         }
+        with_clues(record)
     }
 
     /// Makes the setup of an imported puzzle, or refuses it if it does not fit the form.
@@ -214,4 +225,28 @@ impl Collector {
         }
         record
     }
+}
+
+fn count_cells(text: &str) -> usize {
+    text.chars().filter(|c| c.is_ascii_digit() || *c == '.').count()
+}
+
+/// Whether a line is a row of a grid, or has a whole grid beside a name or its blocks.
+fn has_cells(line: &str) -> bool {
+    let is_mostly_cells = |text: &str, least: usize| {
+        count_cells(text) >= least.max(text.matches(char::is_alphabetic).count() + 1)
+    };
+    is_mostly_cells(line, 4) || line.split_whitespace().any(|word| is_mostly_cells(word, 16))
+}
+
+/// Adds the blocks and the clues to the text of a record, so that it reads back as its puzzle.
+fn with_clues(mut record: Record) -> Record {
+    if let Ok(Puzzle { geometry, kind, .. }) = &record.puzzle {
+        let grid = format!("{} {}", record.text, String::from_iter(block_letters(geometry)));
+        let kind = kind.iter().map(|kind| format!("kind {kind}"));
+        let clues = geometry.clues.iter().map(|clue| geometry.clue_text(clue));
+        let parts = [grid.trim_end().to_owned()].into_iter().chain(kind).chain(clues);
+        record.text = Vec::from_iter(parts).join("; ");
+    }
+    record
 }

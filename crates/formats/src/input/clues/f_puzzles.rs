@@ -5,8 +5,9 @@
 use super::lines::cell_named;
 use crate::input::cells::{Cell, Standing};
 use crate::input::sizes::SIDES;
-use crate::input::{Mistake, Puzzle, trimmed};
+use crate::input::{Mistake, Puzzle, lines, trimmed};
 use serde_json::Value;
+use std::ops::Range;
 use sudolog_language::board::{Element, Geometry, Shape};
 
 /// Keys whose clues differ from ours only in name, and in the value that they have by default.
@@ -51,6 +52,8 @@ const IDLE: [&str; 9] = [
 ];
 const DRAWINGS: [&str; 7] = ["line", "rectangle", "circle", "text", "cage", "foglight", "fogofwar"];
 const OUTSIDE: [&str; 4] = ["littlekillersum", "sandwichsum", "xsum", "skyscraper"];
+/// Only so many clues are traced to their keys.
+const MAX_PLACED: usize = 500;
 
 type Imported<T> = Result<T, String>;
 
@@ -70,7 +73,22 @@ pub fn read(text: &str) -> Result<Puzzle, Mistake> {
             format!("this is no JSON of f-puzzles: {error}"),
         )
     })?;
-    Importer::new(&json).and_then(Importer::finish).map_err(|message| Mistake::on(1, message))
+    let mistake = |(key, message)| {
+        let (line, columns) = place_of(key, text);
+        Mistake { columns, ..Mistake::on(line, message) }
+    };
+    let importer = Importer::new(&json).map_err(|message| mistake(("size", message)))?;
+    importer.finish(text).map_err(mistake)
+}
+
+/// The line of a key, and its bytes there.
+fn place_of(key: &str, text: &str) -> (usize, Range<usize>) {
+    let quoted = format!("\"{key}\"");
+    let find = |(number, line): (usize, &str)| {
+        let mut places = line.match_indices(&quoted).map(|(at, _)| at..at + quoted.len());
+        Some((number, places.find(|own| line[own.end..].trim_start().starts_with(':'))?))
+    };
+    (1..).zip(lines(text)).find_map(find).unwrap_or((1, 0..0))
 }
 
 fn items(list: &Value) -> &[Value] {
@@ -94,8 +112,10 @@ impl<'j> Importer<'j> {
         Ok(Importer { json, side, puzzle, unread: Vec::new() })
     }
 
-    fn finish(mut self) -> Imported<Puzzle> {
-        self.grid()?;
+    /// Fails with the key that is to blame, and the reason.
+    fn finish(mut self, text: &str) -> Result<Puzzle, (&'j str, String)> {
+        self.grid().map_err(|reason| ("grid", reason))?;
+        self.place_new_clues("grid", text);
         for (key, value) in self.json.as_object().into_iter().flatten() {
             let outcome = match value {
                 _ if IDLE.contains(&&**key) || DRAWINGS.contains(&&**key) => Ok(()),
@@ -114,7 +134,8 @@ impl<'j> Importer<'j> {
                     Ok(())
                 }
             };
-            outcome.map_err(|reason| format!("in `{key}`: {reason}"))?;
+            outcome.map_err(|reason| (&**key, format!("in `{key}`: {reason}")))?;
+            self.place_new_clues(key, text);
         }
         for key in DRAWINGS {
             let count = items(&self.json[key]).iter().filter(|own| !self.shows_a_clue(own)).count();
@@ -128,6 +149,16 @@ impl<'j> Importer<'j> {
                 .push(format!("these are not read, and may carry a constraint: {list}"));
         }
         Ok(self.puzzle)
+    }
+
+    fn place_new_clues(&mut self, key: &str, text: &str) {
+        let Puzzle { geometry, clue_places, .. } = &mut self.puzzle;
+        if clue_places.len() < geometry.clues.len() {
+            // Each search reads the whole text, and a text may have any number of keys.
+            let is_early = clue_places.len() < MAX_PLACED;
+            let place = if is_early { place_of(key, text) } else { (1, 0..0) };
+            clue_places.resize(geometry.clues.len(), place);
+        }
     }
 
     fn rule_text(&mut self, text: &str) {

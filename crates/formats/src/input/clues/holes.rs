@@ -1,9 +1,9 @@
-//! A board with holes: a line for each row, with `x` for a black square.
+//! A board with holes: its rows, on lines or parted by `/`, with `x` for a black square.
 
 use crate::input::cells::Standing;
 use crate::input::{Mistake, Puzzle, Record, line, lines, sequence, trimmed};
 use sudolog_engine::Setup;
-use sudolog_language::board::Geometry;
+use sudolog_language::board::{Element, Geometry};
 
 /// In squares.
 pub const MAX_SIDE: usize = 60;
@@ -16,8 +16,18 @@ fn entries(row: &str) -> Vec<&str> {
     if let [packed] = words[..] { packed.split_inclusive(|_| true).collect() } else { words }
 }
 
-/// Whether it is a row with both black and white squares.
-pub fn is_evident(row: &str) -> bool {
+/// Whether the text is one row or more, rather than words.
+pub fn is_rows(text: &str) -> bool {
+    let is_foreign = |c: char| c.is_alphabetic() && !"xXB".contains(c);
+    !trimmed(text).is_empty() && !(line::is_prose(text) && text.contains(is_foreign))
+}
+
+/// Whether the text has a row with both black and white squares.
+pub fn is_evident(text: &str) -> bool {
+    text.split(['/', ';']).any(is_evident_row)
+}
+
+fn is_evident_row(row: &str) -> bool {
     let entries = entries(row);
     let is_square =
         |own: &&str| BLACK[..2].contains(own) || own.len() == 1 && ".123456789".contains(own);
@@ -29,16 +39,27 @@ pub fn is_evident(row: &str) -> bool {
 /// `None` if the text is empty.
 pub fn read(text: &str) -> Option<Record> {
     let content = (1..).zip(lines(text)).filter(|(_, line)| !trimmed(line).is_empty());
-    let is_words = |own: &str| {
-        line::is_prose(own) && own.contains(|c: char| c.is_alphabetic() && !"xXB".contains(c))
-    };
-    let (words, rows): (Vec<(usize, &str)>, Vec<_>) = content.partition(|(_, line)| is_words(line));
+    let (rows, words): (Vec<(usize, &str)>, Vec<_>) = content.partition(|(_, line)| is_rows(line));
+    let rows =
+        rows.iter().flat_map(|&(number, line)| line.split('/').map(move |row| (number, row)));
+    let rows = Vec::from_iter(rows.filter(|(_, row)| !trimmed(row).is_empty()));
     let Some(&(first, _)) = rows.first() else {
         return words.first().map(|&(number, line)| Record::without_puzzle(number, line));
     };
     let mut record = Record::whole(first, puzzle(&rows));
     sequence::pass_over(&mut record, words.iter().map(|own| own.0));
     Some(record)
+}
+
+/// `None` if it has more than givens.
+pub fn on_one_line(Puzzle { geometry, setup, .. }: &Puzzle) -> Option<String> {
+    let mut symbols = vec!['.'; geometry.cells() as usize];
+    for &label in &setup.givens {
+        symbols[label as usize / 9] = geometry.alphabet[label as usize % 9];
+    }
+    let symbol = |square: &Option<Element>| square.map_or('x', |cell| symbols[cell as usize]);
+    let rows = geometry.picture.iter().map(|row| String::from_iter(row.iter().map(symbol)));
+    (setup.placed.is_empty() && setup.eliminated.is_empty()).then(|| Vec::from_iter(rows).join("/"))
 }
 
 fn puzzle(rows: &[(usize, &str)]) -> Result<Puzzle, Mistake> {

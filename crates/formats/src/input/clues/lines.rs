@@ -64,7 +64,20 @@ pub fn is_slip(text: &str) -> bool {
     let has_data =
         text.split_once(':').is_some_and(|(_, data)| data.contains(|c: char| c.is_ascii_digit()));
     has_data && heading(text).is_some_and(|(name, _)| name.starts_with(char::is_lowercase))
-        || Token::lexer(text).any(|token| token == Ok(Token::Cells))
+        || names_cells(text)
+}
+
+fn names_cells(text: &str) -> bool {
+    Token::lexer(text).any(|token| token == Ok(Token::Cells))
+}
+
+/// Parts a puzzle on one line from the columns after it, as a row of `rate` has them.
+pub fn without_label(line: &str) -> (&str, &str) {
+    let Some((_, last)) = line.rsplit_once(';') else { return (line, "") };
+    match last.trim_start().split_once('\t') {
+        Some((_, label)) if !names_cells(label) => (&line[..line.len() - label.len() - 1], label),
+        _ => (line, ""),
+    }
 }
 
 /// Whether it is meant as a clue, rather than as a title or as a row of a grid or of its blocks.

@@ -5,7 +5,7 @@
 
 mod collector;
 mod f_puzzles;
-mod holes;
+pub(super) mod holes;
 mod kakuro;
 mod lines;
 mod packed;
@@ -14,7 +14,7 @@ mod unequal;
 pub(super) use collector::Collector;
 
 use super::one_line::solo;
-use super::{Form, Puzzle, Reading, markup, trimmed};
+use super::{Form, Puzzle, Reading, markup, read_all, trimmed};
 use sudolog_language::board::{Element, WrittenClue};
 
 /// A kind is looked for only so far into a text.
@@ -58,6 +58,13 @@ pub fn kind_of(text: &str, is_type: &dyn Fn(&str, bool) -> bool) -> Option<Strin
         });
     let named = parts().find_map(lines::kind).filter(|_| parts().any(lines::is_clue));
     named.or(evident).map(str::to_owned)
+}
+
+/// Those lines of a collection that hold its first puzzle, as a kind with this form reads it.
+pub fn first_puzzle(text: &str, form: Form) -> String {
+    let second = read_all(text, form).into_iter().filter(|own| !own.is_prose()).nth(1);
+    let count = second.map_or(usize::MAX, |second| second.line - 1);
+    Vec::from_iter(super::lines(text).take(count)).join("\n")
 }
 
 /// For a kind without clues: a line that has some is refused, rather than read without them.

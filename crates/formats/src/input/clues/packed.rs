@@ -44,7 +44,9 @@ fn unpacked(text: &str) -> Result<Puzzle, String> {
     }
     let json =
         String::from_utf16_lossy(&lz_str::decompress_from_base64(&text).ok_or_else(damaged)?);
-    f_puzzles::read(&json).map_err(|mistake| mistake.message)
+    let puzzle = f_puzzles::read(&json).map_err(|mistake| mistake.message)?;
+    // The user sees the link, and not the JSON.
+    Ok(Puzzle { clue_places: Vec::new(), ..puzzle })
 }
 
 /// Adds up the lengths of the phrases, until they pass the limit. A short text can unpack to
