@@ -7,6 +7,19 @@ use rayon::prelude::*;
 use serde_json::Value;
 use std::path::Path;
 
+/// The rules that plain Sudoku has no use for, each with the scope of its proof.
+const OF_ONE_KIND: [(&str, &str); 9] = [
+    ("hidden-single-elsewhere", "every board of the kind diagonal"),
+    ("misfit", "every board of the kind variant"),
+    ("cage-combinations", "every board of the kind killer"),
+    ("clue-pointing", "every board of the kind killer"),
+    ("thermometer-bounds", "this board (variant, 4×4, with its clue)"),
+    ("arrow-bounds", "this board (variant, 4×4, with its clue)"),
+    ("inequality-chain", "this board (futoshiki, 4×4, with its 2 clues)"),
+    ("innies", "this board (killer, 4×4, with its clue)"),
+    ("outies", "this board (killer, 4×4, with its 2 clues)"),
+];
+
 pub fn library(_: &Path) -> Vec<Finding> {
     let files = files_in("rules", ".rules");
     let files: Vec<&str> = files.iter().map(String::as_str).collect();
@@ -28,7 +41,7 @@ pub fn library(_: &Path) -> Vec<Finding> {
         ];
         let scopes: &[&str] = match deadly.iter().any(|start| rule.starts_with(start)) {
             true => &["this board (9×9), assuming a unique solution"],
-            false if rule == "hidden-single-elsewhere" => &["every board of the kind diagonal"],
+            false if let Some(own) = OF_ONE_KIND.iter().find(|own| own.0 == rule) => &[own.1],
             false => &["every board size", "every board size, every length"],
         };
         proof["verdict"] != "proved" || !proof["message"].is_null() || !scopes.contains(&scope)

@@ -372,7 +372,8 @@ async function share() {
   // A puzzle that was found has a path too, but by other rules than those of Solve.
   const shown = current.flatMap(({ job, frame = 0 }) => SHOWN.filter((own) => own === job).map((job) => ({ job, frame })));
   const fields = Object.fromEntries([...SETTINGS, "rule", "conclusion"].map((id) => [id, part(id).value]));
-  const origin = results.origin(Object.keys(inputs()));
+  // The player's grid is no part of a link, and changes by itself once a new puzzle has been read.
+  const origin = results.origin(Object.keys(inputs()).filter((input) => input !== "your grid"));
   try {
     const files = [{ name: fileName, source: editor.text() }, ...(await ask("check", order())).used];
     const link = new URL(await write({ files, fields: { ...fields, unique: String(part("unique").checked) }, shown }), location.href);

@@ -40,6 +40,16 @@ test("a link opens in a fresh profile with the rules, the puzzle and the step", 
   assert.deepEqual(await look(other), await look(tab));
 });
 
+test("a link stays when its puzzle is drawn only afterwards", async (context) => {
+  const tab = await open(context, address);
+  await tab.hold("show");
+  await tab.fill("#puzzle", A);
+  await shared(tab);
+  await tab.release();
+  await tab.until("#play:not([hidden])");
+  assert.equal(await tab.count("#link"), 1);
+});
+
 test("a visit leaves the visitor's work alone, and a copy takes free names", async (context) => {
   const tab = await open(context, address);
   await tab.rewrite("my-wing", "own-wing");
