@@ -159,6 +159,14 @@ fn rate_tells_puzzles_apart_and_its_rows_read_back() {
 }
 
 #[test]
+fn a_damaged_puzzle_spoils_none_beside_it() {
+    let sound = "x./x.; run 3: r1c2 r2c2; greater: r1c2 r2c2\n";
+    let rows = rated(&format!("{sound}see the forum; odd: r1c2\n{sound}"));
+    assert_eq!([&rows[0][1], &rows[rows.len() - 1][1]], ["1", "1"], "{rows:?}");
+    assert_eq!(rows[0], rows[rows.len() - 1]);
+}
+
+#[test]
 fn a_later_puzzle_with_clues_changes_no_rating_of_a_plain_one() {
     let plain = sudolog(&["generate", "--rating", "5"]).out;
     let rows = rated(&format!("{plain}{BLANK}; odd: r1c1\n{plain}"));

@@ -29,6 +29,7 @@ fn the_table_of_contents_has_every_item_with_its_doc_comment() {
     };
     let mut lazy = lazy_checker();
     lazy.reach(Part::Named("map"));
+    assert_eq!(lazy.kind_names(), library_checker().kind_names());
     lazy.reach(Part::Whole);
     assert_eq!(lazy.diagnostics, []);
     assert_eq!(contents(&lazy), contents(&library_checker()));

@@ -60,6 +60,12 @@ impl Contents {
         items.into_iter().map(|item| item.place).collect()
     }
 
+    /// The items that this keyword declares, each with its name, in no order.
+    pub fn places<'a>(&'a self, keyword: &'a str) -> impl Iterator<Item = (Span, &'a str)> {
+        let all = self.0.iter().flat_map(|(name, items)| items.iter().map(move |own| (own, *name)));
+        all.filter(move |(item, _)| item.keyword == keyword).map(|(item, name)| (item.place, name))
+    }
+
     /// Those that these keywords declare, in no order.
     pub fn names<'a>(&'a self, keywords: &'a [&str]) -> impl Iterator<Item = &'a str> {
         self.0.iter().filter(|(_, items)| is_among(items, keywords)).map(|(name, _)| *name)

@@ -108,11 +108,22 @@ impl Checker {
     pub fn kinds(&self) -> Vec<KindId> {
         assert!(self.has_reached(Part::Every("kind")));
         let mut kinds: Vec<KindId> = (0..self.program.kinds.len()).map(KindId).collect();
-        kinds.sort_by_key(|&kind| match self.program[kind].span {
-            span if self.is_library_file(span.file) => Ok(span),
-            _ => Err(kind),
-        });
+        kinds.sort_by_key(|&kind| self.rank_of(kind));
         kinds
+    }
+
+    /// In the same order. None needs to have been reached.
+    pub fn kind_names(&self) -> Vec<&str> {
+        let reached = (0..self.program.kinds.len()).map(KindId);
+        let reached = reached.map(|kind| (self.rank_of(kind), &*self.program[kind].name.text));
+        let unreached = self.unreached.places("kind").map(|(place, name)| (Ok(place), name));
+        let mut all = Vec::from_iter(reached.chain(unreached));
+        all.sort();
+        all.into_iter().map(|(_, name)| name).collect()
+    }
+
+    fn rank_of(&self, kind: KindId) -> Result<Span, KindId> {
+        Some(self.program[kind].span).filter(|span| self.is_library_file(span.file)).ok_or(kind)
     }
 }
 

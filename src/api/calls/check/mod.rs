@@ -7,7 +7,6 @@ use crate::api::run::with_deep_stack;
 use crate::wording::counted;
 use crate::{Diagnostics, Error, Input, Loader, Severity};
 use serde::Serialize;
-use sudolog_language::check::Part;
 
 /// What checking found. It displays as a count; the diagnostics display themselves.
 #[derive(Clone, Debug, Serialize)]
@@ -34,16 +33,15 @@ impl Loader {
     /// Their mistakes are its result. It fails only if there are files and none can be read.
     pub fn check(self) -> Result<Checked, Error> {
         with_deep_stack(|| {
-            let mut files = self.read_files();
+            let files = self.read_files();
             if files.read.is_empty() && !files.unreadable.is_empty() {
                 return Err(Error::new(files.unreadable.join("\nerror: ")));
             }
-            files.checker.reach(Part::Every("kind"));
-            let (program, kinds) = (&files.checker.program, files.checker.kinds().into_iter());
+            let (program, kinds) = (&files.checker.program, files.checker.kind_names());
             Ok(Checked {
                 diagnostics: Diagnostics::new(&program.sources, faults::all(&files.checker)),
                 rules: files.own_rules.len(),
-                kinds: kinds.map(|kind| program[kind].name.text.clone()).collect(),
+                kinds: kinds.into_iter().map(str::to_owned).collect(),
                 files: files.read,
                 unreadable: files.unreadable,
             })

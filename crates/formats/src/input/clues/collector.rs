@@ -68,7 +68,9 @@ impl Collector {
             }
         }
         let rest = if own.is_empty() { line.to_owned() } else { rest.join(";") };
-        let is_grid = if self.form.has_holes { holes::is_rows(&rest) } else { has_cells(&rest) };
+        // What stands before clues on their line is a grid, however damaged, and spoils no other.
+        let is_grid = !own.is_empty() && !trimmed(&rest).is_empty()
+            || if self.form.has_holes { holes::is_rows(&rest) } else { has_cells(&rest) };
         let is_due = !self.clues.is_empty()
             || self.held > MAX_HELD_LINES
                 && (count_cells(&rest) > 60 || self.text.ends_with("\n\n"));
