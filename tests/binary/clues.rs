@@ -16,7 +16,7 @@ fn clues_shown(puzzle: &str) -> Vec<String> {
     run.out.lines().filter(|line| !line.starts_with(['+', '|'])).map(str::to_owned).collect()
 }
 
-fn f_puzzles(mut keys: Value) -> String {
+pub fn f_puzzles(mut keys: Value) -> String {
     keys["size"] = json!(4);
     keys["grid"] = json!(vec![vec![json!({}); 4]; 4]);
     keys.to_string()
@@ -133,44 +133,6 @@ fn a_mistyped_clue_is_never_dropped() {
     for puzzle in [format!("{BLANK}; odd: r1c1; anti knight"), format!("{BLANK}; cage 3:")] {
         assert_eq!(sudolog(&["search", &puzzle]).status, 2, "{puzzle}");
     }
-}
-
-fn rated(collection: &str) -> Vec<Vec<String>> {
-    let run = sudolog_reading(&["rate", "--quiet", "-"], collection.as_bytes());
-    run.out.lines().map(|row| row.split('\t').map(str::to_owned).collect()).collect()
-}
-
-#[test]
-fn rate_tells_puzzles_apart_and_its_rows_read_back() {
-    let jigsaw = "1...............\nAAAA\nBBCC\nBBCC\nDDDD\nodd: r3c3\n".to_owned();
-    let json = f_puzzles(json!({"killercage": [{"cells": ["R1C1", "R1C2"], "value": "3"}]})) + "\n";
-    let gridless = "kind variant\nthermometer: r1c1..r1c9\n".to_owned();
-    let files = ["killer", "kakuro", "variant"].map(|name| read(&format!("examples/{name}.txt")));
-    for puzzle in files.into_iter().chain([jigsaw, json, gridless]) {
-        let path = sudolog(&["solve", "--format", "json", &puzzle]).json();
-        let rating =
-            if path["status"] == "solved" { path["rating"].to_string() } else { "unsolved".into() };
-        let rows = rated(&puzzle.repeat(2));
-        assert!(rows.len() == 2 && rows[0] == rows[1] && rows[0][1] == rating, "{rows:?}");
-        assert_eq!(sudolog(&["show", &rows[0][0]]).out, sudolog(&["show", &puzzle]).out);
-        let again = [&rows[0][0], &rating, &rating].map(String::clone);
-        assert_eq!(rated(&format!("{}\t{rating}\n", rows[0][0]).repeat(2)), [&again; 2]);
-    }
-}
-
-#[test]
-fn a_damaged_puzzle_spoils_none_beside_it() {
-    let sound = "x./x.; run 3: r1c2 r2c2; greater: r1c2 r2c2\n";
-    let rows = rated(&format!("{sound}see the forum; odd: r1c2\n{sound}"));
-    assert_eq!([&rows[0][1], &rows[rows.len() - 1][1]], ["1", "1"], "{rows:?}");
-    assert_eq!(rows[0], rows[rows.len() - 1]);
-}
-
-#[test]
-fn a_later_puzzle_with_clues_changes_no_rating_of_a_plain_one() {
-    let plain = sudolog(&["generate", "--rating", "5"]).out;
-    let rows = rated(&format!("{plain}{BLANK}; odd: r1c1\n{plain}"));
-    assert_eq!(Vec::from_iter(rows.iter().map(|row| &*row[1])), ["5", "invalid", "5"]);
 }
 
 #[test]

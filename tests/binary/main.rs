@@ -15,6 +15,7 @@ mod boundaries;
 mod calls;
 mod catalogue;
 mod certificates;
+mod clue_collections;
 mod clues;
 mod collections;
 mod colouring;

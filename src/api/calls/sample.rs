@@ -124,7 +124,8 @@ impl Rules {
         mut known: impl Iterator<Item = &'k Arc<Layout>>,
     ) -> Result<(Arc<Layout>, Setup), Mistake> {
         let (line, puzzle) = (record.line, record.puzzle?);
-        for remark in &puzzle.remarks {
+        let of_kind = self.check_kind(&puzzle).map_err(|message| Mistake::on(line, message))?;
+        for remark in puzzle.remarks.iter().chain(&of_kind) {
             self.warn(&format!("{name}:{line}: warning: {remark}"));
         }
         let layout = match known.find(|layout| layout.geometry == puzzle.geometry) {

@@ -44,8 +44,32 @@ impl Rules {
     pub(in crate::api) fn for_collection(&self, opening: &str) -> &Rules {
         // A kind that cannot be had spoils only the row of the puzzle that names it.
         let for_text = |text: &str| self.for_clues_of(&Input::from(text)).ok().flatten();
-        (for_text(opening).and_then(|likely| for_text(&input::first_puzzle(opening, likely.form))))
-            .map_or(self, |rules| self.keep(rules))
+        let for_first = |likely: Rules| {
+            let (text, kind) = input::first_puzzle(opening, likely.form);
+            let by_text = for_text(&text)?;
+            kind.map_or(Some(by_text), |kind| with_deep_stack(|| self.for_kind("", kind)).ok())
+        };
+        for_text(opening).and_then(for_first).map_or(self, |rules| self.keep(rules))
+    }
+
+    /// For a puzzle that is of another kind than these rules: a warning if the user chose the kind,
+    /// and a refusal if another puzzle did.
+    pub(in crate::api) fn check_kind(&self, puzzle: &Puzzle) -> Result<Option<String>, String> {
+        let (own, called_for) = (&*self.example.kind, puzzle.own_kind().unwrap_or("sudoku"));
+        // Their boards are the same.
+        let are_alike =
+            [own, called_for].iter().all(|kind| ["sudoku", "killer", "variant"].contains(kind));
+        if !self.form.is_picked {
+            let named = puzzle.kind.as_ref().filter(|named| *named != own);
+            Ok(named.map(|named| format!("it says `kind {named}`, but is read as `{own}`")))
+        } else if own == called_for || are_alike {
+            Ok(None)
+        } else {
+            Err(format!(
+                "this puzzle is a `{called_for}`, but the collection is of the kind `{own}`; put it \
+                 in another file, or give --kind"
+            ))
+        }
     }
 
     /// Of a puzzle that was parsed from this source.
@@ -70,15 +94,9 @@ impl Rules {
 
     pub(in crate::api) fn parse(&self, source: &Input) -> Result<Puzzle, Error> {
         let puzzle = self.parse_quietly(source)?;
-        for remark in &puzzle.remarks {
+        let of_kind = self.check_kind(&puzzle).unwrap_or_default();
+        for remark in puzzle.remarks.iter().chain(&of_kind) {
             self.warn(&format!("{}: warning: {remark}", source.name));
-        }
-        let own = &self.example.kind;
-        if let Some(named) = puzzle.kind.as_ref().filter(|named| *named != own) {
-            self.warn(&format!(
-                "{}: warning: it says `kind {named}`, but is read as `{own}`",
-                source.name
-            ));
         }
         Ok(puzzle)
     }

@@ -136,7 +136,7 @@ impl Rules {
         let example =
             example_layout(checker, &checker.program[kind], form).map_err(Error::new)?.into();
         rules.settings.kind = Some(name);
-        Ok(Rules { kind, form, example, ..rules })
+        Ok(Rules { kind, form: Form { is_picked: true, ..form }, example, ..rules })
     }
 
     /// A copy for work on another board than the kind's example.

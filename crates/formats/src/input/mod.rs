@@ -91,6 +91,8 @@ pub struct Form {
     /// Whether one may, in place of rectangles.
     pub may_draw_blocks: bool,
     pub takes_clues: bool,
+    /// Whether a puzzle has picked the kind, rather than the user.
+    pub is_picked: bool,
     /// Whether the board has black squares, as in Kakuro.
     pub has_holes: bool,
     /// Whether the blocks are rectangles, and of what shape if not the usual one.
@@ -112,6 +114,8 @@ pub struct Puzzle {
     pub lone_numbers: Vec<Label>,
     /// The kind that its text names.
     pub kind: Option<String>,
+    /// The kind that its clues or its format call for, if it names none.
+    usual_kind: Option<&'static str>,
     /// By clue: its line and its bytes there.
     pub clue_places: Vec<(usize, Range<usize>)>,
     /// The cells as written. `settle` makes `setup` of them, once the blocks are known.
@@ -129,6 +133,7 @@ impl Puzzle {
             remarks,
             lone_numbers,
             kind,
+            usual_kind: None,
             clue_places,
             marks,
             is_sukaku: false,

@@ -174,7 +174,7 @@ impl Plain {
 
 /// The records of a text, without the words around them.
 pub fn read_text(text: &str, form: Form) -> Vec<Record> {
-    if let Some(grid) = sizes::grid(text, form.alphabet) {
+    if let Some(grid) = sizes::grid(text, form.alphabet, 1) {
         return vec![grid];
     }
     let (mut reader, mut records) = (Plain::new(form), Vec::new());

@@ -122,11 +122,11 @@ impl Reader {
         let record = if self.form.is_map {
             Record::whole(1, maps::puzzle(text, 1, self.form.colours))
         } else {
-            let (grid, kind) =
-                (sizes::grid(text, self.form.alphabet)?, clues::kind_of(text, &|_, _| false));
-            kind.map_or(grid, |kind| Record::refused(1, clues::needs_kind(&kind)))
+            let grid = sizes::grid(text, self.form.alphabet, self.line + 1)?;
+            let kind = clues::kind_of(text, &|_, _| false);
+            kind.map_or(grid, |kind| Record::refused(self.line + 1, clues::needs_kind(&kind)))
         };
-        (self.line, self.opening) = (*count, None);
+        (self.line, self.opening) = (self.line + *count, None);
         Some(record)
     }
 
@@ -213,7 +213,12 @@ impl Reader {
 }
 
 pub fn read_all(text: &str, form: Form) -> Vec<Record> {
-    let (mut reader, mut records) = (Reader::new(form), Vec::new());
+    read_after(0, text, form)
+}
+
+/// The same for a text that has so many lines before it.
+pub(super) fn read_after(before: usize, text: &str, form: Form) -> Vec<Record> {
+    let (mut reader, mut records) = (Reader { line: before, ..Reader::new(form) }, Vec::new());
     lines(text).for_each(|line| reader.read(line, &mut records));
     reader.finish(&mut records);
     records

@@ -111,8 +111,9 @@ fn find_rows<'a>(content: &[Line<'a>], side: usize) -> Option<GridLines<'a>> {
 }
 
 /// Reads a text that is one grid with a line for each row, and perhaps words around it. `first` is
-/// the first symbol of the alphabet, if the user has named it.
-pub fn grid(text: &str, first: Option<char>) -> Option<Record> {
+/// the first symbol of the alphabet, if the user has named it. `start` is the number of its first
+/// line.
+pub fn grid(text: &str, first: Option<char>, start: usize) -> Option<Record> {
     let lines: Vec<_> = super::lines(text).map(markup::mended).collect();
     let content = |takes_dashes: bool| -> Vec<Line> {
         let is_content = |(_, line): &Line| {
@@ -123,7 +124,7 @@ pub fn grid(text: &str, first: Option<char>) -> Option<Record> {
                 && !markup::is_brackets(line)
                 && (is_dashes || !super::grid::is_border(line))
         };
-        (1..).zip(lines.iter().map(|line| &**line)).filter(is_content).collect()
+        (start..).zip(lines.iter().map(|line| &**line)).filter(is_content).collect()
     };
     // Where a dash is the blank, an empty row looks like a border.
     let has_dash_blanks =

@@ -73,6 +73,14 @@ impl Table {
         std::mem::take(&mut self.open_row)
     }
 
+    /// The puzzle's field and the others, if it is a row of this table.
+    pub fn columns_of(&mut self, row: &str) -> Option<(String, Vec<String>)> {
+        let puzzle = row[self.field(row)?].to_owned();
+        let fields = self.splitter.fields(row)?;
+        let others = fields.iter().filter(|own| *own != puzzle).map(str::to_owned).collect();
+        Some((puzzle, others))
+    }
+
     /// Where the puzzle's field stands in a row, if that is a row of this table.
     pub fn field(&mut self, row: &str) -> Option<Range<usize>> {
         let fields = self.splitter.fields(row)?;

@@ -51,6 +51,7 @@ impl Rules {
             let (engines, mut held) = (Engines::new(rules, selection), None);
             let rate = |text: &P| {
                 let puzzle = rules.parse(&Input::from(text.as_ref()))?;
+                rules.check_kind(&puzzle).map_err(Error::new)?;
                 let (engine, workspace) =
                     engines.for_board(&puzzle.geometry, &mut held).map_err(Error::new)?;
                 let run = rules.settings.side_search();

@@ -67,12 +67,14 @@ impl<'a> Rater<'a> {
             Ok(puzzle) => puzzle,
             Err(mistake) => return invalid(mistake),
         };
-        let (engine, workspace) = match self.engines.for_board(&puzzle.geometry, held) {
+        let equipped = (self.rules.check_kind(puzzle))
+            .and_then(|remark| Ok((remark, self.engines.for_board(&puzzle.geometry, held)?)));
+        let (of_kind, (engine, workspace)) = match equipped {
             Ok(equipped) => equipped,
             Err(message) => return invalid(&Mistake::on(record.line, message)),
         };
         let mut warn = |text: &str| warnings.push(format!("{}:{}: {text}", self.name, record.line));
-        for remark in &puzzle.remarks {
+        for remark in puzzle.remarks.iter().chain(&of_kind) {
             warn(&format!("warning: {remark}"));
         }
         let (setup, settings) = (&puzzle.setup, &self.rules.settings);

@@ -65,6 +65,10 @@ pub fn is_json(text: &str) -> bool {
         })
 }
 
+pub fn is_puzzle(json: &Value) -> bool {
+    !json["size"].is_null() && json["grid"][0][0].is_object()
+}
+
 pub fn read(text: &str) -> Result<Puzzle, Mistake> {
     let (body, skipped) = (trimmed(text), text.len() - text.trim_start().len());
     let json: Value = serde_json::from_str(body).map_err(|error| {

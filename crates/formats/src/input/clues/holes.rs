@@ -1,6 +1,7 @@
 //! A board with holes: its rows, on lines or parted by `/`, with `x` for a black square.
 
 use crate::input::cells::Standing;
+use crate::input::table::Table;
 use crate::input::{Mistake, Puzzle, Record, line, lines, sequence, trimmed};
 use sudolog_engine::Setup;
 use sudolog_language::board::{Element, Geometry};
@@ -27,6 +28,12 @@ pub fn is_evident(text: &str) -> bool {
     text.split(['/', ';']).any(is_evident_row)
 }
 
+/// Whether it is a row of black squares only, as the first of a Kakuro is.
+pub fn is_black(row: &str) -> bool {
+    let entries = entries(row);
+    entries.len() > 1 && entries.iter().all(|own| BLACK[..2].contains(own))
+}
+
 fn is_evident_row(row: &str) -> bool {
     let entries = entries(row);
     let is_square =
@@ -36,9 +43,10 @@ fn is_evident_row(row: &str) -> bool {
         && entries.iter().any(|own| BLACK.contains(own))
 }
 
-/// `None` if the text is empty.
-pub fn read(text: &str) -> Option<Record> {
-    let content = (1..).zip(lines(text)).filter(|(_, line)| !trimmed(line).is_empty());
+/// `None` if the text is empty. `start` is the number of its first line.
+pub fn read(text: &str, start: usize) -> Option<Record> {
+    let is_content = |line: &str| !trimmed(line).is_empty() && Table::headed_by(line).is_none();
+    let content = (start..).zip(lines(text)).filter(|(_, line)| is_content(line));
     let (rows, words): (Vec<(usize, &str)>, Vec<_>) = content.partition(|(_, line)| is_rows(line));
     let rows =
         rows.iter().flat_map(|&(number, line)| line.split('/').map(move |row| (number, row)));

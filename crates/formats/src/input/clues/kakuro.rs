@@ -25,7 +25,7 @@ impl Word<'_> {
 }
 
 pub fn is_evident(text: &str) -> bool {
-    lines(text).any(|line| trimmed(line).starts_with("(solve")) && text.matches("//").count() == 2
+    lines(text).any(|line| trimmed(line).starts_with("(solve")) && text.matches("//").count() >= 2
 }
 
 pub fn read(text: &str) -> Result<Puzzle, Mistake> {

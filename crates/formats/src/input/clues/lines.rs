@@ -67,7 +67,7 @@ pub fn is_slip(text: &str) -> bool {
         || names_cells(text)
 }
 
-fn names_cells(text: &str) -> bool {
+pub fn names_cells(text: &str) -> bool {
     Token::lexer(text).any(|token| token == Ok(Token::Cells))
 }
 

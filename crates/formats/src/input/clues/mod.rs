@@ -8,7 +8,10 @@ mod f_puzzles;
 pub(super) mod holes;
 mod kakuro;
 mod lines;
+mod listings;
 mod packed;
+mod parts;
+mod passage;
 mod unequal;
 
 pub(super) use collector::Collector;
@@ -21,6 +24,11 @@ use sudolog_language::board::{Element, WrittenClue};
 const MAX_LINES_SNIFFED: usize = 400;
 
 impl Puzzle {
+    /// The kind that it names, or that its clues call for.
+    pub fn own_kind(&self) -> Option<&str> {
+        self.kind.as_deref().or(self.usual_kind)
+    }
+
     pub(super) fn add_clue(&mut self, name: &str, integers: &[i64], cells: Vec<Vec<Element>>) {
         let (name, integers) = (name.to_owned(), integers.to_vec());
         self.geometry.clues.push(WrittenClue { name, integers, cells });
@@ -47,10 +55,15 @@ pub fn kind_of(text: &str, is_type: &dyn Fn(&str, bool) -> bool) -> Option<Strin
     // JSON may follow a title, or the fence of a code block.
     let document = text.find('{').map_or(text, |start| &text[start..]);
     let whole = [(f_puzzles::is_json(document), "variant"), (kakuro::is_evident(text), "kakuro")];
-    let parts = || lines().flat_map(|line| line.split(';'));
+    let parts = || lines().flat_map(parts::split);
+    // As in a column or a field of its own.
+    let fields = || {
+        lines().flat_map(|line| line.split(['"', '\t', ','])).filter(|own| lines::names_cells(own))
+    };
     let begins_with_type =
         |part: &str| lines::heading(part).is_some_and(|(name, is_bare)| is_type(name, is_bare));
-    let has_clues = || lines().any(lines::has_evident_clue) || parts().any(begins_with_type);
+    let has_clues =
+        || lines().any(lines::has_evident_clue) || parts().chain(fields()).any(begins_with_type);
     let evident = (whole.into_iter().find(|own| own.0).map(|own| own.1))
         .or_else(|| lines().find_map(imported).map(|own| own.1))
         .or_else(|| {
@@ -60,11 +73,15 @@ pub fn kind_of(text: &str, is_type: &dyn Fn(&str, bool) -> bool) -> Option<Strin
     named.or(evident).map(str::to_owned)
 }
 
-/// Those lines of a collection that hold its first puzzle, as a kind with this form reads it.
-pub fn first_puzzle(text: &str, form: Form) -> String {
-    let second = read_all(text, form).into_iter().filter(|own| !own.is_prose()).nth(1);
-    let count = second.map_or(usize::MAX, |second| second.line - 1);
-    Vec::from_iter(super::lines(text).take(count)).join("\n")
+/// Those lines of a collection that lead up to its second puzzle, as a kind with this form reads it;
+/// and the kind of the first puzzle, if it has clues and can be read.
+pub fn first_puzzle(text: &str, form: Form) -> (String, Option<String>) {
+    let mut records = read_all(text, form).into_iter().filter(|own| !own.is_prose());
+    let (Some(first), second) = (records.next(), records.next()) else { return Default::default() };
+    let second = second.map(|own| own.line).filter(|&line| line > first.line);
+    let lines = super::lines(text).take(second.map_or(usize::MAX, |line| line - 1));
+    let kind = first.puzzle.ok().and_then(|own| own.own_kind().map(str::to_owned));
+    (Vec::from_iter(lines).join("\n"), kind)
 }
 
 /// For a kind without clues: a line that has some is refused, rather than read without them.
