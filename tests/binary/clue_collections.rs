@@ -62,6 +62,7 @@ fn each_clue_goes_to_its_own_puzzle() {
             format!("{a}\nkind killer\n\n{b}\nkind killer\n"),
             [format!("kind killer; {a}"), format!("kind killer; {b}")],
         ),
+        (format!("name,puzzle\nx,\"{grid}{a}\n\"\ny,\"{grid}{b}\"\n"), [a.into(), b.into()]),
         (format!("{a}\n{grid}\n{b}\n{grid}"), [a.into(), b.into()]),
         (format!("{grid}{a}\n\nanti-king\n{grid}{b}\n"), [a.into(), format!("anti-king; {b}")]),
         (format!("{grid}{a}\n\nanti-king\n\n{grid}{b}\n"), [format!("{a}; anti-king"), b.into()]),

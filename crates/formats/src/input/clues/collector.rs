@@ -1,18 +1,15 @@
 //! Reads the lines of an input, for a kind that takes clues.
 //!
-//! The clues are taken out, and the rest is read as any grid is. A puzzle without a grid is an empty
-//! one of side 9.
+//! Other programs' puzzles, JSON and the rows of a table are read as they come. All other lines are
+//! gathered in a [`Passage`] until their puzzle ends.
 
+use super::assembly::{self, with_clues};
 use super::listings::{self, Entry};
 use super::parts::Parts;
 use super::passage::Passage;
-use super::{f_puzzles, holes, imported, kakuro, lines, needs_kind};
-use crate::input::reader::read_after;
+use super::{f_puzzles, imported, kakuro, needs_kind};
 use crate::input::table::Table;
-use crate::input::{Form, Mistake, Puzzle, Record, markup, record_of, sequence, trimmed};
-use crate::notation::grid::block_letters;
-use sudolog_engine::Setup;
-use sudolog_language::board::Geometry;
+use crate::input::{Form, Mistake, Record, markup, record_of, sequence, trimmed};
 
 const MAX_DOCUMENT_BYTES: usize = 16 << 20;
 
@@ -40,6 +37,29 @@ impl Collector {
     }
 
     pub fn read(&mut self, line: &str, records: &mut Vec<Record>) {
+        match &mut self.table {
+            Some(table) => {
+                table.add(0, line).iter().for_each(|row| self.read_row(&row.text, records))
+            }
+            None => self.read_line(line, records),
+        }
+    }
+
+    /// A quoted field may hold line breaks.
+    fn read_row(&mut self, row: &str, records: &mut Vec<Record>) {
+        let is_own_format = !markup::is_comment(trimmed(row)) && imported(row).is_none();
+        let table = self.table.as_mut().filter(|_| is_own_format && self.document.is_none());
+        match table.and_then(|table| listings::in_row(table, row)) {
+            Some(entry) => {
+                self.add_held(records);
+                records.push(self.listed(entry, self.before + 1));
+                self.before += row.split('\n').count();
+            }
+            None => row.split('\n').for_each(|line| self.read_line(line, records)),
+        }
+    }
+
+    fn read_line(&mut self, line: &str, records: &mut Vec<Record>) {
         if self.document.is_some() || opens_document(trimmed(line)) {
             return self.read_document(line, records);
         }
@@ -52,11 +72,6 @@ impl Collector {
             let mut record = self.fitted(Record::new(self.before, line, reading), kind);
             sequence::pass_over(&mut record, words);
             return records.push(record);
-        } else if let Some(entry) = self.table.as_mut().and_then(|own| listings::in_row(own, line))
-        {
-            self.finish(records);
-            self.before += 1;
-            return records.push(self.listed(entry, self.before));
         }
         match Table::headed_by(line) {
             Some(table) => {
@@ -76,7 +91,13 @@ impl Collector {
 
     /// Adds all that was held back. More lines may follow.
     pub fn finish(&mut self, records: &mut Vec<Record>) {
+        let unclosed = self.table.as_mut().map(Table::finish).unwrap_or_default();
+        unclosed.iter().for_each(|row| self.read_line(&row.text, records));
         self.close_document(records);
+        self.add_held(records);
+    }
+
+    fn add_held(&mut self, records: &mut Vec<Record>) {
         let passage = std::mem::take(&mut self.passage);
         self.add_passage(passage, records);
     }
@@ -84,7 +105,7 @@ impl Collector {
     /// Adds the puzzles that are held. If there are only words, returns the numbers of their lines.
     fn words_before(&mut self, records: &mut Vec<Record>) -> Vec<usize> {
         let mut own = Vec::new();
-        self.finish(&mut own);
+        self.add_held(&mut own);
         if own.iter().all(Record::is_prose) {
             return own.iter().map(|words| words.line).collect();
         }
@@ -108,7 +129,7 @@ impl Collector {
         let Some(Document { text, .. }) = self.document.take() else { return };
         match self.in_document(&text, self.before + self.passage.lines.len()) {
             Some(own) => {
-                self.finish(records);
+                self.add_held(records);
                 self.before += text.lines().count();
                 records.extend(own);
             }
@@ -147,93 +168,9 @@ impl Collector {
         record
     }
 
-    fn grids(&self, text: &str) -> Vec<Record> {
-        if self.form.has_holes {
-            holes::read(text, self.before + 1).into_iter().collect()
-        } else {
-            read_after(self.before, text, Form { takes_clues: false, ..self.form })
-        }
-    }
-
     fn add_passage(&mut self, passage: Passage, records: &mut Vec<Record>) {
-        let text = String::from_iter(passage.lines.iter().flat_map(|line| [&*line.rest, "\n"]));
-        let first_clue = passage.lines.iter().position(|line| !line.clues.is_empty());
-        let mut own = if text.is_empty() { Vec::new() } else { self.grids(&text) };
-        if let Some(line) = first_clue.map(|at| self.before + at + 1) {
-            let mut grids = (0..own.len()).filter(|&at| !own[at].is_prose());
-            let nearest = if passage.has_clues_first() { grids.next() } else { grids.next_back() };
-            let is_kakuro = passage.lines.iter().any(|line| holes::is_evident(&line.rest));
-            let is_read = |at: usize| own[at].puzzle.is_ok();
-            let at = match nearest {
-                _ if is_kakuro && !self.form.has_holes && !nearest.is_some_and(is_read) => {
-                    own = vec![Record::refused(line, needs_kind("kakuro"))];
-                    0
-                }
-                Some(at) => at,
-                None => {
-                    let mut blank = self.without_grid(line, passage.has_grid());
-                    sequence::pass_over(&mut blank, own.iter().map(|words| words.line));
-                    own = vec![blank];
-                    0
-                }
-            };
-            let record = self.with_clues_of(&passage, own.remove(at));
-            own.insert(at, record);
-        }
+        records.extend(assembly::records_of(&passage, self.before, self.form));
         self.before += passage.lines.len();
-        records.append(&mut own);
-    }
-
-    fn without_grid(&self, line: usize, seems_to_have_one: bool) -> Record {
-        if self.form.has_holes {
-            let message = "these clues need a board: a row of `x` and `.` on each line";
-            return Record::refused(line, message);
-        } else if seems_to_have_one {
-            let message = "what stands before these clues is no grid; a title starts with `#`";
-            return Record::refused(line, message);
-        }
-        let mut puzzle = Puzzle::classic(Setup::default());
-        if let Some(shape) = self.form.shape {
-            puzzle.geometry = Geometry::grid(shape);
-        }
-        let text = ".".repeat(puzzle.geometry.cells() as usize);
-        Record { line, text, rest: String::new(), puzzle: Ok(puzzle) }
-    }
-
-    fn with_clues_of(&self, passage: &Passage, mut record: Record) -> Record {
-        let numbered = || (self.before + 1..).zip(&passage.lines);
-        let label = String::from_iter(passage.lines.iter().map(|line| &*line.label));
-        record.rest = trimmed(&format!("{} {label}", record.rest)).to_owned();
-        let Ok(puzzle) = &mut record.puzzle else { return record };
-        puzzle.kind = passage.lines.iter().rev().find_map(|line| line.kind.clone());
-        let has_black = puzzle.geometry.picture.iter().flatten().any(Option::is_none);
-        puzzle.usual_kind = Some(if has_black { "kakuro" } else { "variant" });
-        for (line, (text, columns)) in
-            numbered().flat_map(|(line, own)| own.clues.iter().map(move |clue| (line, clue)))
-        {
-            match lines::read(text, &puzzle.geometry) {
-                Ok(clue) => puzzle.geometry.clues.push(clue),
-                Err(flaw) => {
-                    return Record {
-                        puzzle: Err(flaw.moved_by(columns.start).on_line(line)),
-                        ..record
-                    };
-                }
-            }
-            puzzle.clue_places.push((line, columns.clone()));
-        }
-        // Each of these lines could be a whole puzzle.
-        let mut lists =
-            numbered().filter(|(_, own)| own.clues.len() + usize::from(own.has_cells) > 1);
-        if let Some((first, _)) = lists.next().filter(|own| own.1.has_cells || !passage.has_grid())
-            && let Some((second, _)) = lists.next()
-        {
-            record.remark(format!(
-                "lines {first} and {second} are read as one puzzle; another would begin with its \
-                 grid or its `kind`"
-            ));
-        }
-        with_clues(record)
     }
 
     /// Makes the setup of an imported puzzle, or refuses it if it does not fit the form.
@@ -261,16 +198,4 @@ fn opens_document(line: &str) -> bool {
     line.starts_with('{')
         || line.starts_with("(solve")
         || line.strip_prefix('[').is_some_and(|rest| is_list(rest.trim_start()))
-}
-
-/// Adds the blocks and the clues to the text of a record, so that it reads back as its puzzle.
-fn with_clues(mut record: Record) -> Record {
-    if let Ok(Puzzle { geometry, kind, .. }) = &record.puzzle {
-        let grid = format!("{} {}", record.text, String::from_iter(block_letters(geometry)));
-        let kind = kind.iter().map(|kind| format!("kind {kind}"));
-        let clues = geometry.clues.iter().map(|clue| geometry.clue_text(clue));
-        let parts = [grid.trim_end().to_owned()].into_iter().chain(kind).chain(clues);
-        record.text = Vec::from_iter(parts).join("; ");
-    }
-    record
 }

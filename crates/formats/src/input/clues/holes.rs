@@ -20,7 +20,8 @@ fn entries(row: &str) -> Vec<&str> {
 /// Whether the text is one row or more, rather than words.
 pub fn is_rows(text: &str) -> bool {
     let is_foreign = |c: char| c.is_alphabetic() && !"xXB".contains(c);
-    !trimmed(text).is_empty() && !(line::is_prose(text) && text.contains(is_foreign))
+    let is_words = line::is_prose(text) && text.contains(is_foreign);
+    !is_words && !trimmed(text).is_empty()
 }
 
 /// Whether the text has a row with both black and white squares.

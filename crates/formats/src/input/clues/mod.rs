@@ -3,6 +3,7 @@
 //! An importer only maps its program's names to those of `rules/clues.rules`. What a clue means is
 //! declared there.
 
+mod assembly;
 mod collector;
 mod f_puzzles;
 pub(super) mod holes;
