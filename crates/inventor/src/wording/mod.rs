@@ -2,7 +2,7 @@
 //!
 //! | Variables | Suits | In |
 //! |---|---|---|
-//! | cells and numbers | cells, and numbers with two places in a unit | `coordinates`, `pattern` |
+//! | cells and numbers | cells, and numbers with two places in a unit | `coordinates`, `pattern`, `pattern_text` |
 //! | rows, columns and numbers | slots of one family, if some variables fold into sets | the same |
 //! | slots and labels | any core, also one that rests on a lemma | `labels`, `lemma` |
 
@@ -10,6 +10,7 @@ mod coordinates;
 mod labels;
 mod lemma;
 mod pattern;
+mod pattern_text;
 
 use crate::{Conclusion, Core, Stuck};
 use coordinates::View;
