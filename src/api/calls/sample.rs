@@ -101,7 +101,8 @@ impl Rules {
         let entries = [&[Entry::whole(self.checker().library_name("singles"))], theory].concat();
         let settings = Settings { max_level: Some(level), ..Settings::default() };
         let is_quick = self.example.is_plain_sudoku() && self.example.geometry.numbers() <= 9;
-        let engine = self.engine_with(&self.example, &entries, &settings).ok().filter(|_| is_quick);
+        let engine =
+            is_quick.then(|| self.engine_with(&self.example, &entries, &settings).ok()).flatten();
         let mut workspace = Workspace::default();
         (0..count).filter_map(move |seed| {
             let (engine, options) = (engine.as_ref()?, self.settings.side_search());

@@ -100,7 +100,8 @@ pub fn solve(job: &Job) -> Result<Answer, Failure> {
         let options = colour::Options { film: true, ..Default::default() };
         return Ok(Answer::Film { film: rules.colour(&job.order.puzzle, &options)?.film });
     }
-    let rules = solving_rules(job)?;
+    let adds_default = chosen(&job.order.list).is_none() && chosen(&job.order.rule).is_some();
+    let rules = if adds_default { solving_rules(job)? } else { rules };
     let own = rules.own_rules();
     let left_out = rules.chosen()?.into_iter().filter(|rule| own.contains(&&*rule.name));
     left_out.flat_map(|rule| rule.left_out).for_each(|reason| job.warn(&reason));

@@ -50,9 +50,12 @@ fn imported(line: &str) -> Option<(Reading, &'static str)> {
 /// The kind that a text calls for, if it has clues. A word without cells may be a title, so
 /// `is_type` must tell whether it names a type of clue, given whether it stands alone.
 pub fn kind_of(text: &str, is_type: &dyn Fn(&str, bool) -> bool) -> Option<String> {
-    let lines = || {
-        super::lines(text).take(MAX_LINES_SNIFFED).filter(|line| !markup::is_comment(trimmed(line)))
+    // Every collection is asked, and one of plain puzzles must not pay for it.
+    let can_tell = |line: &&str| {
+        line.contains(|c: char| c.is_alphabetic() || c == ':') && !markup::is_comment(trimmed(line))
     };
+    let telling = Vec::from_iter(super::lines(text).take(MAX_LINES_SNIFFED).filter(can_tell));
+    let lines = || telling.iter().copied();
     // JSON may follow a title, or the fence of a code block.
     let document = text.find('{').map_or(text, |start| &text[start..]);
     let whole = [(f_puzzles::is_json(document), "variant"), (kakuro::is_evident(text), "kakuro")];
