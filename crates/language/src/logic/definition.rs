@@ -222,6 +222,7 @@ pub struct Target {
     pub has_grounds: bool,
 }
 
+#[derive(Clone)]
 pub struct Action {
     pub asserts: bool,
     pub label: Term,

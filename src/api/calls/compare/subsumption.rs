@@ -129,19 +129,11 @@ impl Rules {
         let engine = engines::without_rules(self.checker(), &self.example)
             .with_members(narrow.members.clone());
         let (Escape { state, conclusion: wanted }, fuel) = (escape, &Fuel::new(u64::MAX));
-        let mut found = None;
-        for member in 0..engine.selection.members.len() {
-            if found.is_none() {
-                let own = engine.concluding(
-                    member,
-                    Some(*wanted),
-                    state,
-                    fuel,
-                    &mut Workspace::default(),
-                );
-                found = own.map_err(self.faulty())?;
-            }
-        }
+        let workspace = &mut Workspace::default();
+        let found = (0..engine.selection.members.len()).find_map(|own| {
+            engine.concluding(own, Some(*wanted), state, fuel, workspace).transpose()
+        });
+        let found = found.transpose().map_err(self.faulty())?;
         Ok(Subsumption {
             state: Some(grid::pencil_marks(engine.board(), state)),
             conclusion: Some(conclusion(engine.board(), wanted.0, wanted.1)),

@@ -48,6 +48,7 @@ impl<'r> Judge<'r> {
         options: &'r Options,
         needs: &Needs<'r>,
         needed: &[Entry],
+        givens: Vec<Label>,
     ) -> Result<Self, Error> {
         let build =
             |selection| engines::build(rules.checker(), &rules.example, selection, &rules.settings);
@@ -74,7 +75,7 @@ impl<'r> Judge<'r> {
             .iter()
             .try_for_each(|range| range.check(rater.as_ref().unwrap_or(&solver)))?;
         Ok(Judge {
-            givens: Vec::new(),
+            givens,
             rules,
             options,
             solver,

@@ -171,8 +171,7 @@ impl Rules {
             };
             let rules = rules.knowing(&[parts, &[Part::Named("S")]].concat());
             let needs = Needs::new(rules, &needed, options)?;
-            let mut judge = Judge::new(rules, options, &needs, &needed)?;
-            judge.givens = givens;
+            let judge = Judge::new(rules, options, &needs, &needed, givens)?;
             let (mut workspace, mut made) = (Workspace::default(), 0);
             let mut deliver = |setup: &Setup| -> Result<bool, E> {
                 let Some(puzzle) = needs.examine(&judge.solver, &mut workspace, setup, made + 1)?

@@ -1,7 +1,7 @@
 //! One line of a text with clues, taken apart.
 
 use super::{holes, lines};
-use crate::input::{Form, line, markup, place_in, trimmed};
+use crate::input::{Form, line, place_in, trimmed};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -18,10 +18,8 @@ pub struct Parts {
 }
 
 impl Parts {
+    /// The line is no comment.
     pub fn of(line: &str, form: Form) -> Parts {
-        if markup::is_comment(trimmed(line)) {
-            return Parts::default();
-        }
         let uncommented = line.split_once(" #").map_or(line, |(own, _)| own);
         let (puzzle, label) = lines::without_label(uncommented);
         let (mut parts, mut rest) = (Parts::default(), Vec::new());

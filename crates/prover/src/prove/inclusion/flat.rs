@@ -56,7 +56,7 @@ impl Flattened {
             let conjuncts = conjuncts.iter().map(|own| lasting(own, true)).collect();
             let (pattern, action) = (
                 Pattern { binders: binders.clone(), chains: Vec::new(), conjuncts },
-                copy(&actions[0]),
+                actions[0].clone(),
             );
             binders.iter().all(is_fixed).then(|| add_rule(program, &rule, pattern, action))
         };
@@ -64,10 +64,6 @@ impl Flattened {
             self.flat.iter().map(|own| own.as_ref()?.iter().map(&mut weakened).collect()).collect();
         Flattened { members: self.members.clone(), flat, for_hints: Vec::new() }
     }
-}
-
-fn copy(Action { asserts, label }: &Action) -> Action {
-    Action { asserts: *asserts, label: label.clone() }
 }
 
 /// Each flat rule with the variables of its `exists`, and without.
@@ -96,9 +92,9 @@ fn flattened(checker: &mut Checker, member: &Member) -> Option<Vec<[Member; 2]>>
                 conjuncts.iter().for_each(|conjunct| hoist(conjunct, &mut hoisted));
                 plain.conjuncts.extend_from_slice(conjuncts);
             }
-            let with = |action| {
+            let with = |action: &Action| {
                 [&hoisted, &plain]
-                    .map(|own| add_rule(&mut checker.program, &rule, own.clone(), copy(action)))
+                    .map(|own| add_rule(&mut checker.program, &rule, own.clone(), action.clone()))
             };
             flat.extend(actions.iter().map(with));
         }
